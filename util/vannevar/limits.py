@@ -1,0 +1,19 @@
+"""Bounds on the work that one decision may take. Past any of them the answer is a prompt that names it."""
+
+COMMAND_CHARACTERS = 4_000_000
+SCRIPT_BYTES = 1_000_000
+NESTING = 40
+COMMANDS = 25_000
+BRACE_WORDS = 4_096
+GLOB_MATCHES = 10_000
+VALUES_PER_VARIABLE = 64
+VALUE_CHARACTERS = 4_000_000
+READINGS_PER_COMMAND = 512
+TREE_ENTRIES = 500_000
+SECONDS = 3.0
+REASON_CHARACTERS = 400
+
+
+class LimitExceeded(Exception):
+    def __init__(self, bound: float, unit: str) -> None:
+        super().__init__(f"past the limit of {bound:,} {unit}")

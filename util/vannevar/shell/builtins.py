@@ -1,0 +1,297 @@
+"""The commands that change the shell itself: its directory, variables, options and flow."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from vannevar.effects import Kind
+from vannevar.shell import conditions
+from vannevar.shell.state import UNSET, Outcome, State, join
+from vannevar.shell.tree import DECLARATIONS
+from vannevar.shell.values import ANY, SECRET, UNKNOWN_OUTPUT, WORDS, Stream, blurred, is_known, is_number, sampled
+from vannevar.shell.world import Context
+
+if TYPE_CHECKING:
+    from vannevar.shell.walker import Walker
+
+_IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(?:=(.*))?", re.ASCII | re.DOTALL)
+_HARMLESS_FLAGS = re.compile(r"[-+][euxvE]*(o?)")
+_HARMLESS_OPTIONS = frozenset({"pipefail", "errexit", "nounset", "xtrace", "errtrace", "verbose"})
+_FOLDER_STACK = "pushd stack"  # a name that no shell variable can have
+_READ_ONLY = "readonly "
+
+
+class Builtin(NamedTuple):
+    walker: Walker
+    context: Context
+
+    @property
+    def name(self) -> str:
+        return self.context.origin.argv[0]
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        return self.context.origin.argv[1:]
+
+    @property
+    def state(self) -> State:
+        return self.context.state
+
+    def unknown(self, detail: str, value: str = "") -> Outcome:
+        self.walker.world.unknown(detail, self.context.origin, value)
+        return _either(self.state.printed(UNKNOWN_OUTPUT))
+
+    def unknown_argument(self, argument: str) -> Outcome:
+        return self.unknown(f"gives {self.name} an argument that is not understood", argument)
+
+
+def _either(state: State) -> Outcome:
+    return Outcome(state, state)
+
+
+def is_read_only(name: str, state: State) -> bool:
+    return _READ_ONLY + name in state.variables
+
+
+def _change_folder(call: Builtin) -> Outcome:
+    state, world = call.state, call.walker.world
+    options = [word for word in call.arguments[:1] if word in ("-L", "-P", "--")]
+    operands = call.arguments[len(options) :]
+    if len(operands) > 1 or (operands and operands[0] != "-" and operands[0][:1] in "-+" and operands[0]):
+        return call.unknown_argument(operands[-1])
+    if call.name != "cd" and not operands:
+        return call.unknown_argument("")
+    by_variable = {(): "HOME", ("-",): "OLDPWD"}.get(operands)
+    targets = ["".join(binding) for binding in state.lookup(by_variable)] if by_variable else list(operands)
+    if "CDPATH" in state.variables:
+        targets += [ANY for target in targets if not target.startswith(("/", "./", "../"))]
+    folders: list[str] = []
+    for target in targets:
+        path = os.path.join(call.context.cwd, target) if is_known(target[:1]) else target
+        if not is_known(path):
+            world.redirected(Kind.LIST, target, call.context)
+            folders.append(path)
+            continue
+        # `..` strips a name from the path as typed, unless -P is given or the result does not exist.
+        logical = os.path.normpath(path)
+        places = [] if "-P" in options else [logical]
+        if not places or (".." in path.split("/") and not world.enterable(logical)):
+            places += world.real_paths(path)
+        for place in places:
+            world.redirected(Kind.LIST, place, call.context)
+        folders += places
+    moved = state._replace(folders=tuple(dict.fromkeys(folders))).assign("OLDPWD", [(call.context.cwd,)])
+    if call.name == "pushd":
+        stacks = state.variables.get(_FOLDER_STACK, UNSET)
+        moved = moved.assign(_FOLDER_STACK, [(call.context.cwd, *stack) for stack in stacks])
+    if call.name == "pushd" or operands == ("-",):
+        moved = moved.printed(UNKNOWN_OUTPUT)
+    paths = [*folders, *(os.path.join(call.context.cwd, target) for target in targets)]
+    return Outcome(moved, None if all(map(world.enterable, paths)) else state)
+
+
+def _pop_folder(call: Builtin) -> Outcome:
+    if call.arguments:
+        return call.unknown_argument(call.arguments[0])
+    stacks = call.state.variables.get(_FOLDER_STACK, UNSET)
+    state = call.state.printed(UNKNOWN_OUTPUT)
+    popped = [
+        state._replace(folders=stack[:1]).assign(_FOLDER_STACK, [stack[1:]]).assign("OLDPWD", [(call.context.cwd,)])
+        for stack in stacks
+        if stack
+    ]
+    is_sure = all(stack and call.walker.world.enterable(stack[0]) for stack in stacks)
+    return Outcome(join(*popped), None if is_sure else state)
+
+
+def _declare(call: Builtin) -> Outcome:
+    state = call.state
+    flags = "".join(word[1:] for word in call.arguments if word.startswith("-"))
+    words = [word for word in call.arguments if not word.startswith("-")]
+    if not words or "p" in flags:
+        return call.unknown("prints every variable", SECRET)
+    if not set(flags) <= set("axr-"):
+        return call.unknown_argument("-" + flags)
+    exported = call.name == "export" or "x" in flags
+    for word in words:
+        match = _ASSIGNMENT.fullmatch(word)
+        # bash evaluates a value in parentheses as an array, substitutions and all.
+        if not match or (match[2] and (match[2][0] == "(" or ("a" in flags and not is_known(match[2])))):
+            return call.unknown_argument(word)
+        name, value = match.groups()
+        is_local = call.name not in ("export", "readonly") and call.walker.make_local(name)
+        if value is not None:
+            assigned = call.walker.assign(state, name, [(value,)], exported, call.context)
+            # Outside a function `local` fails in bash and works in zsh.
+            state = assigned if is_local or call.name != "local" else join(state, assigned) or assigned
+        elif exported:
+            state = call.walker.assign(state, name, state.lookup(name), exported, call.context)
+        elif is_local:
+            state = call.walker.assign(state, name, [(), ("",), *state.variables.get(name, ())], False, call.context)
+        elif call.name != "readonly":
+            return call.unknown(f"prints ${name} in zsh", blurred(sum(state.lookup(name), ())))
+        if call.name == "readonly" or "r" in flags:
+            state = state.assign(_READ_ONLY + name, UNSET)
+    return _either(state)
+
+
+def _unset(call: Builtin) -> Outcome:
+    state = call.state
+    for name in call.arguments[call.arguments[:1] == ("-v",) :]:
+        if not _IDENTIFIER.fullmatch(name):
+            return call.unknown_argument(name)
+        # In a function it may uncover an outer variable of the same name.
+        bindings = [(), (ANY,)] if call.walker.in_function else UNSET
+        state = call.walker.assign(state, name, bindings, False, call.context, values=[""])
+    return _either(state)
+
+
+def _set(call: Builtin) -> Outcome:
+    words = list(call.arguments)
+    if not words:
+        return call.unknown("prints every variable", SECRET)
+    while words:
+        word = words.pop(0)
+        if word == "--":
+            return _either(call.state.assign("@", [tuple(words)]))
+        flags = _HARMLESS_FLAGS.fullmatch(word)
+        if not flags or len(word) == 1 or (flags[1] and (not words or words.pop(0) not in _HARMLESS_OPTIONS)):
+            return call.unknown("changes how the shell reads later commands")
+    return _either(call.state)
+
+
+def _shift(call: Builtin) -> Outcome:
+    if len(call.arguments) > 1 or not all(word.isascii() and word.isdigit() for word in call.arguments):
+        return call.unknown_argument(call.arguments[-1])
+    count = int(call.arguments[0]) if call.arguments else 1
+    lists = [
+        (blurred(words) + WORDS,)
+        if WORDS in "".join(words[:count])
+        else words[count:]
+        if count <= len(words)
+        else words
+        for words in call.state.lookup("@")
+    ]
+    return _either(call.state.assign("@", lists))
+
+
+def _read(call: Builtin) -> Outcome:
+    words, flags = list(call.arguments), ""
+    while words and re.fullmatch(r"-r?d?", words[0]):
+        flags += words.pop(0)
+        if flags.endswith("d") and words:
+            flags += "?" if words.pop(0) else ""
+    names = words or ["REPLY"]
+    if not all(map(_IDENTIFIER.fullmatch, names)):
+        return call.unknown_argument(" ".join(names))
+    lines = call.context.stdin.lines().values
+    keeps_lines = len(names) == 1 and "d" not in flags and call.state.variables.get("IFS", (("",),)) == (("",),)
+    if keeps_lines and not any("\\" in line for line in lines):
+        values = [*lines, *(line.strip(" \t") for line in lines)]
+        if "r" not in flags:
+            values = [call.walker.world.reparsed(value) for value in values]
+    else:
+        is_search = (
+            flags.endswith("d") and len(names) == 1 and all(len(line) == 1 and not is_known(line) for line in lines)
+        )
+        values = list(lines) if is_search else [blurred(lines)]
+    succeeded = failed = call.state
+    for name in names:
+        succeeded = call.walker.assign(succeeded, name, [(value,) for value in values or [""]], False, call.context)
+        failed = failed.assign(name, [("",), *succeeded.lookup(name)])
+    return Outcome(succeeded, failed)
+
+
+def _jump(call: Builtin) -> Outcome:
+    # zsh evaluates the argument as arithmetic.
+    if len(call.arguments) > 1 or not all(map(is_number, call.arguments)):
+        return call.unknown_argument(call.arguments[-1])
+    return call.walker.jump(call.name, call.state, is_sure=call.name in ("exit", "return") or not call.arguments)
+
+
+def _test(call: Builtin) -> Outcome:
+    words = call.arguments[:-1] if call.name == "[" and call.arguments[-1:] == ("]",) else call.arguments
+    operands = conditions.operands(words)
+    for path in operands.paths:
+        call.walker.world.redirected(Kind.LIST, path, call.context)
+    return _either(call.state) if operands.understood else call.unknown_argument(ANY)
+
+
+def _evaluate(call: Builtin) -> Outcome:
+    text = " ".join(call.arguments)
+    if (program := sampled(text)) is None or text.startswith("-"):
+        return call.unknown("runs text as commands", text)
+    return call.walker.walk_text(program, call.context)
+
+
+def _source(call: Builtin) -> Outcome:
+    if len(call.arguments) != 1:
+        return call.unknown_argument(" ".join(call.arguments))
+    text = call.walker.world.sourced(call.arguments[0], call.context)
+    if text is None:
+        return _either(call.state)
+    state = call.state.assign("BASH_SOURCE", [call.arguments, ()])
+    with call.walker.catching("return") as returned:
+        outcome = call.walker.walk_text(text, call.context._replace(state=state), vouched=True)
+    ended = join(outcome.either, *returned)
+    ended = ended and ended.assign("BASH_SOURCE", call.state.lookup("BASH_SOURCE"))
+    return Outcome(ended, ended)
+
+
+def _trap(call: Builtin) -> Outcome:
+    program = sampled(call.arguments[0]) if call.arguments else ""
+    if program is None or not set(call.arguments[1:]) <= {"EXIT", "0", "INT", "TERM", "HUP"}:
+        return call.unknown("runs text as commands", " ".join(call.arguments))
+    call.walker.at_exit(program if program != "-" else "", call.context)
+    return _either(call.state)
+
+
+def _run_builtin(call: Builtin) -> Outcome:
+    """`command` and `builtin` skip functions. In zsh `command cd` is not the builtin, and changes nothing."""
+    words = call.arguments[call.arguments[:1] == ("--",) :]
+    if not words or words[0].startswith("-"):
+        return _either(call.state.printed(call.walker.world.run(call.context)))
+    origin = call.context.origin._replace(argv=words, head=(), parent=call.context.origin)
+    outcome = call.walker.execute(call.context._replace(origin=origin), skip_functions=True)
+    return _either(join(outcome.either, call.state) or call.state)
+
+
+def _succeed(call: Builtin) -> Outcome:
+    return Outcome(call.state, None)
+
+
+def _print_folder(call: Builtin) -> Outcome:
+    if call.arguments not in ((), ("-L",), ("-P",)):
+        return call.unknown_argument(call.arguments[-1])
+    cwd = call.context.cwd
+    real = call.walker.world.real_paths(cwd) if call.arguments == ("-P",) and is_known(cwd) else [cwd]
+    return Outcome(call.state.printed(Stream.line(*real)), None)
+
+
+def _wait(call: Builtin) -> Outcome:
+    is_plain = all(is_number(word.removeprefix("%")) for word in call.arguments)
+    return _either(call.state) if is_plain else call.unknown_argument(call.arguments[-1])
+
+
+BUILTINS: dict[str, Callable[[Builtin], Outcome]] = {
+    **dict.fromkeys(("cd", "pushd"), _change_folder),
+    **dict.fromkeys(DECLARATIONS, _declare),
+    **dict.fromkeys(("exit", "return", "break", "continue"), _jump),
+    **dict.fromkeys(("test", "["), _test),
+    **dict.fromkeys(("source", "."), _source),
+    **dict.fromkeys(("command", "builtin"), _run_builtin),
+    **dict.fromkeys((":", "true"), _succeed),
+    "eval": _evaluate,
+    "popd": _pop_folder,
+    "pwd": _print_folder,
+    "read": _read,
+    "set": _set,
+    "shift": _shift,
+    "trap": _trap,
+    "unset": _unset,
+    "wait": _wait,
+}

@@ -1,0 +1,177 @@
+"""Has bashlex arrange a skeleton of keywords, operators and placeholders, then puts the scanner's atoms back.
+
+bashlex never sees the user's words. Each atom must come back exactly once and in order, or the text is refused.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, TypeVar, Union
+
+from vannevar import limits
+from vannevar.shell.tree import (
+    Calculation,
+    For,
+    ForHeader,
+    Function,
+    Group,
+    If,
+    Node,
+    Pipeline,
+    Redirected,
+    Sequence,
+    ShellSyntaxError,
+    While,
+)
+
+ATOM = "x"
+Atom = Union[Node, ForHeader]
+_Expected = TypeVar("_Expected")
+_OPENERS = frozenset({"if", "while", "until", "for", "{", "("})
+_CLOSERS = frozenset({"fi", "done", "}", ")"})
+_CACHED_TOKENS = 64
+_BATCH_TOKENS = 32
+_PARSER_LOCK = threading.Lock()  # bashlex keeps its parser's stacks in a module
+
+
+def arrange(tokens: tuple[str, ...], atoms: list[Atom]) -> Node:
+    builder = _Builder(atoms)
+    if tokens in ((ATOM,), (ATOM, ";")):
+        return builder.command()  # spares one-shot callers the import of bashlex
+    parts = []
+    for batch in _batches(tokens):
+        parts += (_cached_parts if len(batch) <= _CACHED_TOKENS else _parts)(batch)
+    node = builder.sequence(parts)
+    if builder.used != len(atoms):
+        raise ShellSyntaxError("the grammar lost a command")
+    return node
+
+
+def _batches(tokens: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """Cut a long list at its top-level separators: bashlex is quadratic in a list's length, and batches repeat."""
+    batches = []
+    start = depth = 0
+    for index, token in enumerate(tokens):
+        depth += (token in _OPENERS) - (token in _CLOSERS)
+        if depth > limits.NESTING:
+            raise limits.LimitExceeded(limits.NESTING, "levels of nesting")
+        if depth < 0:
+            raise ShellSyntaxError(f"{token} closes nothing")
+        if not depth and token in (";", "&&", "||") and index - start >= _BATCH_TOKENS and index + 1 < len(tokens):
+            batches.append(tokens[start : index + 1])
+            start = index + 1
+    return [*batches, tokens[start:]] if tokens[-1] not in ("&&", "||") else [(*tokens, ";")]
+
+
+def _parts(tokens: tuple[str, ...]) -> list[Any]:
+    """The commands and operators of one batch, which always end in an operator."""
+    import bashlex
+
+    unfinished = tokens[-1] in ("&&", "||")
+    closing = (ATOM, ";") if unfinished else () if tokens[-1] in (";", "&") else (";",)
+    try:
+        with _PARSER_LOCK:
+            (group,) = bashlex.parse(" ".join(("{", *tokens, *closing, "}")))
+        _, body, _ = group.list
+    except (bashlex.errors.ParsingError, NotImplementedError, ValueError, AttributeError) as error:
+        raise ShellSyntaxError("its keywords and operators do not fit together") from error
+    return list(body.parts[:-2] if unfinished else body.parts)
+
+
+_cached_parts = lru_cache(maxsize=512)(_parts)
+
+
+class _Builder:
+    def __init__(self, atoms: list[Atom]) -> None:
+        self._atoms = atoms
+        self.used = 0
+
+    def _atom(self) -> Atom:
+        if self.used == len(self._atoms):
+            raise ShellSyntaxError("the grammar took a keyword for a command")
+        self.used += 1
+        return self._atoms[self.used - 1]
+
+    def _expected(self, kind: type[_Expected]) -> _Expected:
+        atom = self._atom()
+        if not isinstance(atom, kind):
+            raise ShellSyntaxError("the grammar misplaced a command")
+        return atom
+
+    def command(self, node: Any = None) -> Node:
+        atom = self._atom()
+        if isinstance(atom, (ForHeader, Function)) or (node and len(node.parts) != 1):
+            raise ShellSyntaxError("an operator is missing between two commands")
+        return atom
+
+    def sequence(self, parts: list[Any]) -> Node:
+        operators = [part.op for part in parts[1::2]] + [";"]
+        items = tuple((self._node(part), operator) for part, operator in zip(parts[::2], operators))
+        return items[0][0] if len(items) == 1 and items[0][1] == ";" else Sequence(items)
+
+    def _node(self, node: Any) -> Node:
+        build: Callable[[_Builder, Any], Node] | None = _BUILDERS.get(node.kind)
+        if build is None:
+            raise ShellSyntaxError(f"a {node.kind} is not understood here")
+        return build(self, node)
+
+    def _children(self, parts: list[Any]) -> list[Node]:
+        return [self._node(part) for part in parts if part.kind not in ("reservedword", "pipe", "operator")]
+
+    def _list(self, node: Any) -> Node:
+        return self.sequence(node.parts)
+
+    def _pipeline(self, node: Any) -> Node:
+        negations = sum(part.kind == "reservedword" for part in node.parts)
+        if negations > 1:
+            raise ShellSyntaxError("! is repeated")
+        joins_errors = any(part.kind == "pipe" and part.pipe == "|&" for part in node.parts)
+        return Pipeline(tuple(self._children(node.parts)), bool(negations), joins_errors)
+
+    def _compound(self, node: Any) -> Node:
+        (body,) = self._children(node.list)
+        if node.list[0].kind == "reservedword":
+            body = Group(body, subshell=node.list[0].word == "(")
+        return replace(self._expected(Redirected), body=body) if node.redirects else body
+
+    def _if(self, node: Any) -> Node:
+        children = self._children(_flattened(node.parts))
+        return If(tuple(zip(children[::2], children[1::2])), children[-1] if len(children) % 2 else None)
+
+    def _while(self, node: Any) -> Node:
+        condition, body = self._children(node.parts)
+        return While(condition, body, until=node.kind == "until")
+
+    def _for(self, node: Any) -> Node:
+        header = self._atom()
+        if not isinstance(header, (ForHeader, Calculation)):
+            raise ShellSyntaxError("the grammar misplaced a command")
+        (body,) = self._children(node.parts[2:])
+        return For(header, body)
+
+    def _function(self, node: Any) -> Node:
+        return replace(self._expected(Function), body=self._node(node.body))
+
+
+def _flattened(parts: list[Any]) -> list[Any]:
+    """bashlex hides the clauses from a second `elif` on in the `word` of a keyword."""
+    leaves = []
+    for part in parts:
+        leaves += _flattened(part.word) if isinstance(getattr(part, "word", None), list) else [part]
+    return leaves
+
+
+_BUILDERS: dict[str, Callable[[_Builder, Any], Node]] = {
+    "command": _Builder.command,
+    "list": _Builder._list,
+    "pipeline": _Builder._pipeline,
+    "compound": _Builder._compound,
+    "if": _Builder._if,
+    "while": _Builder._while,
+    "until": _Builder._while,
+    "for": _Builder._for,
+    "function": _Builder._function,
+}

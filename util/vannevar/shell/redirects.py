@@ -1,0 +1,72 @@
+"""What redirects open, and what they make of a command's input and output."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vannevar.effects import Kind
+from vannevar.shell.expansion import Expander
+from vannevar.shell.state import Outcome, State, join
+from vannevar.shell.tree import Redirect
+from vannevar.shell.values import SECRET, SILENT, UNKNOWN_OUTPUT, Stream
+from vannevar.shell.world import Context, World
+
+_DESCRIPTOR = re.compile(r"[0-9]-?|-")
+
+
+class Plumbing(NamedTuple):
+    stdin: Stream
+    diverts_output: bool = False
+    mixes_output: bool = False  # other text, such as error messages, may join the standard output
+    may_fail: bool = False  # in which case the command does not run
+
+    def applied(self, outcome: Outcome, before: State) -> Outcome:
+        """The outcome of a command that started with nothing printed, as seen from outside its redirects."""
+        if (earlier := before.output) is not None:
+            outcome = outcome.each(lambda s: s._replace(output=earlier.then(self._output(s.output or SILENT))))
+        return Outcome(outcome.succeeded, join(outcome.failed, before)) if self.may_fail else outcome
+
+    def _output(self, printed: Stream) -> Stream:
+        if self.mixes_output:
+            return printed.altered()
+        # With MULTIOS, zsh feeds a pipe as well as the file.
+        return printed.either(SILENT) if self.diverts_output else printed
+
+
+def plumb(redirects: Sequence[Redirect], expander: Expander, world: World, context: Context, empty: bool) -> Plumbing:
+    """`empty` says that the command prints nothing, so that `>` only wipes its target."""
+    inputs: list[Stream] = []
+    diverts = mixes = may_fail = False
+    for redirect in redirects:
+        operator, descriptor = redirect.operator, redirect.descriptor
+        if operator.startswith("<<"):
+            values = expander.text(redirect.body or redirect.target)
+            if any(SECRET in value for value in values):
+                world.unknown("passes on a variable", context.origin, SECRET)
+            stream = Stream.line(*values) if operator == "<<<" else Stream(tuple(values), exact=True)
+            inputs += [stream] if descriptor in ("", "0") else []
+            continue
+        for target in dict.fromkeys(word for words in expander.arguments([redirect.target]) for word in words):
+            if operator in ("<&", ">&") and _DESCRIPTOR.fullmatch(target):
+                is_input = descriptor == "0" or (operator == "<&" and not descriptor)
+                inputs += [UNKNOWN_OUTPUT] if is_input else []
+                mixes |= target[0] == "1"
+                diverts |= descriptor in ("", "1")
+                may_fail |= target not in ("1", "2")
+                continue
+            may_fail |= target != "/dev/null"
+            if operator.startswith("<"):
+                stream = world.redirected(Kind.READ, target, context)
+                inputs += [stream] if descriptor in ("", "0") else []
+            if ">" in operator:
+                wipes = empty and not operator.endswith(">>") and operator != "<>"
+                world.redirected(Kind.REPLACE if wipes else Kind.WRITE, target, context)
+                diverts |= descriptor in ("", "1")
+                mixes |= target.startswith("/dev/") and target not in ("/dev/null", "/dev/stderr")
+    # zsh joins several inputs, and a pipe with them; bash takes the last.
+    stdin = context.stdin
+    for stream in inputs:
+        stdin = stream if stdin == SILENT else stdin.then(stream).either(stream)
+    return Plumbing(stdin, diverts, mixes, may_fail)

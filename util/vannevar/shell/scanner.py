@@ -1,0 +1,315 @@
+"""Cuts command text into operators, keywords and atoms, and has the grammar arrange them.
+
+An atom is whatever bashlex cannot be trusted with: a whole simple command, `[[ ]]`, `(( ))`, `case`, a loop header.
+"""
+
+from __future__ import annotations
+
+import re
+
+from vannevar import limits
+from vannevar.shell.grammar import ATOM, Atom, arrange
+from vannevar.shell.tree import (
+    DECLARATIONS,
+    EMPTY,
+    Arithmetic,
+    Assignment,
+    Calculation,
+    Case,
+    Condition,
+    ForHeader,
+    Function,
+    Node,
+    Redirect,
+    Redirected,
+    ShellSyntaxError,
+    Simple,
+    Source,
+    Text,
+    Word,
+)
+from vannevar.shell.words import WORD_END, WordScanner, make_word
+
+_BLANKS = re.compile(r"(?:[ \t]+|\\\n)*(?:#[^\n]*)?")
+_BOUNDARY = r"(?=[ \t\n;&|()<>]|\\\n|\Z)"
+_KEYWORD = re.compile(
+    r"(?:if|then|elif|else|fi|while|until|do|done|for|case|esac|function|time|coproc|select|\[\[|[{}!])" + _BOUNDARY
+)
+_OPERATOR = re.compile(r"&&|\|\||\|&|\||;(?![;&|])|&(?![>|!])")
+_REDIRECT = re.compile(r"([0-9]*)(<<<|<<-|<<|<>|<&|>>|>\||>&|<(?!\()|>(?!\())|()(&>>|&>)")
+_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=", re.ASCII)
+_FUNCTION = re.compile(r"function[ \t]+([\w:.-]+)(?:[ \t]*\([ \t]*\))?|([\w:.-]+)[ \t]*\([ \t]*\)", re.ASCII)
+_LOOP_NAME = re.compile(r"[A-Za-z_]\w*" + _BOUNDARY, re.ASCII)
+_IN = re.compile("in" + _BOUNDARY)
+_ESAC = re.compile("esac" + _BOUNDARY)
+_TIME_FORMAT = re.compile(r"[ \t]+-p" + _BOUNDARY)
+_CONDITION_END = re.compile(r"\]\]" + _BOUNDARY)
+_CONDITION_OPERATOR = re.compile(r"&&|\|\||[()]|[<>](?!\()")
+_REGEX_RUN = re.compile(r"""(?:[^ \t\n;&()<>\\'"`$]|\([^()\n;&<>\\'"`$]*\))+""")
+_COMPOUND_ENDS = frozenset({"fi", "done", "}", ")"})
+
+
+def parse(text: str, depth: int = 0, span: tuple[int, int] | None = None) -> Node:
+    """The tree of a shell program. Raises ShellSyntaxError or LimitExceeded."""
+    if len(text) > limits.COMMAND_CHARACTERS:
+        raise limits.LimitExceeded(limits.COMMAND_CHARACTERS, "characters in a command")
+    if "\0" in text:
+        raise ShellSyntaxError("it holds a NUL character")
+    return _Scanner(text, depth, span).program()
+
+
+class _Scanner(WordScanner):
+    def __init__(self, text: str, depth: int, span: tuple[int, int] | None = None) -> None:
+        super().__init__(text, depth)
+        self._span = span  # set where `text` is not the user's own, so that its offsets would mislead
+        self._heredocs: list[Redirect] = []
+        self._substitutions = 0
+        self._commands = 0
+
+    def program(self) -> Node:
+        node = self._commands_until("")
+        self._heredoc_bodies()
+        return node
+
+    def commands_until_parenthesis(self) -> Node:
+        outer, self._heredocs = self._heredocs, []
+        start = self.at
+        self._substitutions += 1
+        with self.nested():
+            node = self._commands_until(")")
+        self._substitutions -= 1
+        if self._heredocs or (outer and "\n" in self.text[start : self.at]):
+            raise ShellSyntaxError("a heredoc crosses the edge of a substitution")
+        self._heredocs = outer
+        self.expect(")")
+        return node
+
+    def commands_in(self, text: str, start: int) -> Node:
+        with self.nested():
+            return _Scanner(text, self.depth, self._span or (start, self.at)).program()
+
+    def _source(self, start: int, end: int) -> Source:
+        return Source(self.text[start:end], self._span or (start, end))
+
+    def _commands_until(self, closer: str) -> Node:
+        """Scan up to, and not past, the end of the text, a `)` or the `;;` or `esac` of a case arm."""
+        tokens: list[str] = []
+        atoms: list[Atom] = []
+        parentheses = 0
+        while True:
+            self.take(_BLANKS)
+            character = self.peek()
+            arm_ends = closer == ";;" and (self.peek(2) == ";;" or _ESAC.match(self.text, self.at))
+            if not character or arm_ends or (character == closer and not parentheses):
+                return arrange(tuple(tokens), atoms) if tokens else EMPTY
+            if character == "\n":
+                self._newline()
+                if tokens and (tokens[-1] in _COMPOUND_ENDS or tokens[-1] == ATOM):
+                    tokens.append(";")
+            elif operator := self.take(_OPERATOR):
+                tokens.append(operator[0])
+            elif character in "()" and self.peek(2) != "((":
+                parentheses += 1 if character == "(" else -1
+                tokens.append(character)
+                self.at += 1
+            elif tokens and tokens[-1] in _COMPOUND_ENDS and _REDIRECT.match(self.text, self.at):
+                tokens += ("<", ATOM)
+                atoms.append(self._with_redirects(EMPTY))
+            else:
+                self._command(tokens, atoms)
+
+    def _command(self, tokens: list[str], atoms: list[Atom]) -> None:
+        self._commands += 1
+        if self._commands > limits.COMMANDS:
+            raise limits.LimitExceeded(limits.COMMANDS, "commands")
+        start = self.at
+        if function := self.take(_FUNCTION):
+            tokens += ("function", ATOM, "(", ")")
+            atoms.append(Function(function[1] or function[2], EMPTY))
+            return
+        keyword = match[0] if (match := self.take(_KEYWORD)) else None
+        if keyword is None:
+            atoms.append(self._with_redirects(self._calculation()) if self.peek(2) == "((" else self._simple())
+        elif keyword == "[[":
+            atoms.append(self._with_redirects(self._condition(start)))
+        elif keyword == "case":
+            atoms.append(self._with_redirects(self._case(start)))
+        elif keyword == "for":
+            tokens += ("for", ATOM, ";")
+            atoms.append(self._for_header(start))
+            return
+        elif keyword == "time":
+            self.take(_TIME_FORMAT)
+            return
+        elif keyword in ("coproc", "select", "esac", "function"):
+            raise ShellSyntaxError(f"{keyword} is not understood here")
+        else:
+            tokens.append(keyword)
+            return
+        tokens.append(ATOM)
+
+    def _simple(self) -> Simple:
+        start = end = self.at
+        assignments: list[Assignment] = []
+        words: list[Word] = []
+        redirects: list[Redirect] = []
+        while character := self.peek():
+            if character in "0123456789<>&" and (redirect := self._redirect()):
+                redirects.append(redirect)
+            elif character in "\n;&|)":
+                break
+            elif not words and (name := self.take(_ASSIGNMENT)):
+                assignments.append(self._assignment(name))
+            else:
+                words.append(self.word())
+                if self.peek() == "(" and words[0].literal in DECLARATIONS:
+                    # `local names=(a b)` counts as `local names=` and then the assignment.
+                    name = _ASSIGNMENT.fullmatch(words[-1].raw)
+                    if not name or name[2]:
+                        raise ShellSyntaxError("( follows a word")
+                    assignments.append(self._assignment(name))
+                elif self.peek() in ("<", ">") and words[-1].raw.endswith("}") and words[-1].raw.startswith("{"):
+                    raise ShellSyntaxError("a redirect names its descriptor with a variable")
+            end = self.at
+            self.take(_BLANKS)
+        if end == start:
+            raise ShellSyntaxError(f"{self.peek(2)!r} is out of place")
+        return Simple(tuple(assignments), tuple(words), tuple(redirects), self._source(start, end))
+
+    def _assignment(self, name: re.Match[str]) -> Assignment:
+        nothing = Word((), "", "")
+        if self.peek() != "(":
+            is_empty = self.peek() in WORD_END and self.peek(2) not in ("<(", ">(")
+            return Assignment(name[1], nothing if is_empty else self.word(), bool(name[2]))
+        self.at += 1
+        elements = []
+        while self._skip_lines() != ")":
+            if self.peek() == "[":
+                raise ShellSyntaxError("an array element has a subscript")
+            elements.append(self.word())
+        self.at += 1
+        if self.peek() not in WORD_END:
+            raise ShellSyntaxError("text follows an array")
+        return Assignment(name[1], nothing, bool(name[2]), tuple(elements))
+
+    def _redirect(self) -> Redirect | None:
+        match = self.take(_REDIRECT)
+        if not match:
+            return None
+        if len(match[1] or "") > 1 or self.peek() == "!":
+            raise ShellSyntaxError(f"the redirect {match[0]}{self.peek()} differs between shells")
+        self.take(_BLANKS)
+        redirect = Redirect(match[1] or "", match[2] or match[4], self.word())
+        if redirect.operator == "<" and self.peek() == ">":
+            raise ShellSyntaxError("zsh reads < > around a word as a glob")
+        if redirect.operator in ("<<", "<<-"):
+            self._heredocs.append(redirect)
+        return redirect
+
+    def _with_redirects(self, node: Node) -> Node:
+        self.take(_BLANKS)
+        start = end = self.at
+        redirects = []
+        while redirect := self._redirect():
+            redirects.append(redirect)
+            end = self.at
+            self.take(_BLANKS)
+        return Redirected(node, tuple(redirects), self._source(start, end)) if redirects else node
+
+    def _newline(self) -> None:
+        self.at += 1
+        self._heredoc_bodies()
+
+    def _skip_lines(self) -> str:
+        """Pass blanks, comments and newlines, and give the next character."""
+        while self.take(_BLANKS) and self.peek() == "\n":
+            self._newline()
+        return self.peek()
+
+    def _heredoc_bodies(self) -> None:
+        waiting, self._heredocs = self._heredocs, []
+        for redirect in waiting:
+            delimiter = redirect.target.literal
+            if not delimiter or re.search(r"[\s$]", redirect.target.raw):
+                raise ShellSyntaxError("a heredoc's delimiter is not a plain word")
+            start = self.at
+            body = self._heredoc_text(delimiter, strips_tabs=redirect.operator == "<<-")
+            if redirect.target.raw != delimiter:
+                redirect.body = Word((Text(body, True),), body, body)
+                continue
+            for continued in re.finditer(r"\\\n(.*)", body):
+                if delimiter.endswith(continued[1].strip("\t\\")) or continued[1].endswith(delimiter[-1] + "\\"):
+                    raise ShellSyntaxError("a line continuation may move the end of a heredoc")
+            with self.nested():
+                redirect.body = _Scanner(body, self.depth, self._span or (start, self.at)).heredoc_word()
+
+    def _heredoc_text(self, delimiter: str, strips_tabs: bool) -> str:
+        # Inside a substitution bash also stops at a line such as `EOF)`, and zsh does not.
+        ending = r"(\n|\Z|.*\))" if self._substitutions else r"(\n|\Z)"
+        last_line = re.compile(("\n\t*" if strips_tabs else "\n") + re.escape(delimiter) + ending)
+        end = last_line.search(self.text, self.at - 1)
+        if end and end[1].endswith(")"):
+            raise ShellSyntaxError("shells disagree on where a heredoc ends")
+        body = self.text[self.at : end.start() + 1 if end else None]
+        self.at = end.end() if end else len(self.text)
+        return re.sub(r"(?m)^\t+", "", body) if strips_tabs else body
+
+    def _calculation(self) -> Calculation:
+        start = self.at
+        self.at += 2
+        return Calculation(Arithmetic(self.arithmetic("))")), self._source(start, self.at))
+
+    def _condition(self, start: int) -> Condition:
+        words: list[Word] = []
+        while self._skip_lines() and not self.take(_CONDITION_END):
+            if words and words[-1].raw == "=~":
+                words.append(self.word(_REGEX_RUN))
+            elif operator := self.take(_CONDITION_OPERATOR):
+                words.append(make_word([Text(operator[0], False)], operator[0]))
+            else:
+                words.append(self.word())
+                if self.peek() == "(":
+                    raise ShellSyntaxError("( follows a word")
+        if not self.text.endswith("]]", 0, self.at):
+            raise ShellSyntaxError("]] is missing")
+        return Condition(tuple(words), self._source(start, self.at))
+
+    def _for_header(self, start: int) -> ForHeader | Calculation:
+        self.take(_BLANKS)
+        header: ForHeader | Calculation
+        if self.peek(2) == "((":
+            header = self._calculation()
+        elif name := self.take(_LOOP_NAME):
+            self._skip_lines()
+            words: list[Word] | None = [] if self.take(_IN) else None
+            while words is not None and self.take(_BLANKS) and self.peek() not in "\n;":
+                words.append(self.word())
+            header = ForHeader(name[0], None if words is None else tuple(words), self._source(start, self.at))
+        else:
+            raise ShellSyntaxError("for lacks a variable")
+        if self.take(_BLANKS) and self.peek() == ";":
+            self.at += 1
+        return header
+
+    def _case(self, start: int) -> Case:
+        self.take(_BLANKS)
+        subject = self.word()
+        source = self._source(start, self.at)
+        self._skip_lines()
+        if not self.take(_IN):
+            raise ShellSyntaxError("case lacks in")
+        arms = []
+        while self._skip_lines() and not _ESAC.match(self.text, self.at):
+            patterns: list[Word] = []
+            while not patterns or self.peek() == "|":
+                self.at += self.peek() == ("|" if patterns else "(")
+                self.take(_BLANKS)
+                patterns.append(self.word())
+                self.take(_BLANKS)
+            self.expect(")")
+            with self.nested():
+                arms.append((tuple(patterns), self._commands_until(";;")))
+            if self.peek(2) == ";;":
+                self.at += 2
+        self.expect("esac")
+        return Case(subject, tuple(arms), source)

@@ -1,0 +1,155 @@
+"""All that a shell may have come to hold at one point of a command, whichever branches it took."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from vannevar import limits
+from vannevar.shell.tree import Node
+from vannevar.shell.values import ANY, NAME, NUMBER, SEARCH_PATH, SECRET, TOO_MANY, WORD, WORDS, Stream, blurred
+
+Binding = tuple[str, ...]  # the elements of an array; a plain value is one element, and an unset variable none
+Bindings = tuple[Binding, ...]  # any one of these
+
+UNSET: Bindings = ((),)
+_NUMBERS = frozenset(
+    "? $ ! RANDOM SRANDOM SECONDS LINENO UID EUID PPID BASHPID SHLVL EPOCHSECONDS COLUMNS LINES OPTIND".split()
+)
+_NAMES = frozenset("USER LOGNAME HOSTNAME HOSTTYPE OSTYPE MACHTYPE BASH_VERSION ZSH_VERSION EPOCHREALTIME -".split())
+_HARMLESS = re.compile(
+    r"""(MAN|GO|PYTHON|NODE_|CLASS|LD_LIBRARY_|PKG_CONFIG_)?PATH|TERM\w*|COLORTERM|LANG(UAGE)?|LC_\w+|TZ|EDITOR|VISUAL
+    |PAGER|DISPLAY|WAYLAND_DISPLAY|XDG_\w+|CI|DEBUG|VERBOSE|PORT|(NO|FORCE)_COLOR|TMUX(_PANE)?|VIRTUAL_ENV|TMP|TEMP
+    |CONDA_(PREFIX|DEFAULT_ENV)|GO(ROOT|BIN|OS|ARCH|CACHE|MODCACHE)|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID)
+    |(NODE|RAILS|RACK|MIX|APP)_ENV|[A-Z_]+_(HOME|ROOT|DIR)|OLDPWD|TMPDIR|BASH_(REMATCH|SOURCE)|FUNCNAME|REPLY|_""",
+    re.VERBOSE,
+)
+
+
+def inherited(name: str) -> Bindings:
+    """What is known of a variable that the command has not set."""
+    if name in _NUMBERS:
+        return ((NUMBER,),)
+    if name in ("PIPESTATUS", "pipestatus"):
+        return ((NUMBER, NUMBER),)
+    if name in ("SHELL", "0", "PATH"):
+        return ((SEARCH_PATH if name == "PATH" else WORD,),)
+    return ((NAME if name in _NAMES else ANY if _HARMLESS.fullmatch(name) else SECRET,),)
+
+
+class State(NamedTuple):
+    folders: tuple[str, ...]  # the working directory is one of these
+    variables: Mapping[str, Bindings]  # "@" holds the positional parameters
+    exported: frozenset[str] = frozenset()
+    functions: Mapping[str, tuple[Node | None, ...]] = {}  # None where it may be undefined
+    output: Stream | None = None  # what has been printed so far, while something captures it
+
+    def lookup(self, name: str) -> Bindings:
+        if name == "PWD":
+            return tuple((folder,) for folder in self.folders)
+        return self.variables.get(name) or inherited(name)
+
+    def assign(self, name: str, bindings: Iterable[Binding]) -> State:
+        return self._replace(variables={**self.variables, name: _bounded(bindings)})
+
+    def printed(self, stream: Stream) -> State:
+        return self if self.output is None else self._replace(output=self.output.then(stream))
+
+    def child(self, arguments: Binding) -> State:
+        """The state in which a shell started from this one begins."""
+        variables = {
+            # A plain assignment reaches the child only if the variable was exported before the command began.
+            name: bindings if name in self.exported else _bounded(bindings + _unassigned(name))
+            for name, bindings in self.variables.items()
+        }
+        return State(self.folders, {**variables, "@": (arguments,)}, self.exported)
+
+    def widened(self, earlier: State) -> State:
+        """Give up on whatever still changes from one round of a loop to the next."""
+        variables = {
+            name: bindings if bindings == earlier.variables.get(name) else (_blurred(bindings, ANY),)
+            for name, bindings in self.variables.items()
+        }
+        return self._replace(
+            folders=self.folders if self.folders == earlier.folders else (ANY,),
+            variables=variables,
+            output=self.output if self.output == earlier.output or not self.output else self.output.altered(),
+        )
+
+
+def join(*states: State | None) -> State | None:
+    """A state that covers each of `states`. None is a point that cannot be reached."""
+    joined = None
+    for state in states:
+        if state is not None and state is not joined:
+            joined = state if joined is None else _join(joined, state)
+    return joined
+
+
+def _join(first: State, second: State) -> State:
+    variables, functions = first.variables, first.functions
+    if variables is not second.variables:
+        variables = {
+            name: _either(first.variables.get(name), second.variables.get(name), name)
+            for name in {**first.variables, **second.variables}
+        }
+    if functions is not second.functions:
+        functions = {
+            name: tuple({id(f): f for f in functions.get(name, (None,)) + second.functions.get(name, (None,))}.values())
+            for name in {**functions, **second.functions}
+        }
+    folders = tuple(dict.fromkeys(first.folders + second.folders))
+    return State(
+        folders if len(folders) <= limits.VALUES_PER_VARIABLE else (TOO_MANY,),
+        variables,
+        first.exported | second.exported,
+        functions,
+        first.output.either(second.output) if first.output and second.output else None,
+    )
+
+
+def _either(first: Bindings | None, second: Bindings | None, name: str) -> Bindings:
+    if first is second and first:
+        return first
+    return _bounded((first or _unassigned(name)) + (second or _unassigned(name)))
+
+
+def _unassigned(name: str) -> Bindings:
+    """A lower-case name that the command sets on another branch is the command's own, not the environment's."""
+    return UNSET if name.islower() and not name.endswith("_proxy") else inherited(name)
+
+
+def _bounded(bindings: Iterable[Binding]) -> Bindings:
+    distinct = tuple(dict.fromkeys(bindings))
+    return distinct if len(distinct) <= limits.VALUES_PER_VARIABLE else (_blurred(distinct, TOO_MANY),)
+
+
+def _blurred(bindings: Bindings, hole: str) -> Binding:
+    value = blurred([hole, *(element for binding in bindings for element in binding)])
+    is_array = any(len(binding) > 1 for binding in bindings)
+    return (value, value + WORDS) if is_array else (value,)
+
+
+class Outcome(NamedTuple):
+    """The states after a command succeeds and after it fails."""
+
+    succeeded: State | None
+    failed: State | None
+
+    @property
+    def either(self) -> State | None:
+        return join(self.succeeded, self.failed)
+
+    def each(self, change: Callable[[State], State]) -> Outcome:
+        succeeded = self.succeeded and change(self.succeeded)
+        if self.failed is self.succeeded:
+            return Outcome(succeeded, succeeded)
+        return Outcome(succeeded, self.failed and change(self.failed))
+
+
+def merge(outcomes: Iterable[Outcome]) -> Outcome:
+    outcomes = list(outcomes)
+    if len(outcomes) == 1:
+        return outcomes[0]
+    return Outcome(join(*(outcome.succeeded for outcome in outcomes)), join(*(outcome.failed for outcome in outcomes)))

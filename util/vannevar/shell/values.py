@@ -1,0 +1,136 @@
+"""Text that is only partly known before the command runs.
+
+A value is a `str` in which each unknown stretch is one *hole*. Holes are lone surrogates, which no accepted input
+holds, so they survive joining and slicing and never equal a known name.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from vannevar import limits
+
+ANY = "\ud800"  # any text
+WORDS = "\ud801"  # any text, split into any number of words
+SECRET = "\ud802"  # any text, from a variable that may hold a secret
+DOWNLOAD = "\ud803"  # any text, from the network
+TOO_MANY = "\ud804"  # any text: one of more values than are tracked
+SEARCH_PATH = "\ud805"  # any text: the PATH that the command began with
+WORD = "\ud806"  # one word that does not start with a dash, such as a branch name
+NAME = "\ud807"  # one word of letters, digits and harmless punctuation: no slash, no leading dot or dash
+NUMBER = "\ud808"  # an integer
+FOUND = range(0xD900, 0xDC00)  # each stands for a path that a search such as `find` yields
+
+_HOLE = re.compile("[\ud800-\udbff]")
+_UNBOUNDED = re.compile("[\ud800-\ud805]")
+_INTEGER = re.compile(f"[-+]?[0-9{NUMBER}]*")
+
+
+def is_known(value: str) -> bool:
+    return value.isascii() or not _HOLE.search(value)
+
+
+def is_unbounded(value: str) -> bool:
+    """Whether some stretch of it may be any text at all."""
+    return not value.isascii() and bool(_UNBOUNDED.search(value))
+
+
+def is_found(value: str) -> bool:
+    return bool(value) and ord(value[0]) in FOUND
+
+
+def is_number(value: str) -> bool:
+    return bool(_INTEGER.fullmatch(value.strip()))
+
+
+def may_be_option(value: str) -> bool:
+    """Whether a partly known word could turn out to be an option, or several words."""
+    return WORDS in value or is_unbounded(value[:1]) or (value.startswith("-") and not is_known(value))
+
+
+def blurred(values: Iterable[str]) -> str:
+    """Any text derived from `values`, which stays a secret or a download if they were."""
+    text = "".join(values)
+    return next((hole for hole in (SECRET, DOWNLOAD, TOO_MANY) if hole in text), ANY)
+
+
+def sampled(value: str) -> str | None:
+    """The value with a stand-in for each number, for reading it as a program; None if more is unknown."""
+    value = value.replace(NUMBER, "1")
+    return value if is_known(value) else None
+
+
+def shown(value: str) -> str:
+    return _HOLE.sub("\u2026", value)
+
+
+def why_unknown(value: str) -> str:
+    if TOO_MANY in value:
+        return f"past the limit of {limits.VALUES_PER_VARIABLE} values for a variable"
+    return "known only at run time"
+
+
+class Globbed(str):
+    """A word that a wildcard produced."""
+
+
+class Stream(NamedTuple):
+    """What a command prints. If `exact`, all of it is one of `values`; else each of its lines is."""
+
+    values: tuple[str, ...]
+    exact: bool = False
+
+    @classmethod
+    def line(cls, *values: str) -> Stream:
+        """Exactly one line."""
+        return cls(tuple(value + "\n" for value in values), exact=True)
+
+    @property
+    def text(self) -> str | None:
+        """All of it, where that is a single value."""
+        return self.values[0] if self.exact and len(self.values) == 1 else None
+
+    def lines(self) -> Stream:
+        """Any of its lines, any number of times."""
+        if not self.exact:
+            return self
+        lines = [line for value in self.values if value for line in value.removesuffix("\n").split("\n")]
+        return _bounded([*lines, *(blurred([line]) for line in lines if is_unbounded(line))], exact=False)
+
+    def altered(self) -> Stream:
+        return Stream((blurred(self.values),))
+
+    def either(self, other: Stream) -> Stream:
+        if self.exact and other.exact:
+            return _bounded(self.values + other.values, exact=True)
+        return _bounded(self.lines().values + other.lines().values, exact=False)
+
+    def then(self, other: Stream) -> Stream:
+        if SILENT in (self, other):
+            return other if self == SILENT else self
+        if self.exact and other.exact:
+            return _bounded([first + second for first in self.values for second in other.values], exact=True)
+        if self.exact and not all(value.endswith("\n") for value in self.values if value):
+            return Stream(self.values + other.values).altered()
+        return self.lines().either(other.lines())
+
+    def captured(self) -> tuple[str, ...]:
+        """The values that `$( )` may take. Two lines stand for any greater number."""
+        if self.exact:
+            return tuple(dict.fromkeys(value.rstrip("\n") for value in self.values))
+        if any(map(is_unbounded, self.values)) or len(self.values) ** 2 > limits.VALUES_PER_VARIABLE:
+            return (blurred(self.values),)
+        return ("", *self.values, *(f"{first}\n{second}" for first in self.values for second in self.values))
+
+
+def _bounded(values: Iterable[str], exact: bool) -> Stream:
+    distinct = tuple(dict.fromkeys(values))
+    if len(distinct) > limits.VALUES_PER_VARIABLE or sum(map(len, distinct)) > limits.VALUE_CHARACTERS:
+        return Stream(distinct).altered()
+    return Stream(distinct, exact)
+
+
+SILENT = Stream(("",), exact=True)
+UNKNOWN_OUTPUT = Stream((ANY,))

@@ -1,0 +1,66 @@
+"""What the walker needs from outside the shell, and where it reports what a command can do."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, Protocol
+
+from vannevar.effects import Invocation, Kind
+from vannevar.shell.state import State
+from vannevar.shell.values import Stream
+
+
+class Context(NamedTuple):
+    """The circumstances in which one program starts."""
+
+    origin: Invocation
+    state: State  # with a single working directory
+    stdin: Stream
+    depth: int
+
+    @property
+    def cwd(self) -> str:
+        return self.state.folders[0]
+
+
+class World(Protocol):
+    def run(self, context: Context) -> Stream:
+        """Record a program's run, and say what it prints."""
+
+    def builtin(self, origin: Invocation) -> None:
+        """Record the run of a command that the shell itself handles."""
+
+    def sourced(self, path: str, context: Context) -> str | None:
+        """The text of a file that the shell is to read as commands; None if nothing more is to be done."""
+
+    def assigned(self, name: str, value: str, exported: bool, context: Context) -> None:
+        """Record that a variable is set."""
+
+    def redirected(self, kind: Kind, path: str, context: Context) -> Stream:
+        """Record that the shell opens a path, and say what reading it gives."""
+
+    def unknown(self, detail: str, origin: Invocation, value: str = "") -> None:
+        """Record something that cannot be followed, with the text at fault if that is partly known."""
+
+    def background(self, origin: Invocation) -> None:
+        """Record a command that is left running."""
+
+    def revision(self) -> int:
+        """A number that grows whenever the command is found to change another file."""
+
+    def matches(self, pattern: str, context: Context) -> list[str]:
+        """The matches of a pattern in which a backslash quotes the next character."""
+
+    def enterable(self, folder: str) -> bool:
+        """Whether `cd` to it is sure to succeed."""
+
+    def real_paths(self, path: str) -> list[str]:
+        """Where an absolute path may lead."""
+
+    def pipe(self, stream: Stream) -> str:
+        """The path of a process substitution that prints `stream`."""
+
+    def reparsed(self, value: str) -> str:
+        """`value`, for when the file names in it are split into words or read as code."""
+
+    def step(self) -> None:
+        """Count one command against the limits."""
