@@ -1,0 +1,152 @@
+"""Facts about the machine, remembered for the length of one decision."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from vannevar import limits
+
+# All of the caller's environment that a verdict may depend on.
+ENVIRONMENT = (
+    "HOME PATH TMPDIR CDPATH CLAUDE_PROJECT_DIR CLAUDE_CONFIG_DIR XDG_CONFIG_HOME "
+    "GOPATH GOMODCACHE GOROOT CARGO_HOME RUSTUP_HOME"
+).split()
+_MOST_LINKS = 40
+_LONGEST_PATH = 4096
+# What these lead to depends on the process that opens them, so they are never followed from here.
+_PER_PROCESS = frozenset({"/proc", "/dev/fd", "/dev/stdin", "/dev/stdout", "/dev/stderr"})
+
+
+class HostError(Exception):
+    """A fact that a verdict depends on cannot be had."""
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path.startswith(folder) and (len(path) == len(folder) or folder == "/" or path[len(folder)] == "/")
+
+
+def read_bytes(path: str, limit: int = limits.SCRIPT_BYTES) -> bytes:
+    """A regular file's content. Raises OSError, without blocking, for anything else or for a larger one."""
+    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError(errno.EINVAL, "it is not a regular file", path)
+        if status.st_size > limit:
+            raise OSError(errno.EFBIG, f"it is past the limit of {limit:,} bytes", path)
+        return os.read(descriptor, status.st_size)
+    finally:
+        os.close(descriptor)
+
+
+class Host:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self.environment = {name: value for name in ENVIRONMENT if (value := environment.get(name))}
+        self.is_bsd = sys.platform != "linux"
+        self.deadline = time.monotonic() + limits.SECONDS
+        self._modes: dict[str, int] = {}
+
+    @cached_property
+    def home(self) -> str:
+        if home := self.environment.get("HOME"):
+            return os.path.abspath(home)
+        import pwd
+
+        return pwd.getpwuid(os.getuid()).pw_dir
+
+    def check_time(self) -> None:
+        if time.monotonic() > self.deadline:
+            raise limits.LimitExceeded(limits.SECONDS, "seconds for a decision")
+
+    def mode(self, path: str) -> int:
+        """The type and permissions of the entry itself; 0 if there is none."""
+        mode = self._modes.get(path)
+        if mode is None:
+            try:
+                mode = os.lstat(path).st_mode
+            except OSError as error:
+                if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EACCES, errno.ELOOP):
+                    raise HostError(f"cannot look at {path}: {error.strerror}") from error
+                mode = 0
+            self._modes[path] = mode
+        return mode
+
+    def exists(self, path: str) -> bool:
+        return bool(self.mode(path))
+
+    def is_link(self, path: str) -> bool:
+        return stat.S_ISLNK(self.mode(path))
+
+    def is_real_folder(self, path: str) -> bool:
+        return stat.S_ISDIR(self.mode(path))
+
+    def is_folder(self, path: str) -> bool:
+        return self.is_real_folder(path) or (self.is_link(path) and os.path.isdir(path))
+
+    def names(self, folder: str) -> list[str]:
+        try:
+            return os.listdir(folder)
+        except OSError:  # a shell's glob finds nothing there either
+            return []
+
+    def text(self, path: str) -> str | None:
+        """A script or manifest as its reader would see it; None where there is no such file."""
+        try:
+            return read_bytes(path).decode(errors="surrogateescape")
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise HostError(f"cannot read {path}: {error.strerror}") from error
+
+    def real_path(self, path: str) -> str:
+        return self.real_paths(path, {})[0]
+
+    def real_paths(self, path: str, moves: Mapping[str, Sequence[str]], follow: bool = True) -> list[str]:
+        """Where an absolute path leads. A key of `moves` may by then be a link to any of its values, or not."""
+        if len(path) > _LONGEST_PATH:
+            return [os.path.normpath(path)]
+        found = []
+        walks = [("", path.split("/")[::-1])]
+        links = 0
+        while walks:
+            current, names = walks.pop()
+            while names:
+                name = names.pop()
+                if name in ("", "."):
+                    continue
+                if name == "..":
+                    current = current.rpartition("/")[0]
+                    continue
+                entry = f"{current}/{name}"
+                if entry in _PER_PROCESS:
+                    current = "/".join((entry, *reversed(names)))
+                    break
+                targets = moves.get(entry, ())
+                walks += (("", names + target.split("/")[::-1]) for target in targets)
+                links += len(targets)
+                mode = self.mode(entry)
+                if stat.S_ISLNK(mode) and (follow or names):
+                    target = os.readlink(entry)
+                    current = "" if target.startswith("/") else current
+                    names += target.split("/")[::-1]
+                    links += 1
+                else:
+                    current = self._as_on_disk(current, name) if mode and self.is_bsd else entry
+                if links > _MOST_LINKS:
+                    raise HostError(f"{path} leads through a loop of links")
+            found.append(current or "/")
+        return list(dict.fromkeys(found))
+
+    def _as_on_disk(self, folder: str, name: str) -> str:
+        """macOS's disks ignore letter case, so the name that opens a file need not be the one it has."""
+        if name.swapcase() != name and self.exists(f"{folder}/{name.swapcase()}"):
+            names = self.names(folder or "/")
+            if name not in names:
+                name = next((other for other in names if other.casefold() == name.casefold()), name)
+        return f"{folder}/{name}"

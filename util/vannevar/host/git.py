@@ -1,0 +1,181 @@
+"""What git knows about files. It is run so that a repository's configuration can start no program."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from vannevar.host.disk import Host, HostError, is_within, read_bytes
+from vannevar.host.secrets import SECRET_OR_SUSPECT_NAME, STORE_FOLDERS, is_secret
+from vannevar.host.trees import has_settled
+
+_INERT = ("core.fsmonitor=false", "core.hooksPath=/dev/null", "protocol.allow=never", "log.showSignature=false")
+_MOST_REMEMBERED = 256
+_MOST_PATHSPECS = 100
+# Answers that depend on the index alone, by repository and question.
+_remembered: dict[tuple[str, str], tuple[tuple[int, ...], frozenset[str]]] = {}
+
+
+def find_repository(host: Host, path: str) -> Repository | None:
+    """The innermost work tree that holds a real path."""
+    while not host.exists(f"{path.rstrip('/')}/.git"):
+        if path == "/":
+            return None
+        path = os.path.dirname(path)
+    return Repository(host, path)
+
+
+def is_tracked(host: Host, path: str) -> bool:
+    repository = find_repository(host, os.path.dirname(path))
+    return repository is not None and repository.tracks(path)
+
+
+class Repository:
+    def __init__(self, host: Host, root: str) -> None:
+        self._host = host
+        self.root = root
+
+    @cached_property
+    def _git_folder(self) -> str:
+        marker = f"{self.root}/.git"
+        return marker if self._host.is_folder(marker) else self._pointed_to(marker, self.root) or marker
+
+    def _pointed_to(self, pointer: str, base: str) -> str | None:
+        with suppress(OSError):
+            target = os.fsdecode(read_bytes(pointer)).removeprefix("gitdir: ").rstrip("\r\n")
+            return self._host.real_path(os.path.join(base, target))
+        return None
+
+    def work_trees(self) -> list[str]:
+        """The main work tree and the linked ones, where both ends of the link agree."""
+        common = self._pointed_to(f"{self._git_folder}/commondir", self._git_folder) or self._git_folder
+        roots = [os.path.dirname(common)] if os.path.basename(common) == ".git" else []
+        for name in self._host.names(f"{common}/worktrees"):
+            folder = f"{common}/worktrees/{name}"
+            marker = self._pointed_to(f"{folder}/gitdir", folder)
+            if marker and self._pointed_to(marker, os.path.dirname(marker)) == self._host.real_path(folder):
+                roots.append(os.path.dirname(marker))
+        return roots if self.root in roots else []
+
+    def tracks(self, path: str) -> bool:
+        """Whether git tracks the file, or any file in the folder, in any letter case."""
+        relative = self._relative(path).lower()
+        top = relative.partition("/")[0] if relative.startswith(".") else relative
+        tracked = self._from_index(top, "--", f":(literal,icase){top}")
+        return relative in tracked or any(is_within(name, relative) for name in tracked)
+
+    def tracked_secrets(self) -> list[str]:
+        return sorted(filter(is_secret, self._absolute(self._from_index(""))))
+
+    def saved_files(self, paths: Sequence[str]) -> set[str]:
+        """The files at or under `paths` whose present content is committed."""
+        specs = self._pathspecs(paths)
+        # Any tag but H marks a file that git has been told not to look at, or one in conflict.
+        watched = {line[2:] for line in self._names("ls-files", "-z", "-v", *specs) if line.startswith("H ")}
+        return set(self._absolute(watched)) - self.changed_files(paths) if watched else set()
+
+    def changed_files(self, paths: Sequence[str], untracked: bool = False) -> set[str]:
+        shown = "-uall" if untracked else "-uno"
+        lines = self._names(
+            "status", "--porcelain", "-z", "--no-renames", "--ignore-submodules", shown, *self._pathspecs(paths)
+        )
+        return set(self._absolute(line[3:] for line in lines))
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those of `paths` that git ignores. A tracked file is never ignored."""
+        names = b"".join(os.fsencode("./" + self._relative(path)) + b"\0" for path in paths)
+        lines = self._names("check-ignore", "-z", "--stdin", stdin=names) if names else []
+        return set(self._absolute(line.removeprefix("./") for line in lines))
+
+    def is_revision(self, name: str) -> bool:
+        return bool(self._run("rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}"))
+
+    def files_shown(self, subcommand: str, arguments: Sequence[str], cwd: str) -> list[str]:
+        """The files that `git diff`, `git show` or `git log` covers, given its revisions and paths."""
+        quiet = ("--name-only", "-z", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules")
+        unformatted = () if subcommand == "diff" else ("--format=",)
+        # A revision that git cannot find makes the real command fail too.
+        output = self._run(subcommand, *quiet, *unformatted, *arguments, cwd=cwd, may_fail=True)
+        return list(self._absolute(name.strip("\n") for name in output.split("\0") if name))
+
+    def _from_index(self, question: str, *pathspec: str) -> frozenset[str]:
+        """Tracked names: in lower case under a pathspec, or without one those that may be secrets."""
+        try:
+            status = os.stat(f"{self._git_folder}/index")
+        except FileNotFoundError:
+            return frozenset()
+        stamp = (status.st_ino, status.st_ctime_ns, status.st_size)
+        known = _remembered.get((self.root, question))
+        if known and known[0] == stamp:
+            return known[1]
+        names = self._names("ls-files", "-z", *pathspec)
+        answer = frozenset(map(str.lower, names) if pathspec else filter(_may_be_secret, names))
+        if has_settled(status) and len(answer) < 1000:
+            if len(_remembered) >= _MOST_REMEMBERED:
+                _remembered.clear()
+            _remembered[self.root, question] = stamp, answer
+        return answer
+
+    def _relative(self, path: str) -> str:
+        return path[len(self.root) :].lstrip("/") or "."
+
+    def _absolute(self, names: Iterable[str]) -> Iterable[str]:
+        return (f"{self.root.rstrip('/')}/{name}" for name in names)
+
+    def _pathspecs(self, paths: Sequence[str]) -> list[str]:
+        paths = paths if len(paths) <= _MOST_PATHSPECS else [os.path.commonpath(paths)]
+        return ["--", *(f":(literal){self._relative(path)}" for path in paths)]
+
+    def _names(self, *arguments: str, stdin: bytes = b"") -> list[str]:
+        return self._run(*arguments, stdin=stdin).split("\0")[:-1]
+
+    @cached_property
+    def _no_filters(self) -> list[str]:
+        """Comparing a file with the index runs its clean filter, unless that is blanked."""
+        keys = self._names("config", "-z", "--name-only", "--get-regexp", r"^filter\..*\.(clean|process|required)$")
+        if any("=" in key for key in keys):
+            raise HostError(f"a git filter in {self.root} cannot be switched off")
+        return [f"{key}=" for key in keys]
+
+    def _run(self, *arguments: str, stdin: bytes = b"", cwd: str | None = None, may_fail: bool = False) -> str:
+        import shutil
+        import subprocess
+
+        given = self._host.environment
+        folders = given.get("PATH", os.defpath).split(":")
+        search_path = ":".join(f for f in folders if f.startswith("/") and not is_within(f, self.root))
+        program = shutil.which("git", path=search_path)
+        if not program:
+            raise HostError("git is not on the PATH")
+        settings = (*_INERT, *(self._no_filters if arguments[0] in ("status", "diff") else ()))
+        environment = {name: value for name, value in given.items() if name in ("HOME", "XDG_CONFIG_HOME")}
+        self._host.check_time()
+        try:
+            done = subprocess.run(
+                [program, "--no-optional-locks", "--no-pager", *(w for s in settings for w in ("-c", s)), *arguments],
+                cwd=cwd or self.root,
+                env={**environment, "PATH": search_path, "LC_ALL": "C"},
+                input=stdin,
+                capture_output=True,
+                timeout=self._host.deadline - time.monotonic(),
+            )
+        except subprocess.TimeoutExpired as error:
+            raise HostError(f"git {arguments[0]} did not answer within the time limit") from error
+        except OSError as error:
+            raise HostError(f"git cannot be run: {error.strerror}") from error
+        is_plain_no = (
+            done.returncode == 1 and arguments[0] in ("config", "check-ignore", "rev-parse") and not done.stderr
+        )
+        if done.returncode and not is_plain_no and not (may_fail and b"revision" in done.stderr):
+            raise HostError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
+        return os.fsdecode(done.stdout)
+
+
+def _may_be_secret(path: str) -> bool:
+    folder, _, name = path.rpartition("/")
+    return bool(SECRET_OR_SUSPECT_NAME.fullmatch(name)) or (
+        "." in folder and not STORE_FOLDERS.isdisjoint(folder.split("/"))
+    )

@@ -1,0 +1,65 @@
+"""Which files hold secrets. Names are compared without regard to case, as some disks do."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from vannevar.host.disk import read_bytes
+
+_DATA = r"(json|ya?ml|toml|ini|txt|xml|properties|csv)"
+_SECRET_NAMES = rf"""
+    \.env.*|.+\.env|\.dev\.vars(\..+)?|\.secrets?(\..+)?|id_(rsa|dsa|ecdsa|ed25519).*|ssh_host_\w+_key
+  | .+\.(key|p8|p12|pfx|jks|keystore|ppk|kdbx|keychain(-db)?|tfstate(\.backup)?|kubeconfig|secrets?)|kubeconfig
+  | [._]netrc|\.pypirc|\.pgpass|\.my\.cnf|\.git-credentials|\.htpasswd|\.vault[-_](token|pass.*)|\.s3cfg|\.boto
+  | \.?credentials\.{_DATA}|(.+\.)?secrets?\.({_DATA}|tfvars)|client_secret.*\.json|service[-_]?account.*\.json
+  | \.claude\.json|\.(bash|zsh|python|psql|mysql)_history
+"""
+# These are as often public certificates or plain settings, so their content decides.
+_SUSPECT_NAMES = (
+    r".+\.(pem|asc|tfvars)|[\w-]+[_-](key|rsa|ecdsa|ed25519)|\.npmrc|\.yarnrc(\.yml)?|credentials|auth\.json"
+)
+SECRET_OR_SUSPECT_NAME = re.compile(f"{_SECRET_NAMES}|{_SUSPECT_NAMES}", re.VERBOSE | re.IGNORECASE | re.DOTALL)
+_SUSPECT_NAME = re.compile(_SUSPECT_NAMES, re.IGNORECASE | re.DOTALL)
+_PUBLIC_NAME = re.compile(
+    r".*[._-](example|sample|template|tmpl|dist|schema|pub)(\.(env|json|ya?ml))?|(example|sample)\.env|\.env\.d\.ts",
+    re.I,
+)
+_STORE = re.compile(
+    r"""/(\.ssh|\.aws|\.gnupg|\.kube|\.azure|\.secrets|\.password-store|\.config/(gcloud|op)|Library/Keychains
+        |\.local/share/keyrings)(/|$)
+      | /(\.docker/config\.json|\.config/gh/hosts\.yml|\.codex/auth\.json|\.gem/credentials|\.m2/settings\.xml)$
+      | ^(/private)?/etc/(g?shadow-?|master\.passwd)$ | ^/proc/.*/environ$ | ^/(var/)?run/secrets(/|$)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_CREDENTIAL = re.compile(
+    rb"""PRIVATE\ KEY | ://[^/\s:@]+:[^/\s@$]+@ | ://\w{20,}@ | extraheader
+       | (_auth|token|password|secret|_key|oauth)\w*["']?\s*[=:]\s*["']?[^\s"'$]""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# Folders in which a file of any name may be a secret.
+STORE_FOLDERS = frozenset(
+    ".ssh .aws .gnupg .kube .azure .secrets .password-store .config .docker .codex .gem .m2".split()
+)
+
+
+def is_secret(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    if _STORE.search(path):
+        return not name.endswith(".pub")
+    if path.lower().endswith("/.git/config"):
+        return _holds_credential(path, if_absent=False)
+    if not SECRET_OR_SUSPECT_NAME.fullmatch(name) or _PUBLIC_NAME.fullmatch(name):
+        return False
+    if _SUSPECT_NAME.fullmatch(name) and not name.lower().startswith((".env", "id_", "secret")):
+        return _holds_credential(path, if_absent=name.lower().endswith((".pem", "credentials")))
+    return True
+
+
+def _holds_credential(path: str, if_absent: bool) -> bool:
+    try:
+        return bool(_CREDENTIAL.search(read_bytes(path)))
+    except (FileNotFoundError, NotADirectoryError):
+        return if_absent
+    except OSError:
+        return not os.path.isdir(path)

@@ -1,0 +1,134 @@
+"""The entries below a folder.
+
+Most questions concern only the few *notable* entries: links, dotfiles, possible secrets and awkward names. A folder's
+notable entries are kept between decisions for as long as its timestamps show no change.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from vannevar import limits
+from vannevar.effects import Selection
+from vannevar.host.disk import Host, HostError
+from vannevar.host.secrets import SECRET_OR_SUSPECT_NAME, STORE_FOLDERS
+from vannevar.shell import globs
+
+# Other people's code: it holds no secret and no unsaved work of the user's, and it can be huge.
+DEPENDENCY_FOLDERS = frozenset("node_modules .venv venv site-packages .tox .nox .pnpm-store .terraform".split())
+_AWKWARD_NAME = re.compile(r"""^[-+~]|[\s'"\\`$;&|<>(){}*?]""")
+_ORDINARY_NAME = re.compile(r"(?!id_)\w[\w.-]*\.(py|[jt]sx?|go|rs|[ch]|cpp|java|rb|cs|md|css|html|png|o)")
+_MOST_REMEMBERED = 40_000
+
+Detail = Literal["notable", "dotted", "all"]  # "dotted" adds what lies in dot-folders
+
+
+class Entry(NamedTuple):
+    path: str
+    type: Literal["file", "folder", "link"]
+
+
+class _Listing(NamedTuple):
+    stamp: tuple[int, int, int]
+    folders: tuple[str, ...]
+    links: tuple[str, ...]
+    files: tuple[str, ...]
+
+
+_remembered: dict[str, _Listing] = {}
+
+
+def is_awkward(name: str) -> bool:
+    """Whether a file's name could turn into other words, an option or code when it is parsed again."""
+    return bool(_AWKWARD_NAME.search(name))
+
+
+def walk(host: Host, root: str, selection: Selection, detail: Detail = "notable") -> Iterator[Entry]:
+    """The selected entries below `root`, in at least the given detail."""
+    wanted = [globs.matcher(name, ignore_case=True).fullmatch for name in selection.names]
+    unwanted = [globs.matcher(name).fullmatch for name in selection.excluded_names if globs.is_exact(name)]
+    pruned = [globs.matcher(name).fullmatch for name in selection.excluded_folders if globs.is_exact(name)]
+
+    def is_selected(name: str) -> bool:
+        return (not wanted or any(m(name) for m in wanted)) and not any(m(name) for m in unwanted)
+
+    def is_listed_whole(name: str) -> bool:
+        return name in STORE_FOLDERS or (detail == "dotted" and name.startswith("."))
+
+    everything = detail == "all"
+    pending = [(root, 1, everything or is_listed_whole(root.rpartition("/")[2]))]
+    count = 0
+    while pending:
+        folder, depth, whole = pending.pop()
+        host.check_time()
+        listing = _list(folder, whole)
+        count += 1 + len(listing.files) + len(listing.links)
+        if count > limits.TREE_ENTRIES:
+            raise limits.LimitExceeded(limits.TREE_ENTRIES, "entries under a folder")
+        folder = folder.rstrip("/")
+        for name in listing.files if selection.only != "folders" else ():
+            if (selection.hidden or name[0] != ".") and is_selected(name):
+                yield Entry(f"{folder}/{name}", "file")
+        for name in listing.links if selection.links != "skip" or selection.only == "any" else ():
+            is_entered = selection.links == "descend" and os.path.isdir(f"{folder}/{name}")
+            if (selection.hidden or name[0] != ".") and (is_entered or is_selected(name)):
+                yield Entry(f"{folder}/{name}", "link")
+        for name in listing.folders:
+            if (name[0] == "." and not selection.hidden) or (pruned and any(m(name) for m in pruned)):
+                continue
+            path = f"{folder}/{name}"
+            if selection.only != "files" and (whole or _is_notable(name)) and is_selected(name):
+                yield Entry(path, "folder")
+            if selection.max_depth is not None and depth >= selection.max_depth:
+                continue
+            if name == ".git" and not everything:
+                if is_selected("config") and selection.only != "folders":
+                    yield Entry(f"{path}/config", "file")
+            elif everything or name not in DEPENDENCY_FOLDERS:
+                pending.append((path, depth + 1, whole or is_listed_whole(name)))
+
+
+def _is_notable(name: str) -> bool:
+    return not _ORDINARY_NAME.fullmatch(name) and (
+        name[0] == "." or is_awkward(name) or bool(SECRET_OR_SUSPECT_NAME.fullmatch(name))
+    )
+
+
+def _list(folder: str, whole: bool) -> _Listing:
+    try:
+        status = os.stat(folder)
+        stamp = (status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
+        if not whole and (listing := _remembered.get(folder)) and listing.stamp == stamp:
+            return listing
+        with os.scandir(folder) as scan:
+            entries = list(scan)
+    except (FileNotFoundError, NotADirectoryError):
+        return _Listing((0, 0, 0), (), (), ())
+    except OSError as error:
+        raise HostError(f"cannot look inside {folder}: {error.strerror}") from error
+    files = [entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
+    others = (
+        [entry for entry in entries if not entry.is_file(follow_symlinks=False)] if len(files) < len(entries) else []
+    )
+    files += (entry.name for entry in others if not entry.is_symlink() and not entry.is_dir())
+    listing = _Listing(
+        stamp,
+        tuple(entry.name for entry in others if entry.is_dir(follow_symlinks=False)),
+        tuple(entry.name for entry in others if entry.is_symlink()),
+        tuple(files if whole else filter(_is_notable, files)),
+    )
+    if not whole and has_settled(status):
+        if len(_remembered) >= _MOST_REMEMBERED:
+            _remembered.clear()
+        _remembered[folder] = listing
+    return listing
+
+
+def has_settled(status: os.stat_result) -> bool:
+    """Whether a further change is sure to show in the timestamps, which are coarser than the clock."""
+    tick = 50_000_000 if status.st_ctime_ns % 1_000_000_000 else 2_000_000_000
+    return time.time_ns() - status.st_ctime_ns > tick

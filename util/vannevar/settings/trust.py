@@ -1,0 +1,55 @@
+"""Which settings files that came with a clone the user has vouched for, by content."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from vannevar.host import Host, HostError, read_bytes
+from vannevar.host.git import is_tracked
+from vannevar.host.locations import state_folder
+
+FORMAT_VERSION = 1
+
+
+def records_path(host: Host) -> str:
+    return f"{state_folder(host)}/trust.json"
+
+
+def digest(content: bytes) -> str:
+    import hashlib
+
+    return hashlib.sha256(content).hexdigest()
+
+
+def read_records(host: Host) -> dict[str, str]:
+    """Digests by real path. Raises OSError or ValueError for a damaged file."""
+    try:
+        document = json.loads(read_bytes(records_path(host)))
+    except FileNotFoundError:
+        return {}
+    if (
+        not isinstance(document, dict)
+        or document.get("version") != FORMAT_VERSION
+        or not isinstance(document.get("files"), dict)
+    ):
+        raise ValueError(f"it is not a version {FORMAT_VERSION} trust file")
+    return dict(document["files"])
+
+
+def is_trusted(host: Host, path: str, content: bytes) -> bool:
+    """A project's file is the user's own, unless git tracks it or another user owns it; then it must be recorded."""
+    real = host.real_path(path)
+    try:
+        # A tracked link or submodule can bring the file in as well.
+        is_cloned = any(is_tracked(host, place) for place in {path, real}) or host.exists(
+            f"{os.path.dirname(path)}/.git"
+        )
+        if not is_cloned and os.stat(real).st_uid in (0, os.getuid()):
+            return True
+    except (HostError, OSError):
+        pass
+    try:
+        return read_records(host).get(real) == digest(content)
+    except (OSError, ValueError):
+        return False
