@@ -1,0 +1,1 @@
+"""What commands do. This package reports effects and never holds a verdict."""

@@ -1,0 +1,215 @@
+"""Finds the effects of a Bash command: the world that the shell walker reports to."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from vannevar import limits
+from vannevar.commands import catalog, variables
+from vannevar.commands.call import Call
+from vannevar.commands.matcher import Match
+from vannevar.commands.programs import known_name, run_file
+from vannevar.commands.spec import PROGRAMS, Command
+from vannevar.commands.trace import Trace
+from vannevar.effects import Effect, Invocation, Kind
+from vannevar.shell import globs
+from vannevar.shell.state import State
+from vannevar.shell.values import ANY, DOWNLOAD, SEARCH_PATH, SECRET, SILENT, UNKNOWN_OUTPUT, Stream, is_known, shown
+from vannevar.shell.walker import run_shell
+from vannevar.shell.world import Context
+
+_UNDESCRIBED = Command("", None, "", "own*", "", None, True, False, UNKNOWN_OUTPUT, None, {})
+_RUNS_A_PROGRAM = re.compile(r"--?(exec|execdir|eval|command)(?==|$)")
+_VERSIONED = re.compile(r"^(python|pip|pypy|ruby|php|gcc|g\+\+|clang(?:\+\+|-format|-tidy)?)-?[0-9][0-9.]*$")
+_ACTIVATION = re.compile(r"(.*)/bin/activate")
+_NETWORK_DEVICE = re.compile(r"/dev/(tcp|udp)/")
+_LOOKS_LIKE_A_PATH = re.compile(r"(/|~/|\.\.?/|\.\w+$)[^\s:]*|\S*/\.\./\S*")
+
+catalog.load()
+
+
+class Analysis(Trace):
+    def analyse(self, command: str, cwd: str) -> None:
+        known = {"HOME": ((self.host.home,),), "@": ((),)}
+        known |= {n: ((self.host.environment[n],),) for n in ("TMPDIR", "CDPATH") if n in self.host.environment}
+        state = State((cwd,), {"TMPDIR": ((),), **known}, frozenset({"HOME", "TMPDIR"}))
+        run_shell(command, self, Context(Invocation((), command, (0, len(command))), state, SILENT, depth=0))
+
+    def run(self, context: Context) -> Stream:
+        self.step()
+        if context.depth > limits.NESTING:
+            raise limits.LimitExceeded(limits.NESTING, "levels of nesting")
+        argv = context.origin.argv
+        program = argv[0] if "/" not in argv[0] else known_name(self, argv[0], context.cwd)
+        described = PROGRAMS.get(program) or PROGRAMS.get(_VERSIONED.sub(r"\1", program))
+        match = Match(described or _UNDESCRIBED, argv[1:])
+        origin = context.origin._replace(
+            head=(os.path.basename(argv[0]), *match.subcommands),
+            rest=match.rest,
+            program="" if program else os.path.normpath(os.path.join(context.cwd, argv[0])),
+            options=frozenset(name for given in match.given for name in given.option.names),
+        )
+        self.invocations.append(origin)
+        call = Call(self, context._replace(origin=origin), match)
+        if any(SECRET in word for word in argv):
+            call.does(Kind.SECRET_READ, "uses a variable that may hold a secret")
+        if not described:
+            _run_undescribed(call, argv)
+        elif match.rest == ("--help",) or argv[1:] == ("--version",):
+            call.does(Kind.MACHINE_READ)
+            return UNKNOWN_OUTPUT
+        else:
+            _run_described(call)
+        return call.output
+
+    def builtin(self, origin: Invocation) -> None:
+        self.invocations.append(origin._replace(head=origin.argv[:1], rest=origin.argv[1:]))
+
+    def background(self, origin: Invocation) -> None:
+        self.effects.append(Effect(Kind.PROCESS, origin, "is left running in the background"))
+
+    def redirected(self, kind: Kind, path: str, context: Context) -> Stream:
+        if _NETWORK_DEVICE.match(path):
+            self.effects.append(Effect(Kind.REMOTE_WRITE, context.origin, "opens a connection", unvouchable=True))
+            return Stream((DOWNLOAD,))
+        if SECRET in path and kind is not Kind.LIST:  # an error message would print it
+            self.unknown("opens a path", context.origin, path)
+        self.touch(Effect(kind, context.origin), path, context.cwd)
+        return context.stdin if path == "/dev/stdin" else self.content(path)
+
+    def matches(self, pattern: str, context: Context) -> list[str]:
+        if not pattern.startswith("/") and not is_known(context.cwd):
+            return [ANY]
+        listed = [""]
+        for component in pattern.split("/"):
+            if globs.has_wildcard(component):
+                break
+            listed.append(globs.unescape(component))
+        self.touch(
+            Effect(Kind.LIST, context.origin), "/".join(listed[1:]) or ("/" if len(listed) > 1 else "."), context.cwd
+        )
+        found = self.glob(pattern, context.cwd)
+        for folder in {os.path.dirname(path.rstrip("/")) for path in found} - {""}:
+            self.touch(Effect(Kind.LIST, context.origin), folder, context.cwd)
+        return found
+
+    def sourced(self, path: str, context: Context) -> str | None:
+        call = Call(self, context._replace(origin=context.origin._replace(head=("source",))), Match(_UNDESCRIBED, ()))
+        environment = _ACTIVATION.fullmatch(path)
+        if environment and not any(map(self.was_changed, call.places(path))):
+            is_virtual = call.exists(f"{environment[1]}/pyvenv.cfg") or not call.exists(path)
+            if is_virtual:
+                call.cwd = call.absolute(environment[1] or "/")
+                call.does(Kind.RUN_CHECKS, "activates a virtual environment")
+                return None
+        if path in self.pipes or path.startswith("/dev/"):
+            call.runs_unknown_code("".join((self.content(path) if path in self.pipes else context.stdin).values))
+            return None
+        call.touch(Kind.READ, path)
+        # For a bare name the shell searches PATH first.
+        on_path = "/" not in path and any(
+            call.exists(f"{f}/{path}") for f in self.host.environment.get("PATH", "").split(":") if f
+        )
+        text = None if on_path else call.script_text(path)
+        if text is None:
+            call.unknown(f"runs the commands in {shown(path)}", path)
+        return text
+
+    def assigned(self, name: str, value: str, exported: bool, context: Context) -> None:
+        meaning = variables.meaning(name, value, exported)
+        origin = context.origin
+        if name == "PATH" and self._only_adds_tool_folders(value, context):
+            return
+        if name == "path" and is_known(value) and not os.path.isdir(os.path.join(context.cwd, value)):
+            return  # zsh then finds no program at all
+        if meaning == "steers":
+            detail = f"sets {name}, which can change what runs or where it writes"
+            self.effects.append(Effect(Kind.UNKNOWN, origin, detail, option=(f"{name}={value}",)))
+        elif meaning == "imports":
+            for folder in value.split(":"):
+                self.touch(Effect(Kind.RUN_CHECKS, origin), folder or ".", context.cwd)
+        elif meaning == "output" or (exported and _LOOKS_LIKE_A_PATH.fullmatch(value)):
+            is_program = meaning != "output" and "/bin/" in value and known_name(self, value, context.cwd)
+            if not is_program:
+                self.touch(Effect(Kind.WRITE, origin), value, context.cwd)
+
+    def _only_adds_tool_folders(self, value: str, context: Context) -> bool:
+        """Whether a new PATH holds nothing but the old one and folders whose programs are taken at their names."""
+        return all(
+            folder == SEARCH_PATH or (folder and known_name(self, f"{folder}/x", context.cwd))
+            for folder in value.split(":")
+        )
+
+
+def _run_undescribed(call: Call, argv: tuple[str, ...]) -> None:
+    if not is_known(argv[0]):
+        call.runs_unknown_code(argv[0])
+    elif "/" in argv[0]:
+        run_file(call, argv[0], argv[1:])
+    elif not re.search(r"\s", argv[0]):  # a name with a space in it, as zsh makes of "$command", is never found
+        call.unknown("is not a known command")
+        _guess(call, argv[1:])
+
+
+def _guess(call: Call, words: tuple[str, ...]) -> None:
+    call.guess_paths(words)
+    for word in words:
+        if option := _RUNS_A_PROGRAM.match(word):
+            call.use("program", word, option=(option[0],))
+
+
+def _run_described(call: Call) -> None:
+    match, command = call.match, call.match.command
+    if match.unlisted:
+        call.unknown(f"has the unknown option {shown(match.unlisted[0].partition('=')[0])}")
+        _guess(call, (*match.unlisted, *_following(match)))
+    if match.uncertain and not _is_inert(command):
+        call.unknown("has an argument that may be an option", match.uncertain[0])
+    # A later option that moves the command also moves the paths in earlier ones.
+    for option, values in sorted(match.given, key=lambda given: "folder" not in given.option.roles):
+        for role, value in zip(option.roles, values):
+            call.use(role, value, option=option.names)
+        if option.adds:
+            detail = f"has {option.names[-1]}, whose effect cannot be followed" if option.adds is Kind.UNKNOWN else ""
+            call.does(option.adds, detail, option.names)
+        call.effect = option.replaces or call.effect
+    if command.subcommands and match.operands and not command.slots:
+        call.unknown(f"has the unknown subcommand {shown(match.operands[0])}", match.operands[0])
+        _guess(call, tuple(match.operands[1:]))
+        return
+    _use_operands(call)
+    if command.then:
+        command.then(call)
+    if call.effect:
+        is_destructive = call.effect in (Kind.DISCARD, Kind.CATASTROPHE, Kind.PRIVILEGE, Kind.SECRET_READ)
+        call.does(call.effect, option=call.context.origin.head[-1:] if is_destructive else ())
+
+
+def _following(match: Match) -> list[str]:
+    """The words that may be values of unlisted options."""
+    return [value for word, value in zip(match.rest, match.rest[1:]) if word in match.unlisted and value[:1] != "-"]
+
+
+def _use_operands(call: Call) -> None:
+    slots, operands = call.match.command.slots, list(call.operands)
+    for index, slot in enumerate(slots):
+        needed_later = sum(not later.repeat for later in slots[index + 1 :])
+        spare = max(len(operands) - needed_later, 0)
+        count = {"": 1, "?": min(spare, 1), "*": spare}[slot.repeat]
+        taken, operands = operands[:count], operands[count:]
+        if slot.role == "run":
+            call.output = call.run(taken)
+        else:
+            call.use(slot.role, *taken)
+    if operands:
+        call.unknown(f"has the unexpected operand {shown(operands[0])}")
+        _guess(call, tuple(operands))
+
+
+def _is_inert(command: Command) -> bool:
+    """Whether no word at all could give the command a further effect."""
+    options = command.table.values()
+    roles = {slot.role for slot in command.slots}.union(*(option.roles for option in options))
+    is_plain = not command.then and not command.subcommands and command.effect in (None, Kind.MACHINE_READ)
+    return command.inert or (is_plain and roles <= {"text"} and not any(o.adds or o.replaces for o in options))

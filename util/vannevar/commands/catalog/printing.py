@@ -1,0 +1,174 @@
+"""Commands that print what they are given, or something computed from it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+
+from vannevar.commands.call import Call
+from vannevar.commands.spec import command
+from vannevar.effects import Kind
+from vannevar.shell.state import inherited
+from vannevar.shell.values import (
+    NAME,
+    NUMBER,
+    SECRET,
+    SILENT,
+    WORDS,
+    Stream,
+    blurred,
+    is_known,
+    is_number,
+    may_be_option,
+)
+
+_DIRECTIVE = re.compile(r"%%|%([-+ #0]*[0-9*]*(?:\.[0-9*]*)?)[hlL]*(.?)|\\(.?)", re.DOTALL)
+_ESCAPES = {"n": "\n", "t": "\t", "\\": "\\"}
+_NUMERIC_DATE = re.compile(r"\+(%[3-9]?[sN])+")
+_DATE_AS_NAME = re.compile(r"\+(?![.-])([\w.:+-]|%[3-9]?[YymdHMSNsFTjz])+", re.ASCII)
+
+
+def _echo(call: Call) -> None:
+    words = list(call.match.rest)
+    flags = ""
+    while words and re.fullmatch("-[neE]+", words[0]):
+        flags += words.pop(0)
+    text = " ".join(words).replace(WORDS, "")
+    # zsh and sh read escapes that bash prints, and sh prints the flags.
+    is_plain = "\\" not in text and flags in ("", "-n") and words[:1] != ["-"]
+    call.output = Stream((text + "\n" * (not flags),), exact=True) if is_plain else Stream((blurred([text]),))
+
+
+def _printf(call: Call) -> None:
+    template, *values = call.match.rest[call.match.rest[:1] == ("--",) :] or ("",)
+    if (call.match.rest[:1] != ("--",) and template.startswith("-v")) or not is_known(template):
+        call.unknown("may set a variable or evaluate its arguments", template)
+        return
+    slots = [d for d in _DIRECTIVE.finditer(template) if d[2] is not None]
+    # %n sets a variable, and zsh evaluates a number's argument as arithmetic.
+    for index, value in enumerate(values if slots else ()):
+        slot = slots[index % len(slots)]
+        is_shifted = WORDS in "".join(values) or any("*" in other[1] or other[2] == "$" for other in slots)
+        wants_number = any(other[2] not in "sbcq" or "*" in other[1] for other in (slots if is_shifted else [slot]))
+        if slot[2] == "n" or (wants_number and not (is_number(value) or re.fullmatch(r"-?[0-9.]+", value))):
+            call.unknown("may set a variable or evaluate its arguments", value)
+    directives = list(_DIRECTIVE.finditer(template))
+    if WORDS in "".join(values) or any(d[0] not in ("%s", "%%") and d[3] not in _ESCAPES for d in directives):
+        call.output = Stream((blurred(values),))
+        return
+    pending, text = iter(values), ""
+    for _ in range(-(-len(values) // len(slots)) if slots and values else 1):
+        text += _DIRECTIVE.sub(lambda d: next(pending, "") if d[0] == "%s" else _ESCAPES.get(d[3], "%"), template)
+    call.output = Stream((text,), exact=True)
+
+
+def _path_part(part: Callable[[str], str]) -> Callable[[Call], None]:
+    def handler(call: Call) -> None:
+        path, *suffix = call.operands or [""]
+        if (
+            is_known(path)
+            and len(suffix) <= (call.name == "basename")
+            and not call.match.given
+            and is_known("".join(suffix))
+        ):
+            text = part(path.rstrip("/") or path[:1])
+            call.output = Stream.line(text.removesuffix("".join(suffix)) or text)
+
+    return handler
+
+
+def _real_path(call: Call) -> None:
+    resolves = call.has("-f", "-e", "-m") if call.name == "readlink" else not call.has("-s", "--relative-to", "-L")
+    if resolves and len(call.operands) == 1 and not call.has("-z", "-n") and (places := call.places(call.operands[0])):
+        call.output = Stream.line(*places)
+
+
+def _date(call: Call) -> None:
+    formats = [word for word in call.operands if word.startswith("+")]
+    if len(formats) < len(call.operands) and not call.has("-j"):
+        call.does(Kind.PRIVILEGE, "sets the clock")
+    if not call.has("-j"):
+        call.use("read", *call.values("-f"))
+    if len(formats) == 1 and _DATE_AS_NAME.fullmatch(formats[0]) and not call.has("-f"):
+        call.output = Stream.line(NUMBER if _NUMERIC_DATE.fullmatch(formats[0]) else NAME)
+
+
+def _count(call: Call) -> None:
+    if not call.has("-f", "-s") and all(map(is_number, call.operands)):
+        call.output = Stream((NUMBER,))
+
+
+def _print_variables(call: Call) -> None:
+    if not call.operands or any(may_be_option(name) or SECRET in inherited(name)[0][0] for name in call.operands):
+        call.effect = Kind.SECRET_READ
+
+
+command("echo", operands="text*", options="-*", inert=True, then=_echo, examples={"echo -n --x a": ""})
+command(
+    "printf",
+    operands="own*",
+    options="-*",
+    options_first=True,
+    inert=True,
+    then=_printf,
+    examples={"printf '%s: %d\\n' a 1": "", "printf -v x a": "unknown", "printf %d 'a[1]'": "unknown"},
+)
+command("true|false", options="-*", operands="text*", prints=SILENT, examples={"false": ""})
+command("yes|expr|factor", options="-*", operands="text*", examples={"expr 1 + 2": ""})
+command("sleep", Kind.MACHINE_READ, operands="text*", prints=SILENT, examples={"sleep 1": "machine-read"})
+command(
+    "seq",
+    options="-f|--format= -s|--separator= -w|--equal-width -NUM",
+    operands="text*",
+    inert=True,
+    then=_count,
+    examples={"for i in $(seq 3); do cat /tmp/log$i; done": "read /tmp/log0"},
+)
+command(
+    "basename",
+    options="-a|--multiple -s|--suffix= -z|--zero",
+    operands="text*",
+    inert=True,
+    then=_path_part(lambda path: os.path.basename(path) or path),
+    examples={"cat $(basename src/a.py .py)": "read a"},
+)
+command(
+    "dirname",
+    options="-z|--zero",
+    operands="text*",
+    inert=True,
+    then=_path_part(lambda path: os.path.dirname(path) or "."),
+    examples={"cat $(dirname src/a.py)/b": "read src/b"},
+)
+command(
+    "realpath|readlink|greadlink",
+    options="-f|--canonicalize -e|--canonicalize-existing -m|--canonicalize-missing -n|--no-newline -q|--quiet "
+    "-v|--verbose -s|--strip|--no-symlinks -L|--logical -P|--physical -z|--zero --relative-to=list",
+    operands="list*",
+    syntax="getopt",
+    then=_real_path,
+    examples={"cat $(realpath src/../a)": "list a, read a"},
+)
+command(
+    "date|gdate",
+    Kind.MACHINE_READ,
+    options="-u|--utc|--universal -R|--rfc-email -I|--iso-8601=? --rfc-3339= -d|--date= -r|--reference=list -jn -v= "
+    "-f|--file=own -s|--set=!privilege",
+    operands="own*",
+    syntax="getopt",
+    then=_date,
+    examples={
+        "date +%s": "machine-read",
+        "date -f a": "machine-read, read a",
+        "date 01010000": "machine-read, privilege",
+    },
+)
+command(
+    "printenv",
+    Kind.MACHINE_READ,
+    options="-0|--null",
+    operands="own*",
+    then=_print_variables,
+    examples={"printenv HOME_DIR PATH": "machine-read", "printenv TOKEN": "secret-read", "printenv": "secret-read"},
+)

@@ -1,0 +1,241 @@
+"""Commands that list and search files. What they print is known to lie under the folders they were given."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from vannevar.commands.call import Call
+from vannevar.commands.spec import command
+from vannevar.effects import Kind, Search, Selection
+from vannevar.shell.values import NUMBER, SILENT, UNKNOWN_OUTPUT, Stream, is_found, is_known
+
+Dialect = Literal["fixed", "basic", "extended"]
+_NOTHING = Search((), "fixed")
+_DIGITS_ONLY = re.compile(r"\^?(\[0-9\]|\\d|\[\[:digit:\]\])(\+|\\\+|\*|\[0-9\]\*)?\$?")
+
+
+def plain_names(globs: Iterable[str]) -> tuple[str, ...]:
+    """Globs for whole paths, reduced to ones for names; none, so any name, if one of them cannot be."""
+    names: list[str] = []
+    for glob in globs:
+        name = os.path.basename(glob)
+        braces = re.fullmatch(r"([^{}]*)\{([^{}]*)\}([^{}]*)", name)
+        names += [name, *(braces[1] + arm + braces[3] for arm in braces[2].split(","))] if braces else [name]
+        if (
+            not name
+            or not is_known(glob)
+            or (not braces and re.search("[{}]", glob))
+            or re.search(r"[!^]|,(?![^{]*})", glob)
+        ):
+            return ()
+    return tuple(names)
+
+
+def search_for(
+    call: Call, patterns: Sequence[str], dialect: Dialect, ignore_case: bool, prints_all: bool
+) -> Search | None:
+    """None where any line may be printed."""
+    is_plain = not prints_all and patterns and all(map(is_known, patterns))
+    return Search(tuple(patterns), dialect, ignore_case) if is_plain else None
+
+
+def printed_paths(call: Call, roots: Sequence[str], selection: Selection) -> Stream:
+    return Stream(
+        tuple(
+            root
+            if not is_found(root) and not call.is_folder(root) and call.exists(root)
+            else call.found(root, selection)
+            for root in roots
+        )
+    )
+
+
+def _search(
+    call: Call, paths: Sequence[str], selection: Selection, patterns: Sequence[str], lists: bool, counts: bool
+) -> None:
+    """The part that grep and ripgrep share. `selection.containing` is what a printed line must match."""
+    is_quiet = lists or counts or call.has("-q")
+    for path in paths:
+        if path != "-":
+            call.touch(Kind.READ, path, selection._replace(containing=_NOTHING) if is_quiet else selection)
+    if call.has("-q"):
+        call.output = SILENT
+    elif lists and paths:
+        matching = selection._replace(
+            only="files", containing=None if call.has("--files-without-match") else selection.containing
+        )
+        call.output = printed_paths(call, paths, matching)
+    elif counts and not lists and len(paths) <= 1 and selection.max_depth == 0 and not call.has("-H"):
+        call.output = Stream.line(NUMBER)
+    elif not paths and call.has("-o") and len(call.match.given) <= 2 and all(map(_DIGITS_ONLY.fullmatch, patterns)):
+        call.output = Stream((NUMBER,)) if not call.has("-n", "-b", "-H", "-f") else UNKNOWN_OUTPUT
+    elif not paths and all(
+        given.option.names[0] in ("-v", "-E", "-F", "-i", "-e", "-w", "-x", "-m", "-P") for given in call.match.given
+    ):
+        call.output = call.stdin.lines()
+
+
+def _patterns_and_paths(call: Call) -> tuple[list[str], list[str]]:
+    if call.has("-e", "-f", "--files", "--type-list"):
+        return call.values("-e"), call.operands
+    return call.operands[:1], call.operands[1:]
+
+
+def _grep(call: Call) -> None:
+    patterns, paths = _patterns_and_paths(call)
+    is_recursive = call.has("-r", "-R") or call.name == "rgrep" or any(value != "skip" for value in call.values("-d"))
+    is_fixed, is_extended = call.has("-F") or call.name == "fgrep", call.has("-E", "-P") or call.name == "egrep"
+    is_mixed = is_fixed + is_extended + call.has("-G") > 1
+    dialect: Dialect = "fixed" if is_fixed else "extended" if is_extended else "basic"
+    search = search_for(call, patterns, dialect, call.has("-i", "-y"), is_mixed or call.has("-v", "-f", "-z"))
+    # Where an --exclude comes first, GNU grep also takes the files that no --include names.
+    filters = [
+        given.option.names[0] for given in call.match.given if given.option.names[0] in ("--include", "--exclude")
+    ]
+    selection = Selection(
+        names=plain_names(call.values("--include")) if filters[:1] == ["--include"] else (),
+        excluded_names=() if "--include" in filters[1:] else tuple(call.values("--exclude")),
+        excluded_folders=tuple(call.values("--exclude-dir")),
+        only="files",
+        links="descend" if call.has("-R", "-S") else "skip",
+        max_depth=None if is_recursive else 0,
+        containing=search,
+    )
+    _search(call, paths or ["."] * is_recursive, selection, patterns, call.has("-l", "-L"), call.has("-c"))
+
+
+def _ripgrep(call: Call) -> None:
+    patterns, paths = _patterns_and_paths(call)
+    globs = call.values("-g", "--iglob")
+    wanted = [glob for glob in globs if not glob.startswith("!")]
+    sees_all = bool(wanted) or call.has("-u", "--no-ignore", "--no-ignore-vcs", "--ignore-file", "-t", "--type-add")
+    prints_all = call.has("-v", "-f", "-U", "--passthru", "-E", "-z", "--null-data", "--no-fixed-strings")
+    selection = Selection(
+        names=() if call.has("-t") else plain_names(wanted),
+        excluded_names=() if wanted else tuple(glob[1:] for glob in globs if "/" not in glob),
+        only="files",
+        among="all" if sees_all else "unignored",
+        hidden=sees_all or call.has("--hidden"),
+        links="descend" if call.has("-L") else "skip",
+        containing=search_for(
+            call, patterns, "fixed" if call.has("-F") else "extended", call.has("-i", "-S"), prints_all
+        ),
+    )
+    if call.has("--type-list"):
+        return
+    if call.has("--files"):
+        for path in paths or ["."]:
+            call.touch(Kind.LIST, path, selection)
+        call.output = printed_paths(call, paths or ["."], selection)
+        return
+    # Whether it reads its input or the working directory depends on what that input is.
+    roots = paths or ["."] * (call.stdin == SILENT or call.stdin.values == ())
+    _search(
+        call, roots, selection, patterns, call.has("-l", "--files-without-match"), call.has("-c", "--count-matches")
+    )
+    if not roots and call.context.origin.parent:
+        call.touch(Kind.READ, ".", selection)
+
+
+def _list(call: Call) -> None:
+    paths = call.operands or ["."]
+    for path in paths:
+        call.touch(Kind.LIST, path, Selection(links="descend") if call.has("-R") and call.has("-L") else None)
+    is_plain = all(given.option.names[0] in ("-1", "-t", "-r", "-d", "-S", "-U") for given in call.match.given)
+    if is_plain and (call.has("-d") or not any(map(call.is_folder, paths))) and all(map(is_known, paths)):
+        call.output = Stream(tuple(paths))
+
+
+def _tree(call: Call) -> None:
+    for path in call.operands or ["."]:
+        call.touch(Kind.LIST, path, Selection(links="descend") if call.has("-l") else None)
+
+
+def _list_operands(call: Call) -> None:
+    for path in call.operands or ["."]:
+        call.touch(Kind.LIST, path, Selection(links="descend") if call.has("-L") else None)
+
+
+_CONTEXT = "-A|--after-context= -B|--before-context= -C|--context= -m|--max-count="
+_MATCHING = (
+    "-e|--regexp=own -f|--file=read -F|--fixed-strings -i|--ignore-case -v|--invert-match -w|--word-regexp "
+    "-x|--line-regexp -c|--count -l|--files-with-matches -o|--only-matching -q|--quiet -b|--byte-offset "
+    "-H|--with-filename -n|--line-number -a|--text --line-buffered"
+)
+
+command(
+    "grep|egrep|fgrep|rgrep|ggrep",
+    options=f"{_CONTEXT} {_MATCHING} -E|--extended-regexp -G|--basic-regexp -P|--perl-regexp -y --no-ignore-case -NUM "
+    "-L|--files-without-match -s|--no-messages -h|--no-filename -T|--initial-tab -Z|--null -z|--null-data -I -S "
+    "-U|--binary -r|--recursive -R|--dereference-recursive -d|--directories=own -D|--devices= --include=own "
+    "--exclude=own --exclude-dir=own --exclude-from=read --color|--colour=? --label= --binary-files= "
+    "--group-separator= --no-group-separator --silent -V|--version",
+    operands="own*",
+    syntax="getopt",
+    then=_grep,
+    examples={
+        "grep a.py -f words": "read words, read a.py",
+        "grep -n /etc/passwd a": "read a",
+        "grep -rn TODO": "read ./**",
+        "grep -rl TODO src | xargs wc -l": "read src/**",
+    },
+)
+command(
+    "rg",
+    options=f"{_CONTEXT} {_MATCHING} -g|--glob=own --iglob=own -t|--type= -T|--type-not= --type-add= --type-list "
+    "--files --files-without-match --count-matches -s|--case-sensitive -S|--smart-case -U|--multiline "
+    "--multiline-dotall -P|--pcre2 --engine= -u|--unrestricted -.|--hidden --no-hidden --no-ignore --no-ignore-vcs "
+    "--ignore-file=read -L|--follow -d|--max-depth|--maxdepth= --max-filesize= -M|--max-columns= --max-columns-preview "
+    "-N|--no-line-number -I|--no-filename --[no-]heading --[no-]column --vimgrep --json -p|--pretty --color= --colors= "
+    "-r|--replace= --passthru|--passthrough --sort= --sortr= --sort-files --stats --trim -0|--null --null-data "
+    "-j|--threads= --no-messages --no-config --binary --crlf -E|--encoding= -z|--search-zip --context-separator= "
+    "--no-context-separator --field-match-separator= --include-zero --one-file-system --glob-case-insensitive "
+    "--no-unicode --no-fixed-strings --pre=program --pre-glob= --hostname-bin=program -h -V|--version",
+    operands="own*",
+    then=_ripgrep,
+    examples={"rg -n x src": "read src/**", "rg --files": "list ./**", "rg --pre cat x a": "unknown, read a"},
+)
+command(
+    "ls|gls",
+    options="-1 -t -r|--reverse -d|--directory -S -U -R|--recursive -L|--dereference -a|--all -A|--almost-all "
+    "-lbBcCefgGHkmnoOpqsTuvxXZ@ -F --classify=? -h|--human-readable -i|--inode -Q|--quote-name -N|--literal "
+    "-I|--ignore= -w|--width= --hide= --color=? --time= --time-style= --full-time --sort= --format= "
+    "--group-directories-first --block-size= --si --size --author --quoting-style= --indicator-style= --file-type "
+    "--numeric-uid-gid --no-group",
+    operands="own*",
+    syntax="getopt",
+    then=_list,
+    examples={
+        "ls -la": "list .",
+        "ls outside": "list ~/other",
+        "cat $(ls -t a b | head -1)": "list a, list b, read a, read b",
+    },
+)
+command(
+    "tree",
+    options="-adfxilqNQpugshDFvtcUrCnAJXS -L= -P= -I= -o=write --gitignore --ignore-case --matchdirs --prune "
+    "--noreport --charset= --filelimit= --si --du --timefmt= --inodes --dirsfirst --filesfirst --sort=",
+    operands="own*",
+    then=_tree,
+    examples={"tree -L 2 -I node_modules": "list .", "tree -o a src": "write a, list src"},
+)
+command(
+    "du",
+    options="-a|--all -b|--bytes -c|--total -d|--max-depth= -h|--human-readable -kmgAHPl -L|--dereference "
+    "-s|--summarize -S|--separate-dirs -x|--one-file-system -B|--block-size= -t|--threshold= -I= --exclude= "
+    "--apparent-size --si --inodes --time=? -0|--null",
+    operands="own*",
+    syntax="getopt",
+    then=_list_operands,
+    examples={"du -sh": "list .", "du -d1 src": "list src"},
+)
+command(
+    "stat|gstat",
+    options="-c|--format= --printf= -L|--dereference -f|--file-system -t|--terse -lnqrsxF",
+    operands="list*",
+    syntax="getopt",
+    examples={"stat -c %s a": "list a"},
+)

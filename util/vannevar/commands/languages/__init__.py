@@ -1,0 +1,1 @@
+"""Readers of the small programs that commands take inline."""

@@ -1,0 +1,253 @@
+"""The effects of one call, and the disk as that call would leave it so far."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Collection
+from itertools import count
+
+from vannevar import limits
+from vannevar.effects import Area, Effect, Invocation, Kind, Selection
+from vannevar.host import Host, is_within
+from vannevar.shell import globs
+from vannevar.shell.values import (
+    ANY,
+    FOUND,
+    NAME,
+    NUMBER,
+    SECRET,
+    UNKNOWN_OUTPUT,
+    Globbed,
+    Stream,
+    is_found,
+    is_known,
+    shown,
+    why_unknown,
+)
+
+_CHANGES = frozenset({Kind.WRITE, Kind.REPLACE, Kind.DELETE, Kind.MOVE})
+_ON_THE_LINK_ITSELF = frozenset({Kind.DELETE, Kind.MOVE, Kind.STAGE})
+_VERBS = {
+    Kind.READ: "reads",
+    Kind.LIST: "looks at",
+    Kind.DELETE: "deletes",
+    Kind.STAGE: "stages",
+    Kind.MOVE: "moves",
+    Kind.MODE: "changes",
+}
+_FIRST_PIPE = 63
+
+
+class Trace:
+    def __init__(self, host: Host, area: Callable[[str], Area]) -> None:
+        self.host = host
+        self.area = area
+        self.effects: list[Effect] = []
+        self.invocations: list[Invocation] = []
+        self.moves: dict[str, list[str]] = {}  # a path, to the places whose entries may stand there by now
+        self.made_folders: set[str] = set()
+        self.rewritten_trees: set[str] = set()  # folders in which git or an archive may have changed any file
+        self.pipes: dict[str, Stream] = {}
+        self._changed: dict[str, dict[str, Kind]] = {}  # by folder, then by name
+        self._revision = 0
+        self._found: dict[tuple[str, Selection], str] = {}
+        self._searches: dict[str, tuple[str, Selection]] = {}
+        self._steps = count(1)
+
+    def step(self) -> None:
+        self.host.check_time()
+        if next(self._steps) > limits.COMMANDS:
+            raise limits.LimitExceeded(limits.COMMANDS, "commands")
+
+    def revision(self) -> int:
+        return self._revision
+
+    def unknown(self, detail: str, origin: Invocation, value: str = "") -> None:
+        if SECRET in value:
+            self.effects.append(Effect(Kind.SECRET_READ, origin, "uses a variable that may hold a secret"))
+        if not is_known(value):
+            detail = f"{detail}, {why_unknown(value)}"
+        self.effects.append(Effect(Kind.UNKNOWN, origin, detail, unvouchable=not is_known(value)))
+
+    def touch(self, effect: Effect, path: str, cwd: str) -> None:
+        """Record `effect` at each place where `path` may lead."""
+        if not path:
+            return
+        if isinstance(path, Globbed):
+            effect = effect._replace(wildcard=True)
+        if path[0] == "~" and (path == "~" or path[1] == "/"):  # many programs expand it themselves
+            self.touch(effect, self.host.home + path[1:], cwd)
+        named = path if path[0] == "/" or is_found(path) else f"{cwd}/{path}"
+        if is_known(named):
+            self._touch_known(effect, named)
+        elif is_found(named) and (suffix := self._suffix(named)) is not None:
+            root, selection = self._searches[named[0]]
+            self._touch_known(effect._replace(selection=_within(selection, effect, suffix)), root)
+        elif is_known(named.replace(NUMBER, "").replace(NAME, "")) and named[0] == "/":
+            pattern = globs.escape(named).replace(NUMBER, "[0-9]*").replace(NAME, "*")
+            for match in (*self.glob(pattern, "/"), named.replace(NUMBER, "0").replace(NAME, "x")):
+                self._touch_known(effect, match)
+        else:
+            verb = _VERBS.get(effect.kind, "writes" if effect.kind in _CHANGES else "works in")
+            detail = f"{verb} {shown(path)}, a path {why_unknown(named)}"
+            unknown = effect._replace(kind=Kind.UNKNOWN, detail=detail, selection=None, unvouchable=True)
+            self.effects.append(unknown._replace(alarming=effect.kind in _CHANGES))
+            if effect.kind not in _VERBS and effect.kind not in _CHANGES:
+                self.effects.append(effect)
+
+    def _suffix(self, named: str) -> str | None:
+        # Several results in one word name no file, so the first stands for them.
+        suffix = named[1:].partition("\n")[0].removesuffix("/.")
+        return suffix if is_known(suffix) and ".." not in suffix.split("/") else None
+
+    def _touch_known(self, effect: Effect, named: str) -> None:
+        follow = effect.kind not in _ON_THE_LINK_ITSELF or effect.selection is not None
+        reals = self.host.real_paths(named, self.moves, follow)
+        folder, _, name = named.rstrip("/").rpartition("/")
+        if name not in ("", ".", "..") and (follow or len(reals) > 1) and not reals[0].endswith(named):
+            named = f"{self.host.real_path(folder or '/').rstrip('/')}/{name}"
+        else:
+            named = reals[0]
+        self.effects += (effect._replace(path=real, named=named) for real in reals)
+        if effect.selection is not None:
+            self._touch_arrivals(effect, reals)
+        if effect.kind in _CHANGES and not effect.guess:
+            for real in reals:
+                self._note_change(real, Kind.REPLACE if effect.selection else effect.kind)
+
+    def _touch_arrivals(self, effect: Effect, roots: list[str]) -> None:
+        """What was moved or linked into a tree is reached with it."""
+        assert effect.selection is not None
+        for place, sources in self.moves.items():
+            if any(place != root and is_within(place, root) for root in roots):
+                for source in sources:
+                    arrival = effect._replace(path=self.host.real_path(source), named=place)
+                    self.effects.append(arrival._replace(selection=effect.selection._replace(max_depth=None)))
+
+    def _note_change(self, path: str, kind: Kind) -> None:
+        folder, _, name = path.rpartition("/")
+        changes = self._changed.setdefault(folder or "/", {})
+        if changes.get(name) in (None, Kind.WRITE) and changes.get(name) != kind:
+            changes[name] = kind
+            self._revision += 1
+
+    def moved(self, source: str, destination: str) -> None:
+        """Note that the real path `destination` may now lead to `source`."""
+        sources = self.moves.setdefault(destination, [])
+        if source not in sources and not is_within(source, destination):
+            sources.append(source)
+            self._revision += 1
+
+    def changed_names(self, folder: str) -> Collection[str]:
+        return self._changed.get(folder, ())
+
+    def was_changed(self, path: str) -> bool:
+        """Whether the call has by now written this real path, or replaced a folder that holds it."""
+        folder, name = os.path.split(path)
+        if name in self.changed_names(folder):
+            return True
+        while name:
+            folder, name = os.path.split(folder)
+            if self._changed.get(folder, {}).get(name, Kind.WRITE) is not Kind.WRITE:
+                return True
+        return False
+
+    def real_paths(self, path: str) -> list[str]:
+        return self.host.real_paths(path, self.moves)
+
+    def enterable(self, folder: str) -> bool:
+        if not is_known(folder):
+            return False
+        real, *others = self.real_paths(folder)
+        if others or real in self.made_folders:
+            return not others
+        return os.access(f"{folder}/.", os.X_OK) and not (self._revision and self._was_removed(real))
+
+    def _was_removed(self, folder: str) -> bool:
+        changed = self._changed.get(os.path.dirname(folder), {}).get(os.path.basename(folder))
+        return self.was_changed(folder) and changed is not Kind.WRITE
+
+    def pipe(self, stream: Stream) -> str:
+        path = f"/dev/fd/{_FIRST_PIPE + len(self.pipes)}"
+        self.pipes[path] = stream
+        return path
+
+    def content(self, path: str) -> Stream:
+        return self.pipes.get(path, UNKNOWN_OUTPUT)
+
+    def found(self, root: str, selection: Selection) -> str:
+        """A value that stands for `root`, an absolute path, or any selected entry below it."""
+        if (root, selection) not in self._found:
+            if len(self._found) == len(FOUND):
+                return ANY
+            hole = self._found[root, selection] = chr(FOUND[len(self._found)])
+            self._searches[hole] = root, selection
+        return self._found[root, selection]
+
+    def search_behind(self, value: str) -> tuple[str, Selection] | None:
+        return self._searches.get(value)
+
+    def reparsed(self, value: str) -> str:
+        if value.isascii():
+            return value
+        searches = ((hole, self._searches[hole]) for hole in set(value) if hole in self._searches)
+        return value.translate({ord(hole): self.found(root, s._replace(reparsed=True)) for hole, (root, s) in searches})
+
+    def glob(self, pattern: str, cwd: str) -> list[str]:
+        """The names that a shell would find, now or after the call's own changes; `**` counts as zsh reads it."""
+        paths = ["/" if pattern.startswith("/") else ""]
+        *folders, last = re.split("/+", pattern.lstrip("/"))
+        for component in folders:
+            matches = [f"{path}/" for path in self._matches(paths, component, cwd)]
+            if component in ("**", "***"):
+                matches += self._descendants(paths, cwd, follow=component == "***")
+            paths = [path for path in dict.fromkeys(matches) if self._may_exist(path, cwd, as_folder=True)]
+        return sorted(path for path in self._matches(paths, last, cwd) if self._may_exist(path, cwd, as_folder=False))
+
+    def _matches(self, prefixes: list[str], component: str, cwd: str) -> list[str]:
+        if not globs.has_wildcard(component):
+            return [prefix + globs.unescape(component) for prefix in prefixes]
+        matches = globs.matcher(component).fullmatch
+        dotted = globs.unescape(component).startswith(".")
+        found: list[str] = []
+        for prefix in prefixes:
+            self.host.check_time()
+            reals = self.real_paths(os.path.join(cwd, prefix))
+            names = {name for real in reals for name in (*self.host.names(real), *self.changed_names(real))}
+            names |= {".", ".."} if self.host.is_bsd else set()  # bash before 5.2, as on macOS, matches these too
+            found += (prefix + name for name in names if (dotted or name[0] != ".") and matches(name))
+            if len(found) > limits.GLOB_MATCHES:
+                raise limits.LimitExceeded(limits.GLOB_MATCHES, "matches of a glob")
+        return found
+
+    def _descendants(self, prefixes: list[str], cwd: str, follow: bool) -> list[str]:
+        is_entered = self.host.is_folder if follow else self.host.is_real_folder
+        found = list(prefixes)
+        for prefix in found:
+            found += (f"{path}/" for path in self._matches([prefix], "*", cwd) if is_entered(os.path.join(cwd, path)))
+            if len(found) > limits.GLOB_MATCHES:
+                raise limits.LimitExceeded(limits.GLOB_MATCHES, "matches of a glob")
+        return found
+
+    def _may_exist(self, path: str, cwd: str, as_folder: bool) -> bool:
+        is_there = self.host.is_folder if as_folder else self.host.exists
+        if not self._revision:
+            return is_there(os.path.join(cwd, path))
+        reals = self.host.real_paths(os.path.join(cwd, path), self.moves, follow=as_folder)
+        return any(is_there(real) or self.was_changed(real) for real in reals)
+
+
+def _within(found: Selection, effect: Effect, suffix: str) -> Selection:
+    """What an effect reaches when it is applied to each result of a search."""
+    links = "descend" if found.links == "descend" or suffix.startswith("/") else found.links
+    if found.only == "any" and links == "skip" and effect.kind not in _ON_THE_LINK_ITSELF:
+        links = "open"  # the search yields a link as it is, and the program then follows it
+    own = effect.selection
+    if own is None or own.max_depth == 0 or (found.only == "files" and not suffix):
+        containing = own.containing if own and own.containing else found.containing
+        return found._replace(suffix=suffix, links=links, containing=containing, results=True)
+    # A recursive command on each folder found reaches no more than it would from the root, links aside.
+    return own._replace(
+        links="descend" if links != "skip" else own.links, max_depth=None, hidden=True, reparsed=found.reparsed
+    )
