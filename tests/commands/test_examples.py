@@ -1,0 +1,46 @@
+"""Runs the examples that stand beside each entry of the catalog."""
+
+import pytest
+
+from vannevar.commands.analysis import Analysis
+from vannevar.commands.call import ROLES
+from vannevar.commands.spec import described_commands
+from vannevar.decision import Situation
+from vannevar.effects import FILE_KINDS
+from vannevar.policy.places import Places
+
+ENTRIES = list(described_commands())
+EXAMPLES = [example for entry in ENTRIES for example in entry.examples.items()]
+
+
+def effects_of(box, command):
+    situation = Situation(box.project, environment=box.env)
+    places = Places(situation.host, situation.settings, situation.cwd, situation.launched, situation.project)
+    analysis = Analysis(situation.host, places.area)
+    analysis.analyse(command, situation.cwd)
+    summaries = set()
+    for effect in analysis.effects:
+        path = "." if effect.path == situation.project else effect.path and places.shown(effect.path)
+        if effect.kind in FILE_KINDS:
+            is_tree = effect.selection and effect.selection.max_depth != 0 and situation.host.is_folder(effect.path)
+            summary = f"{effect.kind.value} {path}{'/**' if is_tree else ''}"
+        else:
+            summary = effect.kind.value + (f" in {path}" if path not in (None, ".") else "")
+        summaries |= set() if effect.guess else {summary}
+    return summaries
+
+
+@pytest.mark.parametrize(("command", "expected"), EXAMPLES, ids=[command for command, _ in EXAMPLES])
+def test_example(pristine, command, expected):
+    assert effects_of(pristine, command) == set(filter(None, expected.split(", ")))
+
+
+def test_each_entry_has_an_example_or_subcommands():
+    assert [entry.names for entry in ENTRIES if not entry.examples and not entry.subcommands] == []
+
+
+def test_each_entry_names_only_roles_that_exist():
+    for entry in ENTRIES:
+        roles = {slot.role for slot in entry.slots}.union(*(option.roles for option in entry.table.values()))
+        assert roles <= set(ROLES), entry.names
+        assert "own" not in {slot.role for slot in entry.slots} or entry.then, f"{entry.names} lacks a handler"

@@ -1,0 +1,136 @@
+"""How the user's command patterns apply to what a call runs."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+
+from vannevar.effects import Effect, Invocation, Kind
+from vannevar.host import is_within
+from vannevar.policy.places import Places
+from vannevar.policy.ruling import HAZARDS, Ruling
+from vannevar.settings.patterns import Pattern
+from vannevar.shell import globs
+from vannevar.shell.values import is_known
+
+_PLAIN_WORD = re.compile(r"[\w./@][\w./@:+-]*")
+
+
+def lineage(invocation: Invocation | None) -> Iterator[Invocation]:
+    """A command, then whatever runs it, out to the user's own text."""
+    while invocation:
+        yield invocation
+        invocation = invocation.parent
+
+
+def _same_word(wanted: str, word: str) -> bool:
+    if "*" not in wanted:
+        return wanted == word
+    return bool(globs.matcher("*".join(map(globs.escape, wanted.split("*")))).fullmatch(word))
+
+
+def _starts(pattern: Pattern, words: Sequence[str]) -> bool:
+    fits = len(words) >= len(pattern.words) if pattern.open_ended else len(words) == len(pattern.words)
+    return fits and all(map(_same_word, pattern.words, words))
+
+
+def approves_command(pattern: Pattern, command: Invocation, places: Places) -> bool:
+    if not command.program:
+        return _starts(pattern, command.argv) or (bool(command.head) and _starts(pattern, command.head + command.rest))
+    program = pattern.words[0]
+    if "/" not in program:
+        return program == "*"
+    base = places.project or places.launched
+    named = os.path.normpath(
+        places.host.home + program[1:] if program.startswith("~/") else os.path.join(base, program)
+    )
+    as_written = os.path.normpath(program) == os.path.normpath(command.argv[0]) and is_within(command.program, base)
+    is_same = as_written or _same_word(named, command.program)
+    return is_same and _starts(pattern._replace(words=pattern.words[1:]), command.argv[1:])
+
+
+def catches_command(pattern: Pattern, command: Invocation) -> bool:
+    """Whether an ask or deny pattern applies. It sees through the program's folder, and options in any order."""
+    if not command.argv or not _same_word(os.path.basename(pattern.words[0]), os.path.basename(command.argv[0])):
+        return False
+    rest = pattern._replace(words=pattern.words[1:])
+    readings = (command.argv[1:], command.head[1:] + command.rest)
+    if any(_starts(rest, words) for words in readings):
+        return True
+    options = [word for word in rest.words if word.startswith("-")]
+    operands = [word for word in rest.words if not word.startswith("-")]
+    has_options = all(_has_option(command, option) for option in options)
+    return pattern.open_ended and has_options and any(_among_options(operands, words) for words in readings)
+
+
+def _has_option(command: Invocation, option: str) -> bool:
+    if option in command.options or any(_same_word(option, w) or w.startswith(option + "=") for w in command.argv):
+        return True
+    return option[1:].isalpha() and all(f"-{letter}" in command.options for letter in option[1:])
+
+
+def _among_options(wanted: Sequence[str], words: Sequence[str]) -> bool:
+    """Whether the operands may start with `wanted`, given that any option may take the word after it."""
+    matched = {0}
+    for previous, word in zip(("", *words), words):
+        may_skip = word.startswith("-") or (previous.startswith("-") and "=" not in previous)
+        advanced = {count + 1 for count in matched if count < len(wanted) and _same_word(wanted[count], word)}
+        matched = advanced | (matched if may_skip else matched & {len(wanted)})
+    return len(wanted) in matched
+
+
+def approves_effect(pattern: Pattern, effect: Effect, ruling: Ruling, places: Places) -> bool:
+    """A pattern approves what its command ordinarily does, and anything graver only by spelling it."""
+    origin = effect.origin
+    is_grave = ruling.hazard or (ruling.kind is Kind.UNKNOWN and bool(effect.option))
+    vouched = False
+    for command in lineage(origin):
+        if approves_command(pattern, command, places):
+            names_operand = bool(command.program) or len(pattern.words) > len(command.head)
+            if command.text != origin.text:  # the effect lies in a script or task that this command runs
+                if vouched and (names_operand or not (is_grave or effect.unvouchable)):
+                    return True
+            elif command is origin or origin.argv[0] in pattern.words[1:] or (vouched and not is_grave):
+                is_spelled = not (is_grave and effect.option) or _spells(pattern, effect.option)
+                if is_spelled and not effect.unvouchable:
+                    return True
+        is_link_to_body = command.parent is not None and command.parent.text != command.text
+        vouched = command.vouched or (vouched and not is_link_to_body and command.text != origin.text)
+    return False
+
+
+def _spells(pattern: Pattern, spellings: Sequence[str]) -> bool:
+    return any(
+        word == spelling
+        or word.startswith(spelling + "=")
+        or (len(spelling) == 2 and spelling[0] == "-" and re.fullmatch("-[A-Za-z]+", word) and spelling[1] in word)
+        for word in pattern.assignments + pattern.words
+        for spelling in spellings
+    )
+
+
+def narrowest_pattern(effect: Effect, ruling: Ruling) -> str | None:
+    """A pattern that approves this effect and little else. The caller checks that it does."""
+    command = effect.origin
+    for inner in lineage(effect.origin):
+        if inner.vouched and inner.parent and inner.parent.text != inner.text:
+            command = inner.parent
+    if not command.argv:
+        return None
+    assignments: list[str] = []
+    words = [command.argv[0]] if command.program else list(command.head or command.argv[:1])
+    if command is effect.origin and effect.option and (ruling.kind in HAZARDS or ruling.kind is Kind.UNKNOWN):
+        assignments += (spelling for spelling in effect.option if re.match(r"\w+=", spelling))
+        spelled = (at for at, word in enumerate(command.rest) if _spells(Pattern((word,), False), effect.option))
+        words += command.rest[: next(spelled, -1) + 1]
+    elif ruling.kind in HAZARDS:
+        words += command.rest
+    elif not command.program and (command is not effect.origin or ruling.kind in (Kind.RUN_PROJECT, Kind.UNKNOWN)):
+        words += (word for word in command.rest[:1] if _PLAIN_WORD.fullmatch(word))
+        words += command.rest[:2] if command.rest[:1] == ("-m",) else ()
+    text = " ".join(
+        word if _PLAIN_WORD.fullmatch(word.replace("=", "")) else shlex.quote(word) for word in assignments + words
+    )
+    return f"{text}:*" if is_known(text) and text.isprintable() and "*" not in text and len(text) < 120 else None

@@ -1,0 +1,181 @@
+"""Applies the user's settings to the shipped rulings. Deny beats ask beats allow, whatever the file or the order."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from vannevar.effects import FILE_KINDS, PUBLIC_NAME, READING_KINDS, Effect, Invocation, Kind
+from vannevar.policy import commands
+from vannevar.policy.files import FilePolicy
+from vannevar.policy.places import Places, Zone
+from vannevar.policy.ruling import ALLOWED, DESCRIPTIONS, HAZARDS, Ruling
+from vannevar.settings import Entry, Settings
+from vannevar.settings.client import NativeRule
+from vannevar.settings.patterns import Pattern, parse_pattern
+from vannevar.verdict import Decision, Finding, Fix
+
+_BY_STRICTNESS: tuple[Decision, ...] = ("deny", "ask")
+
+
+class Judge:
+    def __init__(self, settings: Settings, places: Places, is_shell: bool) -> None:
+        self._settings = settings
+        self._places = places
+        self._files = FilePolicy(places)
+        self._is_shell = is_shell
+        self._approving = self._patterns("bashCommands")
+        self._effect_lists = {
+            decision: {entry.value: entry for entry in settings.entries(f"{decision}Effects")}
+            for decision in ("allow", *_BY_STRICTNESS)
+        }
+
+    def _patterns(self, key: str) -> list[tuple[Pattern, Entry]]:
+        return [(parse_pattern(entry.value), entry) for entry in self._settings.entries(key)]
+
+    def commands(self, invocations: Iterable[Invocation]) -> Iterator[Finding]:
+        """What the settings say of the commands as such, whatever they do."""
+        rules = [(decision, *rule) for decision in _BY_STRICTNESS for rule in self._patterns(f"{decision}Commands")]
+        knowledge = self._settings.choice("builtinCommands")
+        for command in invocations if rules or not knowledge.value else ():
+            self._places.host.check_time()
+            for decision, pattern, entry in rules:
+                if commands.catches_command(pattern, command):
+                    description = f"matches {entry.value} in {decision}Commands" + f": {entry.message}" * bool(
+                        entry.message
+                    )
+                    rule = f"{decision}Commands: {entry.value}"
+                    yield Finding(
+                        "command", decision, description, command.text, command.span, None, True, rule, entry.source
+                    )
+                    break
+            if not knowledge.value:
+                description = "is in no bashCommands pattern, and builtinCommands is off"
+                ruling = Ruling(Kind.UNKNOWN, "ask", description, "builtinCommands", source=knowledge.source)
+                yield self._finding(Effect(Kind.UNKNOWN, command), ruling)
+
+    def effects(self, effects: Iterable[Effect]) -> Iterator[Finding]:
+        guesses = []
+        objected_to = set()
+        for effect in dict.fromkeys(effects):
+            if effect.guess:
+                guesses.append(effect)
+                continue
+            for finding in self._findings(effect):
+                if finding.decision in _BY_STRICTNESS:
+                    objected_to.add(effect.origin.span)
+                yield finding
+        for effect in guesses:
+            if effect.origin.span not in objected_to:
+                yield from (finding for finding in self._findings(effect) if finding.decision != "allow")
+
+    def _findings(self, effect: Effect) -> list[Finding]:
+        self._places.host.check_time()
+        kind = effect.kind
+        if kind in FILE_KINDS:
+            rulings = self._files.rulings(effect)
+        else:
+            decision: Decision = "allow" if kind in ALLOWED else "ask"
+            description = effect.detail or DESCRIPTIONS[kind]
+            rulings = [
+                Ruling(
+                    kind,
+                    decision,
+                    description,
+                    PUBLIC_NAME[kind],
+                    effect.path,
+                    kind in HAZARDS,
+                    absolute=kind is Kind.GUARD,
+                )
+            ]
+            rulings += filter(None, [self._files.work_place(effect)] if effect.path else ())
+        return [self._finding(effect, ruling) for ruling in rulings]
+
+    def _finding(self, effect: Effect, ruling: Ruling) -> Finding:
+        ruling = self._tightened(effect, ruling) or (
+            self._loosened(effect, ruling) if ruling.decision == "ask" else ruling
+        )
+        origin = effect.origin
+        is_stream = ruling.rule == Zone.STREAM.value
+        return Finding(
+            PUBLIC_NAME[ruling.kind],
+            ruling.decision,
+            ruling.description,
+            origin.text,
+            origin.span,
+            ruling.path,
+            ruling.hazard,
+            ruling.rule,
+            ruling.source,
+            ruling.fix,
+            changes=ruling.kind not in READING_KINDS and not is_stream,
+        )
+
+    def _tightened(self, effect: Effect, ruling: Ruling) -> Ruling | None:
+        for decision in _BY_STRICTNESS:
+            listed = self._effect_lists[decision]
+            if listed and ruling.rule != Zone.STREAM.value:
+                names = (
+                    PUBLIC_NAME[ruling.kind],
+                    PUBLIC_NAME[effect.kind],
+                    "secret-read" * (ruling.secret and ruling.kind is Kind.READ),
+                )
+                if entry := next(filter(None, map(listed.get, names)), None):
+                    description = f"{ruling.description} ({entry.value} is in {decision}Effects)"
+                    rule = f"{decision}Effects: {entry.value}"
+                    return ruling._replace(
+                        decision=decision, description=description, rule=rule, source=entry.source, fix=None
+                    )
+        return None
+
+    def _loosened(self, effect: Effect, ruling: Ruling) -> Ruling:
+        if ruling.absolute:
+            return ruling
+        allowed = ruling._replace(decision="allow", hazard=False, fix=None)
+        # For a place, only "read" and "write" speak: allowing deletes must not open the rest of the disk.
+        name = PUBLIC_NAME[ruling.kind]
+        if (entry := self._effect_lists["allow"].get(name)) and (not ruling.by_place or name in ("read", "write")):
+            return allowed._replace(rule=f"allowEffects: {name}", source=entry.source)
+        if not ruling.by_place:
+            for pattern, entry in self._approving:
+                if commands.approves_effect(pattern, effect, ruling, self._places):
+                    return allowed._replace(rule=f"bashCommands: {entry.value}", source=entry.source)
+            ruling = ruling._replace(fix=self._fix(effect, ruling))
+        if not ruling.hazard:
+            for rule, text, source, base in self._native_rules:
+                if self._covers(rule, base, effect, ruling):
+                    return ruling._replace(decision="pass", rule=f"permissions.allow: {text}", source=source)
+        return ruling
+
+    def _fix(self, effect: Effect, ruling: Ruling) -> Fix | None:
+        text = commands.narrowest_pattern(effect, ruling)
+        try:
+            if text and commands.approves_effect(parse_pattern(text), effect, ruling, self._places):
+                return Fix("bashCommands", text)
+        except ValueError:
+            pass
+        return None if ruling.kind is Kind.UNKNOWN else Fix("allowEffects", PUBLIC_NAME[ruling.kind])
+
+    @cached_property
+    def _native_rules(self) -> list[tuple[NativeRule, str, str, str]]:
+        return [
+            (
+                NativeRule.parse(text),
+                text,
+                file.path,
+                os.path.dirname(file.path).removesuffix("/.claude" * (file.scope != "user")),
+            )
+            for file in self._places.client_files
+            for text in file.permissions("allow")
+        ]
+
+    def _covers(self, rule: NativeRule, base: str, effect: Effect, ruling: Ruling) -> bool:
+        if rule.tool == "Bash":
+            texts = (
+                text for command in commands.lineage(effect.origin) for text in (command.text, " ".join(command.argv))
+            )
+            return self._is_shell and any(map(rule.covers_command, texts))
+        tools = ("Read", "Edit") if ruling.kind in READING_KINDS else ("Edit", "Write")
+        is_about_it = rule.tool in tools and ruling.by_place and ruling.path is not None
+        return is_about_it and rule.covers_path(ruling.path or "", self._places.home, self._places.launched, base)

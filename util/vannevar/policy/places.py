@@ -1,0 +1,174 @@
+"""Which place a real path lies in. The innermost place that holds it counts."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from vannevar.effects import Area
+from vannevar.host import Host, is_within, locations
+from vannevar.host.git import find_repository
+from vannevar.settings import Settings
+from vannevar.settings.client import ClientFile, client_files
+from vannevar.settings.document import plain_path
+from vannevar.settings.layers import DEFAULTS
+from vannevar.settings.trust import is_trusted
+
+
+class Zone(Enum):
+    PROJECT = "the project"
+    TEMPORARY = "temporary files"
+    STREAM = "a standard stream"
+    ADDITIONAL = "additionalPaths"
+    READ_ONLY = "readOnlyPaths"
+    CLIENT = "the client's own files"
+    ELSEWHERE = "outside the allowed places"
+
+
+class Place(NamedTuple):
+    zone: Zone
+    root: str
+    source: str = DEFAULTS
+
+
+_STREAM = re.compile(r"/dev/(null|zero|u?random|stdout|stderr|tty|fd/([12]|6[3-9]|[7-9][0-9]|[0-9]{3,}))")
+_SYSTEM_FACTS = """
+    /dev/stdin /dev/fd/0 /etc/os-release /usr/lib/os-release /etc/lsb-release /etc/debian_version /etc/redhat-release
+    /etc/alpine-release /etc/issue /etc/timezone /etc/shells /proc/cpuinfo /proc/meminfo /proc/version /proc/loadavg
+    /proc/uptime /usr/include /usr/local/include /opt/homebrew/include /usr/local/go
+""".split()
+_DOWNLOADED_SOURCES = (".m2/repository", ".gradle/caches/modules-2", ".nuget/packages")
+_CLIENT_OWN = re.compile(r"/(plans|skills|plugins/cache|projects/[^/]+/(memory|[^/]+/tool-results))(/|$)")
+_SETTINGS_NAME = re.compile(
+    r"/\.claude/(settings[^/]*\.json|vannevar[^/]*(/.*)?)$|/\.claude$|/\.claude\.json$", re.IGNORECASE
+)
+_CLIENT_WORKTREE = re.compile(r"/\.claude/worktrees/[^/]+")
+
+
+class Places:
+    def __init__(self, host: Host, settings: Settings, cwd: str, launched: str, project: str | None) -> None:
+        self.host = host
+        self.project = project
+        self.launched = launched
+        self.home = host.real_path(host.home)
+        self._settings = settings
+        self._scope = None if settings.choice("allowAllChildPaths").value else host.real_path(cwd)
+        self._base = project or launched
+        self._roots = {project: Place(Zone.PROJECT, project)} if project else {}
+        for key, zone in (("readOnlyPaths", Zone.READ_ONLY), ("additionalPaths", Zone.ADDITIONAL)):
+            for entry in settings.entries(key):
+                root = self._real(entry.value)
+                if root != project or zone is Zone.READ_ONLY:
+                    self._roots[root] = Place(zone, root, entry.source)
+
+    def _real(self, written: str) -> str:
+        path = plain_path(written)
+        return self.host.real_path(self.home + path[1:] if path[0] == "~" else os.path.join(self._base, path))
+
+    def locate(self, path: str) -> Place:
+        if _STREAM.fullmatch(path):
+            return Place(Zone.STREAM, path)
+        if ".." in path and ".." in path.split("/"):  # under /proc, where paths are not followed
+            return Place(Zone.ELSEWHERE, "/")
+        place = _innermost(self._roots, path)
+        # The rest is costly to list, and matters inside the project only in a dot-folder, which may be a worktree.
+        if not (place and place.zone is Zone.PROJECT and "/." not in path[len(place.root) :]):
+            place = _innermost(self._all_roots, path) or Place(Zone.ELSEWHERE, "/")
+        if place.zone is Zone.PROJECT:
+            if nested := _CLIENT_WORKTREE.match(path, len(place.root)):
+                place = Place(Zone.PROJECT, path[: nested.end()])
+            if self._scope and not is_within(path, self._scope):
+                return Place(Zone.ELSEWHERE, "/", self._settings.choice("allowAllChildPaths").source)
+        elif (
+            place.zone is Zone.ELSEWHERE
+            and is_within(path, self._config)
+            and _CLIENT_OWN.match(path, len(self._config))
+        ):
+            return Place(Zone.CLIENT, self._config)
+        return place
+
+    def area(self, path: str) -> Area:
+        zone = self.locate(path).zone
+        return (
+            "project" if zone is Zone.PROJECT else "scratch" if zone in (Zone.TEMPORARY, Zone.ADDITIONAL) else "other"
+        )
+
+    def roots_below(self, folder: str) -> list[Place]:
+        return [place for root, place in self._all_roots.items() if root != folder and is_within(root, folder)]
+
+    def is_guard(self, path: str, with_content: bool = False) -> bool:
+        """Whether a change here could change Vannevar or the client; `with_content` counts what lies below it too."""
+        lower = path.lower()
+        return bool(_SETTINGS_NAME.search(path)) or any(
+            is_within(lower, guard) or (with_content and is_within(guard, lower)) for guard in self._guards
+        )
+
+    def shown(self, path: str) -> str:
+        if self.project and is_within(path, self.project) and path != self.project:
+            return path[len(self.project) + 1 :]
+        return "~" + path[len(self.home) :] if is_within(path, self.home) and self.home != "/" else path
+
+    @cached_property
+    def client_files(self) -> list[ClientFile]:
+        return client_files(self.host, self.launched)
+
+    @cached_property
+    def _config(self) -> str:
+        return self.host.real_path(locations.config_folder(self.host))
+
+    @cached_property
+    def _guards(self) -> set[str]:
+        paths = [f"{self._config}/{name}" for name in ("settings.json", "settings.local.json", "vannevar")]
+        paths += (f"{self.launched}/.claude/{name}" for name in ("settings.json", "settings.local.json"))
+        paths += (locations.state_folder(self.host), *locations.MANAGED_FOLDERS)
+        paths += (layer.source for layer in self._settings.layers if layer.source.startswith("/"))
+        paths += [sys.prefix] if sys.prefix != sys.base_prefix else []
+        code = locations.checkout() or locations.PACKAGE_FOLDER
+        return {code.lower(), *(self.host.real_path(path).lower() for path in paths)}
+
+    @cached_property
+    def _all_roots(self) -> dict[str, Place]:
+        environment, real = self.host.environment, self.host.real_path
+        go = environment.get("GOMODCACHE") or environment.get("GOPATH", f"{self.home}/go").split(":")[0] + "/pkg/mod"
+        cargo = environment.get("CARGO_HOME", f"{self.home}/.cargo")
+        sources = [
+            go,
+            f"{cargo}/registry",
+            f"{cargo}/git/checkouts",
+            *(f"{self.home}/{n}" for n in _DOWNLOADED_SOURCES),
+        ]
+        roots = {root: Place(Zone.READ_ONLY, root) for root in _SYSTEM_FACTS}
+        roots |= {root: Place(Zone.READ_ONLY, root) for root in map(real, sources) if not is_within(self.home, root)}
+        temporary = ["/tmp", "/private/tmp"]
+        if (chosen := environment.get("TMPDIR", "")).startswith("/") and not is_within(self.home, real(chosen)):
+            temporary.append(real(chosen))
+        roots |= {root: Place(Zone.TEMPORARY, root) for root in temporary}
+        # A home or a client's folder that lies in a temporary folder is not scratch space.
+        for root in (self.home, self._config):
+            if any(is_within(root, folder) and root != folder for folder in temporary):
+                roots[root] = Place(Zone.ELSEWHERE, root)
+        for file in self.client_files:
+            folders = [folder for folder in file.permissions("additionalDirectories") if folder.strip()]
+            if folders and (file.scope in ("user", "managed") or is_trusted(self.host, file.path, file.content)):
+                roots |= {root: Place(Zone.ADDITIONAL, root, file.path) for root in map(self._real, folders)}
+        roots |= {root: Place(Zone.PROJECT, root) for root in self._work_trees() if not is_within(self.home, root)}
+        # Naming /tmp as an additional path, as is common, must not make it any stricter.
+        return roots | {r: p for r, p in self._roots.items() if r not in temporary or p.zone is not Zone.ADDITIONAL}
+
+    def _work_trees(self) -> list[str]:
+        repository = find_repository(self.host, self.project) if self.project else None
+        if not repository or not self.project:
+            return []
+        return [root + self.project[len(repository.root) :] for root in repository.work_trees()]
+
+
+def _innermost(roots: dict[str, Place], path: str) -> Place | None:
+    while path:
+        if place := roots.get(path):
+            return place
+        path = path.rpartition("/")[0]
+    return roots.get("/")

@@ -1,0 +1,47 @@
+"""What `vannevar.decide` returns."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+# "pass" is no decision: the client's own rules and mode settle the call.
+Decision = Literal["allow", "pass", "ask", "deny"]
+STRICTNESS: dict[Decision, int] = {"allow": 0, "pass": 1, "ask": 2, "deny": 3}
+
+
+class Fix(NamedTuple):
+    """One entry that, added to a list in the settings, approves an effect."""
+
+    key: Literal["bashCommands", "additionalPaths", "readOnlyPaths", "allowEffects"]
+    value: str
+
+
+class Finding(NamedTuple):
+    """One effect of a call and what policy makes of it, before the permission mode is applied."""
+
+    kind: str  # an effect name from the settings, or "unknown", "guard", "command" (a pattern) or "tool"
+    decision: Decision
+    description: str  # a verb phrase: "reads the secret file .env"
+    part: str  # the simple command, or the tool and its path
+    span: tuple[int, int]  # where `part`, or the command that leads to it, lies in the Bash command
+    path: str | None = None  # absolute, with links followed
+    hazard: bool = False
+    rule: str = ""
+    source: str = "defaults"  # the settings file that holds the rule
+    fix: Fix | None = None  # the narrowest entry that approves it; None where no setting can
+    changes: bool = True  # it does more than read
+
+
+class Verdict(NamedTuple):
+    decision: Decision
+    reason: str  # one printable line of bounded length
+    effects: tuple[Finding, ...] = ()
+    cause: Finding | None = None  # the effect that decided, unless all are allowed
+
+    @property
+    def hazard(self) -> bool:
+        return any(finding.hazard for finding in self.effects)
+
+    def as_json(self) -> dict[str, object]:
+        effects = [{**finding._asdict(), "fix": finding.fix and finding.fix._asdict()} for finding in self.effects]
+        return {"decision": self.decision, "reason": self.reason, "hazard": self.hazard, "effects": effects}
