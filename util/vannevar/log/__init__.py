@@ -1,0 +1,5 @@
+"""The decision log: one line of JSON for each verdict. docs/log.md describes the format."""
+
+from vannevar.log.writing import record
+
+__all__ = ["record"]

@@ -1,0 +1,99 @@
+"""What the log may keep of a call and of its verdict: no secret, heredoc body or line of a script."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+
+from vannevar.commands.tools import FILE_TOOLS, PATH_FIELDS, SHELL_TOOLS
+from vannevar.effects import FILE_KINDS
+from vannevar.masking import holds_secret, mask
+from vannevar.policy.modes import one_line
+from vannevar.policy.ruling import DESCRIPTIONS
+from vannevar.verdict import Finding
+
+TEXT_CHARACTERS = 4_000
+_PART_CHARACTERS = 200
+_KEPT_FIELDS = {
+    **dict.fromkeys(SHELL_TOOLS, ("command",)),
+    **dict.fromkeys(FILE_TOOLS, ("pattern", "path", "glob", "output_mode")),
+    **{tool: (field,) for tool, field in PATH_FIELDS.items()},
+}
+_KEPT_FLAGS = ("dangerouslyDisableSandbox", "ws", "-i", "multiline")
+# Looser than the shell's own grammar, so that it also finds a heredoc inside quotes or in text that does not parse.
+_HEREDOC = re.compile(r"""(?<!<)<<(?!<)(-?)[ \t]*((?:'[^'\n]{0,80}'|"[^"\n]{0,80}"|\\.|[^\s;&|<>()\\])+)""")
+_WORD = re.compile(r"\w+")
+_LINKING_WORDS = frozenset("a an and at be can for from has in is it not of on only or that the to which with".split())
+_PLAIN_DESCRIPTIONS = {kind.value: text + " a file" * (kind in FILE_KINDS) for kind, text in DESCRIPTIONS.items()}
+
+
+def without_heredocs(command: str) -> str:
+    """The command with a count of lines in place of each heredoc's body."""
+    if "<<" not in command:
+        return command
+    kept = []
+    lines = iter(command.split("\n"))
+    for line in lines:
+        kept.append(line)
+        for dash, word in _HEREDOC.findall(line):
+            delimiter = re.sub(r"""["'\\]""", "", word)
+            count, closing = 0, []
+            for body in lines:
+                if (body.lstrip("\t") if dash else body) == delimiter:
+                    closing = [body]
+                    break
+                count += 1
+            kept += [f"({count} line{'s' * (count > 1)} not logged)"] * bool(count) + closing
+    return "\n".join(kept)
+
+
+def redacted(text: str) -> str:
+    text = without_heredocs(text)
+    if len(text) <= TEXT_CHARACTERS:
+        return mask(text)
+    # Half a token would not be recognised as one, so the cut falls between words.
+    end = max(text.rfind(space, 0, TEXT_CHARACTERS) for space in " \n")
+    return mask(text[: max(end, 0)]) + " \u2026"
+
+
+class RedactedCall:
+    def __init__(self, tool: str, tool_input: Mapping[str, object]) -> None:
+        texts = {name: text for name in _KEPT_FIELDS.get(tool, ()) if isinstance(text := tool_input.get(name), str)}
+        kept = {name: redacted(text) for name, text in texts.items()}
+        self.input: dict[str, object] = {**kept, **{name: True for name in _KEPT_FLAGS if tool_input.get(name)}}
+        self.is_exact = kept == texts
+        self._is_shell = tool in SHELL_TOOLS
+        self._original = "\n".join(texts.values())
+        self._kept = "\n".join(kept.values())
+
+    def cause(self, finding: Finding) -> dict[str, object]:
+        """The finding, less each field that quotes what was left out of the call."""
+        from_script = self._is_shell and finding.span != (0, 0) and finding.part not in self._original
+        part = redacted(self._original[slice(*finding.span)] if from_script else finding.part)
+        fix = finding.fix
+        if fix and fix.key != "allowEffects":
+            is_in_call = _words(fix.value) <= _words(self._kept)
+            fix = fix if self._may_quote(fix.value) and (is_in_call or not from_script) else None
+        may_describe = not from_script and self._may_quote(finding.description)
+        plain = _PLAIN_DESCRIPTIONS.get(finding.kind, "matches a rule")
+        return {
+            "kind": finding.kind,
+            "part": one_line((part if self._may_quote(part) else self._kept).partition("\n")[0], _PART_CHARACTERS),
+            "description": one_line(finding.description) if may_describe else plain,
+            "path": finding.path if finding.path and not from_script and self._may_quote(finding.path) else None,
+            "rule": redacted(finding.rule),
+            "source": finding.source,
+            "fix": fix and fix._asdict(),
+        }
+
+    @cached_property
+    def _withheld(self) -> set[str]:
+        return set() if self.is_exact else _words(self._original) - _words(self._kept) - _LINKING_WORDS
+
+    def _may_quote(self, text: str) -> bool:
+        return len(text) <= TEXT_CHARACTERS and self._withheld.isdisjoint(_words(text)) and not holds_secret(text)
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text))

@@ -1,0 +1,96 @@
+"""Appends to the log. Each entry is one write in append mode, so hooks that run at once leave whole lines."""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from vannevar.host import Host
+from vannevar.host.locations import state_folder
+from vannevar.log.redaction import RedactedCall, redacted
+from vannevar.verdict import Verdict
+
+if TYPE_CHECKING:
+    from vannevar.decision import Situation
+
+FORMAT_VERSION = 1
+ROTATION_BYTES = 8_000_000
+TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
+
+
+def log_paths(host: Host) -> tuple[str, str]:
+    """The older file and the current one."""
+    folder = state_folder(host)
+    return f"{folder}/decisions.1.jsonl", f"{folder}/decisions.jsonl"
+
+
+def record(
+    situation: Situation,
+    tool_name: str,
+    tool_input: Mapping[str, object],
+    verdict: Verdict,
+    *,
+    mode: str = "default",
+    session_id: str | None = None,
+    interface: str = "hook",
+) -> None:
+    """Log a verdict, unless the settings say not to. It never raises: the log must not change a verdict."""
+    with suppress(Exception):
+        if not situation.settings.choice("log").value:
+            return
+        tool = _label(tool_name) or ""
+        call = RedactedCall(tool, tool_input if isinstance(tool_input, Mapping) else {})
+        cause = call.cause(verdict.cause) if verdict.cause else None
+        entry = {
+            "version": FORMAT_VERSION,
+            "time": time.strftime(TIME_FORMAT, time.gmtime()),
+            "interface": interface,
+            "session_id": _label(session_id),
+            "mode": _label(mode),
+            "cwd": situation.cwd,
+            "project": situation.project or situation.launched,
+            "tool": tool,
+            "input": call.input,
+            "exact": call.is_exact,
+            "decision": verdict.decision,
+            # The verdict's own reason quotes the command as it was.
+            "reason": _reason(cause) if cause else redacted(verdict.reason).removeprefix("Vannevar: "),
+            "hazard": verdict.hazard,
+            "cause": cause,
+        }
+        _append(situation.host, json.dumps(entry, separators=(",", ":")).encode() + b"\n")
+
+
+def _label(value: object) -> str | None:
+    return value[:200] if isinstance(value, str) else None
+
+
+def _reason(cause: Mapping[str, object]) -> str:
+    return f"`{cause['part']}` {cause['description']}" if cause["part"] else str(cause["description"])
+
+
+def _append(host: Host, line: bytes) -> None:
+    older, current = log_paths(host)
+    flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NONBLOCK | os.O_NOFOLLOW
+    try:
+        descriptor = os.open(current, flags, 0o600)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(current), 0o700, exist_ok=True)
+        descriptor = os.open(current, flags, 0o600)
+    try:
+        status = os.fstat(descriptor)
+        if status.st_mode & 0o077:
+            os.fchmod(descriptor, 0o600)
+        os.write(descriptor, line)
+        if status.st_size + len(line) > ROTATION_BYTES:
+            # Of the hooks that find the file full, one renames it and none waits.
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if os.path.samestat(status, os.stat(current)):
+                os.replace(current, older)
+    finally:
+        os.close(descriptor)
