@@ -1,0 +1,121 @@
+"""What the commands print: colour on a terminal, plain unwrapped lines in a pipe, and users' text only ever as text."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Union
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+Piece = Union[str, tuple[str, str]]  # text, or text and a rich style
+Cell = Union[Piece, list[Piece]]
+DECISION_STYLES = {"allow": "green", "pass": "cyan", "ask": "yellow", "deny": "red"}
+
+
+class UserError(Exception):
+    """Something that the user can put right. It is printed without a traceback."""
+
+
+def run(command: Callable[[], int], program: str = "vannevar") -> int:
+    """Run a command's body, and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = command()
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # the reader, such as `head`, has all it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        from vannevar.host import HostError
+        from vannevar.settings.editing import EditError
+
+        if not isinstance(error, (UserError, EditError, HostError, OSError)):
+            raise
+        message = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
+        print(*map(printable, f"{program}: {message}".split("\n")), sep="\n", file=sys.stderr)
+        return 1
+
+
+def printable(text: str) -> str:
+    """One line in which every control character, line breaks included, is spelled out."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def say(*pieces: Piece) -> None:
+    """Print one line. The terminal wraps it, so a command in it can be copied."""
+    if is_styled():
+        _console().print(_styled(list(pieces)), soft_wrap=True)
+    else:
+        print(_plain(list(pieces)))
+
+
+def table(
+    rows: Iterable[Sequence[Cell]], header: Sequence[str] = (), right: Sequence[int] = (), indent: int = 0
+) -> None:
+    """Print aligned columns, of which those numbered in `right` are flush right. A terminal folds the long ones."""
+    lines = [*([[(title, "bold") for title in header]] if header else []), *rows]
+    if not lines:
+        return
+    widths = [max(len(_plain(cell)) for cell in column) for column in zip(*lines)]
+    if not is_styled():
+        for line in lines:
+            cells = (
+                _plain(c).rjust(w) if at in right else _plain(c).ljust(w) for at, (c, w) in enumerate(zip(line, widths))
+            )
+            print((" " * indent + "  ".join(cells)).rstrip())
+        return
+    from rich.padding import Padding
+    from rich.table import Table
+
+    grid = Table.grid(padding=(0, 2))
+    for at, width in enumerate(widths):
+        grid.add_column(justify="right" if at in right else "left", overflow="fold", no_wrap=width <= 16)
+    for line in lines:
+        grid.add_row(*map(_styled, line))
+    _console().print(Padding(grid, (0, 0, 0, indent), expand=False))
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=2))
+
+
+def is_styled() -> bool:
+    return sys.stdout.isatty() or bool(os.environ.get("FORCE_COLOR"))
+
+
+@lru_cache(maxsize=1)
+def _console() -> Console:
+    from rich.console import Console
+
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def _pieces(cell: Cell) -> list[tuple[str, str]]:
+    pieces = (
+        (piece, "") if isinstance(piece, str) else piece for piece in (cell if isinstance(cell, list) else [cell])
+    )
+    return [(printable(text), style) for text, style in pieces]
+
+
+def _plain(cell: Cell) -> str:
+    return "".join(text for text, _ in _pieces(cell))
+
+
+def _styled(cell: Cell) -> Text:
+    from rich.text import Text
+
+    return Text.assemble(*_pieces(cell))
