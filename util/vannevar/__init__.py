@@ -1,6 +1,22 @@
 """Works out what a Claude Code tool call would do, and whether that needs the user."""
 
-from vannevar.decision import decide
-from vannevar.verdict import Decision, Finding, Fix, Verdict
+# The hook's client lives in this package and starts for every tool call, so nothing loads until it is used.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from vannevar.decision import decide
+    from vannevar.verdict import Decision, Finding, Fix, Verdict
+else:
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib import import_module
+
+        globals()[name] = getattr(import_module("vannevar.decision" if name == "decide" else "vannevar.verdict"), name)
+        return globals()[name]
+
+    def __dir__():
+        return sorted({*globals(), *__all__})
+
 
 __all__ = ["Decision", "Finding", "Fix", "Verdict", "decide"]

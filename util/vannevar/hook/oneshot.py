@@ -1,0 +1,24 @@
+"""Decides in the caller's own process."""
+
+from __future__ import annotations
+
+import gc
+import os
+from collections.abc import Callable
+from contextlib import suppress
+
+from vannevar.hook import interpreter
+
+
+def run(payload: bytes, cwd: bytes, write: Callable[[bytes], None]) -> None:
+    gc.disable()  # the process ends in a moment, and collecting while modules load finds nothing
+    interpreter.add_libraries()
+    from vannevar.hook.protocol import respond
+    from vannevar.host.locations import state_folder
+
+    response = respond(payload, os.environ, os.fsdecode(cwd))
+    write(response.output)
+    with suppress(Exception):  # the answer is out, and a second one would spoil it
+        response.record()
+        if response.situation and not interpreter.has_bashlex():
+            interpreter.forget(state_folder(response.situation.host))
