@@ -48,6 +48,7 @@ class Trace:
         self.moves: dict[str, list[str]] = {}  # a path, to the places whose entries may stand there by now
         self.made_folders: set[str] = set()
         self.rewritten_trees: set[str] = set()  # folders in which git or an archive may have changed any file
+        self.unsaved_trees: set[str] = set()  # folders into which work may have come that git no longer has
         self.pipes: dict[str, Stream] = {}
         self._changed: dict[str, dict[str, Kind]] = {}  # by folder, then by name
         self._revision = 0
@@ -110,6 +111,8 @@ class Trace:
         else:
             named = reals[0]
         self.effects += (effect._replace(path=real, named=named) for real in reals)
+        if effect.kind in (Kind.DELETE, Kind.REPLACE) and any(is_within(reals[0], tree) for tree in self.unsaved_trees):
+            self.effects.append(Effect(Kind.DISCARD, effect.origin, "may remove work that was just taken from a stash"))
         if effect.selection is not None:
             self._touch_arrivals(effect, reals)
         if effect.kind in _CHANGES and not effect.guess:

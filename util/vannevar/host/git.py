@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -13,6 +14,7 @@ from vannevar.host.secrets import SECRET_OR_SUSPECT_NAME, STORE_FOLDERS, is_secr
 from vannevar.host.trees import has_settled
 
 _INERT = ("core.fsmonitor=false", "core.hooksPath=/dev/null", "protocol.allow=never", "log.showSignature=false")
+_NO_SUCH_REVISION = re.compile(rb"revision|object|commits yet|merge base|symmetric|outside repo|usage|log for|upstream")
 _MOST_REMEMBERED = 256
 _MOST_PATHSPECS = 100
 # Answers that depend on the index alone, by repository and question.
@@ -169,7 +171,7 @@ class Repository:
         is_plain_no = (
             done.returncode == 1 and arguments[0] in ("config", "check-ignore", "rev-parse") and not done.stderr
         )
-        if done.returncode and not is_plain_no and not (may_fail and b"revision" in done.stderr):
+        if done.returncode and not is_plain_no and not (may_fail and _NO_SUCH_REVISION.search(done.stderr)):
             raise HostError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
         return os.fsdecode(done.stdout)
 

@@ -47,7 +47,7 @@ def is_secret(path: str) -> bool:
     name = path.rpartition("/")[2]
     if _STORE.search(path):
         return not name.endswith(".pub")
-    if path.lower().endswith("/.git/config"):
+    if path.lower().endswith(("/.git/config", "/.gitconfig")):
         return _holds_credential(path, if_absent=False)
     if not SECRET_OR_SUSPECT_NAME.fullmatch(name) or _PUBLIC_NAME.fullmatch(name):
         return False

@@ -44,7 +44,7 @@ class FilePolicy:
             ruling = self._entry(kind, path + suffix, named + suffix, effect.wildcard)
             return [ruling, *self._losses(kind, [path + suffix])]
         if kind is Kind.STAGE:
-            return [self._entry(Kind.LIST, path, named)._replace(kind=kind), *self._staged_secrets(path)]
+            return [self._entry(Kind.LIST, path, named)._replace(kind=kind), *self._staged_secrets(path, selection)]
         root = self._entry(Kind.LIST if kind in _READS else Kind.WRITE, path, named)
         root = root._replace(
             kind=kind, description=root.description.replace("looks at", f"{DESCRIPTIONS[kind]} files in", 1)
@@ -167,12 +167,14 @@ class FilePolicy:
             )
         ]
 
-    def _staged_secrets(self, folder: str) -> list[Ruling]:
+    def _staged_secrets(self, folder: str, selection: Selection) -> list[Ruling]:
         repository = find_repository(self._host, folder)
         if not repository or self._places.locate(folder).zone not in _WRITABLE:
             return []
-        secrets = [e.path for e in walk(self._host, folder, Selection(only="files")) if is_secret(e.path)]
+        secrets = [e.path for e in walk(self._host, folder, selection._replace(only="files")) if is_secret(e.path)]
+        secrets = [path for path in secrets if not _IN_GIT.search(path)]
         changed = repository.changed_files(secrets, untracked=True) if secrets else set()
+        changed |= repository.ignored(secrets) if selection.among == "all" else set()
         return [self._secret(Kind.STAGE, path, "the secret file") for path in secrets if path in changed]
 
     def _below(self, kind: Kind, root: str, selection: Selection, seen: set[str]) -> list[Ruling]:

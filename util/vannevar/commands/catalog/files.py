@@ -95,7 +95,7 @@ def _copy(call: Call) -> None:
                 _leads_to(call, destination + link[len(place) :], os.readlink(link))
 
 
-def _move(call: Call) -> None:
+def move(call: Call) -> None:
     _quiet_unless_verbose(call)
     for source, destination in destinations(call):
         origins, arrivals = call.places(source, follow=False), call.places(destination, follow=False)[:1]
@@ -273,7 +273,7 @@ command(
     options=f"{_BACKUP} -f|--force -i|--interactive -n|--no-clobber -u --update=? --strip-trailing-slashes",
     operands="own*",
     syntax="getopt",
-    then=_move,
+    then=move,
     examples={"mv a docs": "move a, replace docs/a", "mv a /dev/null": "delete a, replace /dev/null"},
 )
 command(

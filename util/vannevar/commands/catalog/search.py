@@ -159,8 +159,8 @@ def _list_operands(call: Call) -> None:
         call.touch(Kind.LIST, path, Selection(links="descend") if call.has("-L") else None)
 
 
-_CONTEXT = "-A|--after-context= -B|--before-context= -C|--context= -m|--max-count="
-_MATCHING = (
+MATCHING_OPTIONS = (
+    "-A|--after-context= -B|--before-context= -C|--context= -m|--max-count= "
     "-e|--regexp=own -f|--file=read -F|--fixed-strings -i|--ignore-case -v|--invert-match -w|--word-regexp "
     "-x|--line-regexp -c|--count -l|--files-with-matches -o|--only-matching -q|--quiet -b|--byte-offset "
     "-H|--with-filename -n|--line-number -a|--text --line-buffered"
@@ -168,7 +168,7 @@ _MATCHING = (
 
 command(
     "grep|egrep|fgrep|rgrep|ggrep",
-    options=f"{_CONTEXT} {_MATCHING} -E|--extended-regexp -G|--basic-regexp -P|--perl-regexp -y --no-ignore-case -NUM "
+    options=f"{MATCHING_OPTIONS} -E|--extended-regexp -G|--basic-regexp -P|--perl-regexp -y --no-ignore-case -NUM "
     "-L|--files-without-match -s|--no-messages -h|--no-filename -T|--initial-tab -Z|--null -z|--null-data -I -S "
     "-U|--binary -r|--recursive -R|--dereference-recursive -d|--directories=own -D|--devices= --include=own "
     "--exclude=own --exclude-dir=own --exclude-from=read --color|--colour=? --label= --binary-files= "
@@ -185,7 +185,7 @@ command(
 )
 command(
     "rg",
-    options=f"{_CONTEXT} {_MATCHING} -g|--glob=own --iglob=own -t|--type= -T|--type-not= --type-add= --type-list "
+    options=f"{MATCHING_OPTIONS} -g|--glob=own --iglob=own -t|--type= -T|--type-not= --type-add= --type-list "
     "--files --files-without-match --count-matches -s|--case-sensitive -S|--smart-case -U|--multiline "
     "--multiline-dotall -P|--pcre2 --engine= -u|--unrestricted -.|--hidden --no-hidden --no-ignore --no-ignore-vcs "
     "--ignore-file=read -L|--follow -d|--max-depth|--maxdepth= --max-filesize= -M|--max-columns= --max-columns-preview "

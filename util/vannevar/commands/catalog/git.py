@@ -1,0 +1,110 @@
+"""git itself, and what its subcommands share."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+
+from vannevar.commands.call import ROLES, Call
+from vannevar.commands.spec import command
+from vannevar.effects import Kind, Selection
+from vannevar.host.git import Repository, find_repository
+from vannevar.shell.values import is_known
+
+_HARMLESS_SETTING = re.compile(
+    r"""(color|advice|column|status|i18n|grep|blame(?!\.ignorerevsfile)|versionsort)\.[\w.-]+(=.*)?
+    | (user\.(name|email)|init\.defaultbranch|merge\.(conflictstyle|ff|renames)|gc\.auto|log\.(date|decorate|follow)
+      |core\.(quotepath|autocrlf|safecrlf|eol|filemode|abbrev|ignorecase|whitespace|commentchar)
+      |diff\.(renames|renamelimit|noprefix|mnemonicprefix|algorithm|context|colormoved|relative))(=.*)?
+    | (core\.(pager|editor)|sequence\.editor|pager\.\w+)=(cat|true|false|:|)
+    | (commit\.gpgsign|tag\.gpgsign|log\.showsignature|core\.fsmonitor)=false""",
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
+_FILE_EXTENSION = re.compile(r".*\.[A-Za-z]\w{0,9}|(.*/)?(Makefile|Dockerfile|Gemfile|LICENSE|README)")
+_PATTERN = re.compile(r"^:|[*?\[\\]")
+
+
+def repository(call: Call) -> Repository | None:
+    """The repository that git would work in, unless it is none of ours to ask."""
+    places = call.places(".")
+    is_ours = len(places) == 1 and call.host.is_folder(places[0]) and call.trace.area(places[0]) != "other"
+    return find_repository(call.host, places[0]) if is_ours else None
+
+
+def top_folder(call: Call) -> str:
+    found = repository(call)
+    return found.root if found else "."
+
+
+def rewrites_tree(call: Call) -> None:
+    """Note that any file of the work tree may change."""
+    call.trace.rewritten_trees.update(call.places(top_folder(call)))
+
+
+def may_name_files(call: Call, word: str) -> bool:
+    """Whether git may take a word that could be a revision for a path."""
+    if not is_known(word):
+        return call.trace.search_behind(word[:1]) is not None or bool(re.search(r"[./]", word))
+    looks_like_one = call.exists(word) or bool(_PATTERN.search(word) or _FILE_EXTENSION.fullmatch(word))
+    found = repository(call)
+    if word.endswith("/") or not found:
+        return looks_like_one or word.endswith("/")
+    return looks_like_one and not found.is_revision(word)
+
+
+def touch_pathspecs(call: Call, kind: Kind, pathspecs: Iterable[str], selection: Selection) -> None:
+    for pathspec in pathspecs:
+        folder, narrowed = pathspec_scope(call, pathspec, selection)
+        if folder:
+            call.touch(kind, folder, narrowed)
+
+
+def pathspec_scope(call: Call, pathspec: str, selection: Selection) -> tuple[str, Selection]:
+    """The path that a pathspec stays within, and the entries that it may select there."""
+    if re.match(r":[!^]|:\(exclude", pathspec):
+        return ".", selection  # with no other pathspec, it stands for everything else
+    if pathspec.startswith(":"):
+        return top_folder(call), selection
+    if not is_known(pathspec) or not _PATTERN.search(pathspec) or call.exists(pathspec):
+        return pathspec, selection
+    # Its `*` also matches a slash, so only a fixed ending says anything about a file's name.
+    ending = re.search(r"\*(\.\w+)$", pathspec)
+    folder = os.path.dirname(_PATTERN.split(pathspec)[0]) or "."
+    return top_folder(call) if "/../" in pathspec else folder, selection._replace(
+        names=(f"*{ending[1]}",) if ending else ()
+    )
+
+
+def split_at_dashes(call: Call) -> tuple[list[str], list[str]]:
+    """The operands before `--`, and those after it."""
+    at = len(call.operands) if call.match.dashes is None else call.match.dashes
+    return call.operands[:at], call.operands[at:]
+
+
+def _setting(call: Call, setting: str, option: Sequence[str]) -> None:
+    if not _HARMLESS_SETTING.fullmatch(setting):
+        call.does(Kind.UNKNOWN, "overrides a git setting that may run a program", [setting])
+
+
+ROLES["git-setting"] = _setting
+
+command(
+    "git",
+    options="-C=folder -c=git-setting -P|--no-pager -p|--paginate --no-optional-locks --no-replace-objects --no-advice "
+    "--literal-pathspecs --no-lazy-fetch --git-dir=!unknown --work-tree=!unknown --config-env=!unknown "
+    "--exec-path=?program -v|--version>machine-read",
+    examples={
+        "git -C src -c color.ui=never status": "list src, git-read in src",
+        "git -c core.fsmonitor=x status": "unknown, git-read",
+        "git frobnicate": "unknown",
+    },
+)
+command("git version", Kind.MACHINE_READ, options="--build-options", examples={"git version": "machine-read"})
+command(
+    "git help",
+    Kind.MACHINE_READ,
+    options="-a|--all -g|--guides",
+    operands="text?",
+    examples={"git help log": "machine-read"},
+)
