@@ -1,1 +1,68 @@
 """Readers of the small programs that commands take inline."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from vannevar.commands.call import Call
+from vannevar.effects import Kind
+from vannevar.shell.values import Stream, blurred, shown
+
+
+class Unreadable(Exception):
+    """A program does something whose effect cannot be proved. The message is a verb phrase."""
+
+
+class Access(NamedTuple):
+    kind: Kind
+    path: str
+
+
+def source(call: Call, path: str) -> Stream | None:
+    """What arrives through a path that names the standard input or a process substitution."""
+    return call.stdin if path in ("-", "/dev/stdin", "/dev/fd/0") else call.trace.pipes.get(path)
+
+
+def program_texts(call: Call, path: str) -> list[str]:
+    """Each text that a program in a file or a stream may have; none, with the cause recorded, if it is not known."""
+    if (stream := source(call, path)) is not None:
+        texts = stream.values if stream.exact else [blurred(stream.values)]
+        return [text for text in texts if call.program_text(text) is not None]
+    call.touch(Kind.READ, path)
+    text = call.script_text(path)
+    if text is None:
+        call.unknown(f"follows {shown(path)}, which cannot be read", path)
+    return [] if text is None else [text]
+
+
+def run_script(call: Call, path: str, *arguments: str) -> None:
+    """A program in a language other than the shell's, which is not looked into."""
+    places = call.places(path)
+    if (stream := source(call, path)) is not None:
+        call.runs_unknown_code("".join(stream.values))
+    elif places and all(call.trace.area(place) != "other" for place in places):
+        call.does(Kind.RUN_PROJECT, f"runs {shown(path)}")
+    else:
+        call.unknown("runs a program from outside the project", path)
+    call.guess_paths([path], [Kind.READ])
+    call.guess_paths(arguments)
+
+
+def transforms(call: Call) -> None:
+    """The handler of a filter: what it prints stays a secret or a download if its input was one."""
+    piped = [value for word in call.match.rest for value in call.trace.content(word).values]
+    call.output = Stream((*call.stdin.values, *piped)).altered()
+
+
+def edit_in_place(call: Call, path: str, suffix: str = "") -> None:
+    """Rewrite a file, keeping a backup if there is a suffix. In that, `*` stands for the file's name."""
+    call.touch(Kind.READ, path)
+    call.touch(Kind.WRITE, path)
+    folder, slash, name = path.rpartition("/")
+    if "*" not in suffix:
+        backups = [path + suffix]
+    else:  # versions differ on whether the name includes its folder
+        backups = [suffix.replace("*", path), folder + slash + suffix.replace("*", name)]
+    for backup in backups:
+        if backup != path:
+            call.touch(Kind.REPLACE, backup)
