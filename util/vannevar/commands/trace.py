@@ -113,7 +113,7 @@ class Trace:
         self.effects += (effect._replace(path=real, named=named) for real in reals)
         if effect.kind in (Kind.DELETE, Kind.REPLACE) and any(is_within(reals[0], tree) for tree in self.unsaved_trees):
             self.effects.append(Effect(Kind.DISCARD, effect.origin, "may remove work that was just taken from a stash"))
-        if effect.selection is not None:
+        if effect.selection is not None or effect.kind in (Kind.DELETE, Kind.REPLACE):
             self._touch_arrivals(effect, reals)
         if effect.kind in _CHANGES and not effect.guess:
             for real in reals:
@@ -121,12 +121,13 @@ class Trace:
 
     def _touch_arrivals(self, effect: Effect, roots: list[str]) -> None:
         """What was moved or linked into a tree is reached with it."""
-        assert effect.selection is not None
+        selection = effect.selection and effect.selection._replace(max_depth=None)
         for place, sources in self.moves.items():
             if any(place != root and is_within(place, root) for root in roots):
                 for source in sources:
-                    arrival = effect._replace(path=self.host.real_path(source), named=place)
-                    self.effects.append(arrival._replace(selection=effect.selection._replace(max_depth=None)))
+                    self.effects.append(
+                        effect._replace(path=self.host.real_path(source), named=place, selection=selection)
+                    )
 
     def _note_change(self, path: str, kind: Kind) -> None:
         folder, _, name = path.rpartition("/")

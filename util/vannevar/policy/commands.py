@@ -93,7 +93,8 @@ def approves_effect(pattern: Pattern, effect: Effect, ruling: Ruling, places: Pl
                 if vouched and (names_operand or not (is_grave or effect.unvouchable)):
                     return True
             elif command is origin or origin.argv[0] in pattern.words[1:] or (vouched and not is_grave):
-                is_spelled = not (is_grave and effect.option) or _spells(pattern, effect.option)
+                spellings = effect.option or origin.head[-1:]
+                is_spelled = not is_grave or _spells(pattern, spellings)
                 if is_spelled and not effect.unvouchable:
                     return True
         is_link_to_body = command.parent is not None and command.parent.text != command.text
@@ -125,7 +126,7 @@ def narrowest_pattern(effect: Effect, ruling: Ruling) -> str | None:
         assignments += (spelling for spelling in effect.option if re.match(r"\w+=", spelling))
         spelled = (at for at, word in enumerate(command.rest) if _spells(Pattern((word,), False), effect.option))
         words += command.rest[: next(spelled, -1) + 1]
-    elif ruling.kind in HAZARDS:
+    elif command is effect.origin and ruling.kind in HAZARDS:
         words += command.rest
     elif not command.program and (command is not effect.origin or ruling.kind in (Kind.RUN_PROJECT, Kind.UNKNOWN)):
         words += (word for word in command.rest[:1] if _PLAIN_WORD.fullmatch(word))

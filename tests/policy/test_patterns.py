@@ -1,0 +1,171 @@
+import pytest
+
+DEPLOY = '#!/bin/sh\nset -e\nkubectl apply -f deploy/\nmystery --token "$DEPLOY_TOKEN"\ngit push --force\n'
+
+
+@pytest.mark.parametrize(
+    ("pattern", "command", "expected"),
+    [
+        ("mytool", "mytool", "allow"),
+        ("mytool", "mytool x", "ask"),
+        ("mytool:*", "mytool run --fast src/app.py 'some prose' https://example.com/a", "allow"),
+        ("mytool:*", "mytoolkit", "ask"),
+        ("mytool:*", "./mytool", "ask"),
+        ("mytool:*", "timeout 5 /usr/bin/mytool a | head", "allow"),
+        ("mytool:*", "mytool ~/other/notes.txt", "ask"),
+        ("mytool:*", "mytool --out=../a", "ask"),
+        ("mytool:*", "mytool -o/etc/a", "ask"),
+        ("mytool:*", "mytool @.env", "ask"),
+        ("mytool:*", "mytool > ~/a", "ask"),
+        ("mytool:*", "mytool --eval x", "ask"),
+        ("mytool:*", "mytool $(cat notes.txt)", "ask"),
+        ("mytool:*", "mytool && othertool", "ask"),
+        ("mytool:*", "LD_PRELOAD=a mytool", "ask"),
+        ("LD_PRELOAD=a mytool:*", "LD_PRELOAD=a mytool", "allow"),
+        ("mytool --eval:*", "mytool --eval x", "allow"),
+        ("mytool run *", "mytool run a", "allow"),
+        ("Bash(mytool run:*)", "mytool run", "allow"),
+        ("mytool run:*", "mytool runner", "ask"),
+        ("mytool test-*", "mytool test-unit a", "allow"),
+        ("git push:*", "git -C src push -u origin main", "allow"),
+        ("git push:*", "git push --newer-flag", "allow"),
+        ("git push:*", "git push --force", "ask"),
+        ("git push:*", "git push --forc", "ask"),
+        ("git push:*", "git push -uf", "ask"),
+        ("git push:*", "git push origin +main", "ask"),
+        ("git push:*", "git push --receive-pack=x", "ask"),
+        ("git push:*", "git -c core.sshCommand=x push", "ask"),
+        ("git push:*", "git -C ~/other push", "ask"),
+        ("git push --force:*", "git push --force origin", "allow"),
+        ("git:*", "git commit --amend", "allow"),
+        ("git:*", "git reset --hard", "ask"),
+        ("git:*", "git clean -fd", "ask"),
+        ("git:*", "git restore src", "ask"),
+        ("git:*", "git rm -f src/dirty.py", "ask"),
+        ("git checkout:*", "git checkout -- src", "ask"),
+        ("git stash drop:*", "git stash drop", "allow"),
+        ("find:*", "find . -name notes.txt -exec rm {} +", "ask"),
+        ("find:*", "find . -name notes.txt -delete", "ask"),
+        ("find:*", "find . -exec mytool {} +", "ask"),
+        ("cat:*", "cat .env", "ask"),
+        ("rm:*", "rm notes.txt", "allow"),
+        ("rm:*", "rm ~/other/notes.txt", "ask"),
+        ("rm:*", "rm -rf .", "ask"),
+        ("timeout:*", "timeout 5 git push", "ask"),
+        ("bash:*", "bash -c 'git push'", "ask"),
+        ("sudo:*", "sudo mytool", "ask"),
+        ("sudo mytool:*", "sudo mytool a", "allow"),
+        ("./scripts/deploy.sh:*", "./scripts/deploy.sh prod", "allow"),
+        ("./scripts/deploy.sh:*", "cd scripts && ./deploy.sh", "allow"),
+        ("./scripts/deploy.sh:*", "./scripts/deploy.sh ~/other", "ask"),
+        ("./scripts/deploy.sh:*", "cd /tmp && ./scripts/deploy.sh", "ask"),
+        ("./scripts/deploy.sh:*", "echo x > scripts/deploy.sh; ./scripts/deploy.sh", "ask"),
+        ("bash:*", "bash scripts/deploy.sh", "ask"),
+        ("bash scripts/deploy.sh:*", "bash scripts/deploy.sh", "allow"),
+    ],
+)
+def test_approving(box, pattern, command, expected):
+    box.write("scripts/deploy.sh", DEPLOY)
+    box.settings(bashCommands=[pattern])
+    assert box.bash(command).decision == expected
+
+
+@pytest.mark.parametrize(
+    ("pattern", "command", "is_caught"),
+    [
+        ("git push:*", "git push", True),
+        ("git push:*", "/usr/bin/git -C src -c a=b push", True),
+        ("git push:*", "env A=1 timeout 5 bash -c 'eval git \"push\"'", True),
+        ("git push:*", "echo $(xargs git push)", True),
+        ("git push:*", "true || git push", True),
+        ("git push:*", "git push; echo ${(x)y}", True),
+        ("git push:*", "./scripts/deploy.sh", True),
+        ("git push:*", "git log --grep push", False),
+        ("git push:*", "echo git push", False),
+        ("git push", "git push origin", False),
+        ("git push --force:*", "git push origin main -f", True),
+        ("git push --force:*", "git push origin main", False),
+        ("rm -rf:*", "rm -f -R build", True),
+        ("mytool wipe:*", "./bin/mytool --profile prod wipe", True),
+        ("mytool wipe:*", "mytool list wipe", False),
+        ("cd:*", "cd src", True),
+    ],
+)
+def test_asking_and_denying(box, pattern, command, is_caught):
+    box.write("scripts/deploy.sh", DEPLOY)
+    box.settings(bashCommands=[pattern], denyCommands=[{"pattern": pattern, "message": "Ask me first"}])
+    verdict = box.bash(command)
+    assert (verdict.decision == "deny", "Ask me first" in verdict.reason) == (is_caught, is_caught)
+
+
+def test_deny_beats_ask_beats_allow_across_files(box):
+    box.settings(askCommands=["git status:*"], denyCommands=["git log:*"], askEffects=["remote-read"])
+    box.write(
+        ".claude/vannevar-settings.local.json",
+        {"bashCommands": ["git:*"], "askCommands": ["git log:*"], "allowEffects": ["remote-read"]},
+    )
+    assert [box.bash(f"git {name}").decision for name in ("status", "log", "fetch")] == ["ask", "deny", "ask"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "command", "expected"),
+    [
+        ({"allowEffects": ["remote-read"]}, "git fetch", "allow"),
+        ({"allowEffects": ["remote-read"]}, "git push", "ask"),
+        ({"allowEffects": ["remote-read"]}, "git clone https://example.com/a ~/a", "ask"),
+        ({"allowEffects": ["run-project"]}, "./tool a", "allow"),
+        ({"allowEffects": ["run-project"]}, "./tool ~/other", "ask"),
+        ({"allowEffects": ["run-project"]}, "~/other/tool", "ask"),
+        ({"allowEffects": ["discard"]}, "rm notes.txt", "allow"),
+        ({"allowEffects": ["discard", "delete"]}, "rm ~/other/notes.txt", "ask"),
+        ({"allowEffects": ["read"]}, "cat ~/other/notes.txt", "allow"),
+        ({"allowEffects": ["read", "secret-read"]}, "cat ~/.ssh/id_rsa", "ask"),
+        ({"allowEffects": ["read"]}, "grep -r planted ~", "ask"),
+        ({"askEffects": ["write"]}, "touch a", "ask"),
+        ({"askEffects": ["write"]}, "ls 2>/dev/null", "allow"),
+        ({"denyEffects": ["delete"]}, "rm notes.txt", "deny"),
+        ({"denyEffects": ["secret-read"]}, "cat .env", "deny"),
+        ({"denyEffects": ["unknown"]}, "mytool", "deny"),
+        ({"builtinCommands": False}, "ls", "ask"),
+        ({"builtinCommands": False, "bashCommands": ["ls:*"]}, "ls src", "allow"),
+        ({"builtinCommands": False, "bashCommands": ["ls:*"]}, "ls ~", "ask"),
+        ({"builtinCommands": False, "bashCommands": ["ls:*"]}, "ls | cat", "ask"),
+    ],
+)
+def test_effect_lists_and_switches(pristine, settings, command, expected):
+    assert pristine.bash(command, settings=settings).decision == expected
+
+
+@pytest.mark.parametrize(
+    ("rule", "command", "expected"),
+    [
+        ("Bash(git push *)", "git status && git push origin", "pass"),
+        ("Bash(git push:*)", "git push --force", "ask"),
+        ("Bash(git push *)", "git push && mytool", "ask"),
+        ("Bash(cat *)", "cat .env", "ask"),
+        ("Read(~/other/**)", "cat ~/other/notes.txt", "pass"),
+        ("Read(~/other/**)", "cat ~/.bashrc", "ask"),
+        ("Edit(.github/**)", "touch .github/a", "pass"),
+        ("Edit(~/other/**)", "touch ~/other/a", "ask"),
+    ],
+)
+def test_the_users_saved_rules_are_respected(box, rule, command, expected):
+    box.write(".claude/settings.local.json", {"permissions": {"allow": [rule]}})
+    assert box.bash(command).decision == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "key", "value"),
+    [
+        ("git push origin main", "bashCommands", "git push:*"),
+        ("timeout 9 mytool sync --all", "bashCommands", "mytool sync:*"),
+        ("./scripts/deploy.sh prod", "bashCommands", "./scripts/deploy.sh:*"),
+        ("git reset -q --hard", "bashCommands", "git reset -q --hard:*"),
+        ("cat ~/other/notes.txt", "readOnlyPaths", "~/other/notes.txt"),
+        ("touch .planning/a", "additionalPaths", ".planning"),
+    ],
+)
+def test_the_suggested_fix_works(box, command, key, value):
+    box.write("scripts/deploy.sh", DEPLOY)
+    assert box.bash(command).cause.fix == (key, value)
+    assert box.bash(command, settings={key: [value]}).decision == "allow"
