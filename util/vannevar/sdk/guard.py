@@ -1,0 +1,211 @@
+"""Wires the policy to the SDK. The hook sees every call and judges it; the callback puts the questions."""
+
+from __future__ import annotations
+
+import inspect
+import logging
+import os
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, NamedTuple
+
+from anyio import to_thread
+from claude_agent_sdk import (
+    ClaudeAgentOptions,
+    HookMatcher,
+    PermissionResultAllow,
+    PermissionResultDeny,
+    ToolPermissionContext,
+)
+
+from vannevar import log
+from vannevar.decision import Situation
+from vannevar.policy.modes import one_line
+from vannevar.sdk.records import Outcome, Question
+from vannevar.sdk.redirects import Redirects, with_path
+from vannevar.sdk.refusals import denied, narrowed
+from vannevar.settings.layers import ExtraSettings
+from vannevar.verdict import Verdict
+
+_logger = logging.getLogger("vannevar.sdk")
+# Most calls never reach the callback, so what the hook remembers for it must expire.
+_REMEMBERED_CALLS = 256
+
+
+class _Call(NamedTuple):
+    tool_name: str
+    tool_input: Mapping[str, Any]
+    cwd: str
+    mode: str = "default"
+    session_id: str = ""
+
+
+class _Judged(NamedTuple):
+    call: _Call
+    verdict: Verdict  # allow, ask or deny
+    situation: Situation | None = None  # none if the guard itself failed
+    redirected_to: str | None = None
+
+    @property
+    def input_to_run(self) -> Mapping[str, Any]:
+        tool_name, tool_input = self.call[:2]
+        return with_path(tool_name, tool_input, self.redirected_to) if self.redirected_to else tool_input
+
+
+class Guard:
+    """Decides an agent's tool calls. Pass `guard.options(...)` to `query` or `ClaudeSDKClient`.
+
+    `project` is where the agent works. `settings` is a file or a mapping, laid over the user's and the project's.
+    `redirect_writes_to` is a folder, relative to the project, for files written outside the allowed places.
+    `on_ask` approves a `Question` by returning True, and `on_decision` is given each `Outcome`; either may be async.
+    Raises ValueError if the project, the settings or the folder cannot be used.
+    """
+
+    def __init__(
+        self,
+        project: str | os.PathLike[str] = ".",
+        settings: ExtraSettings | None = None,
+        redirect_writes_to: str | os.PathLike[str] | None = None,
+        on_ask: Callable[[Question], bool | Awaitable[bool]] | None = None,
+        on_decision: Callable[[Outcome], object] | None = None,
+    ) -> None:
+        self.project = os.path.abspath(project)
+        self._settings = settings if settings is None or isinstance(settings, Mapping) else os.path.abspath(settings)
+        self._redirects = Redirects(os.path.join(self.project, redirect_writes_to)) if redirect_writes_to else None
+        self._on_ask = on_ask
+        self._on_decision = on_decision
+        self._client_environment: Mapping[str, str] = {}
+        self._hooked: dict[str | None, _Judged] = {}
+        self._check_arguments()
+
+    def options(self, **options: Any) -> ClaudeAgentOptions:
+        """`ClaudeAgentOptions(**options)`, working in the project, with the guard's hook and callback added."""
+        if options.pop("can_use_tool", None):
+            raise ValueError("the guard is the can_use_tool callback; pass your own function to Guard as on_ask")
+        self._client_environment = options.get("env") or {}
+        hooks = dict(options.get("hooks") or {})
+        hooks["PreToolUse"] = [*self.hooks["PreToolUse"], *hooks.get("PreToolUse", ())]
+        options = {"cwd": self.project, **options, "hooks": hooks, "can_use_tool": self.can_use_tool}
+        return ClaudeAgentOptions(**options)
+
+    @property
+    def hooks(self) -> dict[Any, list[HookMatcher]]:
+        return {"PreToolUse": [HookMatcher(hooks=[self._before_tool])]}
+
+    async def can_use_tool(
+        self, tool_name: str, tool_input: dict[str, Any], context: ToolPermissionContext
+    ) -> PermissionResultAllow | PermissionResultDeny:
+        judged = self._hooked.pop(context.tool_use_id, None)
+        if judged is None or (tool_name, tool_input) != (judged.call.tool_name, judged.input_to_run):
+            # Either the hook is not in use, or another hook has rewritten the call.
+            circumstances = judged.call[2:] if judged else (self.project,)
+            judged = await self._decide(_Call(tool_name, tool_input, *circumstances))
+        if judged.verdict.decision == "ask":
+            judged = judged._replace(verdict=await self._ask(judged))
+            await self._announce(judged, asked=True)
+        if judged.verdict.decision == "allow":
+            return PermissionResultAllow(updated_input=dict(judged.input_to_run) if judged.redirected_to else None)
+        return PermissionResultDeny(message=judged.verdict.reason)
+
+    async def _before_tool(self, payload: Any, tool_use_id: str | None, _context: object) -> Any:
+        call = _Call(
+            payload.get("tool_name"),
+            payload.get("tool_input"),
+            payload.get("cwd") or self.project,
+            payload.get("permission_mode") or "default",
+            payload.get("session_id") or "",
+        )
+        judged = await self._decide(call)
+        if tool_use_id := tool_use_id or payload.get("tool_use_id"):
+            self._hooked[tool_use_id] = judged
+        if len(self._hooked) > _REMEMBERED_CALLS:
+            del self._hooked[next(iter(self._hooked))]
+        answer: dict[str, object] = {
+            "hookEventName": "PreToolUse",
+            "permissionDecision": judged.verdict.decision,
+            "permissionDecisionReason": judged.verdict.reason,
+        }
+        if judged.redirected_to:
+            answer |= {"updatedInput": judged.input_to_run, "additionalContext": judged.verdict.reason}
+        return {"hookSpecificOutput": answer}
+
+    async def _decide(self, call: _Call) -> _Judged:
+        """Judge a call and, unless it needs an answer first, announce the outcome."""
+        try:
+            judged = await to_thread.run_sync(self._judge, call)
+        except Exception as error:  # the client runs the call if a hook raises
+            _logger.exception("Could not judge a call")
+            judged = _Judged(call, Verdict("deny", one_line(f"Vannevar: internal error: {error!r}")))
+        if judged.verdict.decision != "ask":
+            await self._announce(judged)
+        return judged
+
+    def _judge(self, call: _Call) -> _Judged:
+        situation = self._situation(call.cwd)
+        # Not in the client's mode, which would let the hands-off modes skip questions.
+        verdict = narrowed(situation, situation.decide(call.tool_name, call.tool_input), call.mode)
+        if self._redirects and (moved := self._redirects.redirect(situation, call.tool_name, call.tool_input, verdict)):
+            target, again = moved
+            reason = f"Vannevar: that path is outside the allowed places, so the file is at {target}. Use this path."
+            verdict = narrowed(situation, again._replace(reason=one_line(reason, 10 * len(reason))), call.mode)
+            return _Judged(call, verdict, situation, target if verdict.decision == "allow" else None)
+        if verdict.decision == "ask" and self._on_ask is None:
+            verdict = denied(verdict, "Nobody is here to approve it; find another way, or tell the user.")
+        return _Judged(call, verdict, situation)
+
+    async def _ask(self, judged: _Judged) -> Verdict:
+        assert self._on_ask
+        verdict = judged.verdict
+        question = Question(judged.call.tool_name, judged.call.tool_input, verdict.reason, verdict)
+        try:
+            answer = await _awaited(await to_thread.run_sync(self._on_ask, question))
+        except Exception:
+            _logger.exception("on_ask failed")
+            return denied(verdict, "Asking the user failed; tell them.")
+        if answer is True:
+            return verdict._replace(decision="allow")
+        return denied(verdict, "The user declined; do not try it another way.")
+
+    async def _announce(self, judged: _Judged, asked: bool = False) -> None:
+        """A failure to report changes no decision."""
+        call, verdict = judged.call, judged.verdict
+        allowed = verdict.decision == "allow"
+        try:
+            await to_thread.run_sync(self._record, judged)
+        except Exception:
+            _logger.exception("Could not log a decision")
+        try:
+            if self._on_decision:
+                outcome = Outcome(*call[:2], allowed, verdict.reason, verdict, judged.redirected_to, asked)
+                await _awaited(self._on_decision(outcome))
+        except Exception:
+            _logger.exception("on_decision failed")
+
+    def _record(self, judged: _Judged) -> None:
+        call = judged.call
+        log.record(
+            judged.situation or self._situation(self.project),
+            call.tool_name,
+            call.tool_input,
+            judged.verdict,
+            mode=call.mode,
+            session_id=call.session_id,
+            interface="sdk",
+        )
+
+    def _situation(self, cwd: str) -> Situation:
+        return Situation(cwd, self.project, {**os.environ, **self._client_environment}, self._settings)
+
+    def _check_arguments(self) -> None:
+        if not os.path.isdir(self.project):
+            raise ValueError(f"the project {self.project} is not a folder")
+        situation = self._situation(self.project)
+        if situation.settings.problems:
+            raise ValueError(f"fix the settings in {situation.settings.problems[0]}")
+        if self._redirects:
+            verdict = situation.decide("Write", {"file_path": os.path.join(self._redirects.folder, "file")})
+            if verdict.decision != "allow":
+                raise ValueError(f"redirect_writes_to must be a folder that the agent may write. {verdict.reason}")
+
+
+async def _awaited(result: object) -> object:
+    return await result if inspect.isawaitable(result) else result
