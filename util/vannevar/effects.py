@@ -58,6 +58,9 @@ class Search(NamedTuple):
     ignore_case: bool = False
 
 
+NO_LINES = Search((), "fixed")  # for a search that prints only names or counts
+
+
 class Selection(NamedTuple):
     """The entries below a folder that an effect reaches. Each field may only err towards more entries."""
 

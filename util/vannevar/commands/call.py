@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from vannevar.commands.matcher import Match
+from vannevar.commands.trace import Found
 from vannevar.effects import Effect, Kind, Selection
 from vannevar.host import is_within
 from vannevar.host.secrets import is_secret
-from vannevar.shell.values import ANY, DOWNLOAD, Stream, is_found, is_known, is_unbounded, sampled, shown
+from vannevar.shell.values import ANY, DOWNLOAD, Globbed, Stream, is_found, is_known, is_unbounded, sampled, shown
 from vannevar.shell.walker import run_shell
 from vannevar.shell.world import Context
 
@@ -71,6 +72,15 @@ class Call:
     def touch(self, kind: Kind, path: str, selection: Selection | None = None, option: Sequence[str] = ()) -> None:
         """Record an effect on a path and, given a selection, on the entries below it."""
         self.trace.touch(Effect(kind, self.context.origin, selection=selection, option=tuple(option)), path, self.cwd)
+
+    def read(self, *paths: str, selection: Selection | None = None) -> None:
+        """Record that files are read, by a program for which `-` is its input."""
+        is_recursive = selection is not None and selection.max_depth != 0
+        for path in paths:
+            if isinstance(path, Globbed) and not is_recursive and self.is_folder(path):
+                self.use("entry", path)  # it fails on a folder that a wildcard swept up
+            elif path != "-":
+                self.touch(Kind.READ, path, selection)
 
     def use(self, role: str, *values: str, option: Sequence[str] = ()) -> None:
         """Give each value a role, as the notation does."""
@@ -166,8 +176,8 @@ class Call:
 
     def found(self, root: str, selection: Selection) -> str:
         """A value that stands for `root` or any selected entry below it, for a command that prints such paths."""
-        root = self.absolute(root)
-        return self.trace.found(root, selection) if is_known(root) else ANY
+        search = Found(self.absolute(root), selection, None if root.startswith("/") else self.cwd)
+        return self.trace.found(search) if is_known(search.root) else ANY
 
     def file_text(self, path: str, exactly: bool = True) -> str | None:
         """The text of a script or manifest when this call reaches it; None if there is no such file.
@@ -220,6 +230,11 @@ def _nothing(call: Call, value: str, option: Sequence[str]) -> None:
     """Text, or a word that the command's handler judges."""
 
 
+def _entry(call: Call, path: str, option: Sequence[str]) -> None:
+    is_link = any(map(call.host.is_link, call.places(path.rstrip("/") or "/", follow=False)))
+    call.touch(Kind.LIST, (os.path.dirname(path.rstrip("/")) or ".") if is_link else path)
+
+
 def _change_folder(call: Call, path: str, option: Sequence[str]) -> None:
     call.touch(Kind.LIST, path)
     call.cwd = call.absolute(call.host.home + path[1:] if path.startswith("~/") else path)
@@ -257,6 +272,7 @@ ROLES: dict[str, Role] = {
     "rest": _nothing,
     "read": _file(Kind.READ),
     "list": _file(Kind.LIST),
+    "entry": _entry,
     "write": _file(Kind.WRITE),
     "edit": _file(Kind.READ, Kind.WRITE),
     "replace": _file(Kind.REPLACE),

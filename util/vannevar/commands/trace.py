@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Callable, Collection
 from itertools import count
+from typing import NamedTuple
 
 from vannevar import limits
 from vannevar.effects import Area, Effect, Invocation, Kind, Selection
@@ -39,6 +40,14 @@ _VERBS = {
 _FIRST_PIPE = 63
 
 
+class Found(NamedTuple):
+    """The paths that a search prints: `root`, or any selected entry below it."""
+
+    root: str  # absolute
+    selection: Selection
+    relative_to: str | None  # they mean something else in any other working directory
+
+
 class Trace:
     def __init__(self, host: Host, area: Callable[[str], Area]) -> None:
         self.host = host
@@ -52,8 +61,8 @@ class Trace:
         self.pipes: dict[str, Stream] = {}
         self._changed: dict[str, dict[str, Kind]] = {}  # by folder, then by name
         self._revision = 0
-        self._found: dict[tuple[str, Selection], str] = {}
-        self._searches: dict[str, tuple[str, Selection]] = {}
+        self._found: dict[Found, str] = {}
+        self._searches: dict[str, Found] = {}
         self._steps = count(1)
 
     def step(self) -> None:
@@ -82,8 +91,8 @@ class Trace:
         named = path if path[0] == "/" or is_found(path) else f"{cwd}/{path}"
         if is_known(named):
             self._touch_known(effect, named)
-        elif is_found(named) and (suffix := self._suffix(named)) is not None:
-            root, selection = self._searches[named[0]]
+        elif is_found(named) and (suffix := self._suffix(named, cwd if is_found(path) else None)) is not None:
+            root, selection, _ = self._searches[named[0]]
             self._touch_known(effect._replace(selection=_within(selection, effect, suffix)), root)
         elif is_known(named.replace(NUMBER, "").replace(NAME, "")) and named[0] == "/":
             pattern = globs.escape(named).replace(NUMBER, "[0-9]*").replace(NAME, "*")
@@ -97,7 +106,11 @@ class Trace:
             if effect.kind not in _VERBS and effect.kind not in _CHANGES:
                 self.effects.append(effect)
 
-    def _suffix(self, named: str) -> str | None:
+    def _suffix(self, named: str, cwd: str | None) -> str | None:
+        """The text that follows a search's result in a path, if the path can be judged."""
+        relative_to = self._searches[named[0]].relative_to
+        if relative_to and cwd and not (is_known(cwd) and self.real_paths(cwd) == self.real_paths(relative_to)):
+            return None
         # Several results in one word name no file, so the first stands for them.
         suffix = named[1:].partition("\n")[0].removesuffix("/.")
         return suffix if is_known(suffix) and ".." not in suffix.split("/") else None
@@ -180,23 +193,24 @@ class Trace:
     def content(self, path: str) -> Stream:
         return self.pipes.get(path, UNKNOWN_OUTPUT)
 
-    def found(self, root: str, selection: Selection) -> str:
-        """A value that stands for `root`, an absolute path, or any selected entry below it."""
-        if (root, selection) not in self._found:
+    def found(self, search: Found) -> str:
+        """The hole that stands for a search's results."""
+        if search not in self._found:
             if len(self._found) == len(FOUND):
                 return ANY
-            hole = self._found[root, selection] = chr(FOUND[len(self._found)])
-            self._searches[hole] = root, selection
-        return self._found[root, selection]
+            hole = self._found[search] = chr(FOUND[len(self._found)])
+            self._searches[hole] = search
+        return self._found[search]
 
-    def search_behind(self, value: str) -> tuple[str, Selection] | None:
+    def search_behind(self, value: str) -> Found | None:
         return self._searches.get(value)
 
     def reparsed(self, value: str) -> str:
-        if value.isascii():
-            return value
-        searches = ((hole, self._searches[hole]) for hole in set(value) if hole in self._searches)
-        return value.translate({ord(hole): self.found(root, s._replace(reparsed=True)) for hole, (root, s) in searches})
+        searches = (
+            {hole: self._searches[hole] for hole in set(value) & set(self._searches)} if not value.isascii() else {}
+        )
+        marked = {ord(hole): s._replace(selection=s.selection._replace(reparsed=True)) for hole, s in searches.items()}
+        return value.translate({code: self.found(search) for code, search in marked.items()}) if marked else value
 
     def glob(self, pattern: str, cwd: str) -> list[str]:
         """The names that a shell would find, now or after the call's own changes; `**` counts as zsh reads it."""

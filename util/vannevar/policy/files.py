@@ -51,7 +51,9 @@ class FilePolicy:
         )
         if kind is Kind.READ and (is_secret(path) or is_within(self._places.home, path)):
             return [self._secret(kind, path, "secret files in")]
-        if kind is Kind.DELETE and is_within(self._places.home, path):
+        if kind is Kind.DELETE and (
+            is_within(self._places.home, path) or self._places.locate(path)[:2] == (Zone.TEMPORARY, path)
+        ):
             return [self._entry(kind, path, named)]
         if root.decision != "allow" and (root.hazard or kind is Kind.LIST):
             return [root]
@@ -102,7 +104,7 @@ class FilePolicy:
             return Ruling(Kind.CATASTROPHE, "ask", f"{action}, {what}", "catastrophe", path, True, absolute=True)
         if place.zone is Zone.STREAM:
             return None if kind in (Kind.WRITE, Kind.REPLACE) else self._outside(kind, path, place, DESCRIPTIONS[kind])
-        if removes and self._host.is_real_folder(path):
+        if removes and (path == place.root or self._host.is_real_folder(path)):
             below = [place, *places.roots_below(path)]
             if any(is_within(inner.root, path) and inner.zone is not Zone.ADDITIONAL for inner in below):
                 return Ruling(Kind.DISCARD, "ask", f"{action} with all it holds", "discard", path, True, by_place=True)

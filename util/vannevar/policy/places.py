@@ -35,7 +35,7 @@ class Place(NamedTuple):
     source: str = DEFAULTS
 
 
-_STREAM = re.compile(r"/dev/(null|zero|u?random|stdout|stderr|tty|fd/([12]|6[3-9]|[7-9][0-9]|[0-9]{3,}))")
+_STREAM = re.compile(r"/dev/(null|zero|u?random|stdout|stderr|fd/([12]|6[3-9]|[7-9][0-9]|[0-9]{3,}))")
 _SYSTEM_FACTS = """
     /dev/stdin /dev/fd/0 /etc/os-release /usr/lib/os-release /etc/lsb-release /etc/debian_version /etc/redhat-release
     /etc/alpine-release /etc/issue /etc/timezone /etc/shells /proc/cpuinfo /proc/meminfo /proc/version /proc/loadavg

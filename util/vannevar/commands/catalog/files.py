@@ -55,7 +55,7 @@ def _inside(call: Call, folder: str, source: str) -> str:
 def _arrive(call: Call, source: str, destination: str) -> None:
     keeps_old = call.has("-n") and call.name != "ln" and not call.has("-f", "-i")
     if is_found(source) and (search := call.trace.search_behind(source)) and call.is_folder(destination):
-        names = Selection(search[1].names, max_depth=1, links="open")
+        names = Selection(search.selection.names, max_depth=1, links="open")
         call.touch(Kind.REPLACE, destination, names)
         call.touch(Kind.WRITE, source)  # a dotfile's copy is a dotfile
     else:
@@ -112,7 +112,7 @@ def move(call: Call) -> None:
                 call.trace.moved(origin, arrival)
         if search := call.trace.search_behind(source):
             for arrival in arrivals:
-                call.trace.moved(search[0], arrival)
+                call.trace.moved(search.root, arrival)
 
 
 def _link(call: Call) -> None:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from vannevar.commands.call import Call
+from vannevar.commands.catalog.search import NUMBERED_LINE
 from vannevar.commands.spec import command
+from vannevar.effects import NO_LINES, Selection
 from vannevar.shell.values import NUMBER, Stream, is_number
 
 
@@ -15,6 +17,7 @@ def _input(call: Call) -> Stream | None:
 
 
 def _cat(call: Call) -> None:
+    call.read(*call.operands)
     if (stream := _input(call)) is not None:
         call.output = stream.altered() if call.match.given else stream
 
@@ -32,8 +35,18 @@ def _some_lines(call: Call) -> None:
 
 
 def _count(call: Call) -> None:
+    call.read(*call.operands, selection=Selection(max_depth=0, containing=NO_LINES))
     if not call.operands and len(call.match.given) == 1:
         call.output = Stream.line(NUMBER)
+
+
+def _cut(call: Call) -> None:
+    lines = {line.removesuffix("\n") for line in call.stdin.values} - {""}
+    takes_number = call.values("-d", "-f") in ([":", "1"], ["1", ":"]) and len(call.match.given) == 2
+    if takes_number and not call.operands and lines == {NUMBERED_LINE}:
+        call.output = Stream(("", NUMBER + "\n"), exact=True) if call.stdin.exact else Stream((NUMBER,))
+    else:
+        call.output = call.stdin.altered()
 
 
 def _translate(call: Call) -> None:
@@ -50,7 +63,7 @@ command(
     "cat|gcat",
     options="-A|--show-all -b|--number-nonblank -E|--show-ends -n|--number -s|--squeeze-blank -T|--show-tabs "
     "-v|--show-nonprinting -etu",
-    operands="read*",
+    operands="own*",
     syntax="getopt",
     then=_cat,
     examples={"cat -n a b": "read a, read b", "cat $(echo a | cat)": "read a"},
@@ -91,7 +104,7 @@ command(
 command(
     "wc",
     options="-c|--bytes -m|--chars -l|--lines -L|--max-line-length -w|--words --total= --files0-from=!unknown",
-    operands="read*",
+    operands="own*",
     syntax="getopt",
     then=_count,
     examples={"wc -l a": "read a", "echo $(( $(wc -l < a) + 1 ))": "read a"},
@@ -112,5 +125,6 @@ command(
     "--output-delimiter= -z|--zero-terminated",
     operands="read*",
     syntax="getopt",
-    examples={"cut -d/ -f1 a": "read a"},
+    then=_cut,
+    examples={"cut -d/ -f1 a": "read a", "tail -n +$(grep -n x a | head -1 | cut -d: -f1) b": "read a, read b"},
 )

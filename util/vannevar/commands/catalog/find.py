@@ -119,6 +119,8 @@ class _Expression:
             value = self._next()
             if word in ("-name", "-iname") and is_known(value):
                 return known._replace(names=(value,))
+            if word in ("-path", "-ipath") and (ending := re.search(r"(?<=[*/])[\w.-]+$", value)):
+                return known._replace(names=(f"*{ending[0]}",))
             if word == "-type" and value in ("f", "d"):
                 return known._replace(only="files" if value == "f" else "folders")
         elif word in _TAKE_PATH:

@@ -10,7 +10,7 @@ from vannevar.commands.call import TREE, Call
 from vannevar.commands.catalog.git import pathspec_scope, repository, split_at_dashes, top_folder
 from vannevar.commands.catalog.search import MATCHING_OPTIONS, Dialect, search_for
 from vannevar.commands.spec import command
-from vannevar.effects import Kind, Search, Selection
+from vannevar.effects import NO_LINES, Kind, Selection
 from vannevar.host.secrets import is_secret
 from vannevar.shell.values import NAME, NUMBER, WORD, Stream, is_found, is_known, is_unbounded
 
@@ -173,7 +173,7 @@ def _grep(call: Call) -> None:
     is_quiet = call.has("-l", "-L", "-c", "-q")
     _judge_operands(call, revisions, Kind.READ)
     for folder, narrowed in scopes:
-        call.touch(Kind.READ, folder, narrowed._replace(containing=Search((), "fixed")) if is_quiet else narrowed)
+        call.touch(Kind.READ, folder, narrowed._replace(containing=NO_LINES) if is_quiet else narrowed)
     if call.has("-l") and not revisions and not call.has("--full-name"):
         call.output = Stream(tuple(call.found(folder, narrowed) for folder, narrowed in scopes))
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
+from itertools import cycle
 
+from vannevar import limits
 from vannevar.commands.call import Call
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
@@ -42,25 +44,32 @@ def _echo(call: Call) -> None:
 
 def _printf(call: Call) -> None:
     template, *values = call.match.rest[call.match.rest[:1] == ("--",) :] or ("",)
-    if (call.match.rest[:1] != ("--",) and template.startswith("-v")) or not is_known(template):
-        call.unknown("may set a variable or evaluate its arguments", template)
-        return
-    slots = [d for d in _DIRECTIVE.finditer(template) if d[2] is not None]
-    # %n sets a variable, and zsh evaluates a number's argument as arithmetic.
-    for index, value in enumerate(values if slots else ()):
-        slot = slots[index % len(slots)]
-        is_shifted = WORDS in "".join(values) or any("*" in other[1] or other[2] == "$" for other in slots)
-        wants_number = any(other[2] not in "sbcq" or "*" in other[1] for other in (slots if is_shifted else [slot]))
-        if slot[2] == "n" or (wants_number and not (is_number(value) or re.fullmatch(r"-?[0-9.]+", value))):
-            call.unknown("may set a variable or evaluate its arguments", value)
     directives = list(_DIRECTIVE.finditer(template))
-    if WORDS in "".join(values) or any(d[0] not in ("%s", "%%") and d[3] not in _ESCAPES for d in directives):
+    slots = [directive for directive in directives if directive[2] is not None]
+    if not is_known(template) or "".join(call.match.rest[:1]).startswith("-v") or any(slot[2] == "n" for slot in slots):
+        call.unknown("may set a variable", template)
+        return
+    numeric = [slot[2] not in "sbcq" or "*" in slot[1] for slot in slots]
+    is_in_step = WORDS not in "".join(values) and not any("*" in slot[1] or slot[2] == "$" for slot in slots)
+    for value, wants_number in zip(values, cycle(numeric if is_in_step else [any(numeric)])):
+        if wants_number and not _is_inert_arithmetic(call, value):
+            call.unknown("has zsh evaluate an argument as arithmetic", value)
+    if not is_in_step or any(d[0] not in ("%s", "%%") and d[3] not in _ESCAPES for d in directives):
         call.output = Stream((blurred(values),))
         return
-    pending, text = iter(values), ""
-    for _ in range(-(-len(values) // len(slots)) if slots and values else 1):
-        text += _DIRECTIVE.sub(lambda d: next(pending, "") if d[0] == "%s" else _ESCAPES.get(d[3], "%"), template)
+    pending = iter(values)
+    rounds = -(-len(values) // len(slots)) if slots and values else 1
+    if rounds * len(template) > limits.VALUE_CHARACTERS:
+        raise limits.LimitExceeded(limits.VALUE_CHARACTERS, "characters in a value")
+    text = _DIRECTIVE.sub(lambda d: next(pending, "") if d[0] == "%s" else _ESCAPES.get(d[3], "%"), template * rounds)
     call.output = Stream((text,), exact=True)
+
+
+def _is_inert_arithmetic(call: Call, value: str) -> bool:
+    """Whether evaluating it can neither run nor set anything, nor print a secret."""
+    names = re.findall(r"[A-Za-z_]\w*", value)
+    is_plain = bool(re.fullmatch(r"-?[\w./ ]*", value, re.ASCII))
+    return is_number(value) or (is_plain and not any(name.isupper() or call.variable(name) for name in names))
 
 
 def _path_part(part: Callable[[str], str]) -> Callable[[Call], None]:

@@ -7,13 +7,14 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from vannevar import limits
 from vannevar.commands.call import Call
 from vannevar.commands.spec import command
-from vannevar.effects import Kind, Search, Selection
-from vannevar.shell.values import NUMBER, SILENT, UNKNOWN_OUTPUT, Stream, is_found, is_known
+from vannevar.effects import NO_LINES, Kind, Search, Selection
+from vannevar.shell.values import ANY, NUMBER, SILENT, Globbed, Stream, is_found, is_known
 
 Dialect = Literal["fixed", "basic", "extended"]
-_NOTHING = Search((), "fixed")
+NUMBERED_LINE = f"{NUMBER}:{ANY}"
 _DIGITS_ONLY = re.compile(r"\^?(\[0-9\]|\\d|\[\[:digit:\]\])(\+|\\\+|\*|\[0-9\]\*)?\$?")
 
 
@@ -43,14 +44,13 @@ def search_for(
 
 
 def printed_paths(call: Call, roots: Sequence[str], selection: Selection) -> Stream:
-    return Stream(
-        tuple(
-            root
-            if not is_found(root) and not call.is_folder(root) and call.exists(root)
-            else call.found(root, selection)
-            for root in roots
-        )
-    )
+    def result(root: str) -> str:
+        if search := call.trace.search_behind(root):
+            return root if selection.max_depth == 0 or search.selection.only == "files" else ANY
+        is_file = selection.max_depth == 0 or (call.exists(root) and not call.is_folder(root))
+        return root if is_file else call.found(root, selection)
+
+    return Stream(tuple(map(result, roots)))
 
 
 def _search(
@@ -58,23 +58,21 @@ def _search(
 ) -> None:
     """The part that grep and ripgrep share. `selection.containing` is what a printed line must match."""
     is_quiet = lists or counts or call.has("-q")
-    for path in paths:
-        if path != "-":
-            call.touch(Kind.READ, path, selection._replace(containing=_NOTHING) if is_quiet else selection)
-    if call.has("-q"):
+    call.read(*paths, selection=selection._replace(containing=NO_LINES) if is_quiet else selection)
+    given = {given.option.names[0] for given in call.match.given} - {"-E", "-F", "-P", "-i", "-e", "-w", "-x", "-m"}
+    has_one_input = len(paths) <= 1 and not any(map(call.is_folder, paths)) and all(map(is_known, paths))
+    if call.has("-q") or (lists and not paths and call.stdin == SILENT and not call.has("--files-without-match")):
         call.output = SILENT
     elif lists and paths:
-        matching = selection._replace(
-            only="files", containing=None if call.has("--files-without-match") else selection.containing
-        )
-        call.output = printed_paths(call, paths, matching)
-    elif counts and not lists and len(paths) <= 1 and selection.max_depth == 0 and not call.has("-H"):
+        containing = None if call.has("--files-without-match") else selection.containing
+        call.output = printed_paths(call, paths, selection._replace(containing=containing))
+    elif has_one_input and given - {"-v"} == {"-c"}:
         call.output = Stream.line(NUMBER)
-    elif not paths and call.has("-o") and len(call.match.given) <= 2 and all(map(_DIGITS_ONLY.fullmatch, patterns)):
-        call.output = Stream((NUMBER,)) if not call.has("-n", "-b", "-H", "-f") else UNKNOWN_OUTPUT
-    elif not paths and all(
-        given.option.names[0] in ("-v", "-E", "-F", "-i", "-e", "-w", "-x", "-m", "-P") for given in call.match.given
-    ):
+    elif has_one_input and given == {"-o"} and all(map(_DIGITS_ONLY.fullmatch, patterns)):
+        call.output = Stream((NUMBER,))
+    elif has_one_input and given == {"-n"}:
+        call.output = Stream((NUMBERED_LINE,))
+    elif not paths and given <= {"-v"}:
         call.output = call.stdin.lines()
 
 
@@ -143,10 +141,19 @@ def _ripgrep(call: Call) -> None:
 def _list(call: Call) -> None:
     paths = call.operands or ["."]
     for path in paths:
-        call.touch(Kind.LIST, path, Selection(links="descend") if call.has("-R") and call.has("-L") else None)
-    is_plain = all(given.option.names[0] in ("-1", "-t", "-r", "-d", "-S", "-U") for given in call.match.given)
-    if is_plain and (call.has("-d") or not any(map(call.is_folder, paths))) and all(map(is_known, paths)):
+        if call.has("-L"):
+            call.touch(Kind.LIST, path, Selection(links="descend") if call.has("-R") else None)
+        else:  # these forms show a link as such, without following it
+            is_shallow = isinstance(path, Globbed) and (call.has("-d") or (call.has("-l") and not path.endswith("/")))
+            call.use("entry" if is_shallow and not call.has("-H") else "list", path)
+    if any(given.option.names[0] not in ("-1", "-t", "-r", "-d", "-S", "-U") for given in call.match.given):
+        return
+    if call.has("-d") or not any(is_found(path) or call.is_folder(path) for path in paths):
         call.output = Stream(tuple(paths))
+    elif len(paths) == 1 and is_known(call.absolute(paths[0])):
+        names = call.trace.glob("*", call.absolute(paths[0]))
+        if len(names) <= limits.VALUES_PER_VARIABLE and all(name.isprintable() for name in names):
+            call.output = Stream(tuple(names))
 
 
 def _tree(call: Call) -> None:
@@ -154,9 +161,12 @@ def _tree(call: Call) -> None:
         call.touch(Kind.LIST, path, Selection(links="descend") if call.has("-l") else None)
 
 
-def _list_operands(call: Call) -> None:
+def _measure(call: Call) -> None:
     for path in call.operands or ["."]:
-        call.touch(Kind.LIST, path, Selection(links="descend") if call.has("-L") else None)
+        if call.has("-L", "-H") or not isinstance(path, Globbed):
+            call.touch(Kind.LIST, path, Selection(links="descend") if call.has("-L") else None)
+        else:
+            call.use("entry", path)
 
 
 MATCHING_OPTIONS = (
@@ -229,12 +239,12 @@ command(
     "--apparent-size --si --inodes --time=? -0|--null",
     operands="own*",
     syntax="getopt",
-    then=_list_operands,
+    then=_measure,
     examples={"du -sh": "list .", "du -d1 src": "list src"},
 )
 command(
     "stat|gstat",
-    options="-c|--format= --printf= -L|--dereference -f|--file-system -t|--terse -lnqrsxF",
+    options="-c|--format= --printf= -L|--dereference -f|--file-system -t|--terse -lnqrsxF -f%*",
     operands="list*",
     syntax="getopt",
     examples={"stat -c %s a": "list a"},

@@ -9,7 +9,7 @@ from vannevar.commands.call import Call
 from vannevar.commands.programs import run_file
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
-from vannevar.shell.values import ANY, UNKNOWN_OUTPUT, WORDS, Stream, blurred, is_found, is_known, is_unbounded
+from vannevar.shell.values import ANY, SILENT, UNKNOWN_OUTPUT, WORDS, Stream, blurred, is_found, is_known, is_unbounded
 
 _ASSIGNMENT = re.compile(r"([^=]+)=(.*)", re.DOTALL)
 _HARMLESS_SHELL_OPTIONS = frozenset({"pipefail", "errexit", "nounset", "xtrace"})
@@ -83,7 +83,7 @@ def _xargs(call: Call) -> None:
         runs += (argv + added for added in ([items] if is_whole else few) if not markers or added)
     output = Stream(())
     for run in runs:
-        output = output.either(call.run(run, stdin=UNKNOWN_OUTPUT).lines())
+        output = output.either(call.run(run, stdin=UNKNOWN_OUTPUT if call.has("-a") else SILENT).lines())
     call.output = output
 
 
