@@ -1,0 +1,151 @@
+"""What Python's file functions and `Path` methods do to the disk."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Hashable
+from pathlib import PurePosixPath
+
+from vannevar.commands.call import Call
+from vannevar.commands.languages.python.texts import as_paths, combined, text_of
+from vannevar.commands.languages.python.values import (
+    DATA,
+    MOST_ALTERNATIVES,
+    Heap,
+    Value,
+    Walked,
+    one,
+    union,
+)
+from vannevar.effects import Kind, Selection
+from vannevar.shell.values import ANY, is_found, is_known, is_unbounded
+
+_WILDCARD = re.compile(r"[*?\[]")
+
+
+class Files:
+    def __init__(self, call: Call, heap: Heap) -> None:
+        self._call = call
+        self._heap = heap
+        self.touched: dict[tuple[Kind, str, Selection | None], None] = {}
+
+    def touch(self, kind: Kind, paths: Value, selection: Selection | None = None) -> Value:
+        for path in sorted(map(text_of, paths)) or [ANY]:
+            if is_unbounded(path):
+                self._heap.refuse("uses a path that is known only at run time")
+            else:
+                self.touched[kind, path or ".", selection] = None
+        return DATA
+
+    def open(self, paths: Value, modes: Value) -> Value:
+        for mode in map(text_of, modes):
+            if not is_known(mode):
+                self._heap.refuse("opens a file in a mode that is known only at run time")
+            if "r" in mode or "+" in mode or not is_known(mode):
+                self.touch(Kind.READ, paths)
+            if set(mode) - set("rbtU"):
+                self.touch(Kind.WRITE, paths)
+        return DATA
+
+    def make_folder(self, paths: Value) -> Value:
+        if any(".." in text_of(path).split("/")[1:] for path in paths):
+            self._heap.refuse("makes each folder along a path that turns back")
+        there = frozenset(path for path in paths if self._call.is_folder(text_of(path)))
+        for kind, group in ((Kind.LIST, there), (Kind.WRITE, paths - there)):
+            if group or not paths:
+                self.touch(kind, group)
+        return DATA
+
+    def join(self, *parts: Value) -> Value:
+        if len(parts) == 2 and len(parts[0]) == 1 and parts[1] == one(Walked(folder := text_of(*parts[0]))):
+            search = self._call.trace.search_behind(folder)
+            return one(self._call.found(search[0], search[1]._replace(only="any"))) if search else DATA
+        return combined(os.path.join, *parts, holes=True) if parts else one(".")
+
+    def absolute(self, paths: Value) -> Value:
+        return self._unless_found(paths, lambda path: os.path.normpath(self._call.absolute(path)))
+
+    def real(self, paths: Value) -> Value:
+        def resolved(path: str) -> str:
+            places = self._call.places(path)
+            return places[0] if len(places) == 1 else ANY
+
+        return combined(resolved, paths)
+
+    def expanded(self, paths: Value) -> Value:
+        def expand(path: str) -> str:
+            user, slash, rest = path.partition("/")
+            return self._call.host.home + slash + rest if user == "~" else ANY if user.startswith("~") else path
+
+        return self._unless_found(paths, expand)
+
+    def _unless_found(self, paths: Value, function: Callable[[str], str]) -> Value:
+        """Another spelling of what a search found is still what it found."""
+        found = frozenset(text for text in map(text_of, paths) if is_found(text))
+        return found | combined(function, frozenset(path for path in paths if text_of(path) not in found))
+
+    def names(self, folders: Value) -> Value:
+        """The entries of some folders, and a stand-in so that a loop over an empty one is still judged."""
+        self.touch(Kind.LIST, folders)
+        places = [self._call.places(text_of(folder) or ".") for folder in folders]
+        host, trace = self._call.host, self._call.trace
+        names = {
+            name for group in places for place in group for name in (*host.names(place), *trace.changed_names(place))
+        }
+        is_listed = all(places) and len(names) < MOST_ALTERNATIVES and all(map(is_known, names))
+        return frozenset(names or ["x"]) if is_listed else DATA
+
+    def glob(self, patterns: Value, hidden: bool) -> Value:
+        return union(self._matches(text_of(pattern), hidden) for pattern in patterns)
+
+    def _matches(self, pattern: str, hidden: bool) -> Value:
+        parts = pattern.split("/")
+        first = next((index for index, part in enumerate(parts) if _WILDCARD.search(part)), None)
+        if first is None:
+            self.touch(Kind.LIST, one(pattern))
+            return one(pattern)
+        root, wild = "/".join(parts[:first]) or ("/" if first else "."), parts[first:]
+        if not is_known(pattern) or ".." in wild:
+            return self._heap.refuse("matches a pattern that may lead anywhere")
+        selection = Selection(
+            names=() if re.search(r"[\[\\]|^\.?$", wild[-1]) else (wild[-1],),
+            hidden=hidden or any(part.startswith((".", "[")) for part in wild),
+            links="descend" if wild[1:] or wild == ["**"] else "skip",
+            max_depth=None if "**" in wild else len(wild),
+        )
+        self.touch(Kind.LIST, one(root), selection)
+        return one(self._call.found(root, selection))
+
+    def children(self, folders: Value, patterns: Value) -> Value:
+        if any(_WILDCARD.search(text_of(folder)) for folder in folders):  # such as app/[id], which is no pattern
+            return as_paths(self._heap.refuse("searches a folder whose name looks like a pattern"))
+        return as_paths(self.glob(self.join(folders, patterns), hidden=True))
+
+    def walk(self, site: Hashable, roots: Value) -> Value:
+        self.touch(Kind.LIST, roots, Selection())
+        rows = []
+        for root in map(text_of, roots):
+            folder = self._call.found(root, Selection(only="folders"))
+            names = one(Walked(folder))
+            subfolders = self._heap.listing((site, root, "folders"), names)
+            if self._heap.items(subfolders) != names:  # the walk goes on into whatever this list holds
+                self._heap.refuse("may steer os.walk elsewhere")
+            rows.append(self._heap.row((site, root), one(folder), subfolders, self._heap.listing((site, root), names)))
+        return self._heap.listing(site, union(rows))
+
+
+def path_part(name: str, paths: Value) -> Value:
+    """`parent`, `name`, `stem` or `suffix`."""
+    parts = combined(lambda path: str(getattr(PurePosixPath(path), name)), paths)
+    return as_paths(parts) if name == "parent" else parts
+
+
+def renamed(paths: Value, names: Value, keeps_stem: bool) -> Value:
+    """`with_suffix` and `with_name`."""
+
+    def rename(text: str, name: str) -> str:
+        path = PurePosixPath(text)
+        return str(path.parent / (path.stem * keeps_stem + name))
+
+    return as_paths(combined(rename, paths, names))

@@ -1,0 +1,105 @@
+"""The parts of Python that only compute."""
+
+from __future__ import annotations
+
+# Each name here yields plain data, and reaches no attribute, module or file by name.
+_PURE = {
+    "builtins": """abs all any ascii bin bool bytearray bytes callable chr complex dict divmod exit filter
+        float format frozenset hash hex id int isinstance iter len list map max min next object oct ord pow
+        print quit range repr reversed round set slice sorted str sum tuple zip enumerate Ellipsis
+        NotImplemented ArithmeticError AssertionError AttributeError BaseException BrokenPipeError EOFError
+        Exception FileExistsError FileNotFoundError ImportError IndexError IOError IsADirectoryError
+        KeyboardInterrupt KeyError LookupError ModuleNotFoundError NameError NotADirectoryError
+        NotImplementedError OSError OverflowError PermissionError RecursionError RuntimeError StopIteration
+        SystemExit TypeError UnicodeDecodeError UnicodeEncodeError UnicodeError ValueError ZeroDivisionError""",
+    "ast": "dump get_docstring iter_child_nodes literal_eval unparse walk",
+    "base64": "b16decode b16encode b32decode b32encode b64decode b64encode urlsafe_b64decode urlsafe_b64encode",
+    "binascii": "crc32 hexlify unhexlify Error",
+    "bisect": "bisect bisect_left bisect_right insort",
+    "collections": "ChainMap Counter OrderedDict defaultdict deque",
+    "colorsys": "hls_to_rgb hsv_to_rgb rgb_to_hls rgb_to_hsv",
+    "copy": "copy deepcopy",
+    "csv": "DictReader DictWriter QUOTE_ALL QUOTE_MINIMAL QUOTE_NONE field_size_limit reader writer",
+    "datetime": "UTC date datetime time timedelta timezone",
+    "decimal": "Decimal ROUND_DOWN ROUND_HALF_EVEN ROUND_HALF_UP",
+    "difflib": "SequenceMatcher context_diff get_close_matches ndiff unified_diff",
+    "fnmatch": "filter fnmatch fnmatchcase translate",
+    "fractions": "Fraction",
+    "functools": "reduce",
+    "glob": "escape",
+    "hashlib": "blake2b blake2s md5 sha1 sha224 sha256 sha384 sha3_256 sha512",
+    "heapq": "heapify heappop heappush nlargest nsmallest",
+    "html": "escape unescape",
+    "io": "BytesIO StringIO",
+    "itertools": """accumulate batched chain combinations count cycle dropwhile groupby islice pairwise
+        permutations product repeat starmap takewhile zip_longest""",
+    "json": "JSONDecodeError JSONDecoder dump dumps load loads",
+    "json.decoder": "JSONDecodeError",
+    "math": """acos asin atan atan2 ceil comb cos degrees dist e exp fabs factorial floor fmod fsum gcd
+        hypot inf isclose isfinite isinf isnan isqrt lcm log log10 log2 nan perm pi pow prod radians sin
+        sqrt tan tanh tau trunc""",
+    "operator": "add itemgetter mul sub",
+    "os": "cpu_count getpid linesep name pathsep sep urandom",
+    "os.path": "commonpath commonprefix isabs relpath sep",
+    "pathlib": "",
+    "platform": "machine python_implementation python_version release system",
+    "pprint": "pformat pp pprint",
+    "py_compile": "PyCompileError",
+    "random": "Random choice choices gauss randint random randrange sample seed shuffle uniform",
+    "re": """A ASCII DOTALL I IGNORECASE M MULTILINE S U UNICODE VERBOSE X compile error escape findall
+        finditer fullmatch match search split sub subn""",
+    "secrets": "choice token_bytes token_hex token_urlsafe",
+    "shlex": "join quote split",
+    "shutil": "",
+    "statistics": "fmean mean median mode pstdev quantiles stdev variance",
+    "string": "ascii_letters ascii_lowercase ascii_uppercase digits hexdigits printable punctuation whitespace",
+    "struct": "calcsize error pack unpack unpack_from",
+    "sys": "base_prefix byteorder executable exit maxsize platform prefix stderr stdin stdout version version_info",
+    "textwrap": "dedent fill indent shorten wrap",
+    "time": "ctime gmtime localtime mktime monotonic perf_counter sleep strftime strptime time time_ns",
+    "tomli": "TOMLDecodeError load loads",
+    "tomllib": "TOMLDecodeError load loads",
+    "unicodedata": "category combining east_asian_width lookup name normalize",
+    "urllib": "",
+    "urllib.parse": "parse_qs parse_qsl quote quote_plus unquote unquote_plus urlencode urljoin urlparse urlsplit",
+    "uuid": "NAMESPACE_DNS NAMESPACE_URL UUID uuid4 uuid5",
+    "yaml": "YAMLError dump safe_dump safe_dump_all safe_load safe_load_all",
+    "zlib": "compress crc32 decompress",
+}
+MODULES = frozenset(_PURE) - {"builtins"}
+PURE = frozenset(f"{module}.{name}" for module, names in _PURE.items() for name in names.split())
+# Fit to be caught or compared with, but not to be called: a SyntaxError prints a line of any file that it names, and a
+# node takes any attribute.
+_NODES = "Assign AsyncFunctionDef Attribute Call ClassDef Constant FunctionDef Import ImportFrom Name"
+INERT = frozenset({"builtins.SyntaxError", "builtins.IndentationError", *(f"ast.{name}" for name in _NODES.split())})
+
+# Safe on everything that the names above can yield. `format` is missing because its fields follow attributes.
+ATTRIBUTES = frozenset(
+    """capitalize casefold center count decode encode endswith expandtabs find fromhex hex index isalnum
+    isalpha isascii isdecimal isdigit isidentifier islower isnumeric isprintable isspace istitle isupper
+    join ljust lower lstrip maketrans partition removeprefix removesuffix replace rfind rindex rjust
+    rpartition rsplit rstrip split splitlines startswith strip swapcase title translate upper zfill add
+    append appendleft clear copy difference discard elements extend from_iterable fromkeys get insert
+    intersection isdisjoint issubset issuperset items keys most_common move_to_end pop popitem popleft
+    remove reverse rotate setdefault sort subtract symmetric_difference total union update values bit_count
+    bit_length denominator from_bytes imag is_integer numerator quantize real to_bytes end findall finditer
+    fullmatch group groupdict groups lastgroup lastindex match pattern search span start string sub subn
+    buffer close closed encoding flush getvalue isatty name read readline readlines seek tell truncate write
+    writelines fieldnames line_num writeheader writerow writerows raw_decode digest hexdigest get_opcodes
+    ratio args code colno doc end_lineno errno lineno msg offset pos strerror text __name__ __version__
+    astimezone combine date day days fromisoformat fromtimestamp hour isoformat isoweekday microsecond
+    minute month now second seconds strftime strptime time timestamp today total_seconds tzinfo utc
+    utcfromtimestamp utcnow weekday year choice randint random sample shuffle uniform major micro minor
+    st_ctime st_mode st_mtime st_size fragment hostname netloc path port query scheme arg attr body
+    decorator_list func id module names value""".split()
+)
+
+# Every module that those above import in turn, in any version, or that the interpreter imports to report an error.
+IMPORTED = frozenset(module.partition(".")[0] for module in MODULES).union(
+    """abc annotationlib array atexit bz2 calendar codecs codeop compression contextlib contextvars copyreg
+    ctypes dataclasses dis encodings enum errno fcntl genericpath gettext grp hmac importlib inspect
+    ipaddress keyword linecache locale logging lzma msvcrt nt ntpath numbers opcode org posixpath pwd quopri
+    reprlib select selectors signal site sitecustomize sre_compile sre_constants sre_parse stat stringprep
+    subprocess threading token tokenize traceback types typing usercustomize warnings weakref winreg
+    zipimport cython backports_abc apport_python_hook""".split()
+)

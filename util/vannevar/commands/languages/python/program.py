@@ -1,0 +1,105 @@
+"""From the text of a program to its effects."""
+
+from __future__ import annotations
+
+import ast
+import re
+import warnings
+from collections.abc import Sequence
+
+from vannevar.commands.call import Call
+from vannevar.commands.languages import Unreadable
+from vannevar.commands.languages.python.calls import Calls
+from vannevar.commands.languages.python.scopes import Scope
+from vannevar.commands.languages.python.statements import Statements
+from vannevar.commands.languages.python.values import Heap
+from vannevar.effects import Kind
+from vannevar.shell.values import NAME, NUMBER, WORD, is_found, is_known, is_unbounded
+
+_MOST_PASSES = 24
+_MOST_CHARACTERS = 200_000
+_FILE_NAME = "<inline program>"
+_ENCODING = re.compile(r"(.*[\r\n])?[ \t\f]*#.*?coding[:=][ \t]*(?![ \t]|utf-?8(\s|$))", re.IGNORECASE)
+_STAND_IN = "70919{:05}"  # digits are valid wherever a number or a piece of a string is
+
+warnings.filterwarnings("ignore", module=_FILE_NAME)  # such as for "\d", which are the user's to see
+
+
+def follow(call: Call, text: str, argv: Sequence[str]) -> None:
+    if is_unbounded(text) or WORD in text:
+        call.runs_unknown_code(text)
+        return
+    try:
+        calls = _interpret(call, _parse(call, text), argv)
+    except Unreadable as error:
+        call.unknown(f"runs Python code that {error}")
+        return
+    except RecursionError:
+        call.unknown("runs Python code that is nested too deeply")
+        return
+    for kind, path, selection in calls.files.touched:
+        call.touch(kind, path, selection)
+    if calls.reads_secrets:
+        call.does(Kind.SECRET_READ, "reads a variable that may hold a secret")
+    for refusal in calls.heap.refusals[:1]:
+        call.unknown(f"runs Python code that {refusal}")
+
+
+def _parse(call: Call, text: str) -> ast.Module:
+    if len(text) > _MOST_CHARACTERS:
+        raise Unreadable(f"is past the limit of {_MOST_CHARACTERS:,} characters")
+    if _ENCODING.match(text):
+        raise Unreadable("declares an encoding")
+    text = call.trace.reparsed(text)
+    holes = {_STAND_IN.format(ord(hole)): hole for hole in set(text) if not is_known(hole)}
+    filled = text.removeprefix("\ufeff").translate({ord(hole): digits for digits, hole in holes.items()})
+    try:
+        tree = ast.parse(filled, _FILE_NAME)
+    except (SyntaxError, ValueError, MemoryError) as error:  # a newer Python may well run it
+        raise Unreadable(f"cannot be parsed: {getattr(error, 'msg', error)}") from error
+    constants = [node for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+    if any(isinstance(node.value, str) and not is_known(node.value) for node in constants):
+        raise Unreadable("holds a broken character")
+    for digits, hole in holes.items():
+        _check_insertion(call, hole)
+        if _restore(constants, digits, hole) != text.count(hole):
+            raise Unreadable("has a part that is known only at run time")
+    return tree
+
+
+def _check_insertion(call: Call, hole: str) -> None:
+    """The name of a file that the shell inserts could end the string that it stands in."""
+    search = call.trace.search_behind(hole)
+    if search and not re.search(r"""['"\\{}\n]""", search[0]):
+        call.touch(Kind.LIST, hole)
+    elif is_found(hole) or hole not in (NAME, NUMBER):
+        raise Unreadable("has a part that is known only at run time")
+
+
+def _restore(constants: list[ast.Constant], digits: str, hole: str) -> int:
+    """Put back what the shell fills in, and count the places where it stands as data."""
+    count = 0
+    for node in constants:
+        if isinstance(node.value, str):
+            count += node.value.count(digits)
+            node.value = node.value.replace(digits, hole)
+        elif hole == NUMBER:
+            count += node.value == int(digits)
+    return count
+
+
+def _interpret(call: Call, tree: ast.Module, argv: Sequence[str]) -> Calls:
+    shared: set[str] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, (ast.Global, ast.Nonlocal)):
+            shared.update(node.names)
+        elif isinstance(node, ast.NamedExpr):
+            shared.add(node.target.id)
+    heap = Heap()
+    while heap.passes < _MOST_PASSES:
+        heap.start_pass()
+        calls = Calls(call, heap, argv)
+        Statements(calls, Scope(heap, tree, shared)).value(tree)
+        if not heap.is_stale:
+            return calls
+    raise Unreadable("is too tangled to follow")

@@ -1,0 +1,123 @@
+"""Follows the flow of statements. A kind of node that has no method here is refused."""
+
+from __future__ import annotations
+
+import ast
+
+from vannevar.commands.languages.python import library
+from vannevar.commands.languages.python.expressions import Expressions
+from vannevar.commands.languages.python.values import DATA, Container, Ref, Value, one
+
+
+class Statements(Expressions):
+    def _module(self, node: ast.Module) -> None:
+        self.values(node.body)
+
+    def _expr(self, node: ast.Expr) -> None:
+        self.value(node.value)
+
+    def _pass(self, node: ast.stmt) -> None:
+        """Regions allow for every jump, and shared names for every declaration."""
+
+    _break = _continue = _global = _nonlocal = _pass
+
+    def _assign(self, node: ast.Assign) -> None:
+        value = self.value(node.value)
+        for target in node.targets:
+            self.assign(target, value)
+
+    def _annassign(self, node: ast.AnnAssign) -> None:
+        self.value(node.annotation)
+        if node.value:
+            self.assign(node.target, self.value(node.value))
+        else:
+            self.value(node.target)
+
+    def _augassign(self, node: ast.AugAssign) -> None:
+        old, operand = self.values([node.target, node.value])
+        lists = frozenset(atom for atom in old if isinstance(atom, Container) and atom.kind == "list")
+        for container in lists:  # changed in place, under all its names
+            self.heap.grow(container, "items", self.heap.items(operand))
+        if any(isinstance(atom, Container) for atom in old - lists):
+            self.heap.release(old, operand)
+        self.assign(node.target, lists if old == lists else lists | self.operate(node, node.op, old - lists, operand))
+
+    def _delete(self, node: ast.Delete) -> None:
+        for target in node.targets:
+            if isinstance(target, ast.Name):
+                self.bind(target.id, self.scope.unassigned(target.id))
+            elif isinstance(target, ast.Subscript):
+                self.heap.release(*self.values([target.value, target.slice]))
+            else:
+                self.heap.refuse("deletes an attribute or a group of names")
+
+    def _if(self, node: ast.If) -> None:
+        self.value(node.test)
+        before = dict(self.scope.variables)
+        self.values(node.body)
+        taken, self.scope.variables = self.scope.variables, before
+        self.values(node.orelse)
+        self.scope.merge(taken)
+
+    def _for(self, node: ast.For | ast.While) -> None:
+        iterable = self.value(node.iter) if isinstance(node, ast.For) else DATA
+        with self.scope.region(node) as resume:
+            resume()
+            if isinstance(node, ast.For):
+                self.assign(node.target, self.heap.items(iterable))
+            else:
+                self.value(node.test)
+            self.values(node.body)
+            resume()
+            self.values(node.orelse)
+
+    _while = _for
+
+    def _try(self, node: ast.Try) -> None:
+        with self.scope.region(node) as resume:
+            self.values([*node.body, *node.orelse])
+            for handler in node.handlers:
+                resume()
+                self.value(handler.type)
+                if handler.name:
+                    self.bind(handler.name, DATA)
+                self.values(handler.body)
+                if handler.name:
+                    self.bind(handler.name, self.scope.unassigned(handler.name))
+        self.values(node.finalbody)
+
+    def _with(self, node: ast.With) -> None:
+        """None of the context managers that can be had swallows an exception."""
+        for item in node.items:
+            entered = self.heap.release(self.value(item.context_expr))
+            if item.optional_vars:
+                self.assign(item.optional_vars, entered)
+        self.values(node.body)
+
+    def _raise(self, node: ast.Raise) -> None:
+        self.heap.release(*self.values([node.exc, node.cause]))
+
+    def _assert(self, node: ast.Assert) -> None:
+        self.value(node.test)
+        self.heap.release(self.value(node.msg))
+
+    def _functiondef(self, node: ast.FunctionDef) -> None:
+        if node.decorator_list or getattr(node, "type_params", None):
+            self.heap.refuse("uses a decorator or a type parameter")
+        self.value(node.returns)
+        self.bind(node.name, self.define(node, node.body))
+
+    def _import(self, node: ast.Import) -> None:
+        for alias in node.names:
+            package = alias.name.partition(".")[0]
+            module = self._imported(alias.name)
+            self.bind(alias.asname or package, module if alias.asname or module == DATA else one(Ref(package)))
+
+    def _importfrom(self, node: ast.ImportFrom) -> None:
+        module = "." * node.level + (node.module or "")
+        is_listed = self._imported(module) != DATA
+        for alias in node.names:
+            self.bind(alias.asname or alias.name, self.calls.member(module, alias.name) if is_listed else DATA)
+
+    def _imported(self, name: str) -> Value:
+        return one(Ref(name)) if name in library.MODULES else self.heap.refuse(f"imports {name}")

@@ -1,0 +1,167 @@
+"""What is known of Python's values. A value is the set of things that an expression may be."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import Literal, Union
+
+from vannevar.commands.languages.python.library import PURE
+from vannevar.shell.values import ANY
+
+MOST_ALTERNATIVES = 512
+_PASSES_BEFORE_WIDENING = 6
+
+
+@dataclass(frozen=True)
+class Opaque:
+    what: Literal["data", "type"]
+
+
+@dataclass(frozen=True)
+class Ref:
+    """A module, or something in one, by its dotted name."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class PathObject:
+    text: str
+
+
+@dataclass(frozen=True)
+class Walked:
+    """The name of an entry in a folder that `os.walk` has reached."""
+
+    folder: str
+
+
+@dataclass(frozen=True)
+class Function:
+    node: ast.FunctionDef | ast.Lambda
+
+
+@dataclass(frozen=True)
+class Container:
+    """All containers made at one place. The heap has a tuple's items by position, and a dict's keys as items."""
+
+    site: Hashable
+    kind: Literal["list", "tuple", "dict"]
+    size: int = 0
+
+
+Atom = Union[str, Opaque, Ref, PathObject, Walked, Function, Container]
+Value = frozenset[Atom]
+
+PLAIN = Opaque("data")  # any text, number, container of such, open file or pure function
+CLASS = Opaque("type")  # what type() returns: called, the class of a raw file would open another
+NOTHING: Value = frozenset()
+DATA: Value = frozenset({PLAIN})
+
+
+def one(atom: Atom) -> Value:
+    return frozenset({atom})
+
+
+def union(values: Iterable[Value]) -> Value:
+    return NOTHING.union(*values)
+
+
+class Heap:
+    """What may be stored anywhere in the program. It only grows, and the program is read again until it stops."""
+
+    def __init__(self) -> None:
+        self.passes = 0
+        self.is_stale = True  # something grew after this pass had looked at it
+        self.refusals: list[str] = []
+        self._cells: dict[Hashable, dict[Hashable, Value]] = {}
+        self._seen: set[tuple[Hashable, Hashable]] = set()
+        self._released: set[Atom] = set()
+
+    def start_pass(self) -> None:
+        self.passes += 1
+        self.is_stale = False
+        self.refusals.clear()
+        self._seen.clear()
+        self._released.clear()
+
+    def refuse(self, reason: str) -> Value:
+        """Reading goes on, so that what is not understood hides no hazard elsewhere."""
+        self.refusals.append(reason)
+        return DATA
+
+    def get(self, owner: Hashable, key: Hashable) -> Value:
+        self._seen.add((owner, key))
+        return self._cells.get(owner, {}).get(key, NOTHING)
+
+    def cells(self, owner: Hashable) -> dict[Hashable, Value]:
+        self._seen.add((owner, None))
+        return dict(self._cells.get(owner, {}))
+
+    def grow(self, owner: Hashable, key: Hashable, value: Value) -> None:
+        cells = self._cells.setdefault(owner, {})
+        old = cells.get(key, NOTHING)
+        added = value - old
+        if self.passes > _PASSES_BEFORE_WIDENING or len(old) > MOST_ALTERNATIVES:
+            added = frozenset(map(_widened, added)) - old
+        if added:
+            cells[key] = old | added
+            self.is_stale |= (owner, key) in self._seen or (owner, None) in self._seen
+
+    def listing(self, site: Hashable, items: Value) -> Value:
+        container = Container(site, "list")
+        self.grow(container, "items", items)
+        return one(container)
+
+    def row(self, site: Hashable, *items: Value) -> Value:
+        container = Container(site, "tuple", len(items))
+        for position, item in enumerate(items):
+            self.grow(container, position, item)
+        return one(container)
+
+    def table(self, site: Hashable, keys: Value, values: Value) -> Value:
+        container = Container(site, "dict")
+        self.grow(container, "items", keys)
+        self.grow(container, "values", values)
+        return one(container)
+
+    def items(self, value: Value) -> Value:
+        """What a loop over it yields."""
+        return union(
+            union(self.get(atom, key) for key in _keys(atom) if key != "values")
+            if isinstance(atom, Container)
+            else self.release(one(atom))
+            for atom in value
+        )
+
+    def release(self, *values: Value) -> Value:
+        """Hand values to code that is not followed, which may call them, change them and give them back as data."""
+        for atom in union(values) - self._released - DATA:
+            self._released.add(atom)
+            if isinstance(atom, Container):
+                for key in _keys(atom):
+                    self.grow(atom, key, DATA)
+                    self.release(self.get(atom, key))
+            elif isinstance(atom, Function):
+                for name in parameters(atom.node):
+                    self.grow(atom, name, DATA)
+                self.release(self.get(atom, "return"))
+            elif isinstance(atom, Ref) and atom.name not in PURE:
+                self.refuse(f"uses {atom.name.removeprefix('builtins.')} as a value")
+            elif isinstance(atom, PathObject) or atom == CLASS:
+                self.refuse(f"passes {'a class' if atom == CLASS else 'a Path'} to where it cannot be followed")
+        return DATA
+
+
+def parameters(node: ast.FunctionDef | ast.Lambda) -> list[str]:
+    return [argument.arg for argument in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)]
+
+
+def _keys(container: Container) -> Iterable[Hashable]:
+    return {"list": ("items",), "dict": ("items", "values"), "tuple": range(container.size)}[container.kind]
+
+
+def _widened(atom: Atom) -> Atom:
+    return PLAIN if isinstance(atom, str) else PathObject(ANY) if isinstance(atom, PathObject) else atom
