@@ -1,4 +1,4 @@
-"""Decides in the caller's own process."""
+"""Decides in the caller's own process, and starts a resident process for the calls that follow."""
 
 from __future__ import annotations
 
@@ -18,7 +18,13 @@ def run(payload: bytes, cwd: bytes, write: Callable[[bytes], None]) -> None:
 
     response = respond(payload, os.environ, os.fsdecode(cwd))
     write(response.output)
+    if not response.situation:
+        return
     with suppress(Exception):  # the answer is out, and a second one would spoil it
         response.record()
-        if response.situation and not interpreter.has_bashlex():
+        if not interpreter.has_bashlex():
             interpreter.forget(state_folder(response.situation.host))
+        elif response.situation.settings.choice("resident").value:
+            from vannevar.hook import resident
+
+            resident.start(response.situation.host)

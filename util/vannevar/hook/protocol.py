@@ -45,10 +45,10 @@ class Response(NamedTuple):
     def record(self) -> None:
         """Write the log entry. This is a step of its own so that the answer can go out first."""
         if self.request and self.situation:
-            from vannevar import log
+            from vannevar.log import record
 
             tool_name, tool_input, _, mode, session_id = self.request
-            log.record(
+            record(
                 self.situation, tool_name, tool_input, self.verdict, mode=mode, session_id=session_id, interface="hook"
             )
 

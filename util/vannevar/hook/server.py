@@ -1,0 +1,155 @@
+"""The resident process. It loads everything once, then only accepts calls and hands each to an idle worker.
+
+Workers are forks that serve one call at a time and live on. The oldest idle one gets the next call, so its caches stay
+warm, and a call that finds all of them busy gets a new one, so a slow call delays no other. Threads would share one
+core and one lock.
+"""
+
+from __future__ import annotations
+
+import gc
+import os
+import select
+import signal
+import socket
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+
+from vannevar.hook import interpreter
+from vannevar.hook.sources import Sources
+
+IDLE_SECONDS = 900.0
+_SPARE_WORKER_SECONDS = 5.0
+_START_SECONDS = 60
+_TICK_SECONDS = 1.0
+_MOST_WORKERS = 32
+_LOADED_ON_DEMAND = ("bashlex", "shutil", "subprocess", "vannevar.commands.analysis", "vannevar.log")
+
+
+@dataclass
+class _Worker:
+    pid: int
+    idle_since: float | None  # None while it serves a call
+
+
+class Supervisor:
+    def __init__(self, listener: socket.socket, path: str, folder: int, work: Callable[[socket.socket], None]) -> None:
+        self._listener = listener
+        self._path = path
+        self._identity = _identity(os.path.basename(path), folder)
+        self._work = work
+        self._workers: dict[socket.socket, _Worker] = {}  # by the channel to each, oldest first
+        self._last_call = time.monotonic()
+
+    def serve(self) -> None:
+        try:
+            while self._owns_socket() and time.monotonic() - self._last_call < IDLE_SECONDS:
+                ready, _, _ = select.select([*self._workers, self._listener], [], [], _TICK_SECONDS)
+                for source in ready:
+                    with suppress(OSError):  # a caller that is let down decides for itself
+                        self._accept() if source is self._listener else self._hear_from(source)
+                self._dismiss_spares()
+        finally:
+            if self._owns_socket():
+                os.unlink(self._path)
+            for worker in self._workers.values():
+                with suppress(ProcessLookupError):
+                    os.kill(worker.pid, signal.SIGKILL)
+
+    def _owns_socket(self) -> bool:
+        return self._identity is not None and _identity(self._path) == self._identity
+
+    def _accept(self) -> None:
+        connection, _ = self._listener.accept()
+        with connection:
+            self._last_call = time.monotonic()
+            idle = self._idle()
+            if idle or len(self._workers) < _MOST_WORKERS:
+                channel = idle[0] if idle else self._fork(connection)
+                self._workers[channel].idle_since = None
+                socket.send_fds(channel, [b"."], [connection.fileno()])
+
+    def _fork(self, connection: socket.socket) -> socket.socket:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            if not (pid := os.fork()):
+                try:
+                    for inherited in (ours, connection, self._listener, *self._workers):
+                        inherited.close()
+                    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+                    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+                    self._work(theirs)
+                finally:
+                    os._exit(0)
+        self._workers[ours] = _Worker(pid, None)
+        return ours
+
+    def _hear_from(self, channel: socket.socket) -> None:
+        with suppress(ConnectionError):
+            if channel.recv(1):
+                self._workers[channel].idle_since = time.monotonic()
+                return
+        self._dismiss(channel)
+
+    def _idle(self) -> list[socket.socket]:
+        return [channel for channel, worker in self._workers.items() if worker.idle_since is not None]
+
+    def _dismiss_spares(self) -> None:
+        for channel in self._idle()[1:]:
+            if time.monotonic() - (self._workers[channel].idle_since or 0) > _SPARE_WORKER_SECONDS:
+                self._dismiss(channel)
+
+    def _dismiss(self, channel: socket.socket) -> None:
+        del self._workers[channel]
+        channel.close()  # which ends the worker
+
+
+def main() -> None:
+    """Takes over the socket and the start-up lock from `resident.start`."""
+    path, listening, lock = sys.argv[-3:]
+    _set_signals()
+    os.umask(0o077)
+    interpreter.add_libraries()
+    os.environ.clear()
+    sources = _watch_sources()  # before the code loads, so that an upgrade under way is noticed too
+    from vannevar.hook.worker import work
+
+    listener = socket.socket(fileno=int(listening))
+    supervisor = Supervisor(listener, path, int(lock), lambda channel: work(channel, sources))
+    for module in _LOADED_ON_DEMAND:
+        import_module(module)
+    gc.collect()
+    gc.freeze()  # the workers' collections then leave the shared pages alone
+    listener.setblocking(False)
+    listener.listen(socket.SOMAXCONN)
+    os.close(int(lock))
+    signal.alarm(0)
+    supervisor.serve()
+
+
+def _set_signals() -> None:
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # finished workers need no reaping
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.alarm(_START_SECONDS)  # a start that hangs must not hold the lock for ever
+
+
+def _watch_sources() -> Sources:
+    bashlex = find_spec("bashlex")
+    package = os.path.dirname(os.path.dirname(interpreter.ENTRY))
+    return Sources(package, [sys.executable, *([bashlex.origin] if bashlex and bashlex.origin else [])])
+
+
+def _identity(path: str, folder: int | None = None) -> tuple[int, int] | None:
+    """A bound socket keeps its inode in use, so no successor at the same path can have the same one."""
+    try:
+        status = os.lstat(path, dir_fd=folder)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
