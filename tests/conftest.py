@@ -6,6 +6,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support.hooks import stop_residents
 from support.sandbox import Sandbox
 
 settings.register_profile(
@@ -24,7 +25,14 @@ def pristine(tmp_path_factory):
 def box(pristine, tmp_path):
     """A sandbox of the test's own."""
     shutil.copytree(pristine.root, tmp_path / "box", symlinks=True)
-    return Sandbox(tmp_path / "box")
+    yield Sandbox(tmp_path / "box")
+    stop_residents(tmp_path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_process_left(tmp_path_factory):
+    yield
+    stop_residents(tmp_path_factory.getbasetemp())
 
 
 @pytest.fixture(autouse=True)

@@ -16,6 +16,7 @@ from unittest import mock
 
 import pytest
 
+from support.hooks import hook_path
 from support.mock_api import MockAPI, bash
 
 __all__ = ["Call", "Session", "bash", "client_environment", "require_sdk", "run_client"]
@@ -55,7 +56,7 @@ def client_environment(box, api):
         for role in ("AUTHOR", "COMMITTER")
         for key, value in (("NAME", "Test"), ("EMAIL", "test@example.com"))
     }
-    basics = {"HOME": str(box.home), "PATH": box.env["PATH"], "TMPDIR": str(scratch), "SHELL": "/bin/bash"}
+    basics = {"HOME": str(box.home), "PATH": hook_path(box), "TMPDIR": str(scratch), "SHELL": "/bin/bash"}
     return {**basics, **identity, **api.environment()}
 
 
