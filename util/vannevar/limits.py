@@ -4,6 +4,9 @@ COMMAND_CHARACTERS = 4_000_000
 SCRIPT_BYTES = 1_000_000
 NESTING = 40
 COMMANDS = 25_000
+PIECES = 100_000  # words, and the quotes and expansions in them
+ARGUMENTS = 20_000
+PATH_CHARACTERS = 4_096
 BRACE_WORDS = 4_096
 GLOB_MATCHES = 10_000
 VALUES_PER_VARIABLE = 64
@@ -12,6 +15,11 @@ READINGS_PER_COMMAND = 512
 TREE_ENTRIES = 500_000
 SECONDS = 3.0
 REASON_CHARACTERS = 400
+
+
+def check(count: int, bound: int, unit: str) -> None:
+    if count > bound:
+        raise LimitExceeded(bound, unit)
 
 
 class LimitExceeded(Exception):

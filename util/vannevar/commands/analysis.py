@@ -38,8 +38,7 @@ class Analysis(Trace):
 
     def run(self, context: Context) -> Stream:
         self.step()
-        if context.depth > limits.NESTING:
-            raise limits.LimitExceeded(limits.NESTING, "levels of nesting")
+        limits.check(context.depth, limits.NESTING, "levels of nesting")
         argv = context.origin.argv
         program = argv[0] if "/" not in argv[0] else known_name(self, argv[0], context.cwd)
         described = PROGRAMS.get(program) or PROGRAMS.get(_VERSIONED.sub(r"\1", program))

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from vannevar import limits
 from vannevar.commands.matcher import Match
 from vannevar.commands.trace import Found
 from vannevar.effects import Effect, Kind, Selection
@@ -101,7 +102,11 @@ class Call:
                 is_prose = (
                     re.search(r"\s", piece) and not piece.startswith(("/", "~/", "../")) and not self.exists(piece)
                 )
-                if piece and not _URL.match(piece) and (not is_prose or is_unbounded(piece[0])):
+                if (
+                    0 < len(piece) <= limits.PATH_CHARACTERS
+                    and not _URL.match(piece)
+                    and (not is_prose or is_unbounded(piece[0]))
+                ):
                     for kind in kinds:
                         self.trace.touch(Effect(kind, self.context.origin, guess=not always), piece, self.cwd)
 

@@ -10,6 +10,7 @@ from vannevar.commands.spec import NUMERIC, Command, Option
 from vannevar.shell.values import NUMBER, WORDS, is_known, may_be_option
 
 _NUMERIC = re.compile(f"-[0-9{NUMBER}]+")
+_LONGEST_BUNDLE = 64
 
 
 class Given(NamedTuple):
@@ -96,6 +97,9 @@ class Match:
 
     def _bundle(self, word: str) -> None:
         for index in range(1, len(word)):
+            if index > _LONGEST_BUNDLE:  # prose, such as a rule of dashes
+                self.unlisted.append(word)
+                return
             letter, remainder = word[index], word[index + 1 :]
             option = self.command.table.get("-" + letter)
             if option is None:

@@ -67,8 +67,7 @@ class Trace:
 
     def step(self) -> None:
         self.host.check_time()
-        if next(self._steps) > limits.COMMANDS:
-            raise limits.LimitExceeded(limits.COMMANDS, "commands")
+        limits.check(next(self._steps), limits.COMMANDS, "commands")
 
     def revision(self) -> int:
         return self._revision
@@ -84,6 +83,8 @@ class Trace:
         """Record `effect` at each place where `path` may lead."""
         if not path:
             return
+        self.host.check_time()
+        limits.check(len(path), limits.PATH_CHARACTERS, "characters in a path")
         if isinstance(path, Globbed):
             effect = effect._replace(wildcard=True)
         if path[0] == "~" and (path == "~" or path[1] == "/"):  # many programs expand it themselves
@@ -235,8 +236,7 @@ class Trace:
             names = {name for real in reals for name in (*self.host.names(real), *self.changed_names(real))}
             names |= {".", ".."} if self.host.is_bsd else set()  # bash before 5.2, as on macOS, matches these too
             found += (prefix + name for name in names if (dotted or name[0] != ".") and matches(name))
-            if len(found) > limits.GLOB_MATCHES:
-                raise limits.LimitExceeded(limits.GLOB_MATCHES, "matches of a glob")
+            limits.check(len(found), limits.GLOB_MATCHES, "matches of a glob")
         return found
 
     def _descendants(self, prefixes: list[str], cwd: str, follow: bool) -> list[str]:
@@ -244,8 +244,7 @@ class Trace:
         found = list(prefixes)
         for prefix in found:
             found += (f"{path}/" for path in self._matches([prefix], "*", cwd) if is_entered(os.path.join(cwd, path)))
-            if len(found) > limits.GLOB_MATCHES:
-                raise limits.LimitExceeded(limits.GLOB_MATCHES, "matches of a glob")
+            limits.check(len(found), limits.GLOB_MATCHES, "matches of a glob")
         return found
 
     def _may_exist(self, path: str, cwd: str, as_folder: bool) -> bool:

@@ -18,7 +18,6 @@ ENVIRONMENT = (
     "GOPATH GOMODCACHE GOROOT CARGO_HOME RUSTUP_HOME"
 ).split()
 _MOST_LINKS = 40
-_LONGEST_PATH = 4096
 # What these lead to depends on the process that opens them, so they are never followed from here.
 _PER_PROCESS = frozenset({"/proc", "/dev/fd", "/dev/stdin", "/dev/stdout", "/dev/stderr"})
 
@@ -109,8 +108,8 @@ class Host:
 
     def real_paths(self, path: str, moves: Mapping[str, Sequence[str]], follow: bool = True) -> list[str]:
         """Where an absolute path leads. A key of `moves` may by then be a link to any of its values, or not."""
-        if len(path) > _LONGEST_PATH:
-            return [os.path.normpath(path)]
+        if len(path) > 2 * limits.PATH_CHARACTERS:  # a program's text, say, which names no file
+            return [path[: 2 * limits.PATH_CHARACTERS]]
         found = []
         walks = [("", path.split("/")[::-1])]
         links = 0

@@ -69,6 +69,9 @@ class Repository:
         tracked = self._from_index(top, "--", f":(literal,icase){top}")
         return relative in tracked or any(is_within(name, relative) for name in tracked)
 
+    def tracked(self, paths: Sequence[str]) -> set[str]:
+        return set(self._absolute(self._names("ls-files", "-z", *self._pathspecs(paths)))) if paths else set()
+
     def tracked_secrets(self) -> list[str]:
         return sorted(filter(is_secret, self._absolute(self._from_index(""))))
 

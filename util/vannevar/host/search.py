@@ -11,6 +11,7 @@ import re
 from vannevar.effects import Search
 
 _TOKEN = re.compile(r"\[\^?\]?(?:\[[:=.][^\]]*\]|[^\]])*\]|\\?\{[0-9,]*\\?\}|\(\?[:P]?(?:<\w+>)?|\\.|.", re.DOTALL)
+_LONGEST_PATTERN = 4096
 _OPERATORS = frozenset("(|)?+")
 _SIMPLE_ESCAPES = frozenset("bBsSwWdDAZz<>`'tnr123456789")
 
@@ -23,6 +24,8 @@ class _NotUnderstood(Exception):
 
 def may_match(search: Search, text: str) -> bool:
     patterns = [line for pattern in search.patterns for line in pattern.split("\n")]
+    if sum(map(len, patterns)) > _LONGEST_PATTERN:
+        return True
     if search.ignore_case:
         if not (text + "".join(patterns)).isascii():
             return bool(patterns)

@@ -67,8 +67,7 @@ def walk(host: Host, root: str, selection: Selection, detail: Detail = "notable"
         host.check_time()
         listing = _list(folder, whole)
         count += 1 + len(listing.files) + len(listing.links)
-        if count > limits.TREE_ENTRIES:
-            raise limits.LimitExceeded(limits.TREE_ENTRIES, "entries under a folder")
+        limits.check(count, limits.TREE_ENTRIES, "entries under a folder")
         folder = folder.rstrip("/")
         for name in listing.files if selection.only != "folders" else ():
             if (selection.hidden or name[0] != ".") and is_selected(name):

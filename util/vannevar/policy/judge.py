@@ -9,6 +9,7 @@ from functools import cached_property
 from vannevar.effects import FILE_KINDS, PUBLIC_NAME, READING_KINDS, Effect, Invocation, Kind
 from vannevar.policy import commands
 from vannevar.policy.files import FilePolicy
+from vannevar.policy.paths import LOSSES
 from vannevar.policy.places import Places, Zone
 from vannevar.policy.ruling import ALLOWED, DESCRIPTIONS, HAZARDS, Ruling
 from vannevar.settings import Entry, Settings
@@ -58,7 +59,9 @@ class Judge:
     def effects(self, effects: Iterable[Effect]) -> Iterator[Finding]:
         guesses = []
         objected_to = set()
-        for effect in dict.fromkeys(effects):
+        effects = dict.fromkeys(effects)
+        self._files.paths.weigh(e.path for e in effects if e.kind in LOSSES and e.path and not e.selection)
+        for effect in effects:
             if effect.guess:
                 guesses.append(effect)
                 continue
@@ -89,7 +92,7 @@ class Judge:
                     absolute=kind is Kind.GUARD,
                 )
             ]
-            rulings += filter(None, [self._files.work_place(effect)] if effect.path else ())
+            rulings += filter(None, [self._files.paths.work_place(effect)] if effect.path else ())
         return [self._finding(effect, ruling) for ruling in rulings]
 
     def _finding(self, effect: Effect, ruling: Ruling) -> Finding:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from vannevar import limits
 from vannevar.effects import Selection
 from vannevar.host import Host
-from vannevar.host.git import find_repository
+from vannevar.host.git import Repository, find_repository
 from vannevar.host.secrets import is_secret
 from vannevar.host.trees import DEPENDENCY_FOLDERS, walk
 
@@ -24,55 +24,64 @@ BUILD_OUTPUT = re.compile(
 _ALWAYS_REMADE = re.compile(r".*/__pycache__(/[^/]+\.pyc)?")
 
 
-def first_unsaved(host: Host, paths: list[str]) -> str | None:
-    """An entry at or under these real paths whose loss would be for good, if there is one."""
-    by_repository: dict[str | None, list[str]] = {}
+def unsaved(host: Host, paths: Iterable[str]) -> dict[str, str]:
+    """For each real path whose removal would lose something for good, one entry that would be lost."""
+    by_root: dict[str | None, list[str]] = {}
     for path in filter(host.exists, paths):
         repository = find_repository(host, os.path.dirname(path))
-        by_repository.setdefault(repository.root if repository else None, []).append(path)
-    return next(filter(None, (_first_unsaved_in(host, root, group) for root, group in by_repository.items())), None)
+        by_root.setdefault(repository.root if repository else None, []).append(path)
+    return {path: lost for root, group in by_root.items() for path, lost in _Recovery(host, root, group).losses()}
 
 
-def _first_unsaved_in(host: Host, root: str | None, paths: list[str]) -> str | None:
-    repository = find_repository(host, root) if root else None
-    saved = repository.saved_files(paths) if repository else set()
-    holding_saved = {os.path.dirname(path) for path in saved}
-    holding_saved |= {folder for path in holding_saved for folder in _up_to(path, root or "/")}
-    outputs: dict[str, list[str]] = {}
-    for entry in _unsaved_entries(host, paths, saved, holding_saved):
-        if _ALWAYS_REMADE.fullmatch(entry):
-            continue
-        outputs[entry] = [
-            place for place in _up_to(entry, root or "/") if BUILD_OUTPUT.fullmatch(os.path.basename(place))
-        ]
-        if not repository or not outputs[entry]:
-            return entry
-    ignored = repository.ignored({place for places in outputs.values() for place in places}) if repository else set()
-    for entry, places in outputs.items():
-        if ignored.isdisjoint(places) or is_secret(entry):
-            return entry
-        if os.path.basename(entry) not in DEPENDENCY_FOLDERS and host.is_real_folder(entry):
-            for inner in walk(host, entry, Selection()):
-                if inner.path.endswith("/.git") or is_secret(inner.path):
-                    return inner.path
-    return None
+class _Recovery:
+    """Paths in one repository, or in none. Git is asked about all of them at once."""
+
+    def __init__(self, host: Host, root: str | None, paths: list[str]) -> None:
+        self._host = host
+        self._paths = paths
+        self._root = root or "/"
+        self._repository = Repository(host, root) if root else None
+        self._saved = self._repository.saved_files(paths) if self._repository else set()
+        parents = {os.path.dirname(path) for path in self._saved}
+        self._holding_saved = {folder for parent in parents for folder in _up_to(parent, self._root)}
+
+    def losses(self) -> Iterator[tuple[str, str]]:
+        outputs: list[tuple[str, str, list[str]]] = []
+        for path in self._paths:
+            for entry in self._unsaved_entries(path):
+                builds = [place for place in _up_to(entry, self._root) if _is_output(place)]
+                if not builds or not self._repository:
+                    yield path, entry
+                    break
+                outputs.append((path, entry, builds))
+        ignored = self._repository.ignored({b for *_, builds in outputs for b in builds}) if self._repository else set()
+        for path, entry, builds in outputs:
+            if lost := entry if ignored.isdisjoint(builds) else self._stowaway(entry):
+                yield path, lost
+
+    def _unsaved_entries(self, path: str) -> Iterator[str]:
+        """Files that git does not have, with a build folder that holds nothing of git's as one entry."""
+        pending = [path]
+        for entry in pending:
+            self._host.check_time()
+            if entry in self._saved or _ALWAYS_REMADE.fullmatch(entry):
+                continue
+            is_listable = self._host.is_real_folder(entry) and os.access(entry, os.R_OK | os.X_OK)
+            if is_listable and (entry in self._holding_saved or not _is_output(entry)):
+                pending += (f"{entry}/{name}" for name in self._host.names(entry))
+            else:
+                yield entry
+            limits.check(len(pending), limits.TREE_ENTRIES, "entries under a folder")
+
+    def _stowaway(self, output: str) -> str | None:
+        """A secret or a repository among build output."""
+        is_searched = os.path.basename(output) not in DEPENDENCY_FOLDERS and self._host.is_real_folder(output)
+        inner = (entry.path for entry in walk(self._host, output, Selection())) if is_searched else ()
+        return next((path for path in (output, *inner) if path.endswith("/.git") or is_secret(path)), None)
 
 
-def _unsaved_entries(host: Host, paths: list[str], saved: set[str], holding_saved: set[str]) -> Iterator[str]:
-    """Files that git does not have, with a build folder that holds nothing of git's as one entry."""
-    pending = [path for path in paths if path not in saved]
-    for path in pending:
-        host.check_time()
-        if (
-            not host.is_real_folder(path)
-            or (path not in holding_saved and BUILD_OUTPUT.fullmatch(os.path.basename(path)))
-            or not os.access(path, os.R_OK | os.X_OK)
-        ):
-            yield path
-        else:
-            pending += (inner for name in host.names(path) if (inner := f"{path}/{name}") not in saved)
-            if len(pending) > limits.TREE_ENTRIES:
-                raise limits.LimitExceeded(limits.TREE_ENTRIES, "entries under a folder")
+def _is_output(path: str) -> bool:
+    return bool(BUILD_OUTPUT.fullmatch(os.path.basename(path)))
 
 
 def _up_to(path: str, root: str) -> Iterator[str]:

@@ -33,8 +33,7 @@ def expand_braces(word: Word) -> list[Word]:
 
 
 def _expand(items: list[_Item], depth: int) -> list[list[_Item]]:
-    if depth > limits.NESTING:
-        raise limits.LimitExceeded(limits.NESTING, "levels of nesting")
+    limits.check(depth, limits.NESTING, "levels of nesting")
     words: list[list[_Item]] = [[]]
     at = 0
     while at < len(items):
@@ -102,5 +101,4 @@ def _sequence(items: list[_Item]) -> list[list[_Item]] | None:
 
 
 def _check(count: int) -> None:
-    if count > limits.BRACE_WORDS:
-        raise limits.LimitExceeded(limits.BRACE_WORDS, "words from braces")
+    limits.check(count, limits.BRACE_WORDS, "words from braces")

@@ -50,8 +50,8 @@ _ARITHMETIC_ASSIGNMENT = re.compile(r"\+\+|--|(?<![=!<>])=(?!=)|<<=|>>=")
 
 def combinations(choices: Sequence[Sequence[tuple[_Item, ...]]]) -> list[tuple[_Item, ...]]:
     """Every way to take one tuple from each choice, joined."""
-    if prod(map(len, choices)) > limits.READINGS_PER_COMMAND:
-        raise limits.LimitExceeded(limits.READINGS_PER_COMMAND, "readings of one command")
+    limits.check(prod(map(len, choices)), limits.READINGS_PER_COMMAND, "readings of one command")
+    limits.check(sum(max(map(len, choice), default=0) for choice in choices), limits.ARGUMENTS, "arguments")
     return [tuple(chain.from_iterable(chosen)) for chosen in product(*choices)]
 
 
@@ -71,6 +71,7 @@ class Expander:
                 choices.append([(word.literal,)])
             else:
                 arms = self._braces(word)
+                limits.check(len(choices) + len(arms), limits.ARGUMENTS, "arguments")
                 choices += (self._fields(arm, braced=len(arms) > 1) for arm in arms)
         return combinations(choices)
 
@@ -147,6 +148,8 @@ class Expander:
 
     def _globbed(self, pattern: str) -> list[tuple[str, ...]]:
         literal = globs.unescape(pattern)
+        if re.search(r"[*?\[]", re.sub(r"(?s)\\.", "", pattern)):
+            limits.check(len(pattern), limits.PATH_CHARACTERS, "characters in a glob")
         if not globs.has_wildcard(pattern):
             return [(literal,)]
         if not is_known(pattern):
@@ -285,6 +288,5 @@ def _as_pieces(binding: Binding, mode: _Mode, is_list: bool) -> _Pieces:
 
 def _joined(texts: Iterable[str]) -> str:
     text = "".join(texts)
-    if len(text) > limits.VALUE_CHARACTERS:
-        raise limits.LimitExceeded(limits.VALUE_CHARACTERS, "characters in a value")
+    limits.check(len(text), limits.VALUE_CHARACTERS, "characters in a value")
     return text

@@ -56,8 +56,7 @@ def _batches(tokens: tuple[str, ...]) -> list[tuple[str, ...]]:
     start = depth = 0
     for index, token in enumerate(tokens):
         depth += (token in _OPENERS) - (token in _CLOSERS)
-        if depth > limits.NESTING:
-            raise limits.LimitExceeded(limits.NESTING, "levels of nesting")
+        limits.check(depth, limits.NESTING, "levels of nesting")
         if depth < 0:
             raise ShellSyntaxError(f"{token} closes nothing")
         if not depth and token in (";", "&&", "||") and index - start >= _BATCH_TOKENS and index + 1 < len(tokens):

@@ -51,8 +51,7 @@ _COMPOUND_ENDS = frozenset({"fi", "done", "}", ")"})
 
 def parse(text: str, depth: int = 0, span: tuple[int, int] | None = None) -> Node:
     """The tree of a shell program. Raises ShellSyntaxError or LimitExceeded."""
-    if len(text) > limits.COMMAND_CHARACTERS:
-        raise limits.LimitExceeded(limits.COMMAND_CHARACTERS, "characters in a command")
+    limits.check(len(text), limits.COMMAND_CHARACTERS, "characters in a command")
     if "\0" in text:
         raise ShellSyntaxError("it holds a NUL character")
     return _Scanner(text, depth, span).program()
@@ -120,8 +119,7 @@ class _Scanner(WordScanner):
 
     def _command(self, tokens: list[str], atoms: list[Atom]) -> None:
         self._commands += 1
-        if self._commands > limits.COMMANDS:
-            raise limits.LimitExceeded(limits.COMMANDS, "commands")
+        limits.check(self._commands, limits.COMMANDS, "commands")
         start = self.at
         if function := self.take(_FUNCTION):
             tokens += ("function", ATOM, "(", ")")

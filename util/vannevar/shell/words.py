@@ -55,6 +55,9 @@ def make_word(parts: list[Part], raw: str) -> Word:
     fixed = [
         part.value for part in joined if isinstance(part, Text) and (part.quoted or not _EXPANDS.search(part.value))
     ]
+    if len(fixed) < len(joined):
+        unquoted = sum(len(part.value) for part in joined if isinstance(part, Text) and not part.quoted)
+        limits.check(unquoted, limits.PATH_CHARACTERS, "unquoted characters in a word that expands")
     return Word(tuple(joined), raw, "".join(fixed) if len(fixed) == len(joined) else None)
 
 
@@ -73,6 +76,7 @@ class WordScanner(ABC):
         self.text = text
         self.at = 0
         self.depth = depth
+        self._pieces = 0
 
     @abstractmethod
     def commands_until_parenthesis(self) -> Node:
@@ -85,10 +89,13 @@ class WordScanner(ABC):
     @contextmanager
     def nested(self) -> Iterator[None]:
         self.depth += 1
-        if self.depth > limits.NESTING:
-            raise limits.LimitExceeded(limits.NESTING, "levels of nesting")
+        limits.check(self.depth, limits.NESTING, "levels of nesting")
         yield
         self.depth -= 1
+
+    def count_piece(self) -> None:
+        self._pieces += 1
+        limits.check(self._pieces, limits.PIECES, "words, quotes and expansions")
 
     def peek(self, length: int = 1) -> str:
         return self.text[self.at : self.at + length]
@@ -106,6 +113,7 @@ class WordScanner(ABC):
 
     def word(self, run: re.Pattern[str] = _UNQUOTED_RUN) -> Word:
         start = self.at
+        self.count_piece()
         if run is _UNQUOTED_RUN and (plain := self.take(_PLAIN_WORD)):
             return Word((Text(plain[0], False),), plain[0], plain[0])
         parts: list[Part] = []
@@ -156,6 +164,7 @@ class WordScanner(ABC):
     def _special(self, parts: list[Part]) -> None:
         """Scan one quote, escape or expansion outside double quotes."""
         character = self.peek()
+        self.count_piece()
         if character == "'":
             end = self.text.find("'", self.at + 1)
             if end < 0:
@@ -197,6 +206,7 @@ class WordScanner(ABC):
 
     def _expansion(self, parts: list[Part], quoted: bool) -> None:
         start = self.at
+        self.count_piece()
         if self.peek() == "`":
             body = self.take(_BACKTICKS)
             if not body or (quoted and '\\"' in body[1]):

@@ -59,8 +59,7 @@ def _printf(call: Call) -> None:
         return
     pending = iter(values)
     rounds = -(-len(values) // len(slots)) if slots and values else 1
-    if rounds * len(template) > limits.VALUE_CHARACTERS:
-        raise limits.LimitExceeded(limits.VALUE_CHARACTERS, "characters in a value")
+    limits.check(rounds * len(template), limits.VALUE_CHARACTERS, "characters in a value")
     text = _DIRECTIVE.sub(lambda d: next(pending, "") if d[0] == "%s" else _ESCAPES.get(d[3], "%"), template * rounds)
     call.output = Stream((text,), exact=True)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 
+from vannevar import limits
 from vannevar.commands.call import Call
 from vannevar.commands.programs import run_file
 from vannevar.commands.spec import command
@@ -78,7 +79,8 @@ def _xargs(call: Call) -> None:
         items = [item + WORDS if is_unbounded(item) else item for item in _items(call, by_line=False)]
         is_whole = call.stdin.exact and len(call.stdin.values) == 1 and not call.has("-n", "-L", "-s")
         few = [[], *([item] for item in items)]
-        if call.value("-n") != "1":
+        if call.value("-n") != "1" and not is_whole:
+            limits.check(len(items) ** 2, limits.COMMANDS, "commands")
             few += ([first, second] for first in items for second in items)
         runs += (argv + added for added in ([items] if is_whole else few) if not markers or added)
     output = Stream(())
