@@ -49,7 +49,8 @@ def test_plan_mode_approves_only_reading(pristine, command, expected):
 def test_a_reason_names_the_part_its_effect_and_the_fix(pristine):
     reason = pristine.bash("git status && git push origin main").reason
     assert reason == (
-        "Vannevar: `git push origin main` can change a server or another machine. To approve: vannevar allow 'git push:*'"
+        "Vannevar: `git push origin main` can change a server or another machine. "
+        "To approve: vannevar allow 'git push:*'"
     )
 
 

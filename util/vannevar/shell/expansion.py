@@ -265,7 +265,7 @@ class Expander:
         if part.subscript is None:
             # For an array bash gives the first element and zsh them all.
             return (*bindings, *(binding[:1] for binding in bindings if len(binding) > 1))
-        if part.subscript.raw in ("@", "*"):
+        if part.subscript.raw in ("@", "*") or (name, part.subscript.raw) == ("BASH_SOURCE", "0"):
             return bindings
         self.calculate(part.subscript)
         # bash counts from 0 and zsh from 1; zsh takes a character of a plain value.
