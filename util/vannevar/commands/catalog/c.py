@@ -1,0 +1,176 @@
+"""C and C++ compilers and linters, and tools that look inside binaries."""
+
+from __future__ import annotations
+
+from vannevar.commands.call import Call
+from vannevar.commands.catalog._toolchains import allow_only, around_dashes, refuse_argument_files, rewrites
+from vannevar.commands.spec import command
+from vannevar.effects import Kind
+
+_LINKER = (
+    r"(-?-(as-needed|no-as-needed|gc-sections|no-undefined|(no-)?whole-archive|(start|end)-group|dead_strip|s|S)"
+    r"|-z,\w+|--wrap=\w+|-(rpath|soname)[,=][^,\ud800-\ud805]+)"
+)
+
+
+def _compile(call: Call) -> None:
+    refuse_argument_files(call)
+    allow_only(call, "-f*", r"(?!.*(plugin|mapper))[\w+-]+(=[\w,+-]+)?|(file|debug|macro)-prefix-map=[\w./=-]+")
+    allow_only(call, "-W*", r"[\w+=#-]*")
+    allow_only(call, "-Wl,*", f"{_LINKER}(,{_LINKER})*")
+    allow_only(call, "-m*", r"(?!llvm)[\w.,+=-]+")
+
+
+def _tidy(call: Call) -> None:
+    refuse_argument_files(call)
+    sources, flags = around_dashes(call)
+    call.use("edit" if call.has("-fix") else "read", *sources)
+    if flags := [*flags, *call.values("-extra-arg")]:
+        call.run(["clang", *flags], vouched=True)
+
+
+def _format(call: Call) -> None:
+    refuse_argument_files(call)
+    rewrites("-i")(call)
+    call.use("read", *(style[5:] for style in call.values("-style") if style.startswith("file:")))
+
+
+command(
+    "cc|c++|gcc|g++|clang|clang++|gfortran",
+    Kind.RUN_CHECKS,
+    options="-c -S -E -P -C -H -v -w -s -g* -O* -o=write -o*=write -x= -xc -xc++ -std= -stdlib= -ansi -pedantic "
+    "-pedantic-errors -D= -D* -U= -U* -I=list -I*=list -L=list -L*=list -l= -l* -isystem=list -iquote=list "
+    "-isysroot=list -include=read -f*=own -framework= -W*=own -Wl,*=own -m*=own -M -MM -MD -MMD -MP -MF=write -MT= -dM "
+    "-pthread -pipe -shared -static -static-libgcc -static-libstdc++ -dynamiclib -rdynamic -pie -no-pie -nostdlib "
+    "-nostdinc -pg --coverage -arch= -target|--target= -emit-llvm --analyze -dumpversion -dumpfullversion -dumpmachine "
+    "-print-search-dirs -print-file-name= -B*=program -wrapper=program -specs=program -Xclang=program "
+    "-Xlinker=program",
+    operands="read*",
+    syntax="long",
+    then=_compile,
+    examples={
+        "gcc -std=c11 -O2 -Wall -fsanitize=address -Isrc a.c -o a -lm": "run-checks, list src, read a.c, write a",
+        "clang++-17 -fsyntax-only a.cc": "run-checks, read a.cc",
+        "gcc -fplugin=a.so": "run-checks, unknown",
+        "cc -Wl,-Map,a": "run-checks, unknown",
+    },
+)
+command(
+    "clang-format",
+    Kind.RUN_CHECKS,
+    options="-i -n|-dry-run -Werror -style=own -fallback-style= -assume-filename= -lines= -verbose -dump-config "
+    "-sort-includes -output-replacements-xml -ferror-limit= -version",
+    operands="read*",
+    syntax="long",
+    then=_format,
+    examples={
+        "clang-format -i a.c": "run-checks, read a.c, write a.c",
+        "clang-format --dry-run --Werror": "run-checks",
+    },
+)
+command(
+    "clang-tidy",
+    Kind.RUN_CHECKS,
+    options="-p=list -checks= -warnings-as-errors= -header-filter= -line-filter= -config-file=code -format-style= "
+    "-fix|-fix-errors|-fix-notes -export-fixes=write -quiet -list-checks -dump-config -verify-config -use-color "
+    "-system-headers -extra-arg|-extra-arg-before=own -load=program -version",
+    operands="own*",
+    syntax="long",
+    then=_tidy,
+    examples={"clang-tidy -p build --fix a.c -- -std=c11": "run-checks, list build, read a.c, write a.c"},
+)
+command(
+    "cppcheck",
+    Kind.RUN_CHECKS,
+    options="--enable= --disable= --std= --language= --platform= --library= --suppress= --suppressions-list=read "
+    "--inline-suppr --inconclusive --check-level= --error-exitcode= --template= --xml --xml-version= -q|--quiet "
+    "-v|--verbose -f|--force -j= -D= -U= -I=list -i= --project=code --output-file=write --cppcheck-build-dir=write "
+    "--addon=program",
+    operands="target*",
+    examples={"cppcheck --enable=all -q src": "run-checks, read src"},
+)
+command(
+    "cpplint",
+    Kind.RUN_CHECKS,
+    options="--filter= --linelength= --recursive --quiet --exclude= --extensions=",
+    operands="target*",
+    examples={"cpplint a.cc": "run-checks, read a.cc"},
+)
+command(
+    "pkg-config|pkgconf",
+    Kind.MACHINE_READ,
+    options="--cflags --cflags-only-I --libs --libs-only-l --libs-only-L --static --modversion --exists --list-all "
+    "--atleast-version= --exact-version= --max-version= --variable= --print-variables --print-requires --print-errors "
+    "--silence-errors --short-errors",
+    operands="text*",
+    examples={"pkg-config --cflags --libs zlib": "machine-read"},
+)
+command(
+    "nm|llvm-nm",
+    options="-aAgjlmnoprSuUvDP -C|--demangle --dynamic --defined-only --undefined-only --extern-only --size-sort "
+    "--print-size --numeric-sort -t|--radix= --plugin=program",
+    operands="read*",
+    then=refuse_argument_files,
+    examples={"nm -gC a.o": "read a.o"},
+)
+command(
+    "objdump|llvm-objdump",
+    options="-adDfghlprRsStTwxz -C|--demangle --disassemble=? --source --syms --section-headers --no-show-raw-insn "
+    "--dwarf=? -M|--disassembler-options= -j|--section= -m|--architecture= -b|--target= --start-address= "
+    "--stop-address= --macho",
+    operands="read*",
+    then=refuse_argument_files,
+    examples={"objdump -d -M intel a": "read a"},
+)
+command(
+    "readelf|llvm-readelf",
+    options="-aAdeghlnrsStVWC --all --wide --file-header --program-headers --sections --section-headers --symbols "
+    "--syms --dyn-syms --dynamic --relocs --notes --debug-dump=? -x|--hex-dump= -p|--string-dump=",
+    operands="read*",
+    then=refuse_argument_files,
+    examples={"readelf -dW a": "read a"},
+)
+command(
+    "otool",
+    options="-LlhDtvVfIor -arch= -s=text,text",
+    operands="read*",
+    then=refuse_argument_files,
+    examples={"otool -L a": "read a"},
+)
+command("ldd", options="-vudr", operands="read*", examples={"ldd a": "read a"})
+command(
+    "size",
+    options="-ABdxmt --format= --totals",
+    operands="read*",
+    then=refuse_argument_files,
+    examples={"size a": "read a"},
+)
+command(
+    "addr2line|c++filt",
+    options="-afCinps -e|--exe=read",
+    operands="text*",
+    then=refuse_argument_files,
+    examples={"addr2line -fe a 0x10": "read a"},
+)
+command(
+    "lipo",
+    options="-info -detailed_info -archs -create -thin= -o|-output=write",
+    operands="read*",
+    syntax="long",
+    examples={"lipo -archs a": "read a"},
+)
+command(
+    "gcov",
+    Kind.RUN_CHECKS,
+    options="-abcfnprt -o|--object-directory=list",
+    operands="read*",
+    then=refuse_argument_files,
+    examples={"gcov -b a.c": "run-checks, read a.c"},
+)
+command(
+    "valgrind",
+    options="-q|--quiet -v -s --tool= --leak-check= --show-leak-kinds= --errors-for-leak-kinds= --track-origins= "
+    "--error-exitcode= --suppressions=read --log-file=write",
+    operands="run*",
+    examples={"valgrind --leak-check=full cat a": "read a"},
+)

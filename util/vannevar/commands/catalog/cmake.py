@@ -1,0 +1,112 @@
+"""CMake, CTest, Ninja and Meson."""
+
+from __future__ import annotations
+
+import re
+
+from vannevar.commands.call import Call
+from vannevar.commands.catalog._toolchains import allow_only, around_dashes, build_targets, define, works_in
+from vannevar.commands.spec import command
+from vannevar.effects import Kind
+
+_NATIVE_OPTION = re.compile(r"-[jkl]\d*|\d+|-v|-s|-quiet|VERBOSE=1")
+
+
+def _definitions(call: Call) -> None:
+    define(call, (re.sub(r"^(\w+):[A-Z]+=", r"\1=", text) for text in call.values("-D", "-D*")))
+
+
+def _cmake(call: Call) -> None:
+    _definitions(call)
+    if not call.has("--build"):
+        call.use("read", *call.operands)
+        if not call.has("-B", "-B*"):  # an operand may be a build folder, which is then configured again
+            works_in(call, *(path for path in call.operands if call.exists(f"{path}/CMakeCache.txt")))
+        return
+    words, native = around_dashes(call)
+    has_folder = bool(words) and not call.has("--preset")
+    works_in(call, *words[:has_folder])
+    build_targets(call, [*call.values("-t"), *(word for word in words[has_folder:] if not word.isdigit())])
+    call.use("program", *(word for word in native if not _NATIVE_OPTION.fullmatch(word)))
+
+
+def _build(call: Call) -> None:
+    build_targets(call, call.operands)
+
+
+def _ninja(call: Call) -> None:
+    allow_only(call, "-t", "list|targets|commands|query|deps|graph|rules|inputs|compdb|clean")
+    _build(call)
+
+
+def _set_up(call: Call) -> None:
+    _definitions(call)
+    works_in(call, *call.operands)
+    if call.has("--wipe"):
+        call.use("delete", *call.operands[:1] or ["."])
+
+
+command(
+    "cmake",
+    Kind.RUN_CHECKS,
+    options="-S=read -S*=read -B=write -B*=write -G= -G* -A= -D=own -D*=own -U= -C=code --toolchain=code --preset= "
+    "--list-presets=? --fresh -Wno-dev -Wdev -Werror= -Wno-deprecated --warn-uninitialized --no-warn-unused-cli "
+    "--log-level= -L -LA -LH -LAH -N -version --build -t|--target=own --config= -j|--parallel=? -j* --clean-first "
+    "-v|--verbose --install=read>install --prefix=write -P=read>run-project -E=rest!unknown",
+    operands="own*",
+    syntax="long",
+    then=_cmake,
+    examples={
+        "cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Debug": "run-checks, read ., write build",
+        "cmake --build build -j 8 --target mylib": "run-checks, read build, run-checks in build",
+        "cmake --build --preset a -t install": "run-checks, install",
+        "cmake -DCMAKE_C_COMPILER=./x": "run-checks, unknown",
+    },
+)
+command(
+    "ctest",
+    Kind.RUN_CHECKS,
+    options="--test-dir=folder --preset= --list-presets -C|--build-config= -R|--tests-regex= -E|--exclude-regex= "
+    "-L|--label-regex= -LE|--label-exclude= -I|--tests-information= -j|--parallel=? -j* -N|--show-only=? -V|--verbose "
+    "-VV|--extra-verbose -Q|--quiet --output-on-failure --stop-on-failure --rerun-failed --repeat= --timeout= "
+    "--schedule-random --progress --no-tests= --print-labels -O|--output-log=write --output-junit=write "
+    "-S|--script=program",
+    operands="text?",  # the number after -j
+    syntax="long",
+    examples={"ctest --test-dir build -j 4 --output-on-failure": "list build, run-checks in build"},
+)
+command(
+    "ninja",
+    Kind.RUN_CHECKS,
+    options="-C=folder -f=code -j= -k= -l= -d= -n -v|--verbose --quiet -t=own",
+    operands="own*",
+    then=_ninja,
+    examples={"ninja -C build -j4 all": "list build, run-checks in build", "ninja install": "run-checks, install"},
+)
+command("meson", options="-v")
+command(
+    "meson setup|configure|introspect",
+    Kind.RUN_CHECKS,
+    options="-D=own --buildtype= --backend= --default-library= --warnlevel= --werror --wrap-mode= --prefix= "
+    "--reconfigure --wipe --native-file=code --cross-file=code --targets --tests --buildoptions --projectinfo",
+    operands="own*",
+    then=_set_up,
+    examples={"meson setup build -Dtests=true": "run-checks, read build, run-checks in build"},
+)
+command(
+    "meson compile",
+    Kind.RUN_CHECKS,
+    options="-C=folder -j|--jobs= -v|--verbose --clean",
+    operands="own*",
+    then=_build,
+    examples={"meson compile -C build": "list build, run-checks in build"},
+)
+command(
+    "meson test",
+    Kind.RUN_CHECKS,
+    options="-C=folder -j|--num-processes= -v|--verbose -q|--quiet --suite= --no-suite= --print-errorlogs --list "
+    "--no-rebuild --repeat= -t|--timeout-multiplier= --benchmark --wrapper=program",
+    operands="text*",
+    examples={"meson test --suite unit": "run-checks"},
+)
+command("meson install", Kind.INSTALL, options="-C=folder --destdir=write", examples={"meson install": "install"})

@@ -1,0 +1,162 @@
+"""Gradle, Maven, sbt and Bazel."""
+
+from __future__ import annotations
+
+import re
+
+from vannevar.commands.call import Call
+from vannevar.commands.catalog._toolchains import (
+    allow_only,
+    around_dashes,
+    define,
+    run_tasks,
+    standard_effect,
+    works_in,
+)
+from vannevar.commands.spec import command
+from vannevar.effects import Kind
+from vannevar.shell.values import is_known, shown
+
+_GRADLE_TASKS = {
+    r"""clean(Test)?|(test)?[cC]lasses|jar|war|bootJar|shadowJar|sourcesJar|javadoc|dokka(Html|Generate)|(all|jvm|js)Tests?
+    |spotless\w*(Apply|Check)|ktlint\w*(Check|Format)|ktfmt(Check|Format)|detekt([A-Z]\w*)?|(checkstyle|pmd|spotbugs)(Main|Test)
+    |jacoco\w*(Report|Verification)|kover\w*(Report\w*|Verify\w*|Log)|api(Check|Dump)|(kapt|ksp)\w*Kotlin\w*
+    |process\w*Resources|bundle\w*(Debug|Release)|(integration|functional|desktop|common)Test|help|tasks|projects
+    |dependencies|dependencyInsight|buildEnvironment|javaToolchains""": Kind.RUN_CHECKS,
+    r"properties|signingReport": Kind.SECRET_READ,
+    r"publish\w*ToMavenLocal|wrapper": Kind.INSTALL,
+    r"publish\w*|jib|sonar(qube)?": Kind.REMOTE_WRITE,
+    r"dependencyUpdates": Kind.REMOTE_READ,
+}
+_MAVEN_GOALS = {
+    r"""clean|validate|initialize|(generate|process)-(test-)?(sources|resources|classes)|(test-)?compile|test|package
+    |integration-test|verify|site|compiler:(compile|testCompile)|surefire:test|failsafe:(integration-test|verify)
+    |dependency:(tree|list|analyze|build-classpath)|help:(effective-pom|active-profiles|describe)|enforcer:enforce
+    |(spotless|spring-javaformat):(check|apply|validate)|(fmt|formatter|ktlint):(check|format|validate)|detekt:check
+    |(checkstyle|pmd|spotbugs|jacoco):(check|checkstyle|pmd|cpd-check|spotbugs|report|prepare-agent)|javadoc:javadoc
+    |surefire-report:report""": Kind.RUN_CHECKS,
+    r"install|dependency:(resolve|go-offline|get|sources|copy-dependencies)|wrapper:wrapper": Kind.INSTALL,
+    r"deploy|site-deploy|release:\w+|sonar:sonar|jib:build": Kind.REMOTE_WRITE,
+    r"versions:display-[\w-]+": Kind.REMOTE_READ,
+    r"help:(effective-settings|system)": Kind.SECRET_READ,
+    r"spring-boot:run|quarkus:dev|jetty:run|exec:java|javafx:run": Kind.RUN_PROJECT,
+}
+_SBT_TASKS = {
+    r"clean|doc|package|assembly|scalafmt\w*|scalafix(All)?|dependencyTree|evicted|projects": Kind.RUN_CHECKS,
+    r"publish(Local|M2)|update": Kind.INSTALL,
+    r"publish(Signed)?": Kind.REMOTE_WRITE,
+}
+_BAZEL = (
+    "-c|--compilation_mode= --config= -k|--keep_going -j|--jobs= --verbose_failures -s|--subcommands --sandbox_debug "
+    "--define= --platforms= --color= --curses= --noshow_progress --show_result= --nobuild --build_tests_only "
+    "--build_tag_filters= --test_tag_filters= --test_output= --test_summary= --test_filter= --test_timeout= "
+    "--test_size_filters= --test_arg=maybe-path --runs_per_test= --flaky_test_attempts= --cache_test_results=? "
+    "--nocache_test_results --combined_report= --output= --noimplicit_deps --notool_deps --run_under=program"
+)
+
+
+def _gradle(call: Call) -> None:
+    define(call, call.values("-D*", "-P*", "-D", "-P"))
+    works_in(call, *call.values("-b"))
+    run_tasks(call, (name.rpartition(":")[2] if is_known(name) else name for name in call.operands), _GRADLE_TASKS)
+
+
+def _maven(call: Call) -> None:
+    define(call, call.values("-D*", "-D"))
+    works_in(call, *call.values("-f"))
+    for goal in call.operands:
+        if kind := standard_effect(goal, _MAVEN_GOALS):
+            call.does(kind, option=(goal,) * (kind is Kind.SECRET_READ))
+        elif goal == "help:evaluate" and any(re.match(r"expression=project\.", text) for text in call.values("-D*")):
+            allow_only(call, "-D*", r"expression=project\.[\w.]+|forceStdout(=true)?")
+        else:  # Maven downloads whichever plug-in is named
+            call.unknown(f"runs the goal {shown(goal)}", goal)
+
+
+def _sbt(call: Call) -> None:
+    define(call, call.values("-D*"))
+    for text in (part.strip() for operand in call.operands or ["shell"] for part in operand.split(";")):
+        if task := re.fullmatch(r"\+?(?:[\w-]+ ?[/:] ?)*([\w-]+)((?: +[\w.*\"-]+)*)", text, re.ASCII):
+            run_tasks(call, [task[1]], _SBT_TASKS)
+            call.guess_paths(task[2].split())
+        elif text:
+            call.unknown(f"runs the command {shown(text)}", text)
+
+
+def _bazel_run(call: Call) -> None:
+    call.guess_paths(around_dashes(call)[1])
+
+
+command(
+    "gradle",
+    Kind.RUN_CHECKS,
+    options="-h -v|--version -q|--quiet -i|--info -w|--warn -d|--debug -s|--stacktrace -S|--full-stacktrace "
+    "-m|--dry-run -x|--exclude-task= -p|--project-dir=folder -b|--build-file=own -g|--gradle-user-home=program "
+    "-I|--init-script=program --include-build=program -D*=own -P*=own -D|--system-prop=own -P|--project-prop=own "
+    "--[no-]daemon --[no-]parallel --[no-]build-cache --[no-]configuration-cache --[no-]configure-on-demand "
+    "--[no-]watch-fs --no-scan --scan!remote-write --offline --continue --rerun --rerun-tasks --console= --profile "
+    "--warning-mode= --max-workers= --refresh-dependencies --write-locks --status --stop!process "
+    "-t|--continuous!process --tests= --fail-fast --all --group= --task= --configuration= --dependency= --auto-correct "
+    "--args=!run-project --gradle-version=",
+    operands="own*",
+    then=_gradle,
+    examples={
+        "./gradlew :app:testDebugUnitTest --tests '*A*' --console=plain": "run-checks",
+        "gradle clean spotlessApply compileKotlin -Pci=true": "run-checks",
+        "gradle bootRun": "run-checks, run-project",
+        "gradle test -Dorg.gradle.jvmargs=-javaagent:a.jar": "run-checks, unknown",
+    },
+)
+command(
+    "mvn|mvnd",
+    Kind.RUN_CHECKS,
+    options="-h -v|-version|--version -V|--show-version -q|--quiet -B|--batch-mode -e|--errors -X|--debug -o|--offline "
+    "-U|--update-snapshots -nsu|--no-snapshot-updates -ntp|--no-transfer-progress -N|--non-recursive -pl|--projects= "
+    "-am|--also-make -amd|--also-make-dependents -rf|--resume-from= -fae|--fail-at-end -ff|--fail-fast "
+    "-fn|--fail-never -T|--threads= -T*= -P|--activate-profiles= -P*= -D|--define=own -D*=own -f|--file=own "
+    "-s|--settings=code -l|--log-file=write --color=",
+    operands="own*",
+    syntax="long",
+    then=_maven,
+    examples={
+        "./mvnw -q -pl core -am test -Dtest='A#b,C*' -DskipITs": "run-checks",
+        "mvn clean install": "run-checks, install",
+        "mvn exec:exec": "run-checks, unknown",
+    },
+)
+command(
+    "sbt|sbtn",
+    options="-batch|--batch -no-colors|--no-colors -client|--client -v|--verbose -error|--error -warn|--warn -mem= "
+    "-D*=own -J-Xm*",
+    operands="own*",
+    syntax="long",
+    then=_sbt,
+    examples={"sbt 'clean; core/testOnly *ASpec'": "run-checks", "sbt 'eval f()'": "unknown"},
+)
+command("bazel|bazelisk", options="--batch --nohome_rc --output_base=write")
+command(
+    "bazel build|test|coverage|query|cquery|aquery|info|clean",
+    Kind.RUN_CHECKS,
+    options=_BAZEL,
+    operands="text*",
+    examples={"bazel test //... --test_output=errors": "run-checks"},
+)
+command(
+    "bazel run",
+    Kind.RUN_PROJECT,
+    options=_BAZEL,
+    operands="own*",
+    then=_bazel_run,
+    examples={"bazel run //:a -- -x": "run-project"},
+)
+command("bazel version|help", Kind.MACHINE_READ, operands="text?", examples={"bazel version": "machine-read"})
+command("bazel fetch|sync", Kind.INSTALL, operands="text*", examples={"bazel fetch //...": "install"})
+command("bazel shutdown", Kind.PROCESS, examples={"bazel shutdown": "process"})
+command(
+    "buildifier",
+    Kind.RUN_CHECKS,
+    options="-r -v -mode= -lint= -warnings= -type=",
+    operands="edit*",
+    syntax="long",
+    examples={"buildifier BUILD": "run-checks, read BUILD, write BUILD"},
+)

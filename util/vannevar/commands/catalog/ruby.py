@@ -1,0 +1,318 @@
+"""Ruby, Bundler, Rake, Rails and their test and lint tools."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from vannevar.commands.call import Call
+from vannevar.commands.catalog._toolchains import allow_only, rewrites, run_inline, run_script, run_tasks
+from vannevar.commands.spec import command
+from vannevar.effects import Kind
+from vannevar.shell.values import is_known
+
+_TEST_FILE = re.compile(r".*/(test|spec)/(.*/)?(\w+_(test|spec)|test_\w+)\.rb")
+_MINITEST = "-n|--name= -i|--include= -e|--exclude= -s|--seed= -v|--verbose -p|--pride -f|--fail-fast"
+_TASKS = {
+    r"standard(:fix)?|yard|rdoc|steep": Kind.RUN_CHECKS,
+    r"db:(drop|reset|purge|truncate_all|schema:load|migrate:reset|seed:replant)(:\w+)?": Kind.DISCARD,
+    r"release": Kind.REMOTE_WRITE,
+    r"credentials:(show|edit|diff|fetch)": Kind.SECRET_READ,
+}
+_DEFAULT_TASK = re.compile(
+    r"^task[ (](?:default:|:default *=>) *(?:%[iw])?[\[(]?([\w:, '\"]+)[\])]*[ \r]*$", re.MULTILINE
+)
+_TEST_OPTIONS = r"( *(-v|--verbose|(-n|--name|--seed)[ =]['\"]?[\w/|.*^$]+['\"]?))*"
+
+
+def _is_test(call: Call, path: str) -> bool:
+    places = call.places(path)
+    return bool(places) and all(call.trace.area(place) == "project" and _TEST_FILE.fullmatch(place) for place in places)
+
+
+def _ruby(call: Call) -> None:
+    for folders in call.values("-I"):
+        call.use("list", *folders.split(":"))
+    allow_only(call, "-r", r"minitest/(autorun|pride)|bundler/setup|(test|spec)_helper|json|yaml")
+    if call.has("-c"):
+        call.effect = Kind.RUN_CHECKS
+        call.use("read", *call.operands)
+    elif call.has("-e"):
+        run_inline(call, call.values("-e"))
+        call.guess_paths(call.operands)
+    elif call.has("-S"):
+        call.run(call.operands)
+    elif call.operands and _is_test(call, call.operands[0]):
+        call.effect = Kind.RUN_CHECKS
+        call.use("read", call.operands[0])
+        arguments = call.operands[1:]  # a filter such as /name/ is no path
+        call.guess_paths(w for before, w in zip(["", *arguments], arguments) if not _is_filter(before, w))
+    elif call.has("-v") and not call.operands:
+        call.effect = Kind.MACHINE_READ
+    else:
+        run_script(call, call.operands)
+
+
+def _is_filter(before: str, word: str) -> bool:
+    return before in ("-n", "--name", "-e", "--exclude") or word.startswith(("--name=", "--exclude="))
+
+
+def _default_tasks(call: Call) -> list[str]:
+    """What the Rakefile makes its default task of, where it says so once and plainly."""
+    rakefile = call.nearest("Rakefile") if not call.has("-f") else None
+    text = (call.file_text(rakefile, exactly=False) if rakefile else None) or ""
+    found = _DEFAULT_TASK.findall(text.lstrip("\ufeff"))
+    if len(found) != 1 or len(re.findall(r":default\b|\bdefault:|['\"]default['\"]", text)) != 1:
+        return ["default"]
+    return [name.strip(":'\"") for name in re.split("[, ]+", found[0].strip())]
+
+
+def _tasks(call: Call, words: Sequence[str]) -> None:
+    names = []
+    for word in words:
+        name, equals, value = word.partition("=")
+        if not equals or not re.fullmatch(r"\w+", name):
+            name, _, arguments = word.partition("[")
+            names.append(name)
+            call.guess_paths(arguments.rstrip("]").split(","))
+        elif name in ("TEST", "SPEC"):
+            call.use("target", *value.split())
+            if not is_known(value) or re.search(r"(^|\s)-|[;&|`$<>]", value):  # it goes into a shell command
+                call.use("program", value, option=(word,))
+        elif name != "TESTOPTS" or not re.fullmatch(_TEST_OPTIONS, value):
+            call.trace.assigned(name, value, True, call.context)
+    if not call.has("-T"):
+        run_tasks(call, names or _default_tasks(call), _TASKS)
+
+
+def _rake(call: Call) -> None:
+    _tasks(call, call.operands)
+    if call.has("-T"):
+        call.effect = Kind.RUN_CHECKS
+
+
+def _rails(call: Call) -> None:
+    if call.operands:
+        _tasks(call, call.operands)
+    else:
+        call.effect = Kind.MACHINE_READ
+
+
+def _execute(call: Call) -> None:
+    call.output = call.run(call.operands)
+
+
+def _configure(call: Call) -> None:
+    is_change = call.operands[:1] in (["set"], ["unset"]) or (len(call.operands) > 1 and call.operands[0] != "get")
+    call.effect = Kind.INSTALL if is_change else Kind.SECRET_READ  # the settings hold the passwords of gem servers
+
+
+def _rubocop(call: Call) -> None:
+    rewrites("-a", "-A", "-x", "--fix", "--fix-unsafely")(call)
+    if call.has("--auto-gen-config", "--generate-todo"):
+        call.use("write", ".rubocop_todo.yml" if call.name == "rubocop" else ".standard_todo.yml")
+
+
+command(
+    "ruby",
+    options="-cwvSlanp -W* -I=own -r=own -e=own -C=folder --yjit --disable-gems -E|--encoding=",
+    operands="own*",
+    options_first=True,
+    then=_ruby,
+    examples={
+        "ruby -v": "machine-read",
+        "ruby -wc a.rb": "run-checks, read a.rb",
+        "ruby -Itest test/a_test.rb -n /b/": "run-checks, list test, read test/a_test.rb",
+        "ruby a.rb": "run-project, read a.rb",
+        "ruby -e 'puts 1'": "unknown",
+    },
+)
+command(
+    "bundle|bundler",
+    Kind.INSTALL,
+    options="-v>machine-read -h>machine-read",
+    shared="--verbose --no-color",
+    examples={"bundle -v": "machine-read", "bundle": "install"},
+)
+command(
+    "bundle exec",
+    operands="own*",
+    options_first=True,
+    then=_execute,
+    examples={"bundle exec rspec": "run-checks", "bundle exec rm a": "delete a"},
+)
+command(
+    "bundle install|update|add|remove|lock|clean|pristine|binstubs|cache",
+    Kind.INSTALL,
+    options="-j|--jobs= --retry= --quiet --local --frozen --deployment --without= --with= --path=write --all --force "
+    "--conservative --bundler=? -g|--group= -v|--version= --add-platform= --update",
+    operands="text*",
+    examples={"bundle install -j4": "install"},
+)
+command(
+    "bundle check|list|show|info|platform|doctor|licenses",
+    Kind.RUN_CHECKS,
+    options="--path --paths --name-only --version --ruby --dry-run",
+    operands="text?",
+    examples={"bundle info rails --path": "run-checks"},
+)
+command("bundle version|help", Kind.MACHINE_READ, operands="text?", examples={"bundle version": "machine-read"})
+command(
+    "bundle outdated",
+    Kind.REMOTE_READ,
+    options="--strict --only-explicit --parseable",
+    operands="text*",
+    examples={"bundle outdated": "remote-read"},
+)
+command(
+    "bundle config",
+    options="--local --global",
+    operands="own*",
+    then=_configure,
+    examples={"bundle config": "secret-read", "bundle config set a b": "install"},
+)
+for _name in ("bundle audit", "bundle-audit|bundler-audit"):
+    command(
+        _name,
+        Kind.RUN_CHECKS,
+        options="-u|--update!remote-read --no-update -q|--quiet -i|--ignore= -F|--format=",
+        operands="maybe-path?",
+        examples={f"{_name.partition('|')[0]} -q": "run-checks"},
+    )
+command("gem", Kind.MACHINE_READ, options="-v -h", examples={"gem -v": "machine-read"})
+command(
+    "gem list|info|which|contents|specification|dependency|help",
+    Kind.MACHINE_READ,
+    options="-l|--local -a|--all -d|--details -i|--installed -e|--exact -v|--version= --no-versions "
+    "-r|--remote!remote-read -b|--both!remote-read",
+    operands="text*",
+    examples={"gem list -i rails": "machine-read"},
+)
+command("gem env|environment", Kind.SECRET_READ, examples={"gem env": "secret-read"})
+command(
+    "gem env home|gemdir|path|gempath|version|platform", Kind.MACHINE_READ, examples={"gem env home": "machine-read"}
+)
+command("gem search|outdated", Kind.REMOTE_READ, operands="text*", examples={"gem search a": "remote-read"})
+command(
+    "gem install|uninstall|update|cleanup|pristine",
+    Kind.INSTALL,
+    options="-v|--version= -N|--no-document --user-install --system --pre",
+    operands="maybe-path*",
+    examples={"gem update --system": "install"},
+)
+command(
+    "gem build",
+    Kind.RUN_CHECKS,
+    options="--strict -o|--output=write",
+    operands="code?",
+    examples={"gem build a.gemspec": "run-checks, read a.gemspec"},
+)
+command(
+    "gem push|yank",
+    Kind.REMOTE_WRITE,
+    options="-v|--version= --otp= --host=",
+    operands="read",
+    examples={"gem push a.gem": "remote-write, read a.gem"},
+)
+command(
+    "rake",
+    options="-T|--tasks|-D|--describe|-P|--prereqs|-W|--where -A|--all -t|--trace --backtrace -v|--verbose -q|--quiet "
+    "-s|--silent -n|--dry-run -m|--multitask -f|--rakefile=code -C|--directory=folder -r|--require=program "
+    "-e|--execute=program -E|--execute-continue=program -p|--execute-print=program",
+    operands="own*",
+    then=_rake,
+    examples={
+        "rake test:models TEST=a.rb": "run-checks, read a.rb",
+        "rake -T db": "run-checks",
+        "rake db:drop": "discard",
+    },
+)
+command(
+    "rails",
+    options="-v -h -t|--trace",
+    operands="own*",
+    then=_rails,
+    examples={"bin/rails zeitwerk:check": "run-checks", "rails db:migrate": "run-project"},
+)
+command(
+    "rails test|t|test:system|test:all|test:models|test:controllers|test:integration",
+    Kind.RUN_CHECKS,
+    options=f"{_MINITEST} -b|--backtrace -d|--defer-output -w|--warnings --[no-]color --profile=?",
+    operands="target*",
+    examples={"bin/rails test a.rb:12 -n /b/": "run-checks, read a.rb"},
+)
+command(
+    "rails server|s",
+    Kind.RUN_PROJECT,
+    options="-p|--port= -b|--binding= -e|--environment= -d|--daemon!process",
+    examples={"rails s -p 3000": "run-project"},
+)
+command(
+    "rails routes",
+    Kind.RUN_PROJECT,
+    options="-g|--grep= -c|--controller= -E|--expanded -u|--unused",
+    examples={"rails routes -g user": "run-project"},
+)
+command(
+    "rails runner|r",
+    options="-e|--environment=",
+    operands="own*",
+    then=lambda call: run_inline(call, call.operands or ["-"]),
+    examples={"rails runner 'User.count'": "unknown"},
+)
+command(
+    "rspec",
+    Kind.RUN_CHECKS,
+    options="-f|--format= -o|--out=write -e|--example= -E|--example-matches= -t|--tag= -P|--pattern=target "
+    "--exclude-pattern= --order= --seed= --fail-fast=? --no-fail-fast --only-failures -n|--next-failure --dry-run "
+    "-b|--backtrace --[no-]color --force-color -p|--profile --no-profile -w|--warnings --bisect=? -v -h -I=list "
+    "-r|--require=code -O|--options=code --default-path=read --failure-exit-code=",
+    operands="target*",
+    examples={"rspec spec/a_spec.rb:12 -fd": "run-checks, read spec/a_spec.rb"},
+)
+command(
+    "cucumber|parallel_rspec|parallel_test",
+    Kind.RUN_CHECKS,
+    options="-t|--tags= -n|--name= -f|--format= --strict --dry-run --fail-fast --publish-quiet",
+    operands="target*",
+    examples={"cucumber -t @a": "run-checks"},
+)
+command(
+    "rubocop|standardrb",
+    Kind.RUN_CHECKS,
+    options="-a|--autocorrect|--auto-correct -A|--autocorrect-all|--auto-correct-all -x|--fix-layout --fix --no-fix "
+    "--fix-unsafely -l|--lint --safe --only= --except= -c|--config=code -f|--format= -o|--out=write -P|--parallel "
+    "--no-parallel -D|--display-cop-names -E|--extra-details -S|--display-style-guide -F|--fail-fast --fail-level= "
+    "--display-only-fail-level-offenses --display-only-correctable --force-exclusion --[no-]color -C|--cache= "
+    "-L|--list-target-files --show-cops -s|--stdin=list --stderr --no-server -d|--debug -v -V|--verbose-version "
+    "--auto-gen-config|--regenerate-todo --generate-todo -r|--require=code --plugin=code",
+    operands="target*",
+    then=_rubocop,
+    examples={"rubocop -A a.rb": "run-checks, read a.rb, write a.rb", "standardrb": "run-checks"},
+)
+command(
+    "erb_lint|erblint|haml-lint|slim-lint|reek",
+    Kind.RUN_CHECKS,
+    options="-a|--autocorrect|--auto-correct --lint-all -f|--format= -c|--config=code --[no-]color",
+    operands="target*",
+    then=rewrites("-a"),
+    examples={"erb_lint --lint-all": "run-checks"},
+)
+command(
+    "brakeman",
+    Kind.RUN_CHECKS,
+    options="-q|--quiet -A|--run-all-checks -w|--confidence-level= -f|--format= -o|--output=write -p|--path=read "
+    "-t|--test= -x|--except= -z|--exit-on-warn --no-exit-on-warn --[no-]exit-on-error --[no-]pager --[no-]color "
+    "--[no-]summary --no-progress --only-files= --skip-files= -i|--ignore-config=read -c|--config-file=code",
+    operands="read?",
+    examples={"brakeman -q --no-pager -w2": "run-checks"},
+)
+command("srb|steep")
+command(
+    "srb tc|typecheck|check",
+    Kind.RUN_CHECKS,
+    options="-a|--autocorrect -q|--quiet --ignore= --typed= --isolate-error-code= --severity-level=",
+    operands="target*",
+    then=rewrites("-a"),
+    examples={"srb tc": "run-checks", "steep check": "run-checks"},
+)
