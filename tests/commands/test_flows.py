@@ -13,6 +13,7 @@ from support.tables import lines
     find . -name '*.py' -print0 | while IFS= read -r -d '' f; do head "$f"; done
     find . -name '*.py' | xargs -I{} sh -c 'echo "== {}"; head -3 {}'
     find . -type f | xargs wc -l
+    grep -rl --include='*.py' value . | xargs sed -i s/a/b/
     f=$(find "$PWD/src" -name app.py); cd docs; cat "$f"
     for f in $(ls src); do wc -l src/$f; done
     for f in src/*.py; do printf '%5d %s\n' $(wc -l < $f) $f; done
@@ -44,6 +45,8 @@ def test_known_well_enough(pristine, command):
     cat .$(date +env)
     git log $(cat notes.txt)
     grep -r outside *
+    grep -rl nothing . | xargs sed -i s/a/b/
+    find . -name HEAD -exec sed -i s/a/b/ {} +
     x=$(cat notes.txt); printf %d x
 """)
 def test_not_known_or_not_harmless(pristine, command):

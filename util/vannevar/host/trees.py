@@ -24,7 +24,8 @@ _AWKWARD_NAME = re.compile(r"""^[-+~]|[\s'"\\`$;&|<>(){}*?]""")
 _ORDINARY_NAME = re.compile(r"(?!id_)\w[\w.-]*\.(py|[jt]sx?|go|rs|[ch]|cpp|java|rb|cs|md|css|html|png|o)")
 _MOST_REMEMBERED = 40_000
 
-Detail = Literal["notable", "dotted", "all"]  # "dotted" adds what lies in dot-folders
+# "dotted" adds what lies in dot-folders; "guarded" also enters `.git` and `.venv`, which only a change could harm.
+Detail = Literal["notable", "dotted", "guarded", "all"]
 
 
 class Entry(NamedTuple):
@@ -57,7 +58,7 @@ def walk(host: Host, root: str, selection: Selection, detail: Detail = "notable"
         return (not wanted or any(m(name) for m in wanted)) and not any(m(name) for m in unwanted)
 
     def is_listed_whole(name: str) -> bool:
-        return name in STORE_FOLDERS or (detail == "dotted" and name.startswith("."))
+        return name in STORE_FOLDERS or (detail != "notable" and name.startswith("."))
 
     everything = detail == "all"
     pending = [(root, 1, everything or is_listed_whole(root.rpartition("/")[2]))]
@@ -84,10 +85,10 @@ def walk(host: Host, root: str, selection: Selection, detail: Detail = "notable"
                 yield Entry(path, "folder")
             if selection.max_depth is not None and depth >= selection.max_depth:
                 continue
-            if name == ".git" and not everything:
+            if name == ".git" and detail in ("notable", "dotted"):
                 if is_selected("config") and selection.only != "folders":
                     yield Entry(f"{path}/config", "file")
-            elif everything or name not in DEPENDENCY_FOLDERS:
+            elif everything or name not in DEPENDENCY_FOLDERS or (detail == "guarded" and name[0] == "."):
                 pending.append((path, depth + 1, whole or is_listed_whole(name)))
 
 

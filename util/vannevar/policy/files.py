@@ -68,7 +68,8 @@ class FilePolicy:
         if kind is Kind.LIST and selection.links == "skip" and not selection.reparsed and not selection.suffix:
             return []
         is_whole = kind in LOSSES or bool(selection.suffix)
-        detail: Detail = "all" if is_whole else "notable" if _is_search(kind, selection) else "dotted"
+        detail: Detail = "notable" if _is_search(kind, selection) else "dotted" if kind in READS else "guarded"
+        detail = "all" if is_whole else detail
         entries = list(walk(self._host, root, selection, detail))
         if is_whole and selection.results and selection.only != "files" and _yields_root(selection, root):
             entries.append(Entry(root, "folder"))
@@ -78,7 +79,7 @@ class FilePolicy:
         for entry in entries:
             self._host.check_time()
             rulings = [ruling for ruling in self._member(kind, entry, selection, seen) if ruling.decision != "allow"]
-            if (rulings or kind in LOSSES) and _may_hold_a_match(entry, selection):
+            if (rulings or kind in LOSSES) and (kind not in READS or _may_hold_a_match(entry, selection)):
                 objections[entry.path] = rulings
         reached = self._among(list(objections), selection)
         gravest = sorted(
