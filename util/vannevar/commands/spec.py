@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -64,6 +65,7 @@ class Command:
         self.options_first = options_first or "run*" in operands
         self.subcommands: dict[str, Command] = {}
         self.parent: Command | None = None
+        self.family = ""  # the catalog module that describes it
         self._syntax = syntax
 
     @cached_property
@@ -130,6 +132,7 @@ def command(
     entry = Command(
         names, effect, options, operands, shared, syntax, options_first, inert, prints, then, examples or {}
     )
+    entry.family = sys._getframe(1).f_globals["__name__"].rpartition(".")[2]
     *path, own = names.split()
     siblings = PROGRAMS
     for name in path:
