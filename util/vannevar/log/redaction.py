@@ -14,6 +14,7 @@ from vannevar.policy.ruling import DESCRIPTIONS
 from vannevar.verdict import Finding
 
 TEXT_CHARACTERS = 4_000
+CUT = " \u2026"  # ends a text that was longer than that
 _PART_CHARACTERS = 200
 _KEPT_FIELDS = {
     **dict.fromkeys(SHELL_TOOLS, ("command",)),
@@ -54,7 +55,7 @@ def redacted(text: str) -> str:
         return mask(text)
     # Half a token would not be recognised as one, so the cut falls between words.
     end = max(text.rfind(space, 0, TEXT_CHARACTERS) for space in " \n")
-    return mask(text[: max(end, 0)]) + " \u2026"
+    return mask(text[: max(end, 0)]) + CUT
 
 
 class RedactedCall:
@@ -79,6 +80,7 @@ class RedactedCall:
         plain = _PLAIN_DESCRIPTIONS.get(finding.kind, "matches a rule")
         return {
             "kind": finding.kind,
+            "decision": finding.decision,
             "part": one_line((part if self._may_quote(part) else self._kept).partition("\n")[0], _PART_CHARACTERS),
             "description": one_line(finding.description) if may_describe else plain,
             "path": finding.path if finding.path and not from_script and self._may_quote(finding.path) else None,

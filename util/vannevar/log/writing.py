@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 ROTATION_BYTES = 8_000_000
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
+PROBE_SESSION = "vannevar-doctor"  # its calls must not pass for the client's
 
 
 def log_paths(host: Host) -> tuple[str, str]:
@@ -41,7 +42,7 @@ def record(
 ) -> None:
     """Log a verdict, unless the settings say not to. It never raises: the log must not change a verdict."""
     with suppress(Exception):
-        if not situation.settings.choice("log").value:
+        if session_id == PROBE_SESSION or not situation.settings.choice("log").value:
             return
         tool = _label(tool_name) or ""
         call = RedactedCall(tool, tool_input if isinstance(tool_input, Mapping) else {})

@@ -1,0 +1,5 @@
+import sys
+
+from vannevar.cli.main import main
+
+sys.exit(main())

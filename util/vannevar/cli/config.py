@@ -1,0 +1,86 @@
+"""`vannevar config`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from typing import Any
+
+from vannevar.cli.output import Cell, print_json, say, table
+from vannevar.cli.trust import shown_value, untrusted_files
+from vannevar.cli.workplace import short, situation_at
+from vannevar.decision import Situation
+from vannevar.host.locations import PROJECT_SETTINGS, global_settings
+from vannevar.settings.client import client_files
+from vannevar.settings.document import KEYS
+
+_STATES = {
+    "loaded": ("loaded", "green"),
+    "absent": ("absent", "dim"),
+    "untrusted": ("may only tighten until you run `vannevar trust`", "yellow"),
+    "broken": ("broken, so nothing is approved", "red"),
+}
+
+
+def config(arguments: Namespace) -> int:
+    situation = situation_at()
+    files = settings_files(situation)
+    waiting = [
+        {"key": key, "value": value, "source": file.path}
+        for file in untrusted_files(situation)
+        for key, value in file.held_back
+    ]
+    settings = _merged(situation, {entry["source"] for entry in waiting})
+    if arguments.json:
+        print_json({"project": situation.project, "files": files, "settings": settings, "awaitingTrust": waiting})
+    else:
+        _show(files, settings, waiting)
+    return int(bool(situation.settings.problems))
+
+
+def settings_files(situation: Situation) -> list[dict[str, str]]:
+    """The files that are looked for, from the weakest to the strongest."""
+    paths = {"global": global_settings(situation.host)}
+    paths |= {"project": f"{situation.project}/{PROJECT_SETTINGS}"} if situation.project else {}
+    layers = {layer.source: layer for layer in situation.settings.layers}
+    files = []
+    for scope, path in paths.items():
+        layer = layers.get(path)
+        state = "absent" if not layer else "broken" if layer.problem else "loaded" if layer.trusted else "untrusted"
+        files.append({"scope": scope, "path": path, "state": state, "problem": layer.problem if layer else ""})
+    return files
+
+
+def _merged(situation: Situation, untrusted: set[str]) -> dict[str, Any]:
+    settings = situation.settings
+    merged: dict[str, Any] = {
+        key: [entry._asdict() for entry in settings.entries(key)]
+        if spec["type"] == "array"
+        else {"value": settings.choice(key).value, "source": settings.choice(key).source}
+        for key, spec in KEYS.items()
+        if key != "$schema"
+    }
+    merged["additionalDirectories"] = [
+        {"value": folder, "source": file.path, "message": ""}
+        for file in client_files(situation.host, situation.launched)
+        for folder in file.permissions("additionalDirectories")
+        if file.path not in untrusted
+    ]
+    return merged
+
+
+def _show(files: list[dict[str, str]], settings: dict[str, Any], waiting: list[dict[str, Any]]) -> None:
+    scopes = {file["path"]: file["scope"] for file in files}
+    for file in files:
+        say((f"{file['scope']:9}", "bold"), f"{short(file['path'])}: ", _STATES[file["state"]])
+        if file["problem"]:
+            say(" " * 9, (file["problem"], "red"))
+    say()
+    rows: list[list[Cell]] = []
+    for key, held in settings.items():
+        for at, entry in enumerate(held if isinstance(held, list) else [held]):
+            message = f"  {entry['message']}" if entry.get("message") else ""
+            source = scopes.get(entry["source"]) or short(entry["source"])
+            rows.append(["" if at else key, [shown_value(entry["value"]), (message, "italic dim")], (source, "dim")])
+    for entry in waiting:
+        rows.append([(entry["key"], "dim"), (shown_value(entry["value"]), "dim"), ("awaits trust", "yellow")])
+    table(rows, header=("Setting", "Value", "From"))

@@ -1,0 +1,57 @@
+"""Where the user stands when they run a command, seen as the hook would see it."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+
+from vannevar.cli.output import UserError
+from vannevar.decision import Situation
+from vannevar.host import Host, is_within
+from vannevar.host.git import find_repository
+from vannevar.host.locations import launch_folder
+
+
+def situation_at(folder: str | None = None) -> Situation:
+    """A terminal does not say where Claude Code is launched, so the nearest folder that holds `.claude` is taken."""
+    try:
+        cwd = os.path.realpath(os.path.expanduser(folder) if folder else os.getcwd())
+    except FileNotFoundError:
+        raise UserError("the current folder has been deleted") from None
+    if not os.path.isdir(cwd):
+        raise UserError(f"{folder} is not a folder")
+    host = Host(os.environ)
+    top = launch_folder(host, cwd)
+    launched = cwd if is_within(cwd, top) and "CLAUDE_PROJECT_DIR" not in host.environment else top
+    while launched != top and not os.path.isdir(f"{launched}/.claude"):
+        launched = os.path.dirname(launched)
+    return Situation(cwd, launched)
+
+
+def short(path: str) -> str:
+    """A path with `~` for the home folder."""
+    home = Host(os.environ).home
+    for folder in {home, os.path.realpath(home)} - {"/"}:
+        if is_within(path, folder):
+            return "~" + path[len(folder) :]
+    return path
+
+
+def keep_out_of_git(path: str) -> bool:
+    """List a file of `.claude` in the clone's exclude file, unless git ignores or tracks it. True if that was done."""
+    host = Host(os.environ)
+    real = host.real_path(path)
+    repository = find_repository(host, os.path.dirname(path))
+    if not repository or real != path or repository.tracks(path) or repository.ignored([path]):
+        return False
+    asked = ["git", "rev-parse", "--git-path", "info/exclude"]
+    answer = subprocess.run(asked, cwd=repository.root, capture_output=True)
+    if answer.returncode:
+        raise UserError(f"git cannot say where its exclude file is, so keep {short(path)} out of git yourself")
+    exclude = os.path.join(repository.root, os.fsdecode(answer.stdout.rstrip(b"\n")))
+    os.makedirs(os.path.dirname(exclude), exist_ok=True)
+    with open(exclude, "ab+") as file:
+        file.seek(0)
+        separator = b"" if file.read()[-1:] in (b"", b"\n") else b"\n"
+        file.write(separator + f"**/.claude/{os.path.basename(path)}\n".encode())
+    return True
