@@ -1,0 +1,123 @@
+"""Nix and its formatters and linters."""
+
+from __future__ import annotations
+
+import re
+
+from vannevar.commands.call import Call
+from vannevar.commands.catalog._toolchains import around_dashes, passes_operands, rewrites
+from vannevar.commands.spec import command
+from vannevar.effects import Kind
+from vannevar.shell.values import is_known
+
+
+def _flakes(call: Call, references: list[str]) -> None:
+    """A flake that is not given as a path is downloaded."""
+    for reference in references:
+        place = re.split("[#?]", reference.removeprefix("path:"))[0] or "."
+        if place.startswith((".", "/")) or not is_known(place):
+            call.use("read", place)
+        else:
+            call.does(Kind.INSTALL)
+
+
+def _evaluate(call: Call) -> None:
+    _flakes(call, call.operands)
+    if call.has("--impure") and call.has("--apply"):
+        call.use("program", *call.values("--apply"), option=("--apply",))
+
+
+def _develop(call: Call) -> None:
+    _flakes(call, call.operands)
+    if call.values("-c"):
+        call.output = call.run(call.values("-c"))
+    else:
+        call.unknown("starts a shell")
+
+
+def _run(call: Call) -> None:
+    flakes, arguments = around_dashes(call)
+    _flakes(call, flakes[:1])
+    call.guess_paths(flakes[1:] + arguments)
+
+
+def _format(call: Call) -> None:
+    passes_operands(call)
+    call.use("edit", *(word for word in call.operands if not word.startswith("-")))
+
+
+def _instantiate(call: Call) -> None:
+    if not call.has("--parse"):
+        call.effect = Kind.RUN_PROJECT
+
+
+command(
+    "nix",
+    shared="-L|--print-build-logs -v|--verbose --quiet --show-trace --offline --impure --json --no-warn-dirty "
+    "--no-write-lock-file --no-update-lock-file --extra-experimental-features= --experimental-features= --system= "
+    "-j|--max-jobs= --cores= -k|--keep-going --log-format= --no-eval-cache --expr=program",
+)
+command(
+    "nix build|eval|log|path-info|why-depends",
+    Kind.RUN_CHECKS,
+    options="--no-link -o|--out-link=write --print-out-paths --dry-run --rebuild --raw --apply=own",
+    operands="own*",
+    then=_evaluate,
+    examples={"nix build .#a --no-link": "run-checks, read .", "nix build nixpkgs#a": "run-checks, install"},
+)
+command("nix flake")
+command(
+    "nix flake check|show|metadata|info",
+    Kind.RUN_CHECKS,
+    options="--no-build --all-systems",
+    operands="own?",
+    then=_evaluate,
+    examples={"nix flake check --no-build": "run-checks"},
+)
+command(
+    "nix flake update|lock",
+    Kind.INSTALL,
+    options="--update-input=",
+    operands="maybe-path*",
+    examples={"nix flake update": "install"},
+)
+command(
+    "nix fmt", Kind.RUN_CHECKS, operands="own*", then=_format, examples={"nix fmt -- a": "run-checks, read a, write a"}
+)
+command(
+    "nix develop|shell",
+    Kind.RUN_CHECKS,
+    options="-c|--command=rest",
+    operands="own*",
+    then=_develop,
+    examples={"nix develop -c rm a": "run-checks, delete a"},
+)
+command("nix run", Kind.RUN_PROJECT, operands="own*", then=_run, examples={"nix run .#a": "run-project, read ."})
+command("nix search", Kind.REMOTE_READ, operands="text*", examples={"nix search nixpkgs a": "remote-read"})
+command(
+    "nix-instantiate",
+    Kind.RUN_CHECKS,
+    options="--parse --eval --strict --json --show-trace -A|--attr= -E|--expr!unknown",
+    operands="read*",
+    then=_instantiate,
+    examples={"nix-instantiate --parse a.nix": "run-checks, read a.nix"},
+)
+command(
+    "nixfmt|nixpkgs-fmt|alejandra",
+    Kind.RUN_CHECKS,
+    options="-c|--check -q|--quiet -s|--strict -v|--verify -w|--width= -e|--exclude=",
+    operands="target*",
+    then=rewrites(unless=["--check"]),
+    examples={"nixfmt a.nix": "run-checks, read a.nix, write a.nix"},
+)
+command("statix", shared="-i|--ignore= -o|--format= -c|--config=read -u|--unrestricted")
+command("statix check", Kind.RUN_CHECKS, operands="read?", examples={"statix check .": "run-checks, read ."})
+command("statix fix", Kind.RUN_CHECKS, options="-d|--dry-run", operands="edit?", examples={"statix fix": "run-checks"})
+command(
+    "deadnix",
+    Kind.RUN_CHECKS,
+    options="-e|--edit -f|--fail -q|--quiet -l|--no-lambda-arg -L|--no-lambda-pattern-names -_|--no-underscore",
+    operands="target*",
+    then=rewrites("-e"),
+    examples={"deadnix -f .": "run-checks, read ."},
+)

@@ -1,0 +1,241 @@
+"""PHP, Composer, Artisan and their test and lint tools."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from vannevar.commands.call import Call
+from vannevar.commands.catalog._toolchains import allow_only, rewrites, run_inline, run_script, run_tasks
+from vannevar.commands.programs import known_name
+from vannevar.commands.spec import command
+from vannevar.commands.tasks import run_task
+from vannevar.effects import Kind
+
+_SETTING = (
+    r"(memory_limit|max_execution_time|error_reporting|display_errors|xdebug\.mode|pcov\.enabled|zend\.assertions"
+    r"|opcache\.enable_cli|date\.timezone)=[\w/,-]*"
+)
+_PHPUNIT = (
+    "-c|--configuration=code --bootstrap=code --filter= --exclude-filter= --testsuite= --group= --exclude-group= "
+    "--testdox --colors=? --debug -v|--verbose --no-progress --no-output --order-by= --random-order-seed= -d=own "
+    "--stop-on-failure --stop-on-error --stop-on-defect --fail-on-warning --fail-on-risky --display-warnings "
+    "--display-deprecations --display-notices --display-errors --display-skipped --display-incomplete --list-tests "
+    "--list-suites --list-groups --do-not-cache-result --no-coverage --coverage-text=?write --coverage-html=write "
+    "--coverage-clover=write --coverage-cobertura=write --coverage-xml=write --log-junit=write -p|--parallel "
+    "--processes= --compact --coverage --type-coverage --min= --bail --dirty --retry --profile --ci --update-snapshots"
+)
+_CONSOLE = "-q|--quiet -v|-vv|-vvv|--verbose -n|--no-interaction --[no-]ansi -V -h"
+_ARTISAN = {
+    r"migrate:(fresh|reset|refresh)|db:wipe": Kind.DISCARD,
+    r"config:show|env:decrypt": Kind.SECRET_READ,
+}
+
+
+def _settings(call: Call) -> None:
+    allow_only(call, "-d", _SETTING)
+
+
+def _php(call: Call) -> None:
+    _settings(call)
+    script = "".join(call.operands[:1])
+    if call.has("-r"):
+        run_inline(call, call.values("-r"))
+    elif call.has("-l"):
+        call.effect = Kind.RUN_CHECKS
+        call.use("read", *call.operands)
+    elif script.endswith(("bin/phpunit", f"vendor/bin/{os.path.basename(script)}")) and known_name(
+        call.trace, script, call.cwd
+    ):
+        call.run(call.operands)
+    elif script or not call.effect:
+        run_script(call, call.operands)
+
+
+def _artisan(call: Call) -> None:
+    _settings(call)
+    call.use("code", "artisan")
+    if call.match.subcommands[1:] != ["test"]:
+        run_tasks(call, call.operands[:1] or ["list"], _ARTISAN)
+        call.guess_paths(call.operands[1:])
+
+
+def _sniff(call: Call) -> None:
+    _settings(call)
+    allow_only(call, "--report", "[a-z,]+")
+
+
+def _scripts(call: Call) -> dict[str, object]:
+    path = call.nearest("composer.json")
+    text = call.file_text(path, exactly=False) if path else None
+    try:
+        manifest = json.loads((text or "{}").lstrip("\ufeff"))
+    except ValueError as error:
+        call.unknown(f"depends on composer.json, which is not valid JSON ({error})")
+        return {}
+    scripts = manifest.get("scripts") if isinstance(manifest, dict) else None
+    return scripts if isinstance(scripts, dict) else {}
+
+
+def _bodies(scripts: dict[str, object], name: str, seen: set[str]) -> list[str]:
+    """The shell programs of a script and of those that it refers to as `@name`."""
+    seen.add(name)
+    script = scripts.get(name, [])
+    bodies = []
+    for step in script if isinstance(script, list) else [script]:
+        first, _, rest = str(step).partition(" ")
+        if first.startswith("@") and first[1:] in scripts:
+            bodies += _bodies(scripts, first[1:], seen) if first[1:] not in seen else []
+        elif first == "@putenv":
+            bodies.append(f"export {rest}")
+        else:
+            bodies.append(
+                str(step).removeprefix("@").replace("@additional_args", "").replace("@no_additional_args", "")
+            )
+    return bodies
+
+
+def _script(call: Call) -> None:
+    if call.operands and not call.has("-l"):
+        name, *arguments = call.operands
+        bodies = _bodies(_scripts(call), name, set())
+        call.cwd = os.path.dirname(call.nearest("composer.json") or call.absolute("composer.json"))
+        run_task(call, name, bodies, [word for word in arguments if word != "--"])
+
+
+command(
+    "php",
+    options="-l|--syntax-check -r=own -d|--define=own -n -v|--version>machine-read -m|--modules>machine-read "
+    "--ini>machine-read --ri=>machine-read -i|--info>secret-read -S=>process -t=list",
+    operands="own*",
+    options_first=True,
+    then=_php,
+    examples={
+        "php -v": "machine-read",
+        "php -l a.php": "run-checks, read a.php",
+        "php -d memory_limit=-1 vendor/bin/phpunit": "run-checks",
+        "php a.php": "run-project, read a.php",
+    },
+)
+command(
+    "php artisan",
+    shared=f"{_CONSOLE} --env=",
+    operands="own*",
+    options_first=True,
+    then=_artisan,
+    examples={"php artisan migrate --force": "read artisan, run-project"},
+)
+command(
+    "php artisan test",
+    Kind.RUN_CHECKS,
+    options=f"{_PHPUNIT} --without-tty",
+    operands="target*",
+    then=_artisan,
+    examples={"php artisan test --filter=A --parallel": "read artisan, run-checks"},
+)
+command(
+    "composer",
+    shared=f"{_CONSOLE} -d|--working-dir=folder --no-plugins --no-scripts --no-cache",
+    operands="own*",
+    options_first=True,
+    then=_script,
+    examples={"composer test": "run-checks", "composer serve": "run-project"},
+)
+command(
+    "composer run|run-script",
+    options="-l|--list --timeout= --[no-]dev",
+    operands="own*",
+    then=_script,
+    examples={"composer run lint": "run-checks"},
+)
+command("composer exec", operands="run*", examples={"composer exec phpunit": "run-checks"})
+command(
+    "composer validate|show|info|why|depends|why-not|prohibits|licenses|check-platform-reqs|dump-autoload|dumpautoload",
+    Kind.RUN_CHECKS,
+    options="--strict --no-check-all --no-check-publish --no-check-lock -D|--direct -t|--tree -i|--installed --locked "
+    "-N|--name-only -P|--path -f|--format= --no-dev --optimize -o -l|--latest!remote-read -a|--all!remote-read",
+    operands="maybe-path*",
+    examples={"composer validate --strict": "run-checks"},
+)
+command(
+    "composer outdated|audit|search",
+    Kind.REMOTE_READ,
+    options="-D|--direct --locked -f|--format= --no-dev",
+    operands="text*",
+    examples={"composer outdated -D": "remote-read"},
+)
+command(
+    "composer install|i|update|u|upgrade|require|r|remove|rm|reinstall|self-update",
+    Kind.INSTALL,
+    options="--[no-]dev --dry-run --prefer-dist --no-progress -o|--optimize-autoloader -W|--with-all-dependencies "
+    "-w|--with-dependencies --lock --no-update --ignore-platform-reqs --ignore-platform-req=",
+    operands="text*",
+    examples={"composer require --dev a/b": "install"},
+)
+command(
+    "phpunit|pest|paratest",
+    Kind.RUN_CHECKS,
+    options=_PHPUNIT,
+    operands="target*",
+    then=_settings,
+    examples={"vendor/bin/phpunit --filter a tests": "run-checks, read tests"},
+)
+command(
+    "phpstan",
+    Kind.RUN_CHECKS,
+    shared=f"{_CONSOLE} -c|--configuration=code -l|--level= -a|--autoload-file=code --memory-limit= --error-format= "
+    "--no-progress --debug -b|--generate-baseline=?write --allow-empty-baseline",
+    examples={"phpstan": "run-checks"},
+)
+command(
+    "phpstan analyse|analyze|clear-result-cache",
+    Kind.RUN_CHECKS,
+    operands="target*",
+    then=rewrites("-b"),  # the baseline's name may follow as a word of its own
+    examples={"phpstan analyse src --memory-limit=1G": "run-checks, read src"},
+)
+command(
+    "psalm",
+    Kind.RUN_CHECKS,
+    options="-c|--config=code --no-cache --no-progress --show-info= --output-format= --threads= --stats --diff "
+    "--taint-analysis --find-unused-code --report=write --set-baseline=write --alter --issues= --dry-run",
+    operands="target*",
+    then=rewrites("--alter", unless=["--dry-run"]),
+    examples={"psalm --no-cache": "run-checks"},
+)
+command("php-cs-fixer|rector", shared=_CONSOLE)
+command(
+    "php-cs-fixer fix|process",
+    Kind.RUN_CHECKS,
+    options="--dry-run --diff -c|--config=code --rules= --allow-risky= --using-cache= --format= --path-mode= "
+    "--show-progress= --no-progress-bar --clear-cache",
+    operands="target*",
+    then=rewrites(unless=["--dry-run"]),
+    examples={"php-cs-fixer fix src": "run-checks, read src, write src", "rector process --dry-run": "run-checks"},
+)
+command(
+    "php-cs-fixer check",
+    Kind.RUN_CHECKS,
+    options="--diff --config=code --rules= --allow-risky= --using-cache= --format=",
+    operands="target*",
+    examples={"php-cs-fixer check --diff": "run-checks"},
+)
+command(
+    "pint",
+    Kind.RUN_CHECKS,
+    options=f"{_CONSOLE} --test --dirty --diff= --repair --bail --preset= --config=read --format= -p|--parallel",
+    operands="target*",
+    then=rewrites(unless=["--test"]),
+    examples={"pint --dirty": "run-checks", "pint a.php": "run-checks, read a.php, write a.php"},
+)
+for _name, _role in (("phpcs", "target*"), ("phpcbf", "edit*")):
+    command(
+        _name,
+        Kind.RUN_CHECKS,
+        options="-nwspqvi -d=own --standard=?maybe-path --extensions=? --ignore=? --sniffs=? --exclude=? --severity=? "
+        "--warning-severity=? --report=?own --report-file=?write --report-width=? --parallel=? --[no-]colors "
+        "--no-cache",
+        operands=_role,
+        then=_sniff,
+        examples={f"{_name} --standard=PSR12 --report=summary": "run-checks, read PSR12"},
+    )
