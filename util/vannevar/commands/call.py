@@ -265,6 +265,8 @@ def _program(call: Call, program: str, option: Sequence[str]) -> None:
 
 
 def _code(call: Call, path: str, option: Sequence[str]) -> None:
+    if re.match(r"\s*(data|file|https?|npm|jsr):", path, re.IGNORECASE):  # JavaScript runtimes import these
+        call.does(Kind.UNKNOWN, "loads code from a URL", option or (path,))
     call.touch(Kind.READ, path, option=option)
     if any(map(call.trace.was_changed, call.places(path))):
         call.file_text(path)
