@@ -5,26 +5,33 @@ from __future__ import annotations
 import os
 import re
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from vannevar.commands.call import Call
+from vannevar.commands.languages.recipes import Recipe
 from vannevar.effects import Effect, Kind
+from vannevar.host.secrets import is_secret
 from vannevar.shell.values import is_known, may_be_option, shown
 
 _CHECK_WORDS = re.compile(
     r"""tests?|specs?|e2e|unit(tests?)?|lint(ing|ers?|s)?|builds?|compile|assemble|checks?|typecheck|tsc|types?|fmt|format(ting)?
     |verify|validate|ci|cov|coverage|bench(marks?)?|vet|clippy|analy[sz]e|qa|precommit|jest|vitest|pytest|rspec|mocha|eslint
-    |prettier|biome|stylelint|ruff|mypy|pyright|rubocop|shellcheck|knip""",
+    |prettier|biome|stylelint|ruff|mypy|pyright|rubocop|shellcheck|knip|oxlint|markdownlint|pylint|flake8|gofmt|golangci|typing
+    |doctests?|spellcheck|typechecks|prettify""",
     re.VERBOSE,
 )
 _ALARMING_WORDS = re.compile(
     r"""deploy\w*|publish\w*|release\w*|push|upload|ship|promote|rollout|rollback|(un|re)?install|migrate|seed|reset|drop
-    |destroy|delete|purge|prune|wipe|nuke|teardown|provision|start|serve|dev|up|down|kill|login|upgrade|bump|commit|sync""",
+    |destroy|delete|purge|prune|wipe|nuke|teardown|provision|start|serve|dev|up|down|kill|login|upgrade|bump|commit|sync
+    |restart|stop|docker|compose""",
     re.VERBOSE,
 )
 # As a variant of a check these only say what is built or tested: `build:release`, `test:sync`.
 _ALSO_SUBJECTS = frozenset({"dev", "release", "sync", "login", "commit"})
+_REWRITES = frozenset({"fmt", "format", "fix", "write", "prettier", "prettify"})
+_RUNS_A_PROGRAM = re.compile(r"--?(exec|execdir|toolexec|vettool|eval|command)(?==|$)")
+_UNFOLLOWED = (Kind.UNKNOWN, Kind.RUN_PROJECT)
 
 
 def _words(name: str) -> list[str]:
@@ -36,12 +43,44 @@ def is_check(name: str) -> bool:
     words = _words(name) if is_known(name) else []
     if words[:2] == ["pre", "commit"]:
         words = ["precommit", *words[2:]]
-    if not words or any(_ALARMING_WORDS.fullmatch(word) and word not in _ALSO_SUBJECTS for word in words):
+    subjects = _ALSO_SUBJECTS if words[:1] != ["ci"] and {"and", "then"}.isdisjoint(words) else ()
+    if not words or any(_ALARMING_WORDS.fullmatch(word) and word not in subjects for word in words):
         return False
     is_scoped = len(words) == 2 and not _ALARMING_WORDS.fullmatch(words[0]) and words[0] not in ("run", "db")
     # `web:test` and `unit-tests` are checks; `generate-types` and `post-build` are not.
     is_suffixed = is_scoped and bool(re.fullmatch("tests?|lint|check|typecheck" + "|build" * (":" in name), words[1]))
     return bool(_CHECK_WORDS.fullmatch(words[0])) or is_suffixed
+
+
+def is_alarming(name: str) -> bool:
+    """Whether a name says that something is deployed, installed, started or destroyed."""
+    return not is_check(name) and any(map(_ALARMING_WORDS.fullmatch, _words(name)))
+
+
+def manifest_text(call: Call, path: str | None, name: str = "") -> str | None:
+    """The file that defines the task `name`. A check stays one whichever version of the file git has left there."""
+    if path is None or any(map(is_secret, (path, *call.places(path)))):
+        return None
+    text = call.file_text(path, exactly=bool(name) and not is_check(name))
+    return text and text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+@contextmanager
+def inside(call: Call, folder: str) -> Iterator[None]:
+    """Judge the block as if the command worked in `folder`."""
+    outer, call.cwd = call.cwd, call.absolute(folder) if folder else call.cwd
+    yield
+    call.cwd = outer
+
+
+def run_body(
+    call: Call, body: str, arguments: Sequence[str] = (), environment: Mapping[str, str] | None = None
+) -> None:
+    """Judge one shell program of a task, with the user's arguments added to its end."""
+    if all(map(is_known, arguments)):
+        call.run_shell(f"{body.rstrip()} {shlex.join(arguments)}", environment=environment, vouched=True)
+    else:
+        call.run_shell(f'{body.rstrip()} "$@"', arguments, environment=environment, vouched=True)
 
 
 def run_task(
@@ -57,8 +96,51 @@ def run_task(
     """
     with task(call, name, is_read=bool(bodies), arguments=arguments):
         for index, body in enumerate(bodies, 1):
-            added = [shlex.quote(word) for word in arguments if index == len(bodies)]
-            call.run_shell(" ".join((body.rstrip(), *added)), environment=environment, vouched=True)
+            run_body(call, body, arguments if index == len(bodies) else (), environment)
+
+
+def run_recipes(
+    call: Call, name: str, find: Callable[[str], Recipe | None], arguments: Sequence[str] = (), judged_as: str = ""
+) -> None:
+    """Judge a task with all the others that it needs. `judged_as` stands in for a name that says nothing."""
+    recipes: dict[str, Recipe | None] = {}
+
+    def collect(needed: str) -> None:
+        call.trace.step()
+        recipes[needed] = recipe = find(needed)
+        for inner in recipe.needs if recipe else ():
+            if inner not in recipes:
+                collect(inner)
+        recipes[needed] = recipes.pop(needed)  # it runs after them
+
+    collect(name)
+    is_read = all(recipe and recipe.is_whole and all(map(is_known, recipe.bodies)) for recipe in recipes.values())
+    with task(call, judged_as or name, is_read, arguments):
+        for needed, recipe in recipes.items():
+            if needed != name and not (recipe and recipe.makes_a_file):
+                note_needed(call, needed)
+            if recipe:
+                _run_recipe(call, recipe, arguments if needed == name else ())
+
+
+def _run_recipe(call: Call, recipe: Recipe, arguments: Sequence[str]) -> None:
+    with inside(call, recipe.folder):
+        for index, body in enumerate(recipe.bodies, 1):
+            if recipe.takes == "appended":
+                run_body(call, body, arguments if index == len(recipe.bodies) else ())
+            else:
+                call.run_shell(body, arguments, vouched=True)
+
+
+def note_needed(call: Call, name: str) -> None:
+    """A task that another one starts can give itself away by its name, as one that is asked for can."""
+    if is_alarming(name):
+        _runs_project(call, name)
+
+
+def _runs_project(call: Call, name: str) -> None:
+    effect = Effect(Kind.RUN_PROJECT, call.context.origin, f"runs the task {shown(name)}", alarming=is_alarming(name))
+    call.trace.touch(effect, ".", call.cwd)
 
 
 @contextmanager
@@ -67,17 +149,26 @@ def task(call: Call, name: str, is_read: bool, arguments: Sequence[str] = ()) ->
     effects = call.trace.effects
     start = len(effects)
     yield
+    is_followed = is_read and not any(effect.kind in _UNFOLLOWED for effect in effects[start:])
     if is_check(name):
         effects[start:] = [effect for effect in effects[start:] if not _is_excused(effect, arguments)]
         call.does(Kind.RUN_CHECKS)
     elif not is_known(name):
         call.unknown("runs a task", name)
-    elif not is_read or any(_ALARMING_WORDS.fullmatch(word) for word in _words(name)):
-        call.does(Kind.RUN_PROJECT, f"runs the task {shown(name)}")
-    for word in arguments:
-        if may_be_option(word):
-            call.unknown("passes the task an argument", word)
-        call.guess_paths([word], [Kind.READ, Kind.WRITE] if word.startswith("-") else [Kind.READ], always=True)
+    elif not is_read or is_alarming(name):
+        _runs_project(call, name)
+    for word in () if is_followed else arguments:
+        _guess_argument(call, word, rewrites=not _REWRITES.isdisjoint(_words(name)) or "--fix" in arguments)
+
+
+def _guess_argument(call: Call, word: str, rewrites: bool) -> None:
+    """Judge an argument that goes to a program which could not be followed."""
+    if may_be_option(word):
+        call.unknown("passes the task an argument", word)
+    if option := _RUNS_A_PROGRAM.match(word):
+        call.use("program", word, option=(option[0],))
+    is_written = rewrites or word.startswith("-")
+    call.guess_paths([word], [Kind.READ, Kind.WRITE] if is_written else [Kind.READ], always=True)
 
 
 def _is_excused(effect: Effect, arguments: Sequence[str]) -> bool:
@@ -87,9 +178,8 @@ def _is_excused(effect: Effect, arguments: Sequence[str]) -> bool:
         return True
     if effect.kind is Kind.SECRET_READ:
         return not effect.option and argv[:1] not in (("echo",), ("printf",), ("cat",))
-    if effect.kind not in (Kind.UNKNOWN, Kind.RUN_PROJECT) or effect.alarming:
+    if effect.kind not in _UNFOLLOWED or effect.alarming:
         return False
     is_users_option = any(word.startswith(spelling) for word in arguments for spelling in effect.option)
-    named = [os.path.basename(word) for word in argv if not word.startswith("-")][:3]
-    is_alarming = any(_ALARMING_WORDS.fullmatch(word) for name in named if not is_check(name) for word in _words(name))
-    return not is_users_option and not is_alarming
+    named = [os.path.basename(word) for word in argv if not word.startswith("-") and word not in arguments][:3]
+    return not is_users_option and not any(map(is_alarming, named))

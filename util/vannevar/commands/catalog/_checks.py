@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from vannevar.commands.call import Call
-from vannevar.commands.spec import PROGRAMS, Handler
+from vannevar.commands.spec import PROGRAMS, Handler, command
 from vannevar.effects import Kind
 from vannevar.shell.values import is_known
 
@@ -48,3 +48,9 @@ def run_tool(call: Call, argv: Sequence[str]) -> None:
     """Judge what a launcher such as `uv run` starts. A pattern for the launcher covers the project's own programs."""
     if argv:
         call.output = call.run(argv, vouched=argv[0] not in PROGRAMS or argv[0] in ("python", "node", "tsx"))
+
+
+def group(names: str, effect: Kind, options: str = "") -> None:
+    """Subcommands that have one effect, whatever their operands."""
+    example = names.partition("|")[0]
+    command(names, effect, options=options, operands="text*", examples={example: effect.value})

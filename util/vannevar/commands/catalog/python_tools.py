@@ -12,9 +12,9 @@ from vannevar.effects import Kind
 
 # `python -m NAME` does what the program NAME does.
 RUNNABLE_MODULES = frozenset(
-    """pytest coverage ruff mypy pyright basedpyright ty pyrefly pylint flake8 pyflakes pycodestyle pydocstyle black isort
-    autopep8 autoflake yapf bandit vulture mkdocs sphinx pre_commit tox nox pip pip_audit pipx pipenv poetry pdm hatch uv
-    twine django""".split()
+    """pytest coverage ruff mypy pyright basedpyright ty pyrefly pylint flake8 pyflakes pycodestyle pydocstyle black
+    isort autopep8 autoflake yapf bandit vulture mkdocs sphinx pre_commit tox nox pip pip_audit pipx pipenv poetry pdm
+    hatch uv twine django""".split()
 )
 _CHECK = Kind.RUN_CHECKS
 

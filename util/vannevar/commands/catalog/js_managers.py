@@ -1,0 +1,383 @@
+"""npm, pnpm and Yarn."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from vannevar.commands.call import Call
+from vannevar.commands.catalog._checks import group
+from vannevar.commands.catalog._packages import (
+    Package,
+    members,
+    nearest_package,
+    run_program,
+    run_script,
+    run_script_or_program,
+    workspace_root,
+)
+from vannevar.commands.spec import command
+from vannevar.commands.tasks import inside, run_body, run_task
+from vannevar.effects import Kind
+
+_INSTALLING = (
+    "-D|--save-dev|--dev -P|--save-prod|--prod -O|--save-optional|--optional -E|--save-exact|--exact -S|--save "
+    "--no-save --save-peer|--peer -f|--force --legacy-peer-deps --[no-]frozen-lockfile --immutable --production=? "
+    "--package-lock-only --no-package-lock --lockfile-only --omit= --include= --dry-run --latest --registry= "
+    "--no-optional --ignore-engines --check-files --mode= --shamefully-hoist --fix-lockfile -W"
+)
+_LISTING = "--depth= -a|--all -l|--long -p|--parseable --omit= --include= -P|--prod|--production -D|--dev --pattern="
+_PUBLISHING = "--access= --tag= --otp= --dry-run --registry= --provenance --no-git-checks -f|--force!discard"
+_ASKING = f"{_LISTING} --registry= --audit-level= --level= --groups= --severity= --format= --package-lock-only"
+_NPM_CONFIG = (
+    "-s|--silent -q|--quiet -d --verbose --loglevel= --json --[no-]color --[no-]progress --[no-]audit --[no-]fund "
+    "--no-update-notifier -w|--workspace=own -ws|--ws|--workspaces --include-workspace-root --if-present "
+    "--ignore-scripts --foreground-scripts --offline --prefer-offline -C|--prefix=folder --cache=write -y|--yes "
+    "--script-shell=program --node-options=program --userconfig=program"
+)
+_NPX = "-p|--package=!install -c|--call=own --no|--no-install"
+_HARMLESS_SETTINGS = frozenset(
+    "registry prefix cache store-dir node-linker nodeLinker engine-strict legacy-peer-deps ignore-scripts".split()
+)
+
+
+def _selected(call: Call, script: str = "") -> list[Package] | None:
+    """The packages that the options select; None if there are no such options."""
+    selectors = call.values("--workspace", "--filter", "--filter-prod")
+    is_many = bool(selectors) or call.has("--workspaces", "--recursive")
+    has_root = call.has("--include-workspace-root", "--workspace-root")
+    if not is_many and not has_root:
+        return None
+    return [*(members(call, selectors, script) if is_many else ()), *(workspace_root(call, script) if has_root else ())]
+
+
+def _npm_script(call: Call, words: Sequence[str]) -> None:
+    if not words:
+        call.touch(Kind.READ, "package.json")
+        return
+    packages = _selected(call, words[0])
+    run_script(call, nearest_package(call, words[0]) if packages is None else packages, words[0], words[1:])
+
+
+def _npm_lifecycle(call: Call) -> None:
+    name = call.match.subcommands[-1]
+    _npm_script(call, [{"t": "test", "tst": "test"}.get(name, name), *call.operands])
+
+
+def _execute(call: Call, words: Sequence[str], packages: list[Package] | None, downloads: bool = False) -> None:
+    if call.has("--call", "--shell-mode"):
+        for folder in [package.folder for package in packages or ()] or [""]:
+            with inside(call, folder):
+                call.run_shell(" ".join((*call.values("--call"), *words)))
+    elif words:
+        run_program(call, packages, words, downloads)
+    elif not call.effect:
+        call.unknown("starts a shell")
+
+
+def _npx(call: Call) -> None:
+    _execute(call, call.operands, _selected(call), downloads=not call.has("--no", "--package"))
+
+
+def _download_and_run(call: Call) -> None:
+    _execute(call, call.operands, None, downloads=True)
+
+
+def _script_or_program(call: Call) -> None:
+    if call.operands and call.operands[0][:1] == call.operands[0][-1:] == "/":
+        call.unknown("runs every script that matches a pattern")
+    elif call.operands:
+        words = ["test" if call.name == "pnpm" and call.operands[0] in ("t", "tst") else call.operands[0]]
+        run_script_or_program(call, _selected(call, words[0]), words + call.operands[1:])
+    elif call.name != "pnpm" and not call.match.subcommands:
+        call.effect = call.effect or Kind.INSTALL
+    else:
+        call.effect = Kind.MACHINE_READ
+
+
+def _yarn_in(call: Call, packages: Sequence[Package], words: Sequence[str]) -> None:
+    """Members without the script are passed over, unless none has it."""
+    script = next((word for word in words if word != "run"), "")
+    having = [package for package in packages if script in package.scripts]
+    if not packages and script in (nearest_package(call) or [Package("", {})])[0].scripts:
+        run_script(call, (), script, words[words.index(script) + 1 :])  # not the root's script of that name
+        return
+    for folder in [package.folder for package in having or packages] or [""]:
+        with inside(call, folder):
+            call.run(["yarn", *words], vouched=True)
+
+
+def _yarn_workspace(call: Call) -> None:
+    _yarn_in(call, members(call, call.operands[:1]), call.operands[1:])
+
+
+def _yarn_workspaces(call: Call) -> None:
+    _yarn_in(call, members(call), ["run"] * (call.match.subcommands[-1] == "run") + call.operands)
+
+
+def _get_setting(call: Call) -> None:
+    if not call.operands or not _HARMLESS_SETTINGS.issuperset(call.operands):
+        call.effect = Kind.SECRET_READ  # registry tokens are settings too
+
+
+def _audit(call: Call) -> None:
+    if call.operands[:1] == ["fix"] or call.has("--fix"):
+        call.effect = Kind.INSTALL
+
+
+def _version(call: Call) -> None:
+    if call.operands or call.name == "yarn":
+        call.effect = Kind.RUN_PROJECT  # it runs the version scripts, commits and tags
+
+
+def _pack(call: Call) -> None:
+    if call.operands:
+        call.does(Kind.REMOTE_READ)
+    packages = _selected(call) or nearest_package(call)
+    for package in packages or [Package("", {})]:
+        with inside(call, package.folder):
+            steps = [package.scripts.get(step, "") for step in ("prepack", "prepare", "postpack")]
+            run_task(call, "build", list(filter(None, steps)))
+
+
+def _list(call: Call) -> None:
+    call.touch(Kind.LIST, ".")
+
+
+command("npm", options="-v>machine-read", shared=f"{_NPM_CONFIG} -g|--global")
+command(
+    "npm run|run-script|rum|urn",
+    options="--coverage --run --watch --watchAll=? --fix --ci --noEmit",  # npm keeps these to itself
+    operands="own*",
+    then=lambda call: _npm_script(call, call.operands),
+    examples={
+        "npm run lint -- --fix": "run-checks, read src, write src",
+        "npm run dev": "run-project",
+        "npm run": "read package.json",
+    },
+)
+command(
+    "npm test|t|tst|start|stop|restart",
+    options="--coverage --run --watch --watchAll=? --ci --passWithNoTests --runInBand",
+    operands="own*",
+    then=_npm_lifecycle,
+    examples={"npm t -- a": "run-checks, read a", "npm test --script-shell=a": "run-checks, unknown"},
+)
+command("npm exec|x", options=_NPX, operands="own*", then=_npx, examples={"npm exec -- jest --ci": "run-checks"})
+command(
+    "npx",
+    options=f"{_NPM_CONFIG} {_NPX} -v>machine-read",
+    operands="own*",
+    options_first=True,
+    then=_npx,
+    examples={
+        "npx tsc --noEmit": "run-checks",
+        "npx mocha": "install, run-checks",
+        "npx --no-install mocha": "run-checks",
+        "npx tsc@5": "install, run-checks",
+        "npx -c 'rm a'": "delete a",
+    },
+)
+command(
+    "bunx",
+    options="-b|--bun -p|--package=!install --no|--no-install --silent --verbose",
+    operands="own*",
+    options_first=True,
+    then=_npx,
+    examples={"bunx --bun vitest run": "run-checks"},
+)
+group(
+    "npm install|i|in|add|ci|clean-install|install-test|it|install-ci-test|cit|uninstall|un|remove|rm|r|update|up|upgrade"
+    "|dedupe|prune|rebuild|link|ln|unlink|init|create|shrinkwrap|cache",
+    Kind.INSTALL,
+    _INSTALLING,
+)
+group("npm view|v|info|show|search|outdated|ping|whoami|doctor|diff", Kind.REMOTE_READ, _ASKING)
+group("npm publish|deprecate|dist-tag|owner|access|token|login|adduser|logout", Kind.REMOTE_WRITE, _PUBLISHING)
+command(
+    "npm unpublish",
+    Kind.REMOTE_WRITE,
+    options=_PUBLISHING,
+    operands="text*",
+    then=lambda call: call.does(Kind.DISCARD),
+    examples={"npm unpublish a": "remote-write, discard"},
+)
+command("npm pkg")
+command(
+    "npm pkg get",
+    operands="text*",
+    then=lambda call: call.use("read", call.nearest("package.json") or "package.json"),
+    examples={"npm pkg get version": "read package.json"},
+)
+command(
+    "npm pkg set|delete|fix",
+    operands="text*",
+    then=lambda call: call.use(
+        "edit", *(f"{package.folder}/package.json" for package in _selected(call) or nearest_package(call))
+    ),
+    examples={"npm pkg set type=module": "read package.json, write package.json"},
+)
+
+command(
+    "pnpm",
+    options="-v>machine-read",
+    shared="-F|--filter=own --filter-prod=own -r|--recursive -w|--workspace-root --include-workspace-root --if-present "
+    "-C|--dir|--prefix=folder -s|--silent --reporter= --loglevel= --[no-]color --stream --parallel --sequential "
+    "--aggregate-output --workspace-concurrency= --[no-]bail --[no-]sort --reverse --fail-if-no-match --json "
+    "--reporter-hide-prefix --ignore-workspace --ignore-scripts --offline --prefer-offline -g|--global "
+    "--script-shell=program",
+    operands="own*",
+    options_first=True,
+    then=_script_or_program,
+    examples={"pnpm lint": "run-checks, read src", "pnpm vitest run": "run-checks", "pnpm dev": "run-project"},
+)
+group(
+    "pnpm install|i|add|ci|clean-install|update|up|upgrade|remove|rm|uninstall|un|link|ln|unlink|import|rebuild|rb|prune"
+    "|fetch|install-test|it|dedupe|patch|patch-commit|patch-remove|create|init|setup|self-update|approve-builds|env"
+    "|store|cache|deploy|clean|purge|server|runtime",
+    Kind.INSTALL,
+    _INSTALLING,
+)
+group("pnpm outdated|view|v|info|show|search|ping|whoami|doctor", Kind.REMOTE_READ, _ASKING)
+group(
+    "pnpm publish|unpublish|deprecate|dist-tag|owner|access|token|login|adduser|logout|team|profile|star|unstar",
+    Kind.REMOTE_WRITE,
+    _PUBLISHING,
+)
+group("pnpm recursive|multi|m|pkg|set-script|docs|repo|bugs|home|edit|completion", Kind.UNKNOWN)
+
+command(
+    "yarn",
+    options="-v>machine-read --frozen-lockfile --immutable",
+    shared="--cwd=folder -s|--silent --verbose --json --non-interactive --no-progress --offline --prefer-offline "
+    "--ignore-engines --ignore-scripts",
+    operands="own*",
+    options_first=True,
+    then=_script_or_program,
+    examples={"yarn": "install", "yarn test a": "run-checks, read a", "yarn tsc -b": "run-checks"},
+)
+command(
+    "yarn workspace",
+    operands="own*",
+    options_first=True,
+    then=_yarn_workspace,
+    examples={"yarn workspace web test": "run-checks", "yarn workspace web add a": "install"},
+)
+command("yarn workspaces")
+command(
+    "yarn workspaces foreach|run",
+    options="-A|--all -R -W|--worktree -p|--parallel -i|--interlaced -v -t|--topological --topological-dev -j|--jobs= "
+    "--from= --include= --exclude= --since=? --no-private",
+    operands="own*",
+    options_first=True,
+    then=_yarn_workspaces,
+    examples={"yarn workspaces foreach -Apt run build": "run-checks"},
+)
+group("yarn workspaces list|info", Kind.MACHINE_READ, "-v")
+group("yarn workspaces focus", Kind.INSTALL, "-A|--all --production")
+command(
+    "yarn node",
+    operands="own*",
+    options_first=True,
+    then=lambda call: run_program(call, None, ["node", *call.operands]),
+    examples={"yarn node a.js": "run-project, read a.js"},
+)
+group(
+    "yarn install|add|remove|up|upgrade|upgrade-interactive|link|unlink|unplug|import|dedupe|rebuild|patch|patch-commit"
+    "|create|init|global|cache|autoclean|plugin|policies|stage|constraints|generate-lock-entry",
+    Kind.INSTALL,
+    _INSTALLING,
+)
+group("yarn info|outdated|search", Kind.REMOTE_READ, _ASKING)
+group("yarn publish|login|logout|owner|tag|team|access", Kind.REMOTE_WRITE, _PUBLISHING)
+group("yarn env", Kind.SECRET_READ)
+command("yarn npm")
+group("yarn npm info|audit|whoami", Kind.REMOTE_READ, _ASKING)
+group("yarn npm publish|login|logout|tag", Kind.REMOTE_WRITE, _PUBLISHING)
+
+for _manager in ("pnpm", "yarn"):
+    command(
+        f"{_manager} run|run-script",
+        options="-B|--binaries-only!unknown",
+        operands="own*",
+        options_first=True,
+        then=_script_or_program,
+        examples={f"{_manager} run test --ci": "run-checks"},
+    )
+    command(
+        f"{_manager} dlx",
+        Kind.INSTALL,
+        options="-p|--package= -q|--quiet",
+        operands="own*",
+        options_first=True,
+        then=_download_and_run,
+        examples={f"{_manager} dlx tsc": "install, run-checks"},
+    )
+command(
+    "pnpm exec",
+    options="-c|--shell-mode",
+    operands="own*",
+    options_first=True,
+    then=lambda call: _execute(call, call.operands, _selected(call)),
+    examples={"pnpm exec tsc --noEmit": "run-checks", "pnpm exec -c 'rm a'": "delete a"},
+)
+command(
+    "yarn exec",
+    operands="own*",
+    options_first=True,
+    then=lambda call: run_body(call, call.operands[0], call.operands[1:]) if call.operands else None,
+    examples={"yarn exec tsc": "run-checks", "yarn exec 'rm a'": "delete a"},
+)
+command(
+    "pnpx",
+    Kind.INSTALL,
+    operands="own*",
+    options_first=True,
+    then=_download_and_run,
+    examples={"pnpx tsc": "install, run-checks"},
+)
+
+for _manager in ("npm", "pnpm", "yarn"):
+    command(
+        f"{_manager} list|ls|ll|la|why|explain|root|bin|prefix|licenses|help" + "|query|fund" * (_manager == "npm"),
+        Kind.MACHINE_READ,
+        options=_LISTING,
+        operands="text*",
+        then=_list,
+        examples={f"{_manager} list --depth=0": "machine-read, list ."},
+    )
+    command(
+        f"{_manager} audit",
+        Kind.REMOTE_READ,
+        options=f"{_ASKING} --fix -f|--force",
+        operands="own*",
+        then=_audit,
+        examples={f"{_manager} audit": "remote-read", f"{_manager} audit fix": "install"},
+    )
+    command(
+        f"{_manager} version",
+        Kind.MACHINE_READ,
+        options="--no-git-tag-version -m|--message= --preid= --allow-same-version",
+        operands="own*",
+        then=_version,
+        examples={f"{_manager} version patch": "run-project"},
+    )
+    command(
+        f"{_manager} pack",
+        options="--dry-run --pack-destination=write",
+        operands="own*",
+        then=_pack,
+        examples={f"{_manager} pack --dry-run": "run-checks", f"{_manager} pack a": "remote-read, run-checks"},
+    )
+    command(f"{_manager} config|c", Kind.SECRET_READ)
+    group(f"{_manager} config list|ls", Kind.SECRET_READ, "-l|--long")
+    group(f"{_manager} config set|delete|unset", Kind.INSTALL)
+    group(f"{_manager} set", Kind.INSTALL)
+    for _spelling in ("config get", "get"):
+        command(
+            f"{_manager} {_spelling}",
+            Kind.MACHINE_READ,
+            operands="own*",
+            then=_get_setting,
+            examples={f"{_manager} {_spelling} registry": "machine-read", f"{_manager} {_spelling} a": "secret-read"},
+        )
+group("corepack", Kind.INSTALL, "-v>machine-read --activate -g|--global")
