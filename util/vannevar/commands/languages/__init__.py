@@ -25,9 +25,13 @@ def source(call: Call, path: str) -> Stream | None:
 
 def program_texts(call: Call, path: str) -> list[str]:
     """Each text that a program in a file or a stream may have; none, with the cause recorded, if it is not known."""
+    return [text for text in input_texts(call, path) if call.program_text(text) is not None]
+
+
+def input_texts(call: Call, path: str) -> list[str]:
+    """Each text that a file or a stream may hold. A stream's may be only partly known."""
     if (stream := source(call, path)) is not None:
-        texts = stream.values if stream.exact else [blurred(stream.values)]
-        return [text for text in texts if call.program_text(text) is not None]
+        return list(stream.values) if stream.exact else [blurred(stream.values)]
     call.touch(Kind.READ, path)
     text = call.script_text(path)
     if text is None:
