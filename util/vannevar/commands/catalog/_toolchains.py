@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from vannevar.commands.call import Call
-from vannevar.commands.spec import Handler
 from vannevar.commands.tasks import is_check, run_task
 from vannevar.effects import Kind
 from vannevar.shell.values import NAME, NUMBER, is_known, shown
@@ -17,7 +16,7 @@ _STEERING_NAME = re.compile(
     |cppcheck|tasks|^(cc|cxx|ld|ar|path|shell)$|(exe|jvm|_ar|_ranlib|_strip)$"""
 )
 _SHIPPING_NAME = re.compile(r"(?i)^(?!.*skip).*(deploy|upload|push|publish(url|profile)|^scan$)")
-_SWITCH = re.compile(rf"(?i)|true|false|on|off|yes|no|[\d{NUMBER}]+")
+_SWITCH = re.compile(rf"(?i)|true|false|on|off|yes|no|[\d.{NUMBER}]*[\d{NUMBER}]")
 _ORDINARY_FLAG = (
     r"-O\w?|-g\w*|-w|-W(?![lap],)[\w=+-]+|-[DU][\w=.]+|-std=[\w+]+|-m(arch|tune|cpu)=[\w.+-]+|-pthread|-pedantic|-static"
     r"|--coverage|-f(no-[\w=,-]+|sanitize=[\w,-]+|PI[CE]|lto|openmp)|-Xm[sx]\d+\w?|-Dfile\.encoding=[\w-]+"
@@ -32,30 +31,11 @@ def around_dashes(call: Call) -> tuple[list[str], list[str]]:
     return call.operands[:at], call.operands[at:]
 
 
-def rewrites(*when: str, unless: Sequence[str] = ()) -> Handler:
-    """A handler for a tool that writes its operands: given one of `when`, or always, but not given one of `unless`."""
-
-    def handler(call: Call) -> None:
-        if (not when or call.has(*when)) and not call.has(*unless):
-            call.use("write", *(path.removesuffix("/...") for path in call.operands))
-
-    return handler
-
-
 def works_in(call: Call, *paths: str) -> None:
     """A build leaves its output beside the project file or in the folder that it is given, so it works there too."""
     for path in paths:
         call.use("read", path)
         call.touch(Kind.RUN_CHECKS, path)
-
-
-def builds(*options: str) -> Handler:
-    """A handler for a tool that takes its project from one of these options."""
-    return lambda call: works_in(call, *call.values(*options))
-
-
-def builds_operands(call: Call) -> None:
-    works_in(call, *call.operands)
 
 
 def passes_operands(call: Call) -> None:
@@ -80,7 +60,8 @@ def run_inline(call: Call, programs: Iterable[str]) -> None:
             call.unknown("runs inline code")
 
 
-def refuse_argument_files(call: Call) -> None:
+def refuse_response_files(call: Call) -> None:
+    """Compilers expand `@file` before they read options, so it counts even as an option's value."""
     for word in call.context.origin.argv[1:]:
         if word.startswith("@"):
             call.unknown(f"takes more arguments from {shown(word[1:])}", word)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._toolchains import allow_only, around_dashes, refuse_argument_files, rewrites
+from vannevar.commands.catalog._checks import fixes
+from vannevar.commands.catalog._toolchains import allow_only, around_dashes, refuse_response_files
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 
@@ -14,7 +15,7 @@ _LINKER = (
 
 
 def _compile(call: Call) -> None:
-    refuse_argument_files(call)
+    refuse_response_files(call)
     allow_only(call, "-f*", r"(?!.*(plugin|mapper))[\w+-]+(=[\w,+-]+)?|(file|debug|macro)-prefix-map=[\w./=-]+")
     allow_only(call, "-W*", r"[\w+=#-]*")
     allow_only(call, "-Wl,*", f"{_LINKER}(,{_LINKER})*")
@@ -22,7 +23,7 @@ def _compile(call: Call) -> None:
 
 
 def _tidy(call: Call) -> None:
-    refuse_argument_files(call)
+    refuse_response_files(call)
     sources, flags = around_dashes(call)
     call.use("edit" if call.has("-fix") else "read", *sources)
     if flags := [*flags, *call.values("-extra-arg")]:
@@ -30,21 +31,21 @@ def _tidy(call: Call) -> None:
 
 
 def _format(call: Call) -> None:
-    refuse_argument_files(call)
-    rewrites("-i")(call)
+    refuse_response_files(call)
+    fixes("-i")(call)
     call.use("read", *(style[5:] for style in call.values("-style") if style.startswith("file:")))
 
 
 command(
     "cc|c++|gcc|g++|clang|clang++|gfortran",
     Kind.RUN_CHECKS,
-    options="-c -S -E -P -C -H -v -w -s -g* -O* -o=write -o*=write -x= -xc -xc++ -std= -stdlib= -ansi -pedantic "
-    "-pedantic-errors -D= -D* -U= -U* -I=list -I*=list -L=list -L*=list -l= -l* -isystem=list -iquote=list "
-    "-isysroot=list -include=read -f*=own -framework= -W*=own -Wl,*=own -m*=own -M -MM -MD -MMD -MP -MF=write -MT= -dM "
-    "-pthread -pipe -shared -static -static-libgcc -static-libstdc++ -dynamiclib -rdynamic -pie -no-pie -nostdlib "
-    "-nostdinc -pg --coverage -arch= -target|--target= -emit-llvm --analyze -dumpversion -dumpfullversion -dumpmachine "
-    "-print-search-dirs -print-file-name= -B*=program -wrapper=program -specs=program -Xclang=program "
-    "-Xlinker=program",
+    options="-c -S -E -P -C -H -v -w -s -g|-g0|-g1|-g2|-g3 -ggdb* -gdwarf* -gline-tables-only -gsplit-dwarf -O* "
+    "-o=write -o*=write -x= -xc -xc++ -std= -stdlib= -ansi -pedantic -pedantic-errors -D= -D* -U= -U* -I=list -I*=list "
+    "-L=list -L*=list -l= -l* -isystem=list -iquote=list -isysroot=list -include=read -f*=own -framework= -W*=own "
+    "-Wl,*=own -m*=own -M -MM -MD -MMD -MP -MF=write -MT= -dM -pthread -pipe -shared -static -static-libgcc "
+    "-static-libstdc++ -dynamiclib -rdynamic -pie -no-pie -nostdlib -nostdinc -pg --coverage -arch= -target|--target= "
+    "-emit-llvm --analyze -dumpversion -dumpfullversion -dumpmachine -print-search-dirs -print-file-name= -B*=program "
+    "-wrapper=program -specs=program -Xclang=program -Xlinker=program",
     operands="read*",
     syntax="long",
     then=_compile,
@@ -110,7 +111,7 @@ command(
     options="-aAgjlmnoprSuUvDP -C|--demangle --dynamic --defined-only --undefined-only --extern-only --size-sort "
     "--print-size --numeric-sort -t|--radix= --plugin=program",
     operands="read*",
-    then=refuse_argument_files,
+    then=refuse_response_files,
     examples={"nm -gC a.o": "read a.o"},
 )
 command(
@@ -119,7 +120,7 @@ command(
     "--dwarf=? -M|--disassembler-options= -j|--section= -m|--architecture= -b|--target= --start-address= "
     "--stop-address= --macho",
     operands="read*",
-    then=refuse_argument_files,
+    then=refuse_response_files,
     examples={"objdump -d -M intel a": "read a"},
 )
 command(
@@ -127,14 +128,14 @@ command(
     options="-aAdeghlnrsStVWC --all --wide --file-header --program-headers --sections --section-headers --symbols "
     "--syms --dyn-syms --dynamic --relocs --notes --debug-dump=? -x|--hex-dump= -p|--string-dump=",
     operands="read*",
-    then=refuse_argument_files,
+    then=refuse_response_files,
     examples={"readelf -dW a": "read a"},
 )
 command(
     "otool",
     options="-LlhDtvVfIor -arch= -s=text,text",
     operands="read*",
-    then=refuse_argument_files,
+    then=refuse_response_files,
     examples={"otool -L a": "read a"},
 )
 command("ldd", options="-vudr", operands="read*", examples={"ldd a": "read a"})
@@ -142,14 +143,14 @@ command(
     "size",
     options="-ABdxmt --format= --totals",
     operands="read*",
-    then=refuse_argument_files,
+    then=refuse_response_files,
     examples={"size a": "read a"},
 )
 command(
     "addr2line|c++filt",
     options="-afCinps -e|--exe=read",
     operands="text*",
-    then=refuse_argument_files,
+    then=refuse_response_files,
     examples={"addr2line -fe a 0x10": "read a"},
 )
 command(
@@ -164,7 +165,7 @@ command(
     Kind.RUN_CHECKS,
     options="-abcfnprt -o|--object-directory=list",
     operands="read*",
-    then=refuse_argument_files,
+    then=refuse_response_files,
     examples={"gcov -b a.c": "run-checks, read a.c"},
 )
 command(

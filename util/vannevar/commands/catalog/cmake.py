@@ -8,12 +8,18 @@ from vannevar.commands.call import Call
 from vannevar.commands.catalog._toolchains import allow_only, around_dashes, build_targets, define, works_in
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
+from vannevar.shell.values import NUMBER, is_number
 
-_NATIVE_OPTION = re.compile(r"-[jkl]\d*|\d+|-v|-s|-quiet|VERBOSE=1")
+_NATIVE_OPTION = re.compile(rf"(-[jkl])?[\d{NUMBER}]*|-v|-s|-quiet|VERBOSE=1")
 
 
 def _definitions(call: Call) -> None:
-    define(call, (re.sub(r"^(\w+):[A-Z]+=", r"\1=", text) for text in call.values("-D", "-D*")))
+    for text in call.values("-D", "-D*"):
+        name, _, value = re.sub(r"^(\w+):[A-Z]+=", r"\1=", text).partition("=")
+        if name == "CMAKE_TOOLCHAIN_FILE":
+            call.use("code", value)
+        elif name != "CMAKE_INSTALL_PREFIX":  # only an install uses it
+            define(call, [f"{name}={value}"])
 
 
 def _cmake(call: Call) -> None:
@@ -26,7 +32,7 @@ def _cmake(call: Call) -> None:
     words, native = around_dashes(call)
     has_folder = bool(words) and not call.has("--preset")
     works_in(call, *words[:has_folder])
-    build_targets(call, [*call.values("-t"), *(word for word in words[has_folder:] if not word.isdigit())])
+    build_targets(call, [*call.values("-t"), *(word for word in words[has_folder:] if not is_number(word))])
     call.use("program", *(word for word in native if not _NATIVE_OPTION.fullmatch(word)))
 
 

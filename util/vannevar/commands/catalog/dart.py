@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._toolchains import passes_operands, rewrites, run_script
+from vannevar.commands.catalog._checks import fixes
+from vannevar.commands.catalog._toolchains import passes_operands, run_script
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 
@@ -105,8 +106,8 @@ command(
     Kind.RUN_CHECKS,
     options="--apply -n|--dry-run --code=",
     operands="target?",
-    then=rewrites("--apply"),
-    examples={"dart fix --apply": "run-checks"},
+    then=fixes("--apply"),
+    examples={"dart fix --apply": "run-checks, write ."},
 )
 command("dart compile")
 command(

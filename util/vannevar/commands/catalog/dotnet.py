@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.call import Call
+from vannevar.commands.catalog._checks import formats
 from vannevar.commands.catalog._toolchains import (
     allow_only,
     around_dashes,
     build_targets,
     define,
-    refuse_argument_files,
-    rewrites,
+    refuse_response_files,
     run_script,
     works_in,
 )
@@ -26,7 +26,8 @@ _MSBUILD = (
     "-bl:*|-binarylogger:*=own -restore|-graph -getproperty:*|-getitem:*|--getProperty:*|--getItem:*= -version|-ver"
 )
 _BUILD = (
-    f"{_MSBUILD} -c|--configuration= -f|--framework= -r|--runtime= -a|--arch= --os= -v|--verbosity= -o|--output=write "
+    f"{_MSBUILD} -c|--configuration= -c:*|--configuration:*= -f|--framework= -r|--runtime= "
+    "-a|--arch= --os= -v|--verbosity= -o|--output=write "
     "--artifacts-path=write --no-restore --no-build --no-incremental --no-dependencies --force --sc|--self-contained "
     "--no-self-contained --use-current-runtime --version-suffix= --disable-build-servers --include-symbols "
     "--include-source"
@@ -50,7 +51,7 @@ def _properties(call: Call) -> None:
 
 
 def _build(call: Call) -> None:
-    refuse_argument_files(call)
+    refuse_response_files(call)
     projects, settings = around_dashes(call)
     if any(_normal(word) != word for word in projects):
         call.effect = None
@@ -64,7 +65,7 @@ def _build(call: Call) -> None:
     define(call, (word for word in settings if "=" in word))
     call.guess_paths(word for word in settings if "=" not in word)
     build_targets(call, (name for text in call.values("-t:*") for name in re.split("[;,]", text)))
-    for logger in call.values("--logger", "--collect"):
+    for logger in call.values("--logger", "--logger:*", "--collect", "--collect:*"):
         define(call, (pair for pair in logger.split(";") if "=" in pair or not is_known(pair)))
     for text in call.values("-bl:*"):
         call.use("write", *(part.rpartition("=")[2] for part in text.split(";")))
@@ -160,10 +161,11 @@ command(
 command(
     "dotnet test",
     Kind.RUN_CHECKS,
-    options=f"{_BUILD} --filter= -l|--logger=own --collect=own --collect:*= -s|--settings=code -t|--list-tests "
-    "--results-directory=write -d|--diag=write -e|--environment=own --blame --blame-crash --blame-hang "
-    "--blame-hang-timeout= --blame-hang-dump-type= --test-adapter-path=program --project=own --solution=own "
-    "--filter-class= --filter-method= --filter-trait= --treenode-filter= --report-trx --coverage --no-progress",
+    options=f"{_BUILD} --filter= --filter:* -l|--logger=own -l:*|--logger:*=own --collect=own --collect:*=own "
+    "-s|--settings=code -t|--list-tests --results-directory=write -d|--diag=write -e|--environment=own --blame "
+    "--blame-crash --blame-hang --blame-hang-timeout= --blame-hang-dump-type= --test-adapter-path=program "
+    "--project=own --solution=own --filter-class= --filter-method= --filter-trait= --treenode-filter= --report-trx "
+    "--coverage --no-progress",
     operands="own*",
     then=_build,
     examples={"dotnet test --filter 'Name~A' --logger 'console;verbosity=detailed'": "run-checks"},
@@ -262,7 +264,7 @@ command(
     Kind.RUN_CHECKS,
     shared="--check --write-stdout --no-cache --fast --skip-validation --skip-write --config-path=read --log-level=",
     operands="target*",
-    then=rewrites(unless=["--check"]),
+    then=formats("--check"),
     examples={"dotnet csharpier --check .": "machine-read, run-checks, read ."},
 )
 command(

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._toolchains import rewrites, run_inline, run_script, run_tasks
+from vannevar.commands.catalog._checks import formats
+from vannevar.commands.catalog._toolchains import run_inline, run_script, run_tasks
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 
@@ -13,6 +14,7 @@ _MIX_TASKS = {
     r"hex\.(outdated|info|search|audit)|deps\.audit": Kind.REMOTE_READ,
     r"hex\.(publish|retire)": Kind.REMOTE_WRITE,
     r"ecto\.(drop|reset)": Kind.DISCARD,
+    r"cmd|do": Kind.UNKNOWN,
     r"help": Kind.MACHINE_READ,
 }
 
@@ -53,7 +55,7 @@ command(
     Kind.RUN_CHECKS,
     options="--check-formatted --dry-run --force --migrate --no-exit --dot-formatter=code",
     operands="target*",
-    then=rewrites(unless=["--check-formatted", "--dry-run"]),
+    then=formats("--check-formatted", "--dry-run"),
     examples={"mix format a.ex": "run-checks, read a.ex, write a.ex"},
 )
 command(
@@ -93,7 +95,7 @@ command(
     Kind.RUN_CHECKS,
     options="-c|--check -w|--write",
     operands="target*",
-    then=rewrites(unless=["--check"]),
+    then=formats("--check"),
     examples={"gleam format --check src": "run-checks, read src"},
 )
 command("rebar3 version|help", Kind.MACHINE_READ, examples={"rebar3 version": "machine-read"})

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._toolchains import allow_only, passes_operands, rewrites, run_tasks
+from vannevar.commands.catalog._checks import fixes
+from vannevar.commands.catalog._toolchains import allow_only, passes_operands, run_tasks
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 
@@ -86,7 +87,7 @@ command(
     Kind.RUN_CHECKS,
     options="-i|--inplace --check -o|--output=write --enable-outside-detected-project",
     operands="read*",
-    then=rewrites("-i"),
+    then=fixes("-i"),
     examples={"ocamlformat -i a.ml": "run-checks, read a.ml, write a.ml"},
 )
 command("opam")

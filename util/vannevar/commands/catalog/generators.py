@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._toolchains import refuse_argument_files
+from vannevar.commands.catalog._toolchains import refuse_response_files
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 from vannevar.shell.values import is_known
@@ -24,7 +24,7 @@ def _buf(call: Call) -> None:
 
 
 def _protoc(call: Call) -> None:
-    refuse_argument_files(call)
+    refuse_response_files(call)
     for output in call.values(*(f"--{language}_out" for language in _LANGUAGES)):
         call.use("write", output.split(":", 1)[-1])
 

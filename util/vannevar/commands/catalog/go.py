@@ -82,9 +82,7 @@ def _install(call: Call) -> None:
 
 
 def _settings(call: Call) -> dict[str, str]:
-    """The folders that `go env` names, where the command has not set them itself."""
-    if any(map(call.variable, ("GOPATH", "GOMODCACHE", "GOROOT", "GOCACHE", "GOBIN", "GOENV"))):
-        return {}
+    """The folders that `go env` names; none where the command has moved one of them."""
     environment, home = call.host.environment, call.host.home
     path = environment.get("GOPATH") or f"{home}/go"
     usual = {
@@ -93,16 +91,20 @@ def _settings(call: Call) -> dict[str, str]:
         "GOROOT": "/usr/local/go",
         "GOCACHE": f"{home}/{'Library/Caches' if call.host.is_bsd else '.cache'}/go-build",
     }
-    return {name: environment.get(name) or folder for name, folder in usual.items()}
+    folders = {name: environment.get(name) or folder for name, folder in usual.items()}
+    is_moved = any(value != folders.get(name) for name in (*folders, "GOENV") for value in call.variable(name))
+    return {} if is_moved else folders
 
 
 def _env(call: Call) -> None:
     if call.has("-w", "-u"):
         call.use("write", f"{call.host.home}/.config/go/env")
     elif len(call.operands) == 1 and not call.has("-json", "-changed"):
-        known = {"GOOS": NAME, "GOARCH": NAME, "GOHOSTOS": NAME, "GOHOSTARCH": NAME, **_settings(call)}
-        if (name := call.operands[0]) in known and not call.variable(name):
-            call.output = Stream.line(known[name])
+        name = call.operands[0]
+        if re.fullmatch("GO(HOST)?(OS|ARCH)", name) and not call.variable(name):
+            call.output = Stream.line(NAME)
+        elif folder := _settings(call).get(name):
+            call.output = Stream.line(folder)
 
 
 def _module_folder(call: Call, module: str) -> str | None:

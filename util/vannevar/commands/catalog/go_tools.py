@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._toolchains import around_dashes, rewrites
+from vannevar.commands.catalog._checks import fixes
+from vannevar.commands.catalog._toolchains import around_dashes
 from vannevar.commands.catalog.go import use_packages
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
@@ -17,9 +18,10 @@ def _analyse(call: Call) -> None:
 
 
 def _lint(call: Call) -> None:
-    rewrites("--fix")(call)
-    for formats in call.values("--out-format"):
-        call.use("write", *(each.partition(":")[2] if is_known(each) else each for each in formats.split(",")))
+    if call.has("--fix") or (call.match.subcommands == ["fmt"] and not call.has("-d", "--diff-colored")):
+        call.use("write", *(path.removesuffix("/...") for path in call.operands))
+    for outputs in call.values("--out-format"):
+        call.use("write", *(each.partition(":")[2] if is_known(each) else each for each in outputs.split(",")))
 
 
 def _summarise_tests(call: Call) -> None:
@@ -34,7 +36,7 @@ command(
     options="-l -w -d -e -s -v -r= -extra -lang= -modpath= -local= -format-only -srcdir=list -version",
     operands="target*",
     syntax="long",
-    then=rewrites("-w"),
+    then=fixes("-w"),
     examples={"gofmt -l .": "run-checks, read .", "gofmt -s -w a.go": "run-checks, read a.go, write a.go"},
 )
 command(
@@ -43,7 +45,7 @@ command(
     options="-w|--write-output -l|--list-files -m|--max-len= -t|--tab-len= --dry-run --shorten-comments "
     "--base-formatter=program",
     operands="target*",
-    then=rewrites("-w"),
+    then=fixes("-w"),
     examples={"golines -m 120 -w a.go": "run-checks, read a.go, write a.go"},
 )
 command("golangci-lint", shared="-v|--verbose --color= -h -c|--config=code --no-config")
@@ -72,7 +74,7 @@ command(
     Kind.RUN_CHECKS,
     options="-E|--enable= -d|--diff --diff-colored --stdin",
     operands="target*",
-    then=rewrites(unless=["-d", "--diff-colored"]),
+    then=_lint,
     examples={"golangci-lint fmt src": "run-checks, read src, write src"},
 )
 command(
@@ -125,7 +127,7 @@ command(
     Kind.RUN_CHECKS,
     options="-d|-diff|-declaration -l|-list -w|-write -json -markdown -severity=",
     operands="target*",
-    then=rewrites("-w"),
+    then=fixes("-w"),
     examples={"gopls references a.go:3:4": "run-checks, read a.go"},
 )
 command("goreleaser", options="-v", shared="-f|--config=code --verbose -q|--quiet")

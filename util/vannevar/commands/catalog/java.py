@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._toolchains import define, refuse_argument_files, rewrites, run_inline, run_tasks
+from vannevar.commands.catalog._checks import fixes, formats
+from vannevar.commands.catalog._toolchains import define, refuse_response_files, run_inline, run_tasks
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 
@@ -18,7 +19,7 @@ _LEIN_TASKS = {
 
 
 def _class_path(call: Call) -> None:
-    refuse_argument_files(call)
+    refuse_response_files(call)
     for paths in call.values("-cp", "--module-path", "-sourcepath"):
         call.use("target", *paths.split(":"))
 
@@ -40,7 +41,7 @@ def _compile(call: Call) -> None:
 
 
 def _jar(call: Call) -> None:
-    refuse_argument_files(call)
+    refuse_response_files(call)
     mode, *files = call.operands or [""]
     if call.has("-t") or re.fullmatch("tv?f|tfv", mode):
         call.use("read", *(call.operands if call.has("-t") else files))
@@ -50,7 +51,7 @@ def _jar(call: Call) -> None:
 
 
 def _detekt(call: Call) -> None:
-    refuse_argument_files(call)
+    refuse_response_files(call)
     for paths in call.values("-i"):
         call.use("edit" if call.has("-ac") else "read", *re.split("[,;:]", paths))
     call.use("write", *(report.partition(":")[2] or report for report in call.values("-r")))
@@ -58,13 +59,13 @@ def _detekt(call: Call) -> None:
 
 
 def _ktlint(call: Call) -> None:
-    rewrites("-F")(call)
+    fixes("-F")(call)
     define(call, (part for text in call.values("--reporter") for part in text.split(",")))
 
 
 def _format_java(call: Call) -> None:
-    refuse_argument_files(call)
-    rewrites("-i")(call)
+    refuse_response_files(call)
+    fixes("-i")(call)
 
 
 def _lein(call: Call) -> None:
@@ -136,6 +137,11 @@ command(
     examples={"ktlint -F a.kt": "run-checks, read a.kt, write a.kt"},
 )
 command(
+    "ktlint installGitPreCommitHook|installGitPrePushHook",
+    Kind.GIT_REWRITE,
+    examples={"ktlint installGitPreCommitHook": "git-rewrite"},
+)
+command(
     "detekt|detekt-cli",
     Kind.RUN_CHECKS,
     options="-i|--input=own -c|--config=read -r|--report=own -b|--baseline=own -cb|--create-baseline "
@@ -159,7 +165,7 @@ command(
     options="--test|--check --list -n|--dry-run --stdout -c|--config=read --mode= --diff --diff-branch= --exclude= "
     "--quiet --non-interactive --kotlinlang-style --google-style --set-exit-if-changed",
     operands="target*",
-    then=rewrites(unless=["--test", "--list", "-n", "--stdout"]),
+    then=formats("--test", "--list", "-n", "--stdout"),
     examples={"scalafmt --test src": "run-checks, read src"},
 )
 command(

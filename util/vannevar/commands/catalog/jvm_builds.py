@@ -6,7 +6,6 @@ import re
 
 from vannevar.commands.call import Call
 from vannevar.commands.catalog._toolchains import (
-    allow_only,
     around_dashes,
     define,
     run_tasks,
@@ -61,14 +60,20 @@ def _gradle(call: Call) -> None:
     run_tasks(call, (name.rpartition(":")[2] if is_known(name) else name for name in call.operands), _GRADLE_TASKS)
 
 
+def _asks_about_project(call: Call) -> bool:
+    """Other expressions reach the passwords in Maven's settings."""
+    expressions = [text for text in call.values("-D*", "-D") if text.startswith("expression")]
+    return bool(expressions) and all(re.fullmatch(r"expression=project\.[\w.]+", text) for text in expressions)
+
+
 def _maven(call: Call) -> None:
     define(call, call.values("-D*", "-D"))
     works_in(call, *call.values("-f"))
     for goal in call.operands:
         if kind := standard_effect(goal, _MAVEN_GOALS):
             call.does(kind, option=(goal,) * (kind is Kind.SECRET_READ))
-        elif goal == "help:evaluate" and any(re.match(r"expression=project\.", text) for text in call.values("-D*")):
-            allow_only(call, "-D*", r"expression=project\.[\w.]+|forceStdout(=true)?")
+        elif goal == "help:evaluate" and _asks_about_project(call):
+            call.does(Kind.RUN_CHECKS)
         else:  # Maven downloads whichever plug-in is named
             call.unknown(f"runs the goal {shown(goal)}", goal)
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.call import TREE, Call
-from vannevar.commands.catalog._toolchains import allow_only, refuse_argument_files, rewrites
+from vannevar.commands.catalog._checks import fixes, formats, rewrite
+from vannevar.commands.catalog._toolchains import allow_only, refuse_response_files
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 
@@ -30,12 +31,12 @@ def _dprint(call: Call) -> None:
     allow_only(call, "--config", "[^:]+")  # a URL would bring plug-ins of its own
     call.use("code", *call.values("--config"))
     if call.match.subcommands == ["fmt"]:
-        call.use("write", *call.operands)
+        rewrite(call, call.operands)
 
 
 def _spell(call: Call) -> None:
-    refuse_argument_files(call)
-    rewrites("-w")(call)
+    refuse_response_files(call)
+    fixes("-w")(call)
     if call.has("-C", "-A", "-B", "--hidden", "--no-ignore"):  # whole lines, or lines of ignored files, are printed
         call.use("tree", *call.operands or ["."])
 
@@ -46,7 +47,7 @@ def _gitleaks(call: Call) -> None:
 
 
 def _semgrep(call: Call) -> None:
-    rewrites("-a")(call)
+    fixes("-a")(call)
     for rules in call.values("-c") or ["auto"] * (not call.has("-e")):
         if re.match(r"auto$|[prs]/|https?://", rules):
             call.does(Kind.REMOTE_READ, "downloads rules")
@@ -74,7 +75,7 @@ command(
     "-mn|--minify --apply-ignore --filename= --to-json -version",
     operands="target*",
     syntax="long",
-    then=rewrites("-w"),
+    then=fixes("-w"),
     examples={"shfmt -i 2 -ci -w a.sh": "run-checks, read a.sh, write a.sh"},
 )
 command(
@@ -109,7 +110,7 @@ command(
     options="-lint -dry -quiet -dstar -conf=read -formatter= -exclude= -version",
     operands="target*",
     syntax="long",
-    then=rewrites(unless=["-lint", "-dry"]),
+    then=formats("-lint", "-dry"),
     examples={"yamlfmt -lint .": "run-checks, read ."},
 )
 command(
@@ -136,7 +137,7 @@ command(
     Kind.RUN_CHECKS,
     options="--check --diff -o|--option=",
     operands="target*",
-    then=rewrites(unless=["--check"]),
+    then=formats("--check"),
     examples={"taplo fmt a.toml": "run-checks, read a.toml, write a.toml"},
 )
 command(

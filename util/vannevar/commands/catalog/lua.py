@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._toolchains import allow_only, rewrites, run_inline, run_script
+from vannevar.commands.catalog._checks import formats
+from vannevar.commands.catalog._toolchains import allow_only, run_inline, run_script
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 
@@ -45,7 +46,7 @@ command(
     options="-c|--check -f|--config-path=read -g|--glob= -s|--search-parent-directories -v|--verbose --verify --color= "
     "--respect-ignores --output-format= --indent-type= --indent-width= --column-width= --quote-style=",
     operands="target*",
-    then=rewrites(unless=["--check"]),
+    then=formats("--check"),
     examples={"stylua --check .": "run-checks, read ."},
 )
 command(

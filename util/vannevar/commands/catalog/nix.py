@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._toolchains import around_dashes, passes_operands, rewrites
+from vannevar.commands.catalog._checks import fixes, formats
+from vannevar.commands.catalog._toolchains import around_dashes, passes_operands
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 from vannevar.shell.values import is_known
@@ -107,7 +108,7 @@ command(
     Kind.RUN_CHECKS,
     options="-c|--check -q|--quiet -s|--strict -v|--verify -w|--width= -e|--exclude=",
     operands="target*",
-    then=rewrites(unless=["--check"]),
+    then=formats("--check"),
     examples={"nixfmt a.nix": "run-checks, read a.nix, write a.nix"},
 )
 command("statix", shared="-i|--ignore= -o|--format= -c|--config=read -u|--unrestricted")
@@ -118,6 +119,6 @@ command(
     Kind.RUN_CHECKS,
     options="-e|--edit -f|--fail -q|--quiet -l|--no-lambda-arg -L|--no-lambda-pattern-names -_|--no-underscore",
     operands="target*",
-    then=rewrites("-e"),
+    then=fixes("-e"),
     examples={"deadnix -f .": "run-checks, read ."},
 )

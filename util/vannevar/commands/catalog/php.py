@@ -6,11 +6,13 @@ import json
 import os
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._toolchains import allow_only, rewrites, run_inline, run_script, run_tasks
+from vannevar.commands.catalog._checks import fixes, formats
+from vannevar.commands.catalog._toolchains import allow_only, run_inline, run_script, run_tasks
 from vannevar.commands.programs import known_name
 from vannevar.commands.spec import command
-from vannevar.commands.tasks import run_task
+from vannevar.commands.tasks import is_check, run_task
 from vannevar.effects import Kind
+from vannevar.shell.values import shown
 
 _SETTING = (
     r"(memory_limit|max_execution_time|error_reporting|display_errors|xdebug\.mode|pcov\.enabled|zend\.assertions"
@@ -29,6 +31,7 @@ _CONSOLE = "-q|--quiet -v|-vv|-vvv|--verbose -n|--no-interaction --[no-]ansi -V 
 _ARTISAN = {
     r"migrate:(fresh|reset|refresh)|db:wipe": Kind.DISCARD,
     r"config:show|env:decrypt": Kind.SECRET_READ,
+    r".*": Kind.RUN_PROJECT,  # not judged by name: `schedule:test` runs a job
 }
 
 
@@ -48,7 +51,7 @@ def _php(call: Call) -> None:
         call.trace, script, call.cwd
     ):
         call.run(call.operands)
-    elif script or not call.effect:
+    elif script or not (call.effect or call.has("-S")):
         run_script(call, call.operands)
 
 
@@ -58,6 +61,11 @@ def _artisan(call: Call) -> None:
     if call.match.subcommands[1:] != ["test"]:
         run_tasks(call, call.operands[:1] or ["list"], _ARTISAN)
         call.guess_paths(call.operands[1:])
+
+
+def _analyse(call: Call) -> None:
+    if call.has("-b"):  # the baseline's name may follow as a word of its own
+        call.use("write", *call.operands)
 
 
 def _sniff(call: Call) -> None:
@@ -77,15 +85,15 @@ def _scripts(call: Call) -> dict[str, object]:
     return scripts if isinstance(scripts, dict) else {}
 
 
-def _bodies(scripts: dict[str, object], name: str, seen: set[str]) -> list[str]:
+def _bodies(call: Call, scripts: dict[str, object], name: str, callers: frozenset[str]) -> list[str]:
     """The shell programs of a script and of those that it refers to as `@name`."""
-    seen.add(name)
-    script = scripts.get(name, [])
+    call.trace.step()
+    script = scripts.get(name, []) if name not in callers else []
     bodies = []
     for step in script if isinstance(script, list) else [script]:
         first, _, rest = str(step).partition(" ")
         if first.startswith("@") and first[1:] in scripts:
-            bodies += _bodies(scripts, first[1:], seen) if first[1:] not in seen else []
+            bodies += (f"{body} {rest}" for body in _bodies(call, scripts, first[1:], callers | {name}))
         elif first == "@putenv":
             bodies.append(f"export {rest}")
         else:
@@ -98,7 +106,9 @@ def _bodies(scripts: dict[str, object], name: str, seen: set[str]) -> list[str]:
 def _script(call: Call) -> None:
     if call.operands and not call.has("-l"):
         name, *arguments = call.operands
-        bodies = _bodies(_scripts(call), name, set())
+        bodies = _bodies(call, _scripts(call), name, frozenset())
+        if not bodies and not is_check(name):
+            call.unknown(f"has the unknown subcommand {shown(name)}", name)
         call.cwd = os.path.dirname(call.nearest("composer.json") or call.absolute("composer.json"))
         run_task(call, name, bodies, [word for word in arguments if word != "--"])
 
@@ -106,7 +116,7 @@ def _script(call: Call) -> None:
 command(
     "php",
     options="-l|--syntax-check -r=own -d|--define=own -n -v|--version>machine-read -m|--modules>machine-read "
-    "--ini>machine-read --ri=>machine-read -i|--info>secret-read -S=>process -t=list",
+    "--ini>machine-read --ri=>machine-read -i|--info>secret-read -S=!process -t=list",
     operands="own*",
     options_first=True,
     then=_php,
@@ -139,7 +149,7 @@ command(
     operands="own*",
     options_first=True,
     then=_script,
-    examples={"composer test": "run-checks", "composer serve": "run-project"},
+    examples={"composer test": "run-checks", "composer global update": "unknown, run-project, read update"},
 )
 command(
     "composer run|run-script",
@@ -191,7 +201,7 @@ command(
     "phpstan analyse|analyze|clear-result-cache",
     Kind.RUN_CHECKS,
     operands="target*",
-    then=rewrites("-b"),  # the baseline's name may follow as a word of its own
+    then=_analyse,
     examples={"phpstan analyse src --memory-limit=1G": "run-checks, read src"},
 )
 command(
@@ -200,7 +210,7 @@ command(
     options="-c|--config=code --no-cache --no-progress --show-info= --output-format= --threads= --stats --diff "
     "--taint-analysis --find-unused-code --report=write --set-baseline=write --alter --issues= --dry-run",
     operands="target*",
-    then=rewrites("--alter", unless=["--dry-run"]),
+    then=fixes("--alter"),
     examples={"psalm --no-cache": "run-checks"},
 )
 command("php-cs-fixer|rector", shared=_CONSOLE)
@@ -210,7 +220,7 @@ command(
     options="--dry-run --diff -c|--config=code --rules= --allow-risky= --using-cache= --format= --path-mode= "
     "--show-progress= --no-progress-bar --clear-cache",
     operands="target*",
-    then=rewrites(unless=["--dry-run"]),
+    then=formats("--dry-run"),
     examples={"php-cs-fixer fix src": "run-checks, read src, write src", "rector process --dry-run": "run-checks"},
 )
 command(
@@ -225,8 +235,8 @@ command(
     Kind.RUN_CHECKS,
     options=f"{_CONSOLE} --test --dirty --diff= --repair --bail --preset= --config=read --format= -p|--parallel",
     operands="target*",
-    then=rewrites(unless=["--test"]),
-    examples={"pint --dirty": "run-checks", "pint a.php": "run-checks, read a.php, write a.php"},
+    then=formats("--test"),
+    examples={"pint --dirty": "run-checks, write .", "pint a.php": "run-checks, read a.php, write a.php"},
 )
 for _name, _role in (("phpcs", "target*"), ("phpcbf", "edit*")):
     command(

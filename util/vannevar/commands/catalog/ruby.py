@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._toolchains import allow_only, rewrites, run_inline, run_script, run_tasks
+from vannevar.commands.catalog._checks import fixes, run_tool
+from vannevar.commands.catalog._toolchains import allow_only, run_inline, run_script, run_tasks
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 from vannevar.shell.values import is_known
@@ -22,7 +23,7 @@ _TASKS = {
 _DEFAULT_TASK = re.compile(
     r"^task[ (](?:default:|:default *=>) *(?:%[iw])?[\[(]?([\w:, '\"]+)[\])]*[ \r]*$", re.MULTILINE
 )
-_TEST_OPTIONS = r"( *(-v|--verbose|(-n|--name|--seed)[ =]['\"]?[\w/|.*^$]+['\"]?))*"
+_TEST_OPTIONS = r"( *(-v|--verbose|(-n|--name|--seed)[ =]['\"]?[\w/.*^]+['\"]?))*"
 
 
 def _is_test(call: Call, path: str) -> bool:
@@ -98,8 +99,13 @@ def _rails(call: Call) -> None:
         call.effect = Kind.MACHINE_READ
 
 
+def _rails_test(call: Call) -> None:
+    """Some releases hand the whole line to Rake, which runs each word that names a task."""
+    run_tasks(call, (word for word in call.operands if re.fullmatch(r"[a-z_]+(:[a-z_]+)+", word)), _TASKS)
+
+
 def _execute(call: Call) -> None:
-    call.output = call.run(call.operands)
+    run_tool(call, call.operands)
 
 
 def _configure(call: Call) -> None:
@@ -108,14 +114,14 @@ def _configure(call: Call) -> None:
 
 
 def _rubocop(call: Call) -> None:
-    rewrites("-a", "-A", "-x", "--fix", "--fix-unsafely")(call)
+    fixes("-a", "-A", "-x", "--fix", "--fix-unsafely")(call)
     if call.has("--auto-gen-config", "--generate-todo"):
         call.use("write", ".rubocop_todo.yml" if call.name == "rubocop" else ".standard_todo.yml")
 
 
 command(
     "ruby",
-    options="-cwvSlanp -W* -I=own -r=own -e=own -C=folder --yjit --disable-gems -E|--encoding=",
+    options="-cwvSlanp -W|-W0|-W1|-W2 -W:* -I=own -r=own -e=own -C=folder --yjit --disable-gems -E|--encoding=",
     operands="own*",
     options_first=True,
     then=_ruby,
@@ -239,6 +245,7 @@ command(
     Kind.RUN_CHECKS,
     options=f"{_MINITEST} -b|--backtrace -d|--defer-output -w|--warnings --[no-]color --profile=?",
     operands="target*",
+    then=_rails_test,
     examples={"bin/rails test a.rb:12 -n /b/": "run-checks, read a.rb"},
 )
 command(
@@ -295,7 +302,7 @@ command(
     Kind.RUN_CHECKS,
     options="-a|--autocorrect|--auto-correct --lint-all -f|--format= -c|--config=code --[no-]color",
     operands="target*",
-    then=rewrites("-a"),
+    then=fixes("-a"),
     examples={"erb_lint --lint-all": "run-checks"},
 )
 command(
@@ -313,6 +320,6 @@ command(
     Kind.RUN_CHECKS,
     options="-a|--autocorrect -q|--quiet --ignore= --typed= --isolate-error-code= --severity-level=",
     operands="target*",
-    then=rewrites("-a"),
+    then=fixes("-a"),
     examples={"srb tc": "run-checks", "steep check": "run-checks"},
 )

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._toolchains import allow_only, around_dashes, refuse_argument_files, rewrites
+from vannevar.commands.catalog._checks import formats
+from vannevar.commands.catalog._toolchains import allow_only, around_dashes, refuse_response_files
 from vannevar.commands.catalog.cargo import TOOLCHAIN
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
@@ -21,7 +22,7 @@ def _sources(call: Call) -> list[str]:
 
 
 def _compile(call: Call) -> None:
-    refuse_argument_files(call)
+    refuse_response_files(call)
     allow_only(call, "-C", _CODE_GENERATION)
     allow_only(call, "--emit", r"[a-z,-]+")
     allow_only(call, "--print", r"[a-z-]+")
@@ -33,7 +34,7 @@ def _format(call: Call) -> None:
     _refuse_other_toolchains(call)
     call.operands = _sources(call)
     call.use("read", *call.operands)
-    rewrites(unless=["--check"])(call)
+    formats("--check")(call)
 
 
 def _refuse_other_toolchains(call: Call) -> None:

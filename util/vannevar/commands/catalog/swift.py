@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from vannevar.commands.call import Call
+from vannevar.commands.catalog._checks import fixes, formats
 from vannevar.commands.catalog._toolchains import (
     allow_only,
     define,
-    refuse_argument_files,
-    rewrites,
+    refuse_response_files,
     run_script,
     run_tasks,
     works_in,
@@ -103,7 +103,7 @@ command(
     "-module-name= -framework= -I=list -warnings-as-errors -strict-concurrency=",
     operands="read*",
     syntax="long",
-    then=refuse_argument_files,
+    then=refuse_response_files,
     examples={"swiftc -typecheck a.swift": "run-checks, read a.swift"},
 )
 for _name in ("swift format", "swift-format"):
@@ -113,14 +113,14 @@ for _name in ("swift format", "swift-format"):
         shared="-i|--in-place -r|--recursive -p|--parallel -s|--strict --configuration=read --ignore-unparsable-files",
         operands="target*",
         syntax="short",
-        then=rewrites("-i"),
+        then=fixes("-i"),
         examples={f"{_name} -ir src": "run-checks, read src, write src"},
     )
     command(
         f"{_name} format|lint",
         Kind.RUN_CHECKS,
         operands="target*",
-        then=rewrites("-i"),
+        then=fixes("-i"),
         examples={f"{_name} lint -r src": "run-checks, read src"},
     )
 command(
@@ -129,16 +129,17 @@ command(
     shared="--fix|--autocorrect --format --strict --lenient --quiet --config=read --reporter= --output=write "
     "--no-cache --force-exclude --baseline=read --write-baseline=write --only-rule= --progress --path=edit",
     operands="target*",
-    then=rewrites("--fix", "--format"),
+    then=fixes("--fix", "--format"),
     examples={"swiftlint --fix src": "run-checks, read src, write src"},
 )
 command(
     "swiftlint lint|analyze|rules|version",
     Kind.RUN_CHECKS,
     operands="target*",
-    then=rewrites("--fix", "--format"),
+    then=fixes("--fix", "--format"),
     examples={"swiftlint lint --strict": "run-checks"},
 )
+command("swiftlint autocorrect", Kind.RUN_CHECKS, operands="edit*", examples={"swiftlint autocorrect": "run-checks"})
 command(
     "swiftformat",
     Kind.RUN_CHECKS,
@@ -146,7 +147,7 @@ command(
     "--enable= --disable= --swiftversion|--swift-version= --indent= --maxwidth= --reporter= --report=write "
     "--output=write",
     operands="target*",
-    then=rewrites(unless=["--lint", "--dryrun"]),
+    then=formats("--lint", "--dryrun"),
     examples={"swiftformat --lint .": "run-checks, read ."},
 )
 command(

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from vannevar.commands.call import Call
+from vannevar.commands.catalog._checks import formats
 from vannevar.commands.catalog._toolchains import (
     around_dashes,
     define,
     passes_operands,
-    refuse_argument_files,
-    rewrites,
+    refuse_response_files,
     run_tasks,
 )
 from vannevar.commands.spec import command
@@ -43,7 +43,7 @@ command(
     Kind.RUN_CHECKS,
     options=f"{_COMPILE} --test-filter= --test-cmd=program",
     operands="read*",
-    then=refuse_argument_files,
+    then=refuse_response_files,
     examples={"zig test a.zig --test-filter b": "run-checks, read a.zig"},
 )
 command(
@@ -51,7 +51,7 @@ command(
     Kind.RUN_CHECKS,
     options="--check --ast-check --stdin --exclude= --color=",
     operands="target*",
-    then=rewrites(unless=["--check"]),
+    then=formats("--check"),
     examples={"zig fmt src": "run-checks, read src, write src"},
 )
 command(
