@@ -78,7 +78,7 @@ def _install(call: Call) -> None:
 
 def _xtask(call: Call) -> None:
     _cargo(call)
-    run_task(call, "".join(call.operands[:1]), arguments=call.operands[1:])
+    run_task(call, (call.operands or ["help"])[0], arguments=call.operands[1:])
 
 
 def _create(call: Call) -> None:

@@ -58,7 +58,7 @@ command(
     options="-S=read -S*=read -B=write -B*=write -G= -G* -A= -D=own -D*=own -U= -C=code --toolchain=code --preset= "
     "--list-presets=? --fresh -Wno-dev -Wdev -Werror= -Wno-deprecated --warn-uninitialized --no-warn-unused-cli "
     "--log-level= -L -LA -LH -LAH -N -version --build -t|--target=own --config= -j|--parallel=? -j* --clean-first "
-    "-v|--verbose --install=read>install --prefix=write -P=read>run-project -E=rest!unknown",
+    "-v|--verbose --install=read!install --prefix=write -P=read!run-project -E=rest!unknown",
     operands="own*",
     syntax="long",
     then=_cmake,

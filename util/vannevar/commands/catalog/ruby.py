@@ -135,10 +135,10 @@ command(
 )
 command(
     "bundle|bundler",
-    Kind.INSTALL,
-    options="-v>machine-read -h>machine-read",
+    options="-v -h",
     shared="--verbose --no-color",
-    examples={"bundle -v": "machine-read", "bundle": "install"},
+    then=lambda call: call.does(Kind.MACHINE_READ if call.has("-v", "-h") else Kind.INSTALL),
+    examples={"bundle -v": "machine-read", "bundle": "install", "bundle -v install": "install"},
 )
 command(
     "bundle exec",

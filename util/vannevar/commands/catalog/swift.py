@@ -27,7 +27,7 @@ _ACTIONS = {
 
 
 def _swift(call: Call) -> None:
-    if not call.has("-version"):
+    if call.operands or not call.has("-version"):
         run_script(call, call.operands)
 
 
