@@ -89,7 +89,7 @@ def _bodies(call: Call, scripts: dict[str, object], name: str, callers: frozense
     """The shell programs of a script and of those that it refers to as `@name`."""
     call.trace.step()
     script = scripts.get(name, []) if name not in callers else []
-    bodies = []
+    bodies: list[str] = []
     for step in script if isinstance(script, list) else [script]:
         first, _, rest = str(step).partition(" ")
         if first.startswith("@") and first[1:] in scripts:
