@@ -51,5 +51,7 @@ def test_install_sh_leaves_a_working_hook_and_says_how_to_reach_the_command(box)
     vannevar = root / ".venv/bin/vannevar"
     shown = run(box, root / "install.sh", PYTHON=sys.executable)
     assert "Verdict  ask" in shown and f"ln -sf {shlex.quote(str(vannevar))}" in shown
-    assert "the hook answers in" in run(box, vannevar, "doctor")
+    (root / "vannevar-settings.json").write_text('{"bashCommands": ["frob:*"]}')
+    checks = run(box, vannevar, "doctor")
+    assert "the hook answers in" in checks and "vannevar-settings.json is not read" in checks
     assert run(box, root / "install.sh", PYTHON=sys.executable).startswith("Vannevar is already wired")

@@ -78,6 +78,10 @@ def test_a_rule_that_does_less_than_it_seems_is_pointed_out(cli):
     assert "denyCommands wins" in cli("allow", "frob push:*").out
 
 
+def test_opening_the_whole_home_is_pointed_out(cli):
+    assert "whole home folder" in cli("allow", "--read-path", "..").out
+
+
 def test_a_broken_file_is_left_and_a_bad_entry_can_be_forgotten(box, cli):
     box.write(LOCAL, {"allowEffects": ["instal"]})
     assert 'did you mean "install"' in cli("allow", "frob:*").err

@@ -10,6 +10,7 @@ import subprocess
 import time
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -23,11 +24,13 @@ from vannevar.commands.tools import FILE_TOOLS, SHELL_TOOLS
 from vannevar.decision import Situation
 from vannevar.hook import resident
 from vannevar.hook.wiring import hook_command
-from vannevar.host.locations import checkout
+from vannevar.host import read_bytes
+from vannevar.host.locations import checkout, global_settings
 from vannevar.log.reading import Log
 from vannevar.log.writing import PROBE_SESSION
 from vannevar.policy.modes import one_line
 from vannevar.settings.client import ClientFile, client_files
+from vannevar.settings.document import SettingsError, parse_json
 from vannevar.settings.trust import read_records, records_path
 
 _STYLES = {"ok": "green", "note": "yellow", "FAIL": "bold red"}
@@ -198,7 +201,17 @@ def _settings(situation: Situation) -> Iterator[Check]:
         yield Check("note", "settings", f"{short(path)} approves nothing until you run `vannevar trust`")
     if not files:
         yield Check("ok", "settings", "the defaults; there is no settings file")
+    yield from _unread_settings(situation)
     try:
         read_records(situation.host)
     except (OSError, ValueError) as error:
         yield Check("FAIL", "settings", f"{short(records_path(situation.host))} is damaged ({error}); delete it")
+
+
+def _unread_settings(situation: Situation) -> Iterator[Check]:
+    """The clone's own settings file counts only where the clone is ~/.claude/vannevar."""
+    read, shipped = global_settings(situation.host), f"{checkout()}/vannevar-settings.json"
+    if checkout() and os.path.realpath(read) != os.path.realpath(shipped):
+        with suppress(OSError, SettingsError):
+            if any(value for key, value in parse_json(read_bytes(shipped)).items() if key != "$schema"):
+                yield Check("note", "settings", f"{short(shipped)} is not read; move its rules to {short(read)}")

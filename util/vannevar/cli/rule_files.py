@@ -46,4 +46,4 @@ def editing_rules(path: str, loosens: bool = False) -> Iterator[JsonText]:
     if was_trusted and not is_trusted(Host(os.environ), path, document.content):
         record_trust(host, path, document.content)
     if keep_out_of_git(path):
-        say((f"{PROJECT_SETTINGS} is now listed in .git/info/exclude, so it stays out of git.", "dim"))
+        say(("The project's settings stay out of git, through .git/info/exclude.", "dim"))

@@ -141,6 +141,9 @@ def _add(situation: Situation, path: str, rules: Sequence[tuple[str, str]], mess
                 outcomes.append([(value, "bold"), (f" is already in {key}", "")])
     for outcome in outcomes:
         say(*outcome, f" in {short(path)}")
+    for key, value in rules:
+        if key.endswith("Paths") and is_within(situation.host.home, _absolute(situation, value)):
+            say(("Note:", "yellow"), f" {value} covers your whole home folder, secrets aside.")
 
 
 def _note_reach(situation: Situation, key: str, text: str) -> None:

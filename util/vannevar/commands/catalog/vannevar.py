@@ -7,11 +7,10 @@ from vannevar.commands.spec import command
 from vannevar.effects import Kind
 from vannevar.host.git import find_repository
 
-_LOG_FILTERS = "-n|--limit= --here --since= --tool= --session="
-_AUDIT_OPTIONS = "-h|--help --json --all-projects --since= --threshold="
+_HISTORY_OPTIONS = "--all-projects --since= --threshold="
 _AUDIT_STEPS = {
-    "extract": "",
-    "check": "--command=",
+    "extract": _HISTORY_OPTIONS,
+    "check": "--command= --settings=read",
     "suggest": "--apply!guard --min-count= --for=",
     "redundant": "",
 }
@@ -59,7 +58,7 @@ command(
 command(
     "vannevar log|stats",
     Kind.MACHINE_READ,
-    options=f"{_LOG_FILTERS} -f|--follow --decision= --grep=",
+    options="-n|--limit= --here --since= --tool= --session= -f|--follow --decision= --grep=",
     examples={"vannevar log -n 5 --decision ask": "machine-read"},
 )
 command(
@@ -68,8 +67,7 @@ command(
 command(
     "vannevar audit",
     Kind.MACHINE_READ,
-    options="--apply!guard --html --settings=read",
-    shared=_AUDIT_OPTIONS,
+    options=f"{_HISTORY_OPTIONS} --min-count= --html=write --settings=read",
     operands="own*",
     syntax="getopt",
     then=_audit,
@@ -80,7 +78,7 @@ for _step, _options in _AUDIT_STEPS.items():
         command(
             _name,
             Kind.MACHINE_READ,
-            options=f"{_AUDIT_OPTIONS} {_options}",
+            options=f"-h|--help --json {_options}",
             operands="own*",
             syntax="getopt",
             then=_audit,
