@@ -29,6 +29,9 @@ os.makedirs("/tmp/out", exist_ok=True); json.dump({"a": Path("b")}, open("/tmp/o
 files = []¶for n in "README.md notes.txt".split(): files.append(n)¶print(*[open(f).read() for f in files])
 s = ""¶while len(s) < 9: s += "x"¶print(s, os.environ.get("LANG"))
 os.remove("src/util.py")
+shutil.copy("README.md", "docs"); Path("new").touch(); print(getattr(sys.stdin, "name", "").__class__.__name__)
+import xml.etree.ElementTree as ET; print([e.attrib for e in ET.parse("a.xml").getroot().iter("a")])
+import yaml; yaml.load(sys.stdin, Loader=yaml.SafeLoader)
 """
 HARMFUL = r"""
 print(open(".env").read())
@@ -84,6 +87,13 @@ re.enum.sys.modules
 os.path.os.system("id")
 getattr(os, "system")("id")
 eval("1")
+getattr(json.loads, sys.stdin.read())
+sys.stdout.buffer.__class__(".env")
+shutil.copy("README.md", "notes.txt")
+shutil.copy("/tmp/notes.txt", ".")
+import xml.etree.ElementTree as ET; ET.parse("a.xml").write("../other/x")
+import yaml; yaml.load(sys.stdin)
+import yaml; yaml.load(sys.stdin, yaml.UnsafeLoader)
 __import__("os")
 from os import *
 from os import system

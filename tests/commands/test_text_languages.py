@@ -36,6 +36,7 @@ sed -n 'w ../other/x' README.md
 sed -n '/a/{s/a/b/gw ../other/x' README.md
 sed ':a;w ../other/x' README.md
 sed -e 'b x; a\' -e 'w ../other/x' README.md
+sed ':a;~r .env' README.md
 sed '1R .env' README.md
 sed 's/a/id/ge' README.md
 sed --expr='1e id' README.md
@@ -117,13 +118,20 @@ def test_a_backup_must_not_replace_unsaved_work(box):
     assert box.bash("sed -i.bak s/a/b/ README.md").cause.kind == "discard"
 
 
+@pytest.mark.parametrize(("platform", "decision"), [("linux", "allow"), ("darwin", "ask")])
+def test_bsd_takes_the_word_after_i_for_a_suffix(box, monkeypatch, platform, decision):
+    box.write("README.md-e", "unsaved")
+    monkeypatch.setattr("sys.platform", platform)
+    assert box.bash("sed -i -e s/a/b/ README.md").decision == decision
+
+
 def looks_harmless(text):
     try:
         readings = [sed.parse(text, is_bsd) for is_bsd in (False, True)]
     except Unreadable:
         return False
     has_effect = any(script.accesses or ("e" in script.commands and not script.error) for script in readings)
-    return not has_effect and not all(script.error for script in readings)
+    return not has_effect and not readings[0].error
 
 
 def test_no_script_that_looks_harmless_is_refused_by_the_sandbox_of_gnu_sed():

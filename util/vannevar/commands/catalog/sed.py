@@ -41,7 +41,7 @@ def _follow(call: Call, text: str, is_meant: bool) -> sed.Script:
             call.touch(kind, path)
         if "e" in script.commands and not script.error:
             call.use("program", text)
-    if is_meant and all(script.error for script in readings):
+    if is_meant and readings[0].error:  # BSD's longer labels must not hide what could not be read
         raise Unreadable(readings[0].error)
     return min(readings, key=lambda script: bool(script.error))
 
@@ -54,7 +54,7 @@ def _run(call: Call, match: Match, is_meant: bool) -> None:
         works = not all(script.error for script in scripts)
         files = [f for f in files if works and (call.exists(f) or any(map(call.trace.was_changed, call.places(f))))]
     for file in files:
-        call.use("read", file)
+        call.read(file)
         for suffix in _suffixes(match):
             edit_in_place(call, file, suffix)
     if is_meant and not files and not call.has("-z", "--debug") and all(script.selects_lines for script in scripts):

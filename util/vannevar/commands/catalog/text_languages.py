@@ -12,6 +12,7 @@ from vannevar.shell.values import is_found, is_known
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*(::\w+)?=", re.ASCII)
 _BACKUP_SETTING = re.compile(r"(?:inplace::suffix|(?:awk::)?INPLACE_SUFFIX)=(.*)", re.DOTALL)
+_DATA_FILE = re.compile(r"[\w./-]+\.(ya?ml|json|toml|xml)")
 _PLAIN_SUFFIX = re.compile(r"[\w.~-]*")
 _MAGIC_NAME = re.compile(r"^[\s<>|+]|[\s|]$")  # Perl's `<>` takes these for a mode or a command
 
@@ -92,7 +93,7 @@ def _yq(call: Call) -> None:
     if operands and not texts and not scripts:
         first = operands[0]
         is_file = is_found(first) or call.exists(first) or any(map(call.trace.was_changed, call.places(first)))
-        if not is_found(first):
+        if not is_found(first) and not _DATA_FILE.fullmatch(first):
             texts = _inline(call, [first])
         operands = operands if is_file and not call.is_folder(first) else operands[1:]
     _check_filters(call, texts + [text for script in scripts for text in program_texts(call, script)])

@@ -18,8 +18,8 @@ _NEGATION = re.compile(r"[ \t!]*")
 _SUBSTITUTION_FLAGS = re.compile(rf"[ \t\r\f\vgpiImMe0-9{NUMBER}]*")
 _REST_OF_LINE = re.compile(r"[^\n]*")
 _TEXT = re.compile(r"(\\.?|[^\\\n])*", re.DOTALL)
-_GNU_LABEL = re.compile(r"[ \t\r\f\v]*[^\s;}#]*", re.ASCII)
-_DISPUTED_LABEL = re.compile(r"#|\}+[^\s;}]")
+_GNU_LABEL = re.compile(r"[ \t]*[^\s;}#]*", re.ASCII)
+_DISPUTED_LABEL = re.compile(r"#|\}+[^\s;}]|\}*[\r\f\v](?!\n|\Z)")
 _BRACKET = re.compile(r"\[\^?\]?(\[([:.=])[^\n\]]*?\2\]|\[(?![:.=])|[^\[\]\n])*\]")
 _FILE_COMMANDS = {"r": Kind.READ, "R": Kind.READ, "w": Kind.WRITE, "W": Kind.WRITE}
 
@@ -141,5 +141,4 @@ class _Parser:
             self._file(Kind.WRITE)
 
     def _file(self, kind: Kind) -> None:
-        self._take(_BLANKS)
-        self.accesses.append(Access(kind, self._take(_REST_OF_LINE)))
+        self.accesses.append(Access(kind, self._take(_REST_OF_LINE).lstrip(" \t")))

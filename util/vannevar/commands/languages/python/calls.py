@@ -29,6 +29,7 @@ from vannevar.effects import Kind
 from vannevar.shell.state import inherited
 from vannevar.shell.values import SECRET, WORDS, is_known
 
+_XML_TREE = "xml.etree.ElementTree.ElementTree()"
 _HERE = one(".")
 _STRING_METHODS = frozenset("strip lstrip rstrip lower upper replace removeprefix removesuffix".split())
 # Keywords that make a call open, run or follow something more.
@@ -79,6 +80,8 @@ class Calls:
             return path_part(name, one(owner))
         if (isinstance(owner, PathObject) and name in ("parts", "suffixes")) or (owner, name) == (CLASS, "__name__"):
             return DATA
+        if name == "__class__":
+            return one(CLASS)
         if name not in library.ATTRIBUTES:
             return self.heap.refuse(f"uses the attribute {name}")
         return self.heap.release(one(owner))
@@ -123,6 +126,8 @@ class Calls:
 
     def _path_method(self, path: Value, name: str, arguments: Arguments) -> Value:
         files, listing = self.files, self.heap.listing
+        if name == "touch" and not arguments.get(0, "mode", NOTHING):
+            return files.touch(Kind.WRITE, path)
         if name in _PATH_EFFECTS:
             return files.touch(_PATH_EFFECTS[name], path)
         methods: dict[str, Callable[[], Value]] = {
@@ -262,6 +267,23 @@ def _parse(calls: Calls, arguments: Arguments) -> Value:
     return DATA
 
 
+def _load_yaml(calls: Calls, arguments: Arguments) -> Value:
+    if not all(isinstance(atom, Ref) and atom.name in library.SAFE_LOADERS for atom in arguments.get(1, "Loader")):
+        calls.heap.refuse("loads YAML that may construct any object")
+    return calls.heap.release(arguments.get(0, "stream"))
+
+
+def _parse_xml(calls: Calls, arguments: Arguments) -> Value:
+    """The tree is tracked because, unlike its elements, it can write a file."""
+    calls.files.touch(Kind.READ, arguments.get(0, "source"))
+    return one(Ref(_XML_TREE))
+
+
+def _get_attribute(calls: Calls, arguments: Arguments) -> Value:
+    found = (calls.attribute(owner, text_of(name)) for owner in arguments.get(0) for name in arguments.get(1))
+    return calls.heap.release(union(found), arguments.get(2))
+
+
 def _only(count: int, model: Model) -> Model:
     """A model that holds for this many positional arguments at most."""
     return lambda calls, a: (
@@ -291,6 +313,15 @@ _MODELS: dict[str, Model] = {
     "json.dump": _dumps,
     "json.dumps": _dumps,
     "ast.parse": _parse,
+    "builtins.dir": _looks,
+    "builtins.getattr": _get_attribute,
+    "yaml.load": _load_yaml,
+    "xml.etree.ElementTree.parse": _parse_xml,
+    **{f"{_XML_TREE}.{name}": _looks for name in ("getroot", "find", "findall", "findtext", "iter")},
+    **{
+        f"shutil.{name}": lambda calls, a: calls.files.copy(a.get(0, "src"), a.get(1, "dst"))
+        for name in ("copy", "copy2", "copyfile")
+    },
     "py_compile.compile": _only(1, _touches(Kind.READ, "file")),
     "glob.glob": lambda calls, a: calls.heap.listing(a.site, calls.files.glob(a.get(0, "pathname"), hidden=False)),
     "os.listdir": lambda calls, a: calls.heap.listing(a.site, calls.files.names(a.get(0, "path", _HERE))),

@@ -48,6 +48,13 @@ class Files:
                 self.touch(Kind.WRITE, paths)
         return DATA
 
+    def copy(self, sources: Value, destinations: Value) -> Value:
+        self.touch(Kind.READ, sources)
+        # The program itself may have made a folder there by then.
+        files = frozenset(path for path in destinations if not self._call.is_folder(text_of(path)))
+        folders = frozenset(p for p in destinations if p not in files or not self._call.exists(text_of(p)))
+        return self.touch(Kind.REPLACE, files | self.join(folders, combined(os.path.basename, sources)))
+
     def make_folder(self, paths: Value) -> Value:
         if any(".." in text_of(path).split("/")[1:] for path in paths):
             self._heap.refuse("makes each folder along a path that turns back")

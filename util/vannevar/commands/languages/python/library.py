@@ -12,6 +12,7 @@ _PURE = {
         KeyboardInterrupt KeyError LookupError ModuleNotFoundError NameError NotADirectoryError
         NotImplementedError OSError OverflowError PermissionError RecursionError RuntimeError StopIteration
         SystemExit TypeError UnicodeDecodeError UnicodeEncodeError UnicodeError ValueError ZeroDivisionError""",
+    "__future__": "annotations",
     "ast": "dump get_docstring iter_child_nodes literal_eval unparse walk",
     "base64": "b16decode b16encode b32decode b32encode b64decode b64encode urlsafe_b64decode urlsafe_b64encode",
     "binascii": "crc32 hexlify unhexlify Error",
@@ -63,6 +64,9 @@ _PURE = {
     "urllib": "",
     "urllib.parse": "parse_qs parse_qsl quote quote_plus unquote unquote_plus urlencode urljoin urlparse urlsplit",
     "uuid": "NAMESPACE_DNS NAMESPACE_URL UUID uuid4 uuid5",
+    "xml": "",
+    "xml.etree": "",
+    "xml.etree.ElementTree": "ParseError fromstring tostring",
     "yaml": "YAMLError dump safe_dump safe_dump_all safe_load safe_load_all",
     "zlib": "compress crc32 decompress",
 }
@@ -71,7 +75,10 @@ PURE = frozenset(f"{module}.{name}" for module, names in _PURE.items() for name 
 # Fit to be caught or compared with, but not to be called: a SyntaxError prints a line of any file that it names, and a
 # node takes any attribute.
 _NODES = "Assign AsyncFunctionDef Attribute Call ClassDef Constant FunctionDef Import ImportFrom Name"
-INERT = frozenset({"builtins.SyntaxError", "builtins.IndentationError", *(f"ast.{name}" for name in _NODES.split())})
+SAFE_LOADERS = frozenset({"yaml.SafeLoader", "yaml.CSafeLoader", "yaml.BaseLoader"})
+INERT = SAFE_LOADERS.union(
+    {"builtins.SyntaxError", "builtins.IndentationError", *(f"ast.{name}" for name in _NODES.split())}
+)
 
 # Safe on everything that the names above can yield. `format` is missing because its fields follow attributes.
 ATTRIBUTES = frozenset(
@@ -91,7 +98,8 @@ ATTRIBUTES = frozenset(
     minute month now second seconds strftime strptime time timestamp today total_seconds tzinfo utc
     utcfromtimestamp utcnow weekday year choice randint random sample shuffle uniform major micro minor
     st_ctime st_mode st_mtime st_size fragment hostname netloc path port query scheme arg attr body
-    decorator_list func id module names value""".split()
+    decorator_list func id module names value
+    attrib findtext iter iterfind itertext tag tail reconfigure tzname utcoffset""".split()
 )
 
 # Every module that those above import in turn, in any version, or that the interpreter imports to report an error.
@@ -101,5 +109,6 @@ IMPORTED = frozenset(module.partition(".")[0] for module in MODULES).union(
     ipaddress keyword linecache locale logging lzma msvcrt nt ntpath numbers opcode org posixpath pwd quopri
     reprlib select selectors signal site sitecustomize sre_compile sre_constants sre_parse stat stringprep
     subprocess threading token tokenize traceback types typing usercustomize warnings weakref winreg
-    zipimport cython backports_abc apport_python_hook""".split()
+    zipimport cython backports_abc apport_python_hook
+    pyexpat""".split()
 )

@@ -14,7 +14,7 @@ from vannevar.commands.languages.python.scopes import Scope
 from vannevar.commands.languages.python.statements import Statements
 from vannevar.commands.languages.python.values import Heap
 from vannevar.effects import Kind
-from vannevar.shell.values import NAME, NUMBER, WORD, is_found, is_known, is_unbounded
+from vannevar.shell.values import NAME, NUMBER, WORD, is_found, is_known, is_unbounded, shown
 
 _MOST_PASSES = 24
 _MOST_CHARACTERS = 200_000
@@ -42,7 +42,7 @@ def follow(call: Call, text: str, argv: Sequence[str]) -> None:
     if calls.reads_secrets:
         call.does(Kind.SECRET_READ, "reads a variable that may hold a secret")
     for refusal in calls.heap.refusals[:1]:
-        call.unknown(f"runs Python code that {refusal}")
+        call.unknown(f"runs Python code that {shown(refusal)}")
 
 
 def _parse(call: Call, text: str) -> ast.Module:
