@@ -157,7 +157,7 @@ group("prisma migrate status", Kind.REMOTE_READ)
 group("prisma migrate reset", Kind.DISCARD, "-f|--force")
 group("prisma db push|seed|execute", Kind.REMOTE_WRITE, "--file=read --stdin")
 group("prisma studio", Kind.PROCESS, "-p|--port=")
-group("gh-pages|semantic-release|release-it|np|vercel|netlify|surge", Kind.REMOTE_WRITE, "--prod -d|--dist|--dir=tree")
+group("gh-pages|semantic-release|release-it|np|netlify|surge", Kind.REMOTE_WRITE, "--prod -d|--dist|--dir=tree")
 group("husky|simple-git-hooks", Kind.GIT_REWRITE)
 command(
     "rimraf|del-cli|premove",

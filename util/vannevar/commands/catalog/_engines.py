@@ -1,0 +1,59 @@
+"""What the commands of a container engine have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from vannevar.commands.call import TREE, Call
+from vannevar.commands.catalog._verbs import verbs
+from vannevar.commands.spec import Handler
+from vannevar.effects import Kind
+from vannevar.shell.values import is_known, is_unbounded
+
+
+def engine(
+    paths: str,
+    effect: Kind,
+    options: str = "",
+    operands: str = "text*",
+    *,
+    then: Handler | None = None,
+    options_first: bool = False,
+    inert: bool = False,
+    examples: Mapping[str, str],
+) -> None:
+    """As `verbs`, for what happens on another machine when a global option names one."""
+
+    def handler(call: Call) -> None:
+        if call.has("--host", "--context", "--remote"):
+            call.effect = Kind.REMOTE_READ if effect is Kind.MACHINE_READ else Kind.REMOTE_WRITE
+        if inert and (early := set(call.match.uncertain) - set(call.match.rest)):
+            call.unknown("has an argument that may be another subcommand", min(early))
+        if then:
+            then(call)
+
+    verbs(paths, effect, options, operands, then=handler, options_first=options_first, inert=inert, examples=examples)
+
+
+def pass_variables(call: Call, option: str = "--env") -> None:
+    """A name without a value takes the one in our environment."""
+    for name in call.values(option):
+        if "=" not in name:
+            call.run(["printenv", name])
+
+
+def share(call: Call, path: str, read_only: bool) -> None:
+    if path.endswith(".sock"):
+        call.does(Kind.PRIVILEGE, "gives a container a service's socket", ("-v", "--volume", "--mount"))
+    call.touch(Kind.READ, path, TREE)
+    if not read_only:
+        call.touch(Kind.WRITE, path)
+
+
+def share_folders(call: Call) -> None:
+    pass_variables(call)
+    for volume in call.values("--volume"):
+        source, *rest = volume.split(":")
+        is_path = source.startswith(("/", ".", "~")) or not is_known(source)
+        if is_path and (rest or is_unbounded(source)):
+            share(call, source, read_only=rest[1:] == ["ro"])

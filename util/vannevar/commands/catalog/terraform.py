@@ -1,0 +1,93 @@
+"""Terraform and OpenTofu."""
+
+from __future__ import annotations
+
+from vannevar.commands.call import Call
+from vannevar.commands.catalog._verbs import destroys, groups, reveals_secrets, verbs
+from vannevar.commands.spec import command
+from vannevar.effects import Kind
+
+_PLANNING = (
+    "-var= -var-file=list -target= -replace= -input=? -lock=? -lock-timeout= -refresh=? -refresh-only -parallelism= "
+    "-compact-warnings -json"
+)
+
+
+def _format(call: Call) -> None:
+    call.use("read" if call.has("-check") and not call.has("-write") else "edit", *call.operands or ["."])
+
+
+def _plan(call: Call) -> None:
+    call.does(Kind.RUN_PROJECT, "runs the configuration's providers and external programs")
+
+
+def _output(call: Call) -> None:
+    # Only the plain list of all outputs hides the sensitive ones.
+    if call.operands or call.has("-json", "-raw", "-show-sensitive"):
+        reveals_secrets(call)
+
+
+command("terraform|tofu", options="-chdir=folder -version -v", shared="-no-color -help -h", syntax="long")
+groups("terraform", "state workspace")
+verbs("terraform version", Kind.MACHINE_READ, "-json", "", examples={"": "machine-read"})
+verbs(
+    "terraform fmt",
+    Kind.RUN_CHECKS,
+    "-check -diff -recursive -list=? -write=?",
+    "own*",
+    then=_format,
+    examples={"-check a": "run-checks, read a", "a": "run-checks, read a, write a"},
+)
+verbs("terraform validate", Kind.RUN_CHECKS, "-json -no-tests", "", examples={"-no-color": "run-checks"})
+verbs("terraform workspace show", Kind.MACHINE_READ, "", "", examples={"": "machine-read"})
+verbs(
+    "terraform init|get",
+    Kind.INSTALL,
+    "-upgrade -update -backend=? -backend-config= -input=? -reconfigure -lockfile= -lock=? "
+    "-migrate-state!remote-write -force-copy!discard",
+    "",
+    examples={"-backend=false": "install"},
+)
+verbs(
+    "terraform plan",
+    Kind.REMOTE_READ,
+    f"{_PLANNING} -destroy -detailed-exitcode -out=write -generate-config-out=write",
+    "",
+    then=_plan,
+    examples={"-out a": "remote-read, run-project, write a"},
+)
+verbs(
+    "terraform providers|graph, terraform state list, terraform workspace list",
+    Kind.REMOTE_READ,
+    "",
+    "",
+    examples={"": "remote-read"},
+)
+verbs(
+    "terraform output",
+    Kind.REMOTE_READ,
+    "-json -raw -show-sensitive",
+    then=_output,
+    examples={"": "remote-read", "-raw password": "remote-read, secret-read"},
+)
+verbs(
+    "terraform show, terraform state show|pull",
+    Kind.REMOTE_READ,
+    "-json",
+    then=reveals_secrets,
+    examples={"": "remote-read, secret-read"},
+)
+verbs(
+    "terraform apply|refresh|import|taint|untaint|test|force-unlock, terraform state mv, "
+    "terraform workspace new|select",
+    Kind.REMOTE_WRITE,
+    f"{_PLANNING} -auto-approve -destroy!discard -force -filter= -verbose -or-create",
+    examples={"-auto-approve": "remote-write"},
+)
+verbs(
+    "terraform destroy, terraform state rm|push, terraform workspace delete",
+    Kind.REMOTE_WRITE,
+    f"{_PLANNING} -auto-approve -force",
+    then=destroys,
+    examples={"": "remote-write, discard"},
+)
