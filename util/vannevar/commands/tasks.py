@@ -40,7 +40,7 @@ def _words(name: str) -> list[str]:
 
 def is_check(name: str) -> bool:
     """Whether a task's name says that it tests, lints, formats or builds, and nothing graver."""
-    words = _words(name) if is_known(name) else []
+    words = _words(name) if is_known(name) and not name.startswith((".", "/", "~")) else []
     if words[:2] == ["pre", "commit"]:
         words = ["precommit", *words[2:]]
     subjects = _ALSO_SUBJECTS if words[:1] != ["ci"] and {"and", "then"}.isdisjoint(words) else ()
@@ -57,9 +57,15 @@ def is_alarming(name: str) -> bool:
     return not is_check(name) and any(map(_ALARMING_WORDS.fullmatch, _words(name)))
 
 
+def split_at_dashes(call: Call) -> tuple[list[str], list[str]]:
+    """The operands before `--`, and those after it."""
+    at = len(call.operands) if call.match.dashes is None else call.match.dashes
+    return call.operands[:at], call.operands[at:]
+
+
 def manifest_text(call: Call, path: str | None, name: str = "") -> str | None:
     """The file that defines the task `name`. A check stays one whichever version of the file git has left there."""
-    if path is None or any(map(is_secret, (path, *call.places(path)))):
+    if path is None or not call.places(path) or any(map(is_secret, (path, *call.places(path)))):
         return None
     text = call.file_text(path, exactly=bool(name) and not is_check(name))
     return text and text.removeprefix("\ufeff").replace("\r\n", "\n")

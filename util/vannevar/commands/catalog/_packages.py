@@ -12,8 +12,9 @@ from vannevar.commands.call import Call
 from vannevar.commands.catalog._checks import run_tool
 from vannevar.commands.languages.documents import Table, read_json, read_yaml, strings, table
 from vannevar.commands.spec import PROGRAMS
-from vannevar.commands.tasks import inside, manifest_text, run_body, task
+from vannevar.commands.tasks import inside, is_check, manifest_text, run_body, task
 from vannevar.effects import Kind
+from vannevar.host import is_within
 from vannevar.shell.values import is_known, shown
 
 # Packages that are not named after their program.
@@ -31,6 +32,7 @@ _DEEPEST_MEMBER = 4
 class Package(NamedTuple):
     folder: str
     manifest: Table
+    stands_in: bool = False  # for members that could not be found
 
     @property
     def scripts(self) -> dict[str, str]:
@@ -81,7 +83,7 @@ def _folders(call: Call, folder: str, pattern: list[str]) -> Iterator[str]:
                 yield from _folders(call, f"{folder}/{name}", pattern[1:])
 
 
-def members(call: Call, selectors: Sequence[str] = (), script: str = "") -> list[Package]:
+def members(call: Call, selectors: Sequence[str] = (), script: str = "", with_root: bool = False) -> list[Package]:
     """The packages that these names or paths select. Any other selector, or none, stands for every member."""
     for selector in selectors:
         path = selector.strip("{}").removesuffix("...")
@@ -91,6 +93,10 @@ def members(call: Call, selectors: Sequence[str] = (), script: str = "") -> list
     folders = dict.fromkeys(found for root, path in patterns for found in _folders(call, root, path.split("/")))
     packages = (_package(call, folder, script) for folder in folders if call.is_folder(folder))
     everyone = [package for package in packages if package.manifest and package not in roots]
+    if _is_repeated(call):  # a root script that hands on to the members is not one of them
+        roots = []
+    if with_root or not everyone:
+        everyone += [root._replace(stands_in=not everyone) for root in roots]
     chosen = [
         [package for package in (*roots, *everyone) if _is_selected(call, package, selector)] or everyone
         for selector in selectors
@@ -100,16 +106,27 @@ def members(call: Call, selectors: Sequence[str] = (), script: str = "") -> list
 
 def _is_selected(call: Call, package: Package, selector: str) -> bool:
     name = str(package.manifest.get("name"))
-    return selector in (name, name.partition("/")[2]) or (selector != "." and package.folder in call.places(selector))
+    if selector.startswith(".") or call.name == "npm":  # pnpm takes any other word for a name
+        return name == selector or any(is_within(package.folder, place) for place in call.places(selector))
+    return selector in (name, name.partition("/")[2])
+
+
+def _is_repeated(call: Call) -> bool:
+    outer = call.context.origin.parent
+    while outer and outer.argv != call.context.origin.argv:
+        outer = outer.parent
+    return outer is not None
 
 
 def run_script(call: Call, packages: Sequence[Package], name: str, arguments: Sequence[str] = ()) -> None:
     """Judge a script, with its `pre` and `post` scripts, in each of these packages that has it."""
     having = [package for package in packages if name in package.scripts]
-    with task(call, name, is_read=bool(having), arguments=arguments):
+    is_ours = all(call.trace.area(package.folder) != "other" and not package.stands_in for package in having)
+    with task(call, name, is_read=bool(having) and is_ours, arguments=arguments):
         for package in having:
             with inside(call, package.folder):
-                call.does(Kind.RUN_CHECKS)
+                if is_check(name):
+                    call.does(Kind.RUN_CHECKS)
                 for step in (f"pre{name}", name, f"post{name}"):
                     if step in package.scripts:
                         run_body(call, package.scripts[step], arguments if step == name else ())
@@ -140,8 +157,8 @@ def run_script_or_program(call: Call, packages: Sequence[Package] | None, words:
     name, *arguments = words
     arguments = arguments[arguments[:1] == ["--"] :]
     candidates = nearest_package(call, name) if packages is None else packages
-    if ":" in name and not any(name in package.scripts for package in candidates) and call.name != "bun":
-        candidates = members(call, script=name) if packages is None else candidates  # as Yarn finds such a script
+    if call.name == "yarn" and ":" in name and not any(name in package.scripts for package in candidates):
+        candidates = members(call, script=name)  # Yarn looks for such a name in every workspace
     if any(name in package.scripts for package in candidates):
         run_script(call, candidates, name, arguments)
         return

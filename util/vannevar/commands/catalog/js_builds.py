@@ -46,7 +46,7 @@ def _dotenv(call: Call) -> None:
 command(
     "vite",
     Kind.RUN_PROJECT,
-    options=f"{_SERVING} -v>machine-read",
+    options=_SERVING,
     shared="-c|--config=code -m|--mode= --base= -l|--logLevel= --clearScreen -d|--debug=? --configLoader=",
     operands="text*",
     examples={"vite preview": "run-project"},
@@ -61,7 +61,7 @@ command(
 )
 for _framework in ("next", "nuxt|nuxi", "astro", "svelte-kit", "react-router|remix", "vitepress|docusaurus"):
     _name = _framework.partition("|")[0]
-    command(_framework, Kind.RUN_PROJECT, options=f"{_SERVING} -v>machine-read", operands="text*")
+    command(_framework, Kind.RUN_PROJECT, options=_SERVING, operands="text*")
     command(
         f"{_name} build|check|typecheck|typegen|sync|prepare|generate",
         _CHECK,
@@ -139,7 +139,7 @@ command(
     operands="target*",
     examples={"tailwindcss -i a -o b --minify": "run-checks, read a, write b"},
 )
-command("prisma", options="-v>machine-read", shared="--schema=read --config=code")
+command("prisma", options="-v", shared="--schema=read --config=code")
 command(
     "prisma generate|validate", _CHECK, options="--no-engine --no-hints", examples={"prisma generate": "run-checks"}
 )

@@ -15,7 +15,7 @@ from vannevar.commands.catalog._packages import (
     run_script_or_program,
     workspace_root,
 )
-from vannevar.commands.spec import command
+from vannevar.commands.spec import PROGRAMS, command
 from vannevar.commands.tasks import inside, run_body, run_task
 from vannevar.effects import Kind
 
@@ -89,7 +89,7 @@ def _script_or_program(call: Call) -> None:
         words = ["test" if call.name == "pnpm" and call.operands[0] in ("t", "tst") else call.operands[0]]
         run_script_or_program(call, _selected(call, words[0]), words + call.operands[1:])
     elif call.name != "pnpm" and not call.match.subcommands:
-        call.effect = call.effect or Kind.INSTALL
+        call.effect = Kind.MACHINE_READ if call.has("-v") else Kind.INSTALL
     else:
         call.effect = Kind.MACHINE_READ
 
@@ -98,12 +98,14 @@ def _yarn_in(call: Call, packages: Sequence[Package], words: Sequence[str]) -> N
     """Members without the script are passed over, unless none has it."""
     script = next((word for word in words if word != "run"), "")
     having = [package for package in packages if script in package.scripts]
-    if not packages and script in (nearest_package(call) or [Package("", {})])[0].scripts:
-        run_script(call, (), script, words[words.index(script) + 1 :])  # not the root's script of that name
-        return
-    for folder in [package.folder for package in having or packages] or [""]:
-        with inside(call, folder):
-            call.run(["yarn", *words], vouched=True)
+    if having and script not in PROGRAMS["yarn"].subcommands:
+        run_script_or_program(call, having, words[words.index(script) :])
+    elif packages:
+        for package in packages:
+            with inside(call, package.folder):
+                call.run(["yarn", *words], vouched=True)
+    else:
+        run_script(call, (), script, words[1:])
 
 
 def _yarn_workspace(call: Call) -> None:
@@ -111,7 +113,7 @@ def _yarn_workspace(call: Call) -> None:
 
 
 def _yarn_workspaces(call: Call) -> None:
-    _yarn_in(call, members(call), ["run"] * (call.match.subcommands[-1] == "run") + call.operands)
+    _yarn_in(call, members(call, with_root=True), ["run"] * (call.match.subcommands[-1] == "run") + call.operands)
 
 
 def _get_setting(call: Call) -> None:
@@ -143,7 +145,7 @@ def _list(call: Call) -> None:
     call.touch(Kind.LIST, ".")
 
 
-command("npm", options="-v>machine-read", shared=f"{_NPM_CONFIG} -g|--global")
+command("npm", options="-v", shared=f"{_NPM_CONFIG} -g|--global")
 command(
     "npm run|run-script|rum|urn",
     options="--coverage --run --watch --watchAll=? --fix --ci --noEmit",  # npm keeps these to itself
@@ -186,8 +188,8 @@ command(
     examples={"bunx --bun vitest run": "run-checks"},
 )
 group(
-    "npm install|i|in|add|ci|clean-install|install-test|it|install-ci-test|cit|uninstall|un|remove|rm|r|update|up|upgrade"
-    "|dedupe|prune|rebuild|link|ln|unlink|init|create|shrinkwrap|cache",
+    "npm install|i|in|add|ci|clean-install|install-test|it|install-ci-test|cit|uninstall|un|remove|rm|r|update|up"
+    "|upgrade|dedupe|prune|rebuild|link|ln|unlink|init|create|shrinkwrap|cache",
     Kind.INSTALL,
     _INSTALLING,
 )
@@ -219,7 +221,7 @@ command(
 
 command(
     "pnpm",
-    options="-v>machine-read",
+    options="-v",
     shared="-F|--filter=own --filter-prod=own -r|--recursive -w|--workspace-root --include-workspace-root --if-present "
     "-C|--dir|--prefix=folder -s|--silent --reporter= --loglevel= --[no-]color --stream --parallel --sequential "
     "--aggregate-output --workspace-concurrency= --[no-]bail --[no-]sort --reverse --fail-if-no-match --json "
@@ -231,8 +233,8 @@ command(
     examples={"pnpm lint": "run-checks, read src", "pnpm vitest run": "run-checks", "pnpm dev": "run-project"},
 )
 group(
-    "pnpm install|i|add|ci|clean-install|update|up|upgrade|remove|rm|uninstall|un|link|ln|unlink|import|rebuild|rb|prune"
-    "|fetch|install-test|it|dedupe|patch|patch-commit|patch-remove|create|init|setup|self-update|approve-builds|env"
+    "pnpm install|i|add|ci|clean-install|update|up|upgrade|remove|rm|uninstall|un|link|ln|unlink|import|rebuild|rb"
+    "|prune|fetch|install-test|it|dedupe|patch|patch-commit|patch-remove|create|init|setup|self-update|approve-builds|env"
     "|store|cache|deploy|clean|purge|server|runtime",
     Kind.INSTALL,
     _INSTALLING,
@@ -247,7 +249,7 @@ group("pnpm recursive|multi|m|pkg|set-script|docs|repo|bugs|home|edit|completion
 
 command(
     "yarn",
-    options="-v>machine-read --frozen-lockfile --immutable",
+    options="-v --frozen-lockfile --immutable",
     shared="--cwd=folder -s|--silent --verbose --json --non-interactive --no-progress --offline --prefer-offline "
     "--ignore-engines --ignore-scripts",
     operands="own*",
@@ -338,7 +340,7 @@ command(
 
 for _manager in ("npm", "pnpm", "yarn"):
     command(
-        f"{_manager} list|ls|ll|la|why|explain|root|bin|prefix|licenses|help" + "|query|fund" * (_manager == "npm"),
+        f"{_manager} list|ls|ll|la|why|explain|root|bin|prefix|licenses|help" + "|query" * (_manager == "npm"),
         Kind.MACHINE_READ,
         options=_LISTING,
         operands="text*",
@@ -380,4 +382,4 @@ for _manager in ("npm", "pnpm", "yarn"):
             then=_get_setting,
             examples={f"{_manager} {_spelling} registry": "machine-read", f"{_manager} {_spelling} a": "secret-read"},
         )
-group("corepack", Kind.INSTALL, "-v>machine-read --activate -g|--global")
+group("corepack", Kind.INSTALL, "--activate -g|--global")

@@ -7,7 +7,7 @@ import re
 
 from vannevar.commands.call import Call
 from vannevar.commands.catalog._checks import fixes, formats, group
-from vannevar.commands.catalog._packages import members, nearest_package, run_script, run_script_or_program
+from vannevar.commands.catalog._packages import Package, members, nearest_package, run_script, run_script_or_program
 from vannevar.commands.languages.documents import read_json, strings, table
 from vannevar.commands.languages.recipes import Recipe
 from vannevar.commands.spec import command
@@ -28,13 +28,14 @@ _NODE = (
     "-v>machine-read -e|--eval=own -p|--print=own -c|--check --test --run=own -r|--require=code --import=code "
     "--loader|--experimental-loader=code --env-file=read --env-file-if-exists=read -C|--conditions= --input-type= "
     "--no-warnings --no-deprecation --disable-warning= --trace-warnings --trace-deprecation --trace-uncaught "
-    "--throw-deprecation --enable-source-maps --expose-gc --max-old-space-size=? --max_old_space_size=? --stack-size=? "
-    "--unhandled-rejections= --experimental-vm-modules --[no-]experimental-strip-types --experimental-transform-types "
-    "--experimental-sqlite --experimental-specifier-resolution= --experimental-test-coverage --experimental-require-module "
-    "--experimental-test-module-mocks --test-name-pattern= --test-skip-pattern= --test-only --test-concurrency= "
-    "--test-timeout= --test-shard= --test-force-exit --test-isolation= --test-update-snapshots --test-reporter=code "
-    "--test-reporter-destination=write --test-coverage-include= --test-coverage-exclude= --test-coverage-lines= "
-    "--test-coverage-branches= --test-coverage-functions= --watch --inspect=?!process --inspect-brk=?!process"
+    "--throw-deprecation --enable-source-maps --expose-gc --max-old-space-size=? --max_old_space_size=? "
+    "--stack-size=? --unhandled-rejections= --experimental-vm-modules --[no-]experimental-strip-types "
+    "--experimental-transform-types --experimental-sqlite --experimental-specifier-resolution= "
+    "--experimental-test-coverage --experimental-require-module --experimental-test-module-mocks --test-name-pattern= "
+    "--test-skip-pattern= --test-only --test-concurrency= --test-timeout= --test-shard= --test-force-exit "
+    "--test-isolation= --test-update-snapshots --test-reporter=code --test-reporter-destination=write "
+    "--test-coverage-include= --test-coverage-exclude= --test-coverage-lines= --test-coverage-branches= "
+    "--test-coverage-functions= --watch --inspect=?!process --inspect-brk=?!process"
 )
 _BUN = (
     "--cwd=folder -b|--bun --silent -F|--filter=own --workspaces --if-present --elide-lines= --smol --no-install "
@@ -102,10 +103,7 @@ def _note_preloads(call: Call) -> None:
 
 def _bun(call: Call) -> None:
     words = call.operands
-    if call.effect:
-        return
     _note_preloads(call)
-    is_many = call.has("--filter", "--workspaces")
     if programs := call.values("-e", "-p"):
         _inline(call, programs)
     elif not words:
@@ -115,7 +113,7 @@ def _bun(call: Call) -> None:
     elif words[0] == "-" or "/" in words[0] or _SOURCE_FILE.fullmatch(words[0]) or _names_a_module(call, words[0]):
         _run_file(call, words)
     else:
-        run_script_or_program(call, members(call, call.values("--filter"), words[0]) if is_many else None, words)
+        run_script_or_program(call, _bun_members(call, words[0]), words)
 
 
 def _names_a_module(call: Call, name: str) -> bool:
@@ -124,9 +122,15 @@ def _names_a_module(call: Call, name: str) -> bool:
     return is_there and not any(name in package.scripts for package in nearest_package(call))
 
 
-def _bun_test(call: Call) -> None:
-    if call.values("--filter") and call.match.rest[:1] != ("--filter",):
-        run_script(call, members(call, call.values("--filter"), "test"), "test", call.operands)
+def _bun_members(call: Call, script: str) -> list[Package] | None:
+    return members(call, call.values("--filter"), script) if call.has("--filter", "--workspaces") else None
+
+
+def _maybe_script(call: Call) -> None:
+    """After an option, as in `bun --cwd web test`, Bun may take its own subcommand for a script's name."""
+    name = call.match.subcommands[0]
+    if call.context.origin.argv[1] != name:
+        run_script(call, _bun_members(call, name) or nearest_package(call, name), name, call.operands)
 
 
 def _bun_x(call: Call) -> None:
@@ -189,7 +193,7 @@ command(
 )
 command(
     "bun",
-    options="-v|--revision>machine-read -e|--eval=own -p|--print=own",
+    options="-v|--revision -e|--eval=rest -p|--print=rest",
     shared=_BUN,
     operands="own*",
     options_first=True,
@@ -211,7 +215,7 @@ command(
     "--verbose --only-failures --concurrent --max-concurrency= --randomize --seed= --pass-with-no-tests --parallel=? "
     "--isolate --shard= --changed=? --path-ignore-patterns= --no-color",
     operands="target*",
-    then=_bun_test,
+    then=_maybe_script,
     examples={"bun test tests -t a --bail": "run-checks, read tests"},
 )
 command(
@@ -221,6 +225,7 @@ command(
     "--minify-whitespace --minify-identifiers --splitting --sourcemap=? -e|--external= --packages= --define= "
     "--root=list --entry-naming=write --no-bundle --production --banner= --footer=",
     operands="target*",
+    then=_maybe_script,
     examples={"bun build a.ts --outdir build": "run-checks, read a.ts, write build"},
 )
 command(
@@ -232,7 +237,7 @@ command(
     examples={"bun x tsc": "run-checks"},
 )
 group(
-    "bun install|i|ci|add|a|remove|rm|uninstall|update|link|unlink|patch|patch-commit|create|c|init|upgrade|completions",
+    "bun install|i|ci|add|a|remove|rm|uninstall|update|link|unlink|patch|patch-commit|create|c|init|upgrade",
     Kind.INSTALL,
     "-d|-D|--dev -g|--global -E|--exact -f|--force -p|--production -y --optional --peer --frozen-lockfile --latest "
     "--no-save --ignore-scripts --dry-run",
@@ -247,7 +252,7 @@ group("bun pm view|whoami", Kind.REMOTE_READ, "--json")
 
 command(
     "deno",
-    options="-v|-V>machine-read",
+    options="-v|-V",
     shared="-q|--quiet -c|--config=code --no-config --import-map=code --no-lock --frozen=? --cached-only --no-remote "
     "--no-check=? --unstable* -A|--allow-all --allow-* --deny-* -R -W -N -E -S --no-prompt --env-file=?read --watch=? "
     "--node-modules-dir=? -r|--reload=?!install",

@@ -44,17 +44,18 @@ command(
     "vitest",
     _CHECK,
     options=_with_dashed(
-        "--[no-]run -w|--watch --no-watch -t|--testNamePattern= -u|--update -r|--root=folder -c|--config=code --dir=list "
-        "--project= --reporter=code --outputFile=write --outputFile.json=write --outputFile.junit=write --silent=? "
-        "--[no-]coverage --coverage.enabled=? --coverage.provider= --coverage.reporter=code --coverage.include= "
-        "--coverage.exclude= --coverage.all=? --coverage.reportsDirectory=delete --coverage.thresholds.* --bail= "
-        "--retry= --testTimeout= --hookTimeout= --teardownTimeout= --passWithNoTests --changed=? --shard= --pool= "
-        "--poolOptions.forks.singleFork=? --poolOptions.threads.singleThread=? --poolOptions.forks.maxForks= "
-        "--poolOptions.threads.maxThreads= --maxWorkers= --minWorkers= --maxConcurrency= --fileParallelism --globals "
-        "--no-file-parallelism --[no-]isolate --[no-]threads --environment=code --dom --mode= --exclude= --[no-]color "
-        "--no-cache --typecheck --typecheck.only --sequence.shuffle=? --sequence.seed= --logHeapUsage --allowOnly "
-        "--hideSkippedTests --disableConsoleIntercept --browser=? --browser.headless=? --browser.name= --json=?write "
-        "--filesOnly --configLoader= -v -h --ui!process"
+        "--[no-]run -w|--watch --no-watch -t|--testNamePattern= -u|--update -r|--root=folder -c|--config=code "
+        "--dir=list --project= --reporter=code --outputFile=write --outputFile.json=write --outputFile.junit=write "
+        "--silent=? --[no-]coverage --coverage.enabled=? --coverage.provider= --coverage.reporter=code "
+        "--coverage.include= --coverage.exclude= --coverage.all=? --coverage.reportsDirectory=delete "
+        "--coverage.thresholds.* --bail= --retry= --testTimeout= --hookTimeout= --teardownTimeout= --passWithNoTests "
+        "--changed=? --shard= --pool= --poolOptions.forks.singleFork=? --poolOptions.threads.singleThread=? "
+        "--poolOptions.forks.maxForks= --poolOptions.threads.maxThreads= --maxWorkers= --minWorkers= "
+        "--maxConcurrency= --fileParallelism --globals --no-file-parallelism --[no-]isolate --[no-]threads "
+        "--environment=code --dom --mode= --exclude= --[no-]color --no-cache --typecheck --typecheck.only "
+        "--sequence.shuffle=? --sequence.seed= --logHeapUsage --allowOnly --hideSkippedTests "
+        "--disableConsoleIntercept --browser=? --browser.headless=? --browser.name= --json=?write --filesOnly "
+        "--configLoader= -v -h --ui!process"
     ),
     operands="own*",
     then=_vitest,
@@ -68,16 +69,18 @@ command(
     "jest",
     _CHECK,
     options=_with_dashed(
-        "-t|--testNamePattern= --testPathPattern= --testPathPatterns= --testPathIgnorePatterns= --testMatch= --testRegex= "
-        "-c|--config=code --rootDir=list --roots=list --projects=code --selectProjects= --ignoreProjects= --[no-]coverage "
-        "--collectCoverage --collectCoverageFrom= --coverageDirectory=write --coverageReporters=code --coverageProvider= "
-        "--coverageThreshold= --coveragePathIgnorePatterns= -i|--runInBand -w|--maxWorkers= --maxConcurrency= -b|--bail=? "
-        "--workerIdleMemoryLimit= --ci --silent --verbose --[no-]colors --[no-]color --json --outputFile=write -e|--expand "
-        "--reporters=code -u|--updateSnapshot -o|--onlyChanged -f|--onlyFailures --changedSince= --lastCommit --watch "
-        "--findRelatedTests --runTestsByPath --listTests --showConfig --passWithNoTests --detectOpenHandles --forceExit "
-        "--detectLeaks --logHeapUsage --noStackTrace --testTimeout= --env|--testEnvironment=code --watchAll --shard= "
-        "--[no-]watchman --[no-]cache --clearCache --cacheDirectory=delete --clearMocks --resetMocks --restoreMocks "
-        "--randomize --seed= --useStderr --debug --setupFiles=code --setupFilesAfterEnv=code -v -h"
+        "-t|--testNamePattern= --testPathPattern= --testPathPatterns= --testPathIgnorePatterns= --testMatch= "
+        "--testRegex= -c|--config=code --rootDir=list --roots=list --projects=code --selectProjects= "
+        "--ignoreProjects= --[no-]coverage --collectCoverage --collectCoverageFrom= --coverageDirectory=write "
+        "--coverageReporters=code --coverageProvider= --coverageThreshold= --coveragePathIgnorePatterns= "
+        "-i|--runInBand -w|--maxWorkers= --maxConcurrency= -b|--bail=? --workerIdleMemoryLimit= --ci --silent "
+        "--verbose --[no-]colors --[no-]color --json --outputFile=write -e|--expand --reporters=code "
+        "-u|--updateSnapshot -o|--onlyChanged -f|--onlyFailures --changedSince= --lastCommit --watch "
+        "--findRelatedTests --runTestsByPath --listTests --showConfig --passWithNoTests --detectOpenHandles "
+        "--forceExit --detectLeaks --logHeapUsage --noStackTrace --testTimeout= --env|--testEnvironment=code "
+        "--watchAll --shard= --[no-]watchman --[no-]cache --clearCache --cacheDirectory=delete --clearMocks "
+        "--resetMocks --restoreMocks --randomize --seed= --useStderr --debug --setupFiles=code "
+        "--setupFilesAfterEnv=code -v -h"
     ),
     operands="target*",
     then=_jest,
@@ -117,7 +120,7 @@ command(
     then=_measured,
     examples={"c8 -r text rm a": "run-checks, delete a", "nyc report --report-dir a": "run-checks, write a"},
 )
-command("playwright", options="-V>machine-read")
+command("playwright", options="-V")
 command(
     "playwright test",
     _CHECK,
@@ -133,7 +136,7 @@ command(
 )
 group("playwright install|install-deps|uninstall", Kind.INSTALL, "--with-deps --force --only-shell --list>machine-read")
 group("playwright show-report|show-trace|codegen|open", Kind.PROCESS, "--port= --host=")
-command("cypress", options="-v>machine-read")
+command("cypress", options="-v")
 command(
     "cypress run",
     _CHECK,

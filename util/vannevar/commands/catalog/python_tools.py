@@ -119,7 +119,7 @@ command(
 )
 command(
     "ruff",
-    options="-V>machine-read",
+    options="-V",
     shared="-v|--verbose -q|--quiet -s|--silent --config=own --isolated --color= --[no-]preview --output-format=",
 )
 command(

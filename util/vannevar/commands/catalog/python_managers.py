@@ -1,0 +1,356 @@
+"""Python's package and environment managers, and the tasks that they run."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+
+from vannevar.commands.call import Call
+from vannevar.commands.catalog._checks import formats, group, run_tool
+from vannevar.commands.languages.documents import Table, read_toml, strings, table
+from vannevar.commands.languages.recipes import Recipe
+from vannevar.commands.programs import known_name
+from vannevar.commands.spec import PROGRAMS, command
+from vannevar.commands.tasks import is_check, manifest_text, run_recipes, run_task, split_at_dashes
+from vannevar.effects import Kind
+from vannevar.shell.values import is_known, shown
+
+_CHECK = Kind.RUN_CHECKS
+_PIP = (
+    "-r|--requirement=read -c|--constraint=read -e|--editable=maybe-path -U|--upgrade --user --no-deps --pre -y|--yes "
+    "--force-reinstall --no-cache-dir --no-build-isolation --dry-run -t|--target=write -i|--index-url= --system "
+    "--extra-index-url= --break-system-packages --only-binary= --no-binary="
+)
+_LISTING = (
+    "--format= -o|--outdated>remote-read -l|--local -e|--editable --exclude-editable --exclude= --not-required --user "
+    "--all -f|--files --system --depth= --package= --invert"
+)
+_UV_PROJECT = (
+    "--extra= --all-extras --no-extra= --dev --no-dev --only-dev --group= --no-group= --only-group= --all-groups "
+    "--no-default-groups --package= --all-packages --no-sync --locked --frozen --active --no-project --no-editable "
+    "--exact --inexact --isolated -U|--upgrade!install -P|--upgrade-package=!install --reinstall!install"
+)
+_UV_WITH = "-w|--with=!install --with-editable=!install --with-requirements=read!install"
+_PUBLISHING = "-r|--repository= --repository-url= -u|--username= --skip-existing --build --dry-run --verbose"
+# An environment or session that is named after an interpreter runs the tests.
+_INTERPRETER = re.compile(r"(py|pypy|python)?[0-9.]*(-(?=.)|$)")
+
+
+def _in_environment(call: Call, words: list[str]) -> None:
+    """A program that the environment holds and the catalog does not is one of the project's, as a rule."""
+    for python in call.values("--python"):
+        if not is_known(python) or ("/" in python and not known_name(call.trace, python, call.cwd)):
+            call.use("program", python, option=("-p", "--python"))
+    if not words:
+        return
+    if (
+        is_known(words[0])
+        and "/" not in words[0]
+        and words[0] not in PROGRAMS
+        and call.nearest(f".venv/bin/{words[0]}")
+    ):
+        call.does(Kind.RUN_PROJECT, f"runs {words[0]}")
+        call.guess_paths(words[1:])
+    else:
+        run_tool(call, words)
+
+
+def _uv_run(call: Call) -> None:
+    words = call.operands
+    if call.has("--module"):
+        words = ["python", "-m", *words]
+    elif words and (call.has("--script") or words[0] == "-" or words[0].endswith((".py", ".pyw"))):
+        words = ["python", *words]
+        if re.match("https?://", words[1]):
+            call.does(Kind.CATASTROPHE, "runs a download as a program")
+        elif "# /// script" in ("".join(call.stdin.values) if words[1] == "-" else call.script_text(words[1]) or ""):
+            call.does(Kind.INSTALL, f"installs what {shown(words[1])} declares")
+    _in_environment(call, words)
+
+
+def _download_and_run(call: Call) -> None:
+    run_tool(call, [*(re.sub("[@=].*", "", name) for name in call.operands[:1]), *call.operands[1:]])
+
+
+def _project_tasks(call: Call, name: str, *keys: str) -> tuple[Table, str]:
+    path = call.nearest("Pipfile" if call.name == "pipenv" else "pyproject.toml")
+    return table(read_toml(manifest_text(call, path, name)), *keys), os.path.dirname(path or "")
+
+
+def _script(entry: object, folder: str, scripts: Table) -> Recipe:
+    """A script of PDM, Hatch, Pipenv or Poe. In a list, a step is a command or another script's name."""
+    fields = table(entry)
+    command_line = fields.get("cmd", fields.get("shell", entry))
+    if isinstance(fields.get("cmd"), list):
+        command_line = shlex.join(strings(command_line))
+    steps = strings(fields.get("composite") or fields.get("sequence") or command_line)
+    needs = [word for step in steps for word in step.split()[:1] if word in scripts]
+    bodies = [re.sub(r"\{args(:[^}]*)?\}", "", step).removeprefix("- ") for step in steps if step not in scripts]
+    return Recipe(tuple(bodies), (*needs, *strings(fields.get("deps"))), folder, takes="appended")
+
+
+def _run_script(call: Call, name: str, scripts: Table, folder: str) -> None:
+    def find(needed: str) -> Recipe | None:
+        recipe = _script(scripts[needed], folder, scripts) if needed in scripts else None
+        hooks = [hook for hook in (f"pre_{needed}", f"post_{needed}") if hook in scripts]
+        return recipe and recipe._replace(needs=(*recipe.needs, *hooks))
+
+    run_recipes(call, name, find, call.operands[1:])
+
+
+def _script_or_program(call: Call) -> None:
+    if not call.operands:
+        return
+    name = call.operands[0]
+    keys = {"pdm": ("tool", "pdm", "scripts"), "pipenv": ("scripts",), "poe": ("tool", "poe", "tasks")}.get(call.name)
+    if keys is None:
+        environment, _, name = name.rpartition(":")
+        call.operands[0] = name
+        keys = ("tool", "hatch", "envs", environment or call.value("--env") or "default", "scripts")
+    scripts, folder = _project_tasks(call, name, *keys)
+    is_program = call.name != "poe" and (not is_check(name) or (name in PROGRAMS and name not in ("test", "fmt")))
+    if name in scripts or not is_program:
+        _run_script(call, name, scripts, folder)
+    else:
+        _in_environment(call, call.operands)
+
+
+def _environments(call: Call) -> None:
+    """tox and nox set up what their own file lists, then run it."""
+    names, arguments = split_at_dashes(call)
+    listed = [name for value in call.values("--env", "--session", "--label") for name in value.split(",")]
+    names = [name for name in names if not (call.has("--parallel") and re.fullmatch(r"auto|all|\d+", name))]
+    for name in listed + names or ["test"]:
+        interpreter = _INTERPRETER.match(name)
+        known_as = f"test-{name[interpreter.end() :]}" if interpreter else "build" if name == "docs" else name
+        run_task(call, known_as, arguments=arguments)
+
+
+command(
+    "uv",
+    options="-V",
+    shared="-q|--quiet -v|--verbose --color= --no-progress --offline -n|--no-cache --cache-dir=write --no-config "
+    "--directory=folder --project=list -p|--python=own --native-tls --no-python-downloads --managed-python --preview",
+)
+command(
+    "uv run",
+    _CHECK,
+    options=f"{_UV_PROJECT} {_UV_WITH} -m|--module -s|--script --env-file=read --no-env-file",
+    operands="own*",
+    options_first=True,
+    then=_uv_run,
+    examples={
+        "uv run --frozen pytest -q": "run-checks",
+        "uv run --with a ruff check": "run-checks, install",
+        "uv run -p ../other/a pytest": "run-checks, unknown",
+        "uv --directory docs run rm a": "list docs, run-checks in docs, delete docs/a",
+    },
+)
+group("uv sync|add|remove|lock|init|self", Kind.INSTALL, f"{_UV_PROJECT} --optional= --editable --dry-run --check")
+command(
+    "uv venv",
+    Kind.INSTALL,
+    options="--seed --clear --allow-existing --system-site-packages --prompt=",
+    operands="delete?",
+    examples={"uv venv src": "install, delete src"},
+)
+command(
+    "uv tree|export",
+    _CHECK,
+    options=f"{_UV_PROJECT} -d|--depth= --invert --prune= --no-dedupe --universal --outdated!remote-read --format= "
+    "--no-hashes --no-header --no-annotate --no-emit-project -o|--output-file=write",
+    examples={"uv tree --depth 1": "run-checks"},
+)
+command(
+    "uv build",
+    _CHECK,
+    options="--sdist --wheel --package= --all-packages --no-sources --no-build-isolation -o|--out-dir=write",
+    operands="folder?",
+    examples={"uv build -o a": "run-checks, write a"},
+)
+command(
+    "uv format",
+    _CHECK,
+    options="--check --diff",
+    then=formats("--check", "--diff"),
+    examples={"uv format --check": "run-checks"},
+)
+command(
+    "uv version",
+    Kind.MACHINE_READ,
+    options="--short --output-format= --bump=!install",
+    examples={"uv version": "machine-read"},
+)
+command("uv cache")
+group("uv cache dir|size", Kind.MACHINE_READ)
+group("uv cache clean|prune", Kind.INSTALL)
+group("uv help", Kind.MACHINE_READ)
+group("uv publish", Kind.REMOTE_WRITE, "--index= --publish-url= --dry-run")
+command("uv python")
+group("uv python list|find|dir", Kind.MACHINE_READ, "--only-installed --all-versions --system")
+group("uv python install|uninstall|upgrade|pin", Kind.INSTALL)
+command("uv tool")
+group("uv tool list|dir", Kind.MACHINE_READ, "--show-paths --bin")
+group("uv tool install|uninstall|upgrade", Kind.INSTALL, f"{_UV_WITH} --from= --force -e|--editable --all")
+command("pipx")
+group("pipx list|environment", Kind.MACHINE_READ, "--short --json")
+group(
+    "pipx install|uninstall|upgrade|upgrade-all|inject|reinstall|ensurepath", Kind.INSTALL, "-f|--force -e|--editable"
+)
+for _launcher in ("uvx", "uv tool run", "pipx run"):
+    command(
+        _launcher,
+        Kind.INSTALL,
+        options=f"{_UV_WITH} --from|--spec= -p|--python= -q|--quiet --isolated",
+        operands="own*",
+        options_first=True,
+        then=_download_and_run,
+        examples={f"{_launcher} ruff@1 check": "install, run-checks"},
+    )
+
+command("pip", options="-V", shared="-q|--quiet -v|--verbose --no-color --disable-pip-version-check")
+command("uv pip")
+for _pip in ("pip", "uv pip"):
+    group(f"{_pip} install|uninstall|sync|compile|download|wheel", Kind.INSTALL, _PIP)
+    command(
+        f"{_pip} list|show|freeze|check|tree|inspect|debug|help",
+        Kind.MACHINE_READ,
+        options=_LISTING,
+        operands="text*",
+        then=lambda call: _in_environment(call, []),
+        examples={f"{_pip} show a": "machine-read", f"{_pip} list --outdated": "remote-read"},
+    )
+group("pip index|search", Kind.REMOTE_READ, "--pre")
+command("pip config")
+group("pip config list|get|debug", Kind.SECRET_READ)  # an index's address often holds its password
+command("pip cache")
+group("pip cache dir|info|list", Kind.MACHINE_READ)
+group("pip cache purge|remove", Kind.INSTALL)
+group(
+    "pip-audit|pip_audit|safety", Kind.REMOTE_READ, "-r|--requirement=read -f|--format= --strict --desc --fix!install"
+)
+group("pip-compile|pip-sync", Kind.INSTALL, "-o|--output-file=write -U|--upgrade --generate-hashes -q|--quiet")
+
+_COMMON = "-q|--quiet -v|--verbose --no-ansi --ansi -n|--no-interaction --no-color"
+command("poetry", options="-V", shared=f"{_COMMON} -C|--directory=folder -P|--project=list --no-cache")
+command("pdm", options="-V", shared="-q|--quiet -v|--verbose -p|--project=folder")
+command("hatch", options="-e|--env=own", shared="-q|--quiet -v|--verbose --no-color")
+command("pipenv", options="--venv --py --where", shared="-q|--quiet -v|--verbose")
+command(
+    "poetry run",
+    _CHECK,
+    operands="own*",
+    options_first=True,
+    then=lambda call: _in_environment(call, call.operands),
+    examples={"poetry run pytest -q": "run-checks"},
+)
+for _runner in ("pdm run", "hatch run", "pipenv run", "poe"):
+    command(
+        _runner,
+        _CHECK,
+        operands="own*",
+        options_first=True,
+        then=_script_or_program,
+        examples={f"{_runner} lint": "run-checks"},
+    )
+for _manager in ("poetry", "pdm", "pipenv"):
+    group(
+        f"{_manager} install|add|remove|uninstall|update|upgrade|lock|sync|init|new|self|cache|use",
+        Kind.INSTALL,
+        "-d|-D|--dev -G|--group= -E|--extras= --all-extras --with= --without= --only= --no-root --no-update --sync "
+        "--dry-run --deploy --check",
+    )
+group(
+    "poetry show|check|about|list|help",
+    _CHECK,
+    "-t|--tree -T|--top-level --why --lock --strict -o|--outdated|-l|--latest!remote-read",
+)
+group("pdm list|info", Kind.MACHINE_READ, "--tree --graph --json --freeze")
+group("pipenv graph|verify|requirements", Kind.MACHINE_READ, "--json --reverse --dev")
+command("poetry env")
+group("poetry env info|list|activate", Kind.MACHINE_READ, "-p|--path -e|--executable --full-path")
+group("poetry env use|remove", Kind.INSTALL, "--all")
+command("hatch env")
+group("hatch env show|find", Kind.MACHINE_READ, "--json")
+group("hatch env create|remove|prune", Kind.INSTALL)
+for _manager in ("poetry", "pdm", "hatch"):
+    command(
+        f"{_manager} build",
+        _CHECK,
+        options="-f|--format= -t|--target= --no-sdist --no-wheel -o|--output=write -d|--dest=delete",
+        examples={f"{_manager} build": "run-checks"},
+    )
+    group(f"{_manager} publish", Kind.REMOTE_WRITE, _PUBLISHING)
+for _manager in ("poetry", "hatch"):
+    command(
+        f"{_manager} version", Kind.MACHINE_READ, options="-s|--short", examples={f"{_manager} version": "machine-read"}
+    )
+command(
+    "hatch test",
+    _CHECK,
+    options="-a|--all -c|--cover -p|--parallel -r|--randomize --python= -k= -m= -x -s",
+    operands="target*",
+    examples={"hatch test -c tests": "run-checks, read tests"},
+)
+command(
+    "hatch fmt",
+    _CHECK,
+    options="--check -l|--linter -f|--formatter",
+    operands="target*",
+    then=formats("--check"),
+    examples={"hatch fmt": "run-checks, write ."},
+)
+command("twine")
+command("twine check", _CHECK, options="--strict", operands="target*", examples={"twine check a": "run-checks, read a"})
+command(
+    "twine upload",
+    Kind.REMOTE_WRITE,
+    options=_PUBLISHING,
+    operands="read*",
+    examples={"twine upload a": "remote-write, read a"},
+)
+
+command(
+    "tox",
+    shared="-e|--env=own -m|--label=own -c|--conf=code -q|--quiet -v|--verbose -r|--recreate -p|--parallel=? "
+    "--colored= -s|--skip-missing-interpreters=? --skip-pkg-install --parallel-no-spinner --develop -l|--listenvs "
+    "-a|--listenvs-all",
+    operands="own*",
+    then=_environments,
+    examples={"tox -e py311,lint -- tests": "run-checks, read tests", "tox -e py3-publish": "run-project"},
+)
+command("tox run|r|run-parallel|p", operands="own*", then=_environments, examples={"tox run": "run-checks"})
+group("tox list|l", _CHECK, "--no-desc")
+command(
+    "nox",
+    options="-s|-e|--sessions|--session=own -t|--tags|--label=own -p|--python= -f|--noxfile=code -l|--list -rRxv "
+    "--reuse-existing-virtualenvs --no-install --no-venv --stop-on-first-error",
+    operands="own*",
+    then=_environments,
+    examples={"nox -s tests lint": "run-checks", "nox -s lint release": "run-checks, run-project"},
+)
+
+command("conda|mamba|micromamba", options="-V", shared="-n|--name= -p|--prefix=list --json -q|--quiet")
+group("conda list|info", Kind.MACHINE_READ, "-e|--envs --base --explicit")
+group("conda install|create|update|upgrade|remove|uninstall|clean|init", Kind.INSTALL, "-y|--yes -c|--channel= --all")
+group("conda search", Kind.REMOTE_READ, "-c|--channel=")
+command("conda env")
+group("conda env list", Kind.MACHINE_READ)
+group("conda env create|update|remove", Kind.INSTALL, "-f|--file=read -y|--yes --prune")
+command(
+    "conda activate|deactivate",
+    _CHECK,
+    operands="list?",
+    examples={"conda activate a": "run-checks, list a"},
+)
+command(
+    "conda run",
+    options="--no-capture-output|--live-stream --cwd=folder",
+    operands="run*",
+    examples={"conda run -n a pytest": "run-checks"},
+)
+command("pyenv")
+group("pyenv version|versions|version-name|which|whence|root|prefix|shims", Kind.MACHINE_READ, "--bare")
+group("pyenv install|uninstall|global|local|rehash|virtualenv", Kind.INSTALL, "-s|--skip-existing -f|--force -l|--list")
+command("pyenv exec", operands="run*", examples={"pyenv exec pytest": "run-checks"})
