@@ -23,7 +23,7 @@ _KEPT_FIELDS = {
 }
 _KEPT_FLAGS = ("dangerouslyDisableSandbox", "ws", "-i", "multiline")
 # Looser than the shell's own grammar, so that it also finds a heredoc inside quotes or in text that does not parse.
-_HEREDOC = re.compile(r"""(?<!<)<<(?!<)(-?)[ \t]*((?:'[^'\n]{0,80}'|"[^"\n]{0,80}"|\\.|[^\s;&|<>()\\])+)""")
+_HEREDOC = re.compile(r"""(?<!<)<<(?!<)(-?)[ \t]*((?:'[^'\n]{0,80}'|"[^"\n]{0,80}"|\\.|[^\s;&|<>()\\]){1,200})""")
 _WORD = re.compile(r"\w+")
 _LINKING_WORDS = frozenset("a an and at be can for from has in is it not of on only or that the to which with".split())
 _PLAIN_DESCRIPTIONS = {kind.value: text + " a file" * (kind in FILE_KINDS) for kind, text in DESCRIPTIONS.items()}
