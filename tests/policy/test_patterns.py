@@ -159,6 +159,8 @@ def test_the_users_saved_rules_are_respected(box, rule, command, expected):
     [
         ("git push origin main", "bashCommands", "git push:*"),
         ("timeout 9 mytool sync --all", "bashCommands", "mytool sync:*"),
+        ("pnpm --filter web dev", "bashCommands", "pnpm --filter web dev:*"),
+        ("python -m mytool a", "bashCommands", "python -m mytool:*"),
         ("./scripts/deploy.sh prod", "bashCommands", "./scripts/deploy.sh:*"),
         ("git reset -q --hard", "bashCommands", "git reset -q --hard:*"),
         ("cat ~/other/notes.txt", "readOnlyPaths", "~/other/notes.txt"),
@@ -169,3 +171,17 @@ def test_the_suggested_fix_works(box, command, key, value):
     box.write("scripts/deploy.sh", DEPLOY)
     assert box.bash(command).cause.fix == (key, value)
     assert box.bash(command, settings={key: [value]}).decision == "allow"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "python -m vannevar allow x",
+        "python -m vannevar.cli.main trust",
+        "~/.claude/vannevar/.venv/bin/vannevar uninstall",
+        "launcher --quiet vannevar forget x",
+        "launcher claude-audit-suggest --apply",
+    ],
+)
+def test_no_pattern_lets_the_agent_run_the_commands_that_loosen_its_guard(pristine, command):
+    assert pristine.bash(command, settings={"bashCommands": ["*"]}).cause.kind == "guard"

@@ -13,6 +13,7 @@ from vannevar.commands.programs import known_name, run_file
 from vannevar.commands.spec import PROGRAMS, Command
 from vannevar.commands.trace import Trace
 from vannevar.effects import Effect, Invocation, Kind
+from vannevar.host.locations import go_folders
 from vannevar.shell import globs
 from vannevar.shell.state import State
 from vannevar.shell.values import ANY, DOWNLOAD, SEARCH_PATH, SECRET, SILENT, UNKNOWN_OUTPUT, Stream, is_known, shown
@@ -22,6 +23,7 @@ from vannevar.shell.world import Context
 _UNDESCRIBED = Command("", None, "", "own*", "", None, True, False, UNKNOWN_OUTPUT, None, {})
 _RUNS_A_PROGRAM = re.compile(r"--?(exec|execdir|eval|command)(?==|$)")
 _VERSIONED = re.compile(r"^(python|pip|pypy|ruby|php|gcc|g\+\+|clang(?:\+\+|-format|-tidy)?)-?[0-9][0-9.]*$")
+_OPAQUE = (Kind.UNKNOWN, Kind.RUN_PROJECT, Kind.INSTALL)
 _ACTIVATION = re.compile(r"(.*)/bin/activate")
 _NETWORK_DEVICE = re.compile(r"/dev/(tcp|udp)/")
 _LOOKS_LIKE_A_PATH = re.compile(r"(/|~/|\.\.?/|\.\w+$)[^\s:]*|\S*/\.\./\S*")
@@ -53,6 +55,7 @@ class Analysis(Trace):
         call = Call(self, context._replace(origin=origin), match)
         if any(SECRET in word for word in argv):
             call.does(Kind.SECRET_READ, "uses a variable that may hold a secret")
+        earlier = len(self.effects)
         if not described:
             _run_undescribed(call, argv)
         elif match.rest == ("--help",) or argv[1:] == ("--version",):
@@ -60,6 +63,8 @@ class Analysis(Trace):
             return UNKNOWN_OUTPUT
         else:
             _run_described(call)
+        if any(effect.kind in _OPAQUE and effect.origin is origin for effect in self.effects[earlier:]):
+            _look_for_vannevar(call, argv)
         return call.output
 
     def builtin(self, origin: Invocation) -> None:
@@ -120,6 +125,8 @@ class Analysis(Trace):
         origin = context.origin
         if name == "PATH" and self._only_adds_tool_folders(value, context):
             return
+        if name.startswith("GO") and value == go_folders(self.host).get(name):
+            return
         if name == "path" and is_known(value) and not os.path.isdir(os.path.join(context.cwd, value)):
             return  # zsh then finds no program at all
         if meaning == "steers":
@@ -149,6 +156,17 @@ def _run_undescribed(call: Call, argv: tuple[str, ...]) -> None:
     elif not re.search(r"\s", argv[0]):  # a name with a space in it, as zsh makes of "$command", is never found
         call.unknown("is not a known command")
         _guess(call, argv[1:])
+
+
+def _look_for_vannevar(call: Call, argv: tuple[str, ...]) -> None:
+    """A pattern for some launcher must not let the agent run `vannevar allow` through it."""
+    for at, word in enumerate(argv):
+        name, rest = os.path.basename(word).partition(".")[0], argv[at + 1 :]
+        is_ours = name == "claude-audit-suggest" or (
+            name == "vannevar" and bool(rest) and rest[0] in PROGRAMS[name].subcommands
+        )
+        if is_ours and (at or call.context.origin.program):
+            call.run([name, *rest])
 
 
 def _guess(call: Call, words: tuple[str, ...]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -46,6 +47,8 @@ def known_name(trace: Trace, program: str, cwd: str) -> str:
     if len(folders) > 1 or trace.was_changed(real):
         return ""
     if folders[0] in (host.real_path(f"{host.home}/{installed}") for installed in _HOME_FOLDERS):
+        return name
+    if folders[0] == f"{sys.prefix}/bin" and name.startswith(("vannevar", "claude-audit-")):
         return name
     if trace.area(real) != "project":
         return ""

@@ -10,12 +10,12 @@ from vannevar.effects import PUBLIC_NAME
 
 _INTRODUCTION = """# Command reference
 
-Generated from the catalog by `python -m vannevar.commands.reference`; see [Adding a command](adding-a-command.md). A command,
-subcommand or option that the catalog lacks is unknown, and asks.
+Generated from the catalog by `python -m vannevar.commands.reference`; see [Adding a command](adding-a-command.md).
+A command, subcommand or option that the catalog lacks is unknown, and asks.
 
-*Effect* is what the command does besides reading and writing files; its arguments may add to that or replace it. *Marked
-options* carry an effect of their own. Each example also runs as a test, and names the finer kinds of effect: `list` is a read of
-names; `replace`, `move` and `mode` are writes; `git-read` and `stage` are `git-local`.
+*Effect* is what the command does besides reading and writing files; its arguments may add to that or replace it.
+*Marked options* carry an effect of their own. Each example also runs as a test, and names the finer kinds of effect:
+`list` is a read of names; `replace`, `move` and `mode` are writes; `git-read` and `stage` are `git-local`.
 """
 
 

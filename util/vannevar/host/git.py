@@ -14,7 +14,9 @@ from vannevar.host.secrets import SECRET_OR_SUSPECT_NAME, STORE_FOLDERS, is_secr
 from vannevar.host.trees import has_settled
 
 _INERT = ("core.fsmonitor=false", "core.hooksPath=/dev/null", "protocol.allow=never", "log.showSignature=false")
-_NO_SUCH_REVISION = re.compile(rb"revision|object|commits yet|merge base|symmetric|outside repo|usage|log for|upstream")
+_NO_SUCH_REVISION = re.compile(
+    rb"revision|object|commits yet|merge base|symmetric|outside repo|usage|log for|upstream|such path"
+)
 _MOST_REMEMBERED = 256
 _MOST_PATHSPECS = 100
 # Answers that depend on the index alone, by repository and question.

@@ -27,6 +27,18 @@ def state_folder(host: Host) -> str:
     return f"{config_folder(host)}/vannevar-state"
 
 
+def go_folders(host: Host) -> dict[str, str]:
+    """The folders that `go env` names, as far as the environment and Go's defaults tell."""
+    path = host.environment.get("GOPATH", f"{host.home}/go")
+    usual = {
+        "GOPATH": path,
+        "GOMODCACHE": f"{path.split(':')[0]}/pkg/mod",
+        "GOROOT": "/usr/local/go",
+        "GOCACHE": f"{host.home}/{'Library/Caches' if host.is_bsd else '.cache'}/go-build",
+    }
+    return {name: host.environment.get(name, folder) for name, folder in usual.items()}
+
+
 def checkout() -> str | None:
     """The clone that this code runs from, unless it was installed as a package."""
     root = os.path.dirname(os.path.dirname(PACKAGE_FOLDER))

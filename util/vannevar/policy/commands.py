@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from vannevar.effects import Effect, Invocation, Kind
 from vannevar.host import is_within
@@ -129,9 +130,16 @@ def narrowest_pattern(effect: Effect, ruling: Ruling) -> str | None:
     elif command is effect.origin and ruling.kind in HAZARDS:
         words += command.rest
     elif not command.program and (command is not effect.origin or ruling.kind in (Kind.RUN_PROJECT, Kind.UNKNOWN)):
-        words += (word for word in command.rest[:1] if _PLAIN_WORD.fullmatch(word))
-        words += command.rest[:2] if command.rest[:1] == ("-m",) else ()
+        words += _leading_words(command.rest, effect.detail.split() if command is effect.origin else command.rest)
     text = " ".join(
         word if _PLAIN_WORD.fullmatch(word.replace("=", "")) else shlex.quote(word) for word in assignments + words
     )
     return f"{text}:*" if is_known(text) and text.isprintable() and "*" not in text and len(text) < 120 else None
+
+
+def _leading_words(words: Sequence[str], wanted: Sequence[str]) -> list[str]:
+    """The plain words up to the last operand that is wanted, or else up to the first."""
+    plain = list(takewhile(lambda word: _PLAIN_WORD.fullmatch(word.lstrip("-").replace("=", "")), words[:4]))
+    operands = [at for at, word in enumerate(plain) if not word.startswith("-")]
+    chosen = [at for at in operands if plain[at] in wanted][-1:] or operands[:1]
+    return plain[: chosen[0] + 1] if chosen else plain

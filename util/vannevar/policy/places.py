@@ -39,7 +39,7 @@ _STREAM = re.compile(r"/dev/(null|zero|u?random|stdout|stderr|fd/([12]|6[3-9]|[7
 _SYSTEM_FACTS = """
     /dev/stdin /dev/fd/0 /etc/os-release /usr/lib/os-release /etc/lsb-release /etc/debian_version /etc/redhat-release
     /etc/alpine-release /etc/issue /etc/timezone /etc/shells /proc/cpuinfo /proc/meminfo /proc/version /proc/loadavg
-    /proc/uptime /usr/include /usr/local/include /opt/homebrew/include /usr/local/go
+    /proc/uptime /usr/include /usr/local/include /opt/homebrew/include
 """.split()
 _DOWNLOADED_SOURCES = (".m2/repository", ".gradle/caches/modules-2", ".nuget/packages")
 _CLIENT_OWN = re.compile(r"/(plans|skills|plugins/cache|projects/[^/]+/(memory|[^/]+/tool-results))(/|$)")
@@ -133,10 +133,11 @@ class Places:
     @cached_property
     def _all_roots(self) -> dict[str, Place]:
         environment, real = self.host.environment, self.host.real_path
-        go = environment.get("GOMODCACHE") or environment.get("GOPATH", f"{self.home}/go").split(":")[0] + "/pkg/mod"
+        go = locations.go_folders(self.host)
         cargo = environment.get("CARGO_HOME", f"{self.home}/.cargo")
         sources = [
-            go,
+            go["GOMODCACHE"],
+            go["GOROOT"],
             f"{cargo}/registry",
             f"{cargo}/git/checkouts",
             *(f"{self.home}/{n}" for n in _DOWNLOADED_SOURCES),

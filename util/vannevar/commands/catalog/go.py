@@ -10,6 +10,7 @@ from vannevar.commands.call import TREE, Call
 from vannevar.commands.catalog._toolchains import allow_only
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
+from vannevar.host.locations import go_folders
 from vannevar.shell.values import NAME, NUMBER, WORD, Stream, is_known
 
 _BUILD = (
@@ -83,15 +84,7 @@ def _install(call: Call) -> None:
 
 def _settings(call: Call) -> dict[str, str]:
     """The folders that `go env` names; none where the command has moved one of them."""
-    environment, home = call.host.environment, call.host.home
-    path = environment.get("GOPATH") or f"{home}/go"
-    usual = {
-        "GOPATH": path,
-        "GOMODCACHE": f"{path.split(':')[0]}/pkg/mod",
-        "GOROOT": "/usr/local/go",
-        "GOCACHE": f"{home}/{'Library/Caches' if call.host.is_bsd else '.cache'}/go-build",
-    }
-    folders = {name: environment.get(name) or folder for name, folder in usual.items()}
+    folders = go_folders(call.host)
     is_moved = any(value != folders.get(name) for name in (*folders, "GOENV") for value in call.variable(name))
     return {} if is_moved else folders
 
