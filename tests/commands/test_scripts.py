@@ -17,6 +17,8 @@ HARMLESS = '#!/usr/bin/env bash\nset -euo pipefail\ncd "$(dirname "${BASH_SOURCE
         ("cp README.md scripts/count.sh && sh scripts/count.sh", "ask"),
         ("rm -r scripts && mv docs scripts && sh scripts/count.sh", "ask"),
         ("find . -name '*.sh' -exec cp README.md {} \\; ; ./scripts/count.sh", "ask"),
+        ("find . -name '*.sh' -exec sed -i s/a/b/ {} + && ./scripts/count.sh", "ask"),
+        ("find . -name '*.py' -exec sed -i s/a/b/ {} + && ./scripts/count.sh", "allow"),
         ("git checkout topic && ./scripts/count.sh", "ask"),
         ("for i in $(seq 2); do ./scripts/count.sh; echo x >> scripts/count.sh; done", "ask"),
     ],

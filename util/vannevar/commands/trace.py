@@ -60,6 +60,7 @@ class Trace:
         self.unsaved_trees: set[str] = set()  # folders into which work may have come that git no longer has
         self.pipes: dict[str, Stream] = {}
         self._changed: dict[str, dict[str, Kind]] = {}  # by folder, then by name
+        self._edited: set[tuple[str, str]] = set()  # folders, each with a glob for files written below it
         self._revision = 0
         self._found: dict[Found, str] = {}
         self._searches: dict[str, Found] = {}
@@ -131,7 +132,7 @@ class Trace:
             self._touch_arrivals(effect, reals)
         if effect.kind in _CHANGES and not effect.guess:
             for real in reals:
-                self._note_change(real, Kind.REPLACE if effect.selection else effect.kind)
+                self._note_change(real, effect)
 
     def _touch_arrivals(self, effect: Effect, roots: list[str]) -> None:
         """What was moved or linked into a tree is reached with it."""
@@ -143,7 +144,14 @@ class Trace:
                         effect._replace(path=self.host.real_path(source), named=place, selection=selection)
                     )
 
-    def _note_change(self, path: str, kind: Kind) -> None:
+    def _note_change(self, path: str, effect: Effect) -> None:
+        kind, selection = effect.kind, effect.selection
+        if selection and kind is Kind.WRITE and selection.names and not selection.suffix and self.host.is_folder(path):
+            edited = {(path, name) for name in selection.names}
+            self._revision += not edited <= self._edited
+            self._edited |= edited
+            return
+        kind = Kind.REPLACE if selection else kind
         folder, _, name = path.rpartition("/")
         changes = self._changed.setdefault(folder or "/", {})
         if changes.get(name) in (None, Kind.WRITE) and changes.get(name) != kind:
@@ -163,7 +171,8 @@ class Trace:
     def was_changed(self, path: str) -> bool:
         """Whether the call has by now written this real path, or replaced a folder that holds it."""
         folder, name = os.path.split(path)
-        if name in self.changed_names(folder):
+        edited = (globs.matcher(glob, ignore_case=True) for root, glob in self._edited if is_within(path, root))
+        if name in self.changed_names(folder) or any(names.fullmatch(name) for names in edited):
             return True
         while name:
             folder, name = os.path.split(folder)
