@@ -149,7 +149,9 @@ verbs(
     then=_database,
     examples={"group": "machine-read", "shadow": "secret-read", "hosts example.com": "remote-read"},
 )
-verbs("who|w|last", _READ, "-abdhHilmqrsTuxF -n= -NUM", examples={"": "machine-read"})
+verbs("who", _READ, "-abdHlmqrsTu", "read?", examples={"-b": "machine-read", "a": "machine-read, read a"})
+verbs("who am", _READ, "", "text", examples={"i": "machine-read"})
+verbs("w|last", _READ, "-abdhHilmqrsTuxF -n= -NUM", examples={"": "machine-read"})
 verbs(
     "lscpu|lsblk|lsmem|lsusb|lspci|findmnt|lsns",
     _READ,
