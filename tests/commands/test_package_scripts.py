@@ -38,6 +38,7 @@ SCRIPTS = {
         ("npm run clean", "allow"),
         ("npm run test:own", "allow"),
         ("npm run test:odd", "allow"),
+        ("npm run test:own -- -t /api/users", "allow"),
         ("yarn typecheck", "allow"),
         ("npx prettier --check .", "allow"),
         ("pnpm lint --config=.github/workflows/ci.yml", "allow"),
@@ -134,7 +135,21 @@ def test_a_json_file_that_links_to_code_is_not_proved(box):
     assert outcome(box, "node -p \"require('./data.json').version\"") == "unknown"
 
 
-def test_a_pattern_approves_a_script_and_no_other(box):
-    box.write("package.json", {"scripts": SCRIPTS})
-    box.settings(bashCommands=["npm run deploy"])
-    assert [outcome(box, f"npm run {name}") for name in ("deploy", "generate")] == ["allow", "run-project"]
+@pytest.mark.parametrize(
+    ("pattern", "command", "expected"),
+    [
+        ("npm run deploy", "npm run deploy", "allow"),
+        ("npm run deploy", "npm run generate", "run-project"),
+        ("npm run dev", "npm run dev", "allow"),
+        ("npm run:*", "npm run build:lossy", "discard"),
+        ("node:*", "node -e 'f()'", "allow"),
+        ("npx:*", "npx some-tool", "allow"),
+        ("npx:*", "npx git push", "remote-write"),
+        ("uv run:*", "uv run src/app.py", "allow"),
+        ("uv run:*", "uv run git push", "remote-write"),
+    ],
+)
+def test_pattern(box, pattern, command, expected):
+    box.write("package.json", {"scripts": {**SCRIPTS, "dev": "cross-env A=1 concurrently vite 'node a.js'"}})
+    box.settings(bashCommands=[pattern])
+    assert outcome(box, command) == expected

@@ -127,6 +127,7 @@ CASES = [
     ("make", "allow"),
     ("make -j4 test lint ARGS='-k a'", "allow"),
     ("make test PY='uv run python'", "allow"),
+    ("make test PKG=./src/...", "allow"),
     ("make clean help", "allow"),
     ("make -n install", "allow"),
     ("make lint-build", "allow"),

@@ -31,6 +31,7 @@ _ALARMING_WORDS = re.compile(
 _ALSO_SUBJECTS = frozenset({"dev", "release", "sync", "login", "commit"})
 _REWRITES = frozenset({"fmt", "format", "fix", "write", "prettier", "prettify"})
 _RUNS_A_PROGRAM = re.compile(r"--?(exec|execdir|toolexec|vettool|eval|command)(?==|$)")
+_TEST_FILTERS = frozenset({"-t", "-g", "-k", "-run", "--grep", "--testNamePattern"})
 _UNFOLLOWED = (Kind.UNKNOWN, Kind.RUN_PROJECT)
 
 
@@ -163,7 +164,10 @@ def task(call: Call, name: str, is_read: bool, arguments: Sequence[str] = ()) ->
         call.unknown("runs a task", name)
     elif not is_read or is_alarming(name):
         _runs_project(call, name)
-    for word in () if is_followed else arguments:
+    for previous, word in () if is_followed else zip(("", *arguments), arguments):
+        is_filter = previous in _TEST_FILTERS and "test" in _words(name) and not word.startswith("-")
+        if is_filter and is_known(word) and not call.exists(word):
+            continue  # a test's title, such as "/api/users"
         _guess_argument(call, word, rewrites=not _REWRITES.isdisjoint(_words(name)) or "--fix" in arguments)
 
 

@@ -299,7 +299,6 @@ group("yarn npm publish|login|logout|tag", Kind.REMOTE_WRITE, _PUBLISHING)
 for _manager in ("pnpm", "yarn"):
     command(
         f"{_manager} run|run-script",
-        options="-B|--binaries-only!unknown",
         operands="own*",
         options_first=True,
         then=_script_or_program,

@@ -13,7 +13,7 @@ from vannevar.commands.languages.recipes import Recipe
 from vannevar.commands.spec import command
 from vannevar.commands.tasks import manifest_text, run_recipes
 from vannevar.effects import Kind
-from vannevar.shell.values import ANY, blurred, is_known, shown
+from vannevar.shell.values import blurred, shown
 
 _PROPERTIES = r"""(?:\??\.[A-Za-z_]\w*|\[(?:'[\w@/:.-]+'|"[\w@/:.-]+")\])*"""
 _FACT = (
@@ -49,11 +49,16 @@ def _inline(call: Call, programs: list[str]) -> None:
         path = fact and fact["path"]
         # Failing an exact match, require() tries other endings, and it goes by the ending of a link's target.
         if not fact or (path and not _is_json_file(call, path)):
-            call.runs_unknown_code(program if not is_known(program) else ANY)
+            _unproved(call, program)
         elif path:
             call.touch(Kind.READ, path)
         else:
             call.effect = Kind.MACHINE_READ
+
+
+def _unproved(call: Call, program: str) -> None:
+    if call.program_text(program) is not None:
+        call.unknown("runs inline JavaScript")
 
 
 def _is_json_file(call: Call, path: str) -> bool:
@@ -62,7 +67,7 @@ def _is_json_file(call: Call, path: str) -> bool:
 
 def _run_file(call: Call, words: list[str]) -> None:
     if not words or words[0] == "-":
-        call.runs_unknown_code(blurred(call.stdin.values))
+        _unproved(call, call.stdin.text or blurred(call.stdin.values))
     elif _TOOL_FILE.fullmatch(words[0]) and call.exists(words[0]):
         call.use("code", words[0])
         call.run(["".join(_TOOL_FILE.findall(words[0])[0]), *words[1:]], vouched=True)
