@@ -45,6 +45,7 @@ def test_known_well_enough(pristine, command):
     cat .$(date +env)
     git log $(cat notes.txt)
     grep -r outside *
+    git -c core.pager=mytool -p log --help
     grep -rl nothing . | xargs sed -i s/a/b/
     find . -name HEAD -exec sed -i s/a/b/ {} +
     x=$(cat notes.txt); printf %d x

@@ -58,7 +58,7 @@ class Analysis(Trace):
         earlier = len(self.effects)
         if not described:
             _run_undescribed(call, argv)
-        elif match.rest == ("--help",) or argv[1:] == ("--version",):
+        elif argv[1:] in ((*match.subcommands, "--help"), ("--version",)):
             call.does(Kind.MACHINE_READ)
             return UNKNOWN_OUTPUT
         else:
@@ -181,7 +181,7 @@ def _run_described(call: Call) -> None:
     if match.unlisted:
         call.unknown(f"has the unknown option {shown(match.unlisted[0].partition('=')[0])}")
         _guess(call, (*match.unlisted, *_following(match)))
-    if match.uncertain and not _is_inert(command):
+    if match.uncertain and (match.is_subcommand_uncertain or not _is_inert(command)):
         call.unknown("has an argument that may be an option", match.uncertain[0])
     # A later option that moves the command also moves the paths in earlier ones.
     for option, values in sorted(match.given, key=lambda given: "folder" not in given.option.roles):

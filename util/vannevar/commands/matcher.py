@@ -28,6 +28,7 @@ class Match:
         self.dashes: int | None = None  # how many operands come before `--`
         self.unlisted: list[str] = []  # options that the command does not list
         self.uncertain: list[str] = []  # partly known words that may be options
+        self.is_subcommand_uncertain = False  # one of those comes before it
         self._words = words
         self._at = 0
         self._read()
@@ -44,6 +45,7 @@ class Match:
             elif not self.operands and self.dashes is None and word in self.command.subcommands:
                 self.command = self.command.subcommands[word]
                 self.subcommands.append(word)
+                self.is_subcommand_uncertain = bool(self.uncertain)
                 self.rest = tuple(self._words[self._at :])
             else:
                 if not word.isascii() and (may_be_option(word) if takes_options else WORDS in word):

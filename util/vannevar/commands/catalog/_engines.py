@@ -27,8 +27,6 @@ def engine(
     def handler(call: Call) -> None:
         if call.has("--host", "--context", "--remote"):
             call.effect = Kind.REMOTE_READ if effect is Kind.MACHINE_READ else Kind.REMOTE_WRITE
-        if inert and (early := set(call.match.uncertain) - set(call.match.rest)):
-            call.unknown("has an argument that may be another subcommand", min(early))
         if then:
             then(call)
 
