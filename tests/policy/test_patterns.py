@@ -185,3 +185,8 @@ def test_the_suggested_fix_works(box, command, key, value):
 )
 def test_no_pattern_lets_the_agent_run_the_commands_that_loosen_its_guard(pristine, command):
     assert pristine.bash(command, settings={"bashCommands": ["*"]}).cause.kind == "guard"
+
+
+@pytest.mark.parametrize(("command", "expected"), [("test shop", "allow"), ("migrate", "ask"), ("test ~/other", "ask")])
+def test_djangos_launcher_needs_no_pattern_for_its_checks(pristine, command, expected):
+    assert pristine.bash(f"python manage.py {command}").decision == expected

@@ -144,7 +144,7 @@ class Call:
     def runs_unknown_code(self, program: str) -> Stream:
         if DOWNLOAD in program:
             self.trace.effects.append(Effect(Kind.CATASTROPHE, self.context.origin, "runs a download as a program"))
-        self.unknown("runs code", program if not is_known(program) else ANY)
+        self.unknown("runs code" if not is_known(program) else "runs inline code that cannot be followed", program)
         return Stream((ANY,))
 
     def program_text(self, text: str) -> str | None:
