@@ -17,6 +17,7 @@ from vannevar.shell import globs
 from vannevar.shell.values import is_known
 
 _PLAIN_WORD = re.compile(r"[\w./@][\w./@:+-]*")
+_VARY_BY_OPERAND = (Kind.RUN_PROJECT, Kind.UNKNOWN)
 
 
 def lineage(invocation: Invocation | None) -> Iterator[Invocation]:
@@ -129,7 +130,7 @@ def narrowest_pattern(effect: Effect, ruling: Ruling) -> str | None:
         words += command.rest[: next(spelled, -1) + 1]
     elif command is effect.origin and ruling.kind in HAZARDS:
         words += command.rest
-    elif not command.program and (command is not effect.origin or ruling.kind in (Kind.RUN_PROJECT, Kind.UNKNOWN)):
+    elif not command.program and (len(words) == 1 or command is not effect.origin or ruling.kind in _VARY_BY_OPERAND):
         words += _leading_words(command.rest, effect.detail.split() if command is effect.origin else command.rest)
     text = " ".join(
         word if _PLAIN_WORD.fullmatch(word.replace("=", "")) else shlex.quote(word) for word in assignments + words

@@ -45,11 +45,21 @@ def _python(call: Call) -> None:
     elif call.has("-m"):
         _module(call, *call.values("-m") or [""])
     elif (stream := source(call, (call.operands or ["-"])[0])) is None:
-        run_script(call, *call.operands)
+        _script(call, *call.operands)
     elif stream.exact:
         _inline(call, stream.values, call.operands or [""])
     else:
         call.runs_unknown_code(blurred(stream.values))
+
+
+def _script(call: Call, path: str, *arguments: str) -> None:
+    """Django's manage.py is a launcher, so its checks count as the tool's own."""
+    is_ours = {call.trace.area(place) for place in call.places(path)} == {"project"}
+    if path.rpartition("/")[2] == "manage.py" and arguments[:1] in (("test",), ("check",)) and is_ours:
+        call.use("code", path)
+        call.run(["django-admin", *arguments], vouched=True)
+    else:
+        run_script(call, path, *arguments)
 
 
 def _module(call: Call, name: str, *arguments: str) -> None:
