@@ -58,12 +58,6 @@ def is_alarming(name: str) -> bool:
     return not is_check(name) and any(map(_ALARMING_WORDS.fullmatch, _words(name)))
 
 
-def split_at_dashes(call: Call) -> tuple[list[str], list[str]]:
-    """The operands before `--`, and those after it."""
-    at = len(call.operands) if call.match.dashes is None else call.match.dashes
-    return call.operands[:at], call.operands[at:]
-
-
 def manifest_text(call: Call, path: str | None, name: str = "") -> str | None:
     """The file that defines the task `name`. A check stays one whichever version of the file git has left there."""
     if path is None or not call.places(path) or any(map(is_secret, (path, *call.places(path)))):

@@ -31,12 +31,6 @@ def formats(*unless: str) -> Handler:
     return lambda call: None if call.has(*unless) else rewrite(call, call.operands)
 
 
-def refuse_argument_files(call: Call) -> None:
-    """Some tools read further options from an operand written `@file`."""
-    if any(word.startswith("@") for word in call.operands):
-        call.unknown("takes more options from a file")
-
-
 def plain_settings(call: Call, option: str, names: str) -> None:
     """An option that overrides any setting is followed only for those whose name matches `names`."""
     for setting in call.values(option):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._checks import fixes, formats, group, refuse_argument_files, rewrite
+from vannevar.commands.catalog._checks import fixes, formats, group, rewrite
+from vannevar.commands.catalog._toolchains import refuse_response_files
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 
@@ -39,7 +40,7 @@ command(
     "--maxNodeModuleJsDepth=",
     operands="target*",
     syntax="long",
-    then=refuse_argument_files,
+    then=refuse_response_files,
     examples={"tsc --noEmit -p a": "run-checks, read a", "tsc --outDir a": "run-checks, write a"},
 )
 command(

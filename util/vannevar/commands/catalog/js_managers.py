@@ -1,11 +1,10 @@
-"""npm, pnpm and Yarn."""
+"""How npm, pnpm and Yarn run scripts and programs."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._checks import group
 from vannevar.commands.catalog._packages import (
     Package,
     members,
@@ -16,18 +15,9 @@ from vannevar.commands.catalog._packages import (
     workspace_root,
 )
 from vannevar.commands.spec import PROGRAMS, command
-from vannevar.commands.tasks import inside, run_body, run_task
+from vannevar.commands.tasks import inside, run_body
 from vannevar.effects import Kind
 
-_INSTALLING = (
-    "-D|--save-dev|--dev -P|--save-prod|--prod -O|--save-optional|--optional -E|--save-exact|--exact -S|--save "
-    "--no-save --save-peer|--peer -f|--force --legacy-peer-deps --[no-]frozen-lockfile --immutable --production=? "
-    "--package-lock-only --no-package-lock --lockfile-only --omit= --include= --dry-run --latest --registry= "
-    "--no-optional --ignore-engines --check-files --mode= --shamefully-hoist --fix-lockfile -W"
-)
-_LISTING = "--depth= -a|--all -l|--long -p|--parseable --omit= --include= -P|--prod|--production -D|--dev --pattern="
-_PUBLISHING = "--access= --tag= --otp= --dry-run --registry= --provenance --no-git-checks -f|--force!discard"
-_ASKING = f"{_LISTING} --registry= --audit-level= --level= --groups= --severity= --format= --package-lock-only"
 _NPM_CONFIG = (
     "-s|--silent -q|--quiet -d --verbose --loglevel= --json --[no-]color --[no-]progress --[no-]audit --[no-]fund "
     "--no-update-notifier -w|--workspace=own -ws|--ws|--workspaces --include-workspace-root --if-present "
@@ -35,12 +25,9 @@ _NPM_CONFIG = (
     "--script-shell=program --node-options=program --userconfig=program"
 )
 _NPX = "-p|--package=!install -c|--call=own --no|--no-install"
-_HARMLESS_SETTINGS = frozenset(
-    "registry prefix cache store-dir node-linker nodeLinker engine-strict legacy-peer-deps ignore-scripts".split()
-)
 
 
-def _selected(call: Call, script: str = "") -> list[Package] | None:
+def selected_packages(call: Call, script: str = "") -> list[Package] | None:
     """The packages that the options select; None if there are no such options."""
     selectors = call.values("--workspace", "--filter", "--filter-prod")
     is_many = bool(selectors) or call.has("--workspaces", "--recursive")
@@ -54,7 +41,7 @@ def _npm_script(call: Call, words: Sequence[str]) -> None:
     if not words:
         call.touch(Kind.READ, "package.json")
         return
-    packages = _selected(call, words[0])
+    packages = selected_packages(call, words[0])
     run_script(call, nearest_package(call, words[0]) if packages is None else packages, words[0], words[1:])
 
 
@@ -75,7 +62,7 @@ def _execute(call: Call, words: Sequence[str], packages: list[Package] | None, d
 
 
 def _npx(call: Call) -> None:
-    _execute(call, call.operands, _selected(call), downloads=not call.has("--no", "--package"))
+    _execute(call, call.operands, selected_packages(call), downloads=not call.has("--no", "--package"))
 
 
 def _download_and_run(call: Call) -> None:
@@ -87,7 +74,7 @@ def _script_or_program(call: Call) -> None:
         call.unknown("runs every script that matches a pattern")
     elif call.operands:
         words = ["test" if call.name == "pnpm" and call.operands[0] in ("t", "tst") else call.operands[0]]
-        run_script_or_program(call, _selected(call, words[0]), words + call.operands[1:])
+        run_script_or_program(call, selected_packages(call, words[0]), words + call.operands[1:])
     elif call.name != "pnpm" and not call.match.subcommands:
         call.effect = Kind.MACHINE_READ if call.has("-v") else Kind.INSTALL
     else:
@@ -114,35 +101,6 @@ def _yarn_workspace(call: Call) -> None:
 
 def _yarn_workspaces(call: Call) -> None:
     _yarn_in(call, members(call, with_root=True), ["run"] * (call.match.subcommands[-1] == "run") + call.operands)
-
-
-def _get_setting(call: Call) -> None:
-    if not call.operands or not _HARMLESS_SETTINGS.issuperset(call.operands):
-        call.effect = Kind.SECRET_READ  # registry tokens are settings too
-
-
-def _audit(call: Call) -> None:
-    if call.operands[:1] == ["fix"] or call.has("--fix"):
-        call.effect = Kind.INSTALL
-
-
-def _version(call: Call) -> None:
-    if call.operands or call.name == "yarn":
-        call.effect = Kind.RUN_PROJECT  # it runs the version scripts, commits and tags
-
-
-def _pack(call: Call) -> None:
-    if call.operands:
-        call.does(Kind.REMOTE_READ)
-    packages = _selected(call) or nearest_package(call)
-    for package in packages or [Package("", {})]:
-        with inside(call, package.folder):
-            steps = [package.scripts.get(step, "") for step in ("prepack", "prepare", "postpack")]
-            run_task(call, "build", list(filter(None, steps)))
-
-
-def _list(call: Call) -> None:
-    call.touch(Kind.LIST, ".")
 
 
 command("npm", options="-v", shared=f"{_NPM_CONFIG} -g|--global")
@@ -187,37 +145,6 @@ command(
     then=_npx,
     examples={"bunx --bun vitest run": "run-checks"},
 )
-group(
-    "npm install|i|in|add|ci|clean-install|install-test|it|install-ci-test|cit|uninstall|un|remove|rm|r|update|up"
-    "|upgrade|dedupe|prune|rebuild|link|ln|unlink|init|create|shrinkwrap|cache",
-    Kind.INSTALL,
-    _INSTALLING,
-)
-group("npm view|v|info|show|search|outdated|ping|whoami|doctor|diff", Kind.REMOTE_READ, _ASKING)
-group("npm publish|deprecate|dist-tag|owner|access|token|login|adduser|logout", Kind.REMOTE_WRITE, _PUBLISHING)
-command(
-    "npm unpublish",
-    Kind.REMOTE_WRITE,
-    options=_PUBLISHING,
-    operands="text*",
-    then=lambda call: call.does(Kind.DISCARD),
-    examples={"npm unpublish a": "remote-write, discard"},
-)
-command("npm pkg")
-command(
-    "npm pkg get",
-    operands="text*",
-    then=lambda call: call.use("read", call.nearest("package.json") or "package.json"),
-    examples={"npm pkg get version": "read package.json"},
-)
-command(
-    "npm pkg set|delete|fix",
-    operands="text*",
-    then=lambda call: call.use(
-        "edit", *(f"{package.folder}/package.json" for package in _selected(call) or nearest_package(call))
-    ),
-    examples={"npm pkg set type=module": "read package.json, write package.json"},
-)
 
 command(
     "pnpm",
@@ -232,20 +159,6 @@ command(
     then=_script_or_program,
     examples={"pnpm lint": "run-checks, read src", "pnpm vitest run": "run-checks", "pnpm dev": "run-project"},
 )
-group(
-    "pnpm install|i|add|ci|clean-install|update|up|upgrade|remove|rm|uninstall|un|link|ln|unlink|import|rebuild|rb"
-    "|prune|fetch|install-test|it|dedupe|patch|patch-commit|patch-remove|create|init|setup|self-update|approve-builds|env"
-    "|store|cache|deploy|clean|purge|server|runtime",
-    Kind.INSTALL,
-    _INSTALLING,
-)
-group("pnpm outdated|view|v|info|show|search|ping|whoami|doctor", Kind.REMOTE_READ, _ASKING)
-group(
-    "pnpm publish|unpublish|deprecate|dist-tag|owner|access|token|login|adduser|logout|team|profile|star|unstar",
-    Kind.REMOTE_WRITE,
-    _PUBLISHING,
-)
-group("pnpm recursive|multi|m|pkg|set-script|docs|repo|bugs|home|edit|completion", Kind.UNKNOWN)
 
 command(
     "yarn",
@@ -274,8 +187,6 @@ command(
     then=_yarn_workspaces,
     examples={"yarn workspaces foreach -Apt run build": "run-checks"},
 )
-group("yarn workspaces list|info", Kind.MACHINE_READ, "-v")
-group("yarn workspaces focus", Kind.INSTALL, "-A|--all --production")
 command(
     "yarn node",
     operands="own*",
@@ -283,18 +194,6 @@ command(
     then=lambda call: run_program(call, None, ["node", *call.operands]),
     examples={"yarn node a.js": "run-project, read a.js"},
 )
-group(
-    "yarn install|add|remove|up|upgrade|upgrade-interactive|link|unlink|unplug|import|dedupe|rebuild|patch|patch-commit"
-    "|create|init|global|cache|autoclean|plugin|policies|stage|constraints|generate-lock-entry",
-    Kind.INSTALL,
-    _INSTALLING,
-)
-group("yarn info|outdated|search", Kind.REMOTE_READ, _ASKING)
-group("yarn publish|login|logout|owner|tag|team|access", Kind.REMOTE_WRITE, _PUBLISHING)
-group("yarn env", Kind.SECRET_READ)
-command("yarn npm")
-group("yarn npm info|audit|whoami", Kind.REMOTE_READ, _ASKING)
-group("yarn npm publish|login|logout|tag", Kind.REMOTE_WRITE, _PUBLISHING)
 
 for _manager in ("pnpm", "yarn"):
     command(
@@ -318,7 +217,7 @@ command(
     options="-c|--shell-mode",
     operands="own*",
     options_first=True,
-    then=lambda call: _execute(call, call.operands, _selected(call)),
+    then=lambda call: _execute(call, call.operands, selected_packages(call)),
     examples={"pnpm exec tsc --noEmit": "run-checks", "pnpm exec -c 'rm a'": "delete a"},
 )
 command(
@@ -336,49 +235,3 @@ command(
     then=_download_and_run,
     examples={"pnpx tsc": "install, run-checks"},
 )
-
-for _manager in ("npm", "pnpm", "yarn"):
-    command(
-        f"{_manager} list|ls|ll|la|why|explain|root|bin|prefix|licenses|help" + "|query" * (_manager == "npm"),
-        Kind.MACHINE_READ,
-        options=_LISTING,
-        operands="text*",
-        then=_list,
-        examples={f"{_manager} list --depth=0": "machine-read, list ."},
-    )
-    command(
-        f"{_manager} audit",
-        Kind.REMOTE_READ,
-        options=f"{_ASKING} --fix -f|--force",
-        operands="own*",
-        then=_audit,
-        examples={f"{_manager} audit": "remote-read", f"{_manager} audit fix": "install"},
-    )
-    command(
-        f"{_manager} version",
-        Kind.MACHINE_READ,
-        options="--no-git-tag-version -m|--message= --preid= --allow-same-version",
-        operands="own*",
-        then=_version,
-        examples={f"{_manager} version patch": "run-project"},
-    )
-    command(
-        f"{_manager} pack",
-        options="--dry-run --pack-destination=write",
-        operands="own*",
-        then=_pack,
-        examples={f"{_manager} pack --dry-run": "run-checks", f"{_manager} pack a": "remote-read, run-checks"},
-    )
-    command(f"{_manager} config|c", Kind.SECRET_READ)
-    group(f"{_manager} config list|ls", Kind.SECRET_READ, "-l|--long")
-    group(f"{_manager} config set|delete|unset", Kind.INSTALL)
-    group(f"{_manager} set", Kind.INSTALL)
-    for _spelling in ("config get", "get"):
-        command(
-            f"{_manager} {_spelling}",
-            Kind.MACHINE_READ,
-            operands="own*",
-            then=_get_setting,
-            examples={f"{_manager} {_spelling} registry": "machine-read", f"{_manager} {_spelling} a": "secret-read"},
-        )
-group("corepack", Kind.INSTALL, "--activate -g|--global")

@@ -6,6 +6,7 @@ import os
 import re
 
 from vannevar.commands.call import Call
+from vannevar.commands.catalog import _toolchains
 from vannevar.commands.catalog._checks import fixes, formats, group
 from vannevar.commands.catalog._packages import Package, members, nearest_package, run_script, run_script_or_program
 from vannevar.commands.languages.documents import read_json, strings, table
@@ -13,7 +14,7 @@ from vannevar.commands.languages.recipes import Recipe
 from vannevar.commands.spec import command
 from vannevar.commands.tasks import manifest_text, run_recipes
 from vannevar.effects import Kind
-from vannevar.shell.values import blurred, shown
+from vannevar.shell.values import shown
 
 _PROPERTIES = r"""(?:\??\.[A-Za-z_]\w*|\[(?:'[\w@/:.-]+'|"[\w@/:.-]+")\])*"""
 _FACT = (
@@ -49,16 +50,11 @@ def _inline(call: Call, programs: list[str]) -> None:
         path = fact and fact["path"]
         # Failing an exact match, require() tries other endings, and it goes by the ending of a link's target.
         if not fact or (path and not _is_json_file(call, path)):
-            _unproved(call, program)
+            _toolchains.run_inline(call, [program])
         elif path:
             call.touch(Kind.READ, path)
         else:
             call.effect = Kind.MACHINE_READ
-
-
-def _unproved(call: Call, program: str) -> None:
-    if call.program_text(program) is not None:
-        call.unknown("runs inline JavaScript")
 
 
 def _is_json_file(call: Call, path: str) -> bool:
@@ -66,17 +62,11 @@ def _is_json_file(call: Call, path: str) -> bool:
 
 
 def _run_file(call: Call, words: list[str]) -> None:
-    if not words or words[0] == "-":
-        _unproved(call, call.stdin.text or blurred(call.stdin.values))
-    elif _TOOL_FILE.fullmatch(words[0]) and call.exists(words[0]):
+    if words and (tool := _TOOL_FILE.fullmatch(words[0])) and call.exists(words[0]):
         call.use("code", words[0])
-        call.run(["".join(_TOOL_FILE.findall(words[0])[0]), *words[1:]], vouched=True)
-    elif words[0] in call.trace.pipes:
-        call.runs_unknown_code(blurred(call.trace.pipes[words[0]].values))
+        call.run([tool[1] or tool[2], *words[1:]], vouched=True)
     else:
-        call.touch(Kind.READ, words[0])
-        call.does(Kind.RUN_PROJECT, f"runs {shown(words[0])}")
-        call.guess_paths(words[1:])
+        _toolchains.run_script(call, words)
 
 
 def _node(call: Call) -> None:

@@ -10,9 +10,10 @@ from fnmatch import fnmatchcase
 from vannevar.commands.call import Call
 from vannevar.commands.catalog._checks import group
 from vannevar.commands.catalog._packages import members, nearest_package, run_script, workspace_root
+from vannevar.commands.catalog._toolchains import around_dashes
 from vannevar.commands.languages.documents import Table, items, read_json, table
 from vannevar.commands.spec import command
-from vannevar.commands.tasks import manifest_text, split_at_dashes, task
+from vannevar.commands.tasks import manifest_text, task
 from vannevar.effects import Kind
 from vannevar.shell.values import shown
 
@@ -43,7 +44,7 @@ def _run_pipeline(call: Call, pipeline: Table, name: str, arguments: Sequence[st
 
 
 def _turbo(call: Call) -> None:
-    names, arguments = split_at_dashes(call)
+    names, arguments = around_dashes(call)
     if call.effect:
         return
     config = read_json(manifest_text(call, call.nearest("turbo.json", "turbo.jsonc")))
@@ -52,7 +53,7 @@ def _turbo(call: Call) -> None:
 
 
 def _nx(call: Call) -> None:
-    words, arguments = split_at_dashes(call)
+    words, arguments = around_dashes(call)
     if call.effect or not words:
         return
     listed = _nx_targets(call.match.rest)
@@ -92,7 +93,7 @@ def _matching_scripts(call: Call, pattern: str, separator: str = "") -> list[str
 
 
 def _run_all(call: Call) -> None:
-    patterns, arguments = split_at_dashes(call)
+    patterns, arguments = around_dashes(call)
     for text in patterns:
         pattern, _, rest = text.partition(" ")
         for name in _matching_scripts(call, pattern, ":"):

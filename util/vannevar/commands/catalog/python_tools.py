@@ -6,7 +6,8 @@ import re
 import shlex
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog._checks import fixes, formats, plain_settings, refuse_argument_files, rewrite
+from vannevar.commands.catalog._checks import fixes, formats, plain_settings, rewrite
+from vannevar.commands.catalog._toolchains import refuse_response_files
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 
@@ -19,9 +20,14 @@ RUNNABLE_MODULES = frozenset(
 _CHECK = Kind.RUN_CHECKS
 
 
+def _report_file(report: str) -> str:
+    """What follows `FORMAT:`. A value that is known only at run time may be all file."""
+    return re.sub(r"^[\w.-]*(:|$)", "", report)
+
+
 def _pytest(call: Call) -> None:
-    refuse_argument_files(call)
-    call.use("write", *(report.partition(":")[2] for report in call.values("--cov-report") if report[:4] != "term"))
+    refuse_response_files(call)
+    call.use("write", *(_report_file(report) for report in call.values("--cov-report") if report[:4] != "term"))
     for setting in call.values("-o"):
         name, _, value = setting.partition("=")
         if name == "addopts" and not re.search(r"""['"\\]""", value):
@@ -39,7 +45,7 @@ def _coverage_run(call: Call) -> None:
 
 
 def _ruff(call: Call) -> None:
-    refuse_argument_files(call)
+    refuse_response_files(call)
     for setting in call.values("--config"):
         if "=" not in setting:
             call.use("code", setting)
@@ -52,7 +58,7 @@ def _ruff(call: Call) -> None:
 
 def _pylint(call: Call) -> None:
     for formats_and_files in call.values("-f"):
-        call.use("write", *(report.partition(":")[2] for report in formats_and_files.split(",")))
+        call.use("write", *(_report_file(report) for report in formats_and_files.split(",")))
 
 
 command(
@@ -88,6 +94,7 @@ command(
         "pytest -o addopts= -o log_cli=true": "run-checks",
         "pytest -o addopts=--basetemp=src": "run-checks, delete src",
         "pytest -o \"addopts='--basetemp=src'\"": "run-checks, unknown",
+        'pytest "--cov-report=$(cat a)"': "run-checks, read a, unknown",
         "pytest @a": "run-checks, read @a, unknown",
     },
 )
@@ -162,7 +169,7 @@ command(
     "--any-exprs-report=write --linecount-report=write --python-executable=program --install-types!install "
     "--non-interactive",
     operands="target*",
-    then=refuse_argument_files,
+    then=refuse_response_files,
     examples={
         "mypy --strict --no-incremental src": "run-checks, read src",
         "mypy --install-types": "run-checks, install",

@@ -11,12 +11,13 @@ from itertools import groupby
 
 from vannevar.commands.call import Call
 from vannevar.commands.catalog._checks import group, run_tool
+from vannevar.commands.catalog._toolchains import around_dashes
 from vannevar.commands.languages.documents import Table, read_toml, read_yaml, strings, table
 from vannevar.commands.languages.justfile import Justfile
 from vannevar.commands.languages.recipes import Recipe
 from vannevar.commands.languages.task_tables import mise_file_task, mise_task, taskfile_task
 from vannevar.commands.spec import command
-from vannevar.commands.tasks import is_check, manifest_text, note_needed, run_recipes, split_at_dashes
+from vannevar.commands.tasks import is_check, manifest_text, note_needed, run_recipes
 from vannevar.effects import Kind
 
 _MISE_FILES = (
@@ -109,7 +110,7 @@ def _mise_run(call: Call) -> None:
 
 
 def _mise_exec(call: Call) -> None:
-    tools, argv = split_at_dashes(call)
+    tools, argv = around_dashes(call)
     if tools:
         call.does(Kind.INSTALL, "installs the tools that it names, if they are missing")
     for text in call.values("--command"):
@@ -121,7 +122,7 @@ def _task(call: Call) -> None:
     if call.effect:
         call.touch(Kind.LIST, ".")
         return
-    names, arguments = split_at_dashes(call)
+    names, arguments = around_dashes(call)
     path = call.value("--taskfile") or call.nearest(*_TASKFILES)
     document = read_yaml(manifest_text(call, path))
     root = os.path.dirname(call.absolute(path)) if path else ""

@@ -107,7 +107,7 @@ def _toml_text(token: str) -> str:
 
 def read_yaml(text: str | None) -> Table:
     """Block style and flat `[a, b]` lists. An anchor, an alias or a `{}` table comes back as False."""
-    lines = [line.rstrip() for line in reversed((text or "").split("\n")) if line.rstrip() != "---"]
+    lines = [line.rstrip() for line in reversed(re.split("[\r\n]", text or "")) if line.rstrip() != "---"]
     try:
         document = _yaml_block(lines, 0)
         return table(document) if _next_indent(lines) < 0 else {}
