@@ -14,6 +14,8 @@ from vannevar.shell import globs
 
 Scope = Literal["user", "project", "local", "managed"]
 _RULE = re.compile(r"([^(]+)(?:\((.*)\))?", re.DOTALL)
+_STAR = re.compile(r"(?<!\\)\*")
+_BLANKS = re.compile(r"[ \t]+")
 
 
 class ClientFile(NamedTuple):
@@ -22,6 +24,11 @@ class ClientFile(NamedTuple):
     content: bytes
     document: dict[str, Any]
     problem: str = ""  # the client skips such a file
+
+    @property
+    def base(self) -> str:
+        """What a single leading `/` stands for in this file's path rules."""
+        return os.path.dirname(self.path).removesuffix("/.claude" * (self.scope != "user"))
 
     def permissions(self, key: str) -> list[str]:
         """One list under "permissions": allow, ask, deny or additionalDirectories."""
@@ -36,16 +43,17 @@ def client_files(host: Host, launched: str) -> list[ClientFile]:
     paths.setdefault(f"{launched}/.claude/settings.json", "project")
     paths[f"{launched}/.claude/settings.local.json"] = "local"
     paths.update({f"{folder}/managed-settings.json": "managed" for folder in MANAGED_FOLDERS})
-    files = []
-    for path, scope in paths.items():
-        try:
-            content = read_bytes(path)
-            files.append(ClientFile(scope, path, content, _parse(content)))
-        except (FileNotFoundError, NotADirectoryError):
-            continue
-        except (OSError, ValueError, RecursionError) as error:
-            files.append(ClientFile(scope, path, b"", {}, str(error)))
-    return files
+    return [file for path, scope in paths.items() if (file := client_file(scope, path))]
+
+
+def client_file(scope: Scope, path: str) -> ClientFile | None:
+    try:
+        content = read_bytes(path)
+        return ClientFile(scope, path, content, _parse(content))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (OSError, ValueError, RecursionError) as error:
+        return ClientFile(scope, path, b"", {}, str(error))
 
 
 @lru_cache(maxsize=16)
@@ -65,33 +73,54 @@ class NativeRule(NamedTuple):
         match = _RULE.fullmatch(text.strip())
         if not match:
             return cls("", None)
-        return cls(match[1], None if match[2] in (None, "", "*") else re.sub(r"\\([()])", r"\1", match[2]))
+        return cls(match[1], None if match[2] in (None, "*") else re.sub(r"\\([()])", r"\1", match[2]))
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether a Bash rule stands for one text only."""
+        return self.body is not None and not _STAR.search(self.body)
+
+    def shapes(self) -> tuple[tuple[str, ...], ...]:
+        """What a Bash rule matches: each shape is the literal stretches of a text, with anything between them."""
+        return _shapes(self)
 
     def covers_command(self, text: str) -> bool:
         """Whether a Bash rule matches the text of one simple command."""
-        if self.body is None:
-            return True
-        text, body = text.strip(), self.body.strip()
-        if "*" not in body:
-            return text == body
-        text, body = re.sub(r"[ \t]+", " ", text), re.sub(r"[ \t]+", " ", body)
-        if body.endswith(":*"):
-            return text == body[:-2] or text.startswith(body[:-2] + " ")
-        if body.endswith(" *") and body.count("*") == 1 and text == body[:-2]:
-            return True
-        return bool(globs.matcher("*".join(map(globs.escape, body.split("*")))).fullmatch(text))
+        if self.is_exact:
+            return text.strip() == self.body
+        text = _BLANKS.sub(" ", text.strip())
+        return any(text.startswith(shape[0]) and fits(shape, text) for shape in self.shapes())
 
     def covers_path(self, path: str, home: str, launched: str, base: str) -> bool:
         """Whether a Read or Edit rule matches, as a .gitignore line would. `base` is what a single `/` stands for."""
         if self.body is None:
             return True
+        if not self.body:
+            return False
         anchors = {"//": "/", "~/": home, "./": launched, "/": base}
         prefix = next((prefix for prefix in anchors if self.body.startswith(prefix)), "")
         root, pattern = anchors.get(prefix, launched), self.body[len(prefix) :].rstrip("/")
         if not is_within(path, root):
             return False
-        components = pattern.split("/") if prefix or "/" in pattern else ["**", pattern]
+        components = pattern.split("/") if prefix not in ("", "./") or "/" in pattern else ["**", pattern]
         return _starts_with(os.path.relpath(path, root).split("/"), components)
+
+
+@lru_cache(maxsize=8192)
+def _shapes(rule: NativeRule) -> tuple[tuple[str, ...], ...]:
+    if rule.body is None:
+        return (("", ""),)
+    if rule.is_exact:
+        return ((rule.body,),)
+    body = _BLANKS.sub(" ", rule.body.strip())
+    if body.endswith(":*"):
+        return (body[:-2],), (body[:-2] + " ", "")
+    stretches = tuple(stretch.replace("\\*", "*") for stretch in _STAR.split(body))
+    return ((stretches[0][:-1],), stretches) if len(stretches) == 2 and body.endswith(" *") else (stretches,)
+
+
+def fits(shape: tuple[str, ...], text: str) -> bool:
+    return bool(globs.matcher("*".join(map(globs.escape, shape))).fullmatch(text))
 
 
 def _starts_with(names: list[str], components: list[str]) -> bool:
