@@ -1,0 +1,108 @@
+"""Collects a project's Bash calls, each with who approved it."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple
+
+from vannevar.audit.approval import Approval, parse_time
+from vannevar.audit.sessions import Transcript, belongs, launch_directory
+from vannevar.audit.transcripts import Request, Scan, scan
+
+_LABEL = "Reading transcripts"
+_BYTES_WORTH_SHARING = 100_000_000
+_MOST_WORKERS = 3
+
+
+class Call(NamedTuple):
+    command: str
+    approval: Approval
+    cwd: str
+    project: str  # the launch directory; empty if it cannot be told
+    timestamp: str
+    mode: str
+
+
+@dataclass
+class Extraction:
+    transcripts: int
+    calls: list[Call] = field(default_factory=list)
+    undecided: int = 0  # calls that were cancelled, or still await their result
+    damaged_lines: int = 0
+    unreadable: list[str] = field(default_factory=list)
+
+
+def extract(
+    transcripts: Sequence[Transcript], roots: tuple[str, ...] | None, threshold: float, since: datetime | None
+) -> Extraction:
+    """`roots` of None takes the calls of every project."""
+
+    def is_wanted(request: Request, slug: str) -> bool:
+        if roots and not belongs(slug, request.cwd, roots):
+            return False
+        return since is None or ((time := parse_time(request.timestamp)) is not None and time >= since)
+
+    found = Extraction(len(transcripts))
+    seen: set[str] = set()  # a resumed session repeats the calls of the one before
+    undecided: set[str] = set()
+    for (_, slug, _), scanned in _scans(transcripts, threshold):
+        for request, approval in (*scanned.answered, *((request, None) for request in scanned.unanswered)):
+            if request.id in seen or not is_wanted(request, slug):
+                continue
+            (seen if approval else undecided).add(request.id)
+            if approval:
+                found.calls.append(_call(request, approval, slug))
+        found.damaged_lines += scanned.damaged_lines
+        found.unreadable += filter(None, [scanned.problem])
+    found.undecided = len(undecided - seen)
+    found.calls.sort(key=lambda call: call.timestamp)
+    return found
+
+
+def worker_count() -> int:
+    return min(os.cpu_count() or 1, _MOST_WORKERS)
+
+
+def _scans(transcripts: Sequence[Transcript], threshold: float) -> Iterator[tuple[Transcript, Scan]]:
+    """In the order given. A large history is shared out among a few processes."""
+    size = sum(transcript.size for transcript in transcripts)
+    if size < _BYTES_WORTH_SHARING or min(len(transcripts), worker_count()) == 1:
+        with progress(_LABEL, size) as advance:
+            yield from ((transcript, scan(transcript.path, threshold, advance)) for transcript in transcripts)
+        return
+    pool = ProcessPoolExecutor(worker_count(), initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    try:
+        paths = [transcript.path for transcript in transcripts]
+        scans = pool.map(partial(scan, threshold=threshold), paths, chunksize=len(paths) // 100 + 1)
+        with progress(_LABEL, size) as advance:
+            for transcript, scanned in zip(transcripts, scans):
+                advance(transcript.size)
+                yield transcript, scanned
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _call(request: Request, approval: Approval, slug: str) -> Call:
+    project = launch_directory(slug, request.cwd) or ""
+    return Call(request.command, approval, sys.intern(request.cwd), project, request.timestamp, request.mode)
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Yields a function that advances a bar on a terminal's standard error, and does nothing elsewhere."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        yield partial(bar.advance, bar.add_task(label, total=total))

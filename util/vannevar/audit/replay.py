@@ -1,0 +1,96 @@
+"""Puts the history before `vannevar.decide`, to show what would have been asked with Vannevar installed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from vannevar import Verdict, decide
+from vannevar.audit.check import decide_in_place
+from vannevar.audit.extract import Call, progress
+from vannevar.audit.native import Client, NativeVerdict
+from vannevar.host import is_within
+from vannevar.masking import mask
+from vannevar.policy.modes import one_line
+from vannevar.settings.layers import ExtraSettings
+
+Outcome = Literal["runs", "asks", "refused"]
+_MODES_WITHOUT_PROMPTS = frozenset({"auto", "bypassPermissions"})
+
+
+class Replayed(NamedTuple):
+    call: Call
+    outcome: Outcome
+    by_vannevar: bool  # it is Vannevar that asks or refuses, and not one of the client's rules
+    is_hazard: bool
+    cause: str  # the effect that decided
+    reason: str
+
+    @property
+    def was_denied(self) -> bool:
+        return self.call.approval.status == "denied"
+
+    @property
+    def is_spared(self) -> bool:
+        return self.call.approval.prompted and self.outcome == "runs"
+
+    @property
+    def is_stopped(self) -> bool:
+        """It ran unasked, and Vannevar itself would have stepped in."""
+        return self.call.approval.status == "auto" and self.by_vannevar
+
+
+def decide_today(root: str, command: str, cwd: str, project: str, mode: str, settings: ExtraSettings | None) -> Verdict:
+    """A folder that is gone is stood in for: a subdirectory by its parent, a worktree or a project by the root."""
+    project = project or (root if is_within(cwd, root) or not os.path.isabs(cwd) else cwd)
+    cwd = cwd if os.path.isabs(cwd) else project
+    if not os.path.isdir(project):
+        stand_in = _existing(project) if is_within(project, root) and "/.claude/worktrees/" not in project else root
+        command, cwd, project = command.replace(project, stand_in), cwd.replace(project, stand_in, 1), stand_in
+    launched = root if is_within(project, root) else project
+    return decide("Bash", {"command": command}, _existing(cwd), mode=mode, project=launched, settings=settings)
+
+
+def replay(client: Client, calls: Sequence[Call], settings: ExtraSettings | None = None) -> list[Replayed]:
+    known: dict[tuple[str, str, str, str], Replayed] = {}
+    replayed = []
+    with progress("Replaying the history", len(calls)) as advance:
+        for call in calls:
+            key = (call.command, call.cwd, call.project, call.mode or "default")
+            if key not in known:
+                known[key] = _replayed(client, call, decide_today(client.project, *key, settings))
+            replayed.append(known[key]._replace(call=call))
+            advance(1)
+    return replayed
+
+
+def _replayed(client: Client, call: Call, verdict: Verdict) -> Replayed:
+    native = decide_in_place(client, call.command, call.cwd, call.project)
+    outcome = _outcome(verdict, native, call.mode)
+    by_vannevar = verdict.decision in ("ask", "deny")
+    if outcome != "runs" and not by_vannevar and (native.insists or native.decision == "deny"):
+        return Replayed(call, outcome, False, False, "Claude Code's own rules", f"Claude Code: {native.reason}")
+    cause = verdict.cause
+    if outcome == "runs" or cause is None:
+        return Replayed(call, outcome, False, False, "", "")
+    is_hazard = cause.hazard and cause.rule != "error"
+    return Replayed(call, outcome, by_vannevar, is_hazard, cause.kind, one_line(mask(cause.description)))
+
+
+def _outcome(verdict: Verdict, native: NativeVerdict, mode: str) -> Outcome:
+    """The hook's answer, the client's own rules and the mode, taken together."""
+    if "deny" in (verdict.decision, native.decision):
+        return "refused"
+    if verdict.decision == "ask":
+        return "asks"
+    is_left_to_ask = verdict.decision == "pass" and native.decision == "ask" and mode not in _MODES_WITHOUT_PROMPTS
+    if native.insists or is_left_to_ask:
+        return "refused" if mode == "dontAsk" else "asks"
+    return "runs"
+
+
+def _existing(folder: str) -> str:
+    while not os.path.isdir(folder):
+        folder = os.path.dirname(folder)
+    return folder

@@ -1,0 +1,196 @@
+"""Runs each step of an audit: reads what it needs, writes its files, and returns a report to print."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
+from functools import cached_property
+
+from vannevar.audit import console, reports
+from vannevar.audit.check import Checked, check, result_files
+from vannevar.audit.extract import Extraction, extract
+from vannevar.audit.native import Client
+from vannevar.audit.page import render_page
+from vannevar.audit.redundant import review
+from vannevar.audit.replay import replay
+from vannevar.audit.reports import Report
+from vannevar.audit.sessions import find_transcripts
+from vannevar.audit.suggest import Suggestions, suggest_native
+from vannevar.audit.suggest_settings import suggest_settings
+from vannevar.audit.table import COMMANDS_FILE, Usage, format_table, read_table, summarise
+from vannevar.audit.workspace import OUTPUT_FOLDER, Workspace
+from vannevar.cli.history import _moment
+from vannevar.cli.output import UserError, print_json, printable
+from vannevar.cli.rule_files import editing_rules, rule_file
+from vannevar.decision import Situation
+from vannevar.settings.editing import edit_list, write_atomically
+
+_CLIENT_SETTINGS = ".claude/settings.local.json"
+
+
+def run(step: str, arguments: Namespace) -> int:
+    audit = _Audit(arguments)
+    steps: dict[str, tuple[Callable[[], Report], Callable[[Report], None]]] = {
+        "extract": (audit.extract, console.print_extract),
+        "check": (audit.check, console.print_check),
+        "command": (audit.check_command, console.print_verdict),
+        "suggest": (audit.suggest, console.print_suggest),
+        "redundant": (audit.redundant, console.print_redundant),
+        "everything": (audit.everything, console.print_everything),
+    }
+    work, show = steps["command" if getattr(arguments, "command", None) is not None else step]
+    report = work()
+    if arguments.json:
+        print_json({"version": reports.FORMAT_VERSION, **report})
+    else:
+        show(report)
+    return 0
+
+
+class _Audit:
+    def __init__(self, arguments: Namespace) -> None:
+        self._arguments = arguments
+        self._workspace = Workspace()
+
+    def extract(self) -> Report:
+        return reports.of_extraction(self._extraction, self._extracted, f"{OUTPUT_FOLDER}/{COMMANDS_FILE}")
+
+    def check(self) -> Report:
+        files = result_files(self._checked)
+        for name, rows in files.items():
+            reasons = {usage.command: verdict.reason for usage, verdict in rows}
+            self._workspace.save(name, format_table((row.usage for row in rows), reasons))
+        return reports.of_check(self._checked, [f"{OUTPUT_FOLDER}/{name}" for name in files])
+
+    def check_command(self) -> Report:
+        if not self._arguments.command.strip():
+            raise UserError("--command is empty")
+        verdict = self._client.decide(self._arguments.command, self._workspace.cwd)
+        return reports.of_verdict(verdict, self._workspace.shown)
+
+    def suggest(self) -> Report:
+        arguments = self._arguments
+        if arguments.target == "vannevar":
+            self._require_usable_settings(None)
+            found = suggest_settings(self._workspace.root, self._usages, arguments.min_count)
+        else:
+            found = suggest_native(self._client, self._checked, arguments.min_count)
+        applied = self._workspace.shown(self._apply(found)) if arguments.apply and found.offered else None
+        return reports.of_suggestions(found, arguments.target, applied)
+
+    def redundant(self) -> Report:
+        has_history = os.path.exists(self._workspace.output_path(COMMANDS_FILE))
+        found = review(self._client, self._usages if has_history else [])
+        return reports.of_review(found, len(self._client.rules.all), has_history, self._workspace.shown)
+
+    def everything(self) -> Report:
+        preview = self._arguments.settings
+        self._require_usable_settings(preview)
+        self._usages = self._extracted
+        report = {step.__name__: step() for step in (self.extract, self.check, self.suggest, self.redundant)}
+        replayed = replay(self._client, self._extraction.calls)
+        previewed = replayed if preview is None else replay(self._client, self._extraction.calls, preview)
+        report["replay"] = reports.of_replay(previewed)
+        if preview is not None:
+            report["preview"] = reports.of_preview(preview, replayed, previewed)
+        if self._arguments.html is None:
+            return report
+        title = "All projects" if self._arguments.all_projects else self._workspace.shown(self._workspace.root)
+        return {**report, "html": self._save_page(render_page(title, report, previewed))}
+
+    @cached_property
+    def _extraction(self) -> Extraction:
+        arguments, workspace = self._arguments, self._workspace
+        roots = None if arguments.all_projects else workspace.work_trees()
+        since = _moment(arguments.since) if arguments.since is not None else None
+        found = extract(find_transcripts(workspace.projects_folder, roots), roots, arguments.threshold, since)
+        for problem in found.unreadable:
+            _warn(f"cannot read {problem}")
+        if not found.calls:
+            raise UserError(self._why_no_history(found))
+        return found
+
+    @cached_property
+    def _extracted(self) -> list[Usage]:
+        usages = summarise(self._extraction.calls)
+        self._workspace.save(COMMANDS_FILE, format_table(usages))
+        return usages
+
+    @cached_property
+    def _usages(self) -> list[Usage]:
+        try:
+            usages, warning = read_table(self._workspace.output_path(COMMANDS_FILE))
+        except FileNotFoundError:
+            _warn(f"there is no {OUTPUT_FOLDER}/{COMMANDS_FILE} yet, so claude-audit-extract runs first")
+            return self._extracted
+        if warning:
+            _warn(warning)
+        return usages
+
+    @cached_property
+    def _client(self) -> Client:
+        client = self._workspace.client(getattr(self._arguments, "client_settings", None))
+        for file in client.rules.files:
+            if file.problem:
+                _warn(f"{self._workspace.shown(file.path)} is skipped, as Claude Code skips it: {file.problem}")
+        if not client.rules.all and getattr(self._arguments, "command", None) is None:
+            user_file = self._workspace.shown(f"{os.path.dirname(self._workspace.projects_folder)}/settings.json")
+            _warn(
+                f"there are no permission rules in {user_file}, .claude/settings.json or {_CLIENT_SETTINGS}, "
+                "so only Claude Code's read-only commands count as allowed"
+            )
+        return client
+
+    @cached_property
+    def _checked(self) -> Sequence[Checked]:
+        usages = self._usages
+        return check(self._client, usages)
+
+    def _why_no_history(self, found: Extraction) -> str:
+        arguments, shown = self._arguments, self._workspace.shown
+        whose = "any project" if arguments.all_projects else shown(self._workspace.root)
+        if found.transcripts:
+            when = f" since {arguments.since}" if arguments.since else ""
+            damage = f" ({found.damaged_lines:,} damaged lines were skipped)" if found.damaged_lines else ""
+            return f"no Bash calls{when} in the {found.transcripts:,} transcript(s) of {whose}{damage}"
+        return (
+            f"no Claude Code history for {whose} in {shown(self._workspace.projects_folder)}\n"
+            "Run this in a project where you have used Claude Code, or try `claude-audit-extract --all-projects`.\n"
+            "If Claude Code keeps its files elsewhere, set CLAUDE_CONFIG_DIR."
+        )
+
+    def _situation(self, settings: str | None = None) -> Situation:
+        return Situation(self._workspace.root, self._workspace.root, settings=settings)
+
+    def _require_usable_settings(self, preview: str | None) -> None:
+        if problems := self._situation(preview).settings.problems:
+            raise UserError(f"fix the settings in {problems[0]}")
+
+    def _apply(self, found: Suggestions) -> str:
+        candidates = [suggestion.candidate for suggestion in found.offered]
+        if self._arguments.target == "claude":
+            path = f"{self._workspace.root}/{_CLIENT_SETTINGS}"
+            edit_list(path, ["permissions", "allow"], add=[candidate.value for candidate in candidates])
+            return path
+        path = rule_file(self._situation(), everywhere=False)
+        with redirect_stdout(sys.stderr), editing_rules(path, loosens=True) as document:
+            for candidate in candidates:
+                document.add([candidate.key], [candidate.value])
+        return path
+
+    def _save_page(self, page: str) -> str:
+        if not self._arguments.html:
+            return self._workspace.save("report.html", page)
+        path = os.path.realpath(self._arguments.html)
+        try:
+            write_atomically(path, page.encode(errors="backslashreplace"), new_mode=0o600)
+        except OSError as error:
+            raise UserError(f"cannot write {self._arguments.html}: {error.strerror}") from error
+        return self._workspace.shown(path)
+
+
+def _warn(message: str) -> None:
+    print(printable(f"Note: {message}"), file=sys.stderr)

@@ -1,0 +1,125 @@
+"""The TSV files: one line for each distinct command, safe to open in a spreadsheet and readable once saved from one."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from vannevar.audit.approval import STATUSES, Status
+from vannevar.audit.extract import Call
+from vannevar.cli.output import UserError
+
+FORMAT_VERSION = 1
+COMMANDS_FILE = "claude_bash_commands.tsv"
+_COUNTS = (*STATUSES, "guessed")
+_LONGEST_CELL = 2**31 - 1
+
+_CONTROL = r"\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffd"
+# A backslash is doubled only where it could be mistaken for an escape, so most commands read as they were typed.
+_TO_ESCAPE = re.compile(rf"\\(?=[\\nrtu{_CONTROL}])|[{_CONTROL}]")
+_ESCAPE = re.compile(r"\\(?:[\\nrt]|u[0-9a-f]{4})")
+_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
+# What a spreadsheet would take for a formula, a number, a date or a truth value.
+_NOT_TEXT = re.compile(r"(?![a-z/]|\.\.?/).|(true|false)\s*$|[a-z]{3,9}[ /-]\d[\d ,/-]*$", re.IGNORECASE)
+
+
+class Usage(NamedTuple):
+    """All the calls of one command."""
+
+    command: str
+    auto: int = 0
+    user: int = 0
+    denied: int = 0
+    guessed: int = 0
+    cwd: str = ""  # these three are those of the latest call
+    project: str = ""
+    last_seen: str = ""
+
+    @property
+    def calls(self) -> int:
+        return self.auto + self.user + self.denied
+
+    @property
+    def status(self) -> Status:
+        """The most frequent one; of equals, the gravest."""
+        return max(reversed(STATUSES), key=lambda status: getattr(self, status))
+
+
+def summarise(calls: Iterable[Call]) -> list[Usage]:
+    """The most frequent first. `calls` are in order of time."""
+    counts: Counter[tuple[str, str]] = Counter()
+    latest = {}
+    for call in calls:
+        latest[call.command] = call
+        counts[call.command, call.approval.status] += 1
+        counts[call.command, "guessed"] += call.approval.guessed
+    usages = []
+    for command, call in latest.items():
+        auto, user, denied, guessed = (counts[command, name] for name in _COUNTS)
+        usages.append(Usage(command, auto, user, denied, guessed, call.cwd, call.project, call.timestamp))
+    return sorted(usages, key=lambda usage: (-usage.calls, usage.command))
+
+
+def format_table(usages: Iterable[Usage], reasons: Mapping[str, str] | None = None) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    extra = ["reason"] if reasons is not None else []
+    writer.writerow(["count", "status", *_COUNTS, "command", *extra, "last_seen", "cwd", "project", "format"])
+    for usage in usages:
+        reason = [reasons[usage.command]] if reasons is not None else []
+        cells = map(_cell, [usage.command, *reason, usage.last_seen, usage.cwd, usage.project])
+        counts = (usage.auto, usage.user, usage.denied, usage.guessed)
+        writer.writerow([usage.calls, usage.status, *counts, *cells, FORMAT_VERSION])
+    return text.getvalue()
+
+
+def read_table(path: str) -> tuple[list[Usage], str]:
+    """The rows, and a warning if some text was lost. Columns may come in any order. Raises OSError or UserError."""
+    content = Path(path).read_bytes()
+    text = content.decode(json.detect_encoding(content), errors="replace")
+    warning = f"{path} is not saved as UTF-8, so some of its characters were replaced" * ("\ufffd" in text)
+    separator = re.search(r"[\t,;]", text)
+    csv.field_size_limit(_LONGEST_CELL)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator[0] if separator else "\t")
+    try:
+        rows = (row for row in reader if any(cell.strip() for cell in row))
+        header = [name.strip().lower() for name in next(rows, [])]
+        if missing := [name for name in ("command", *STATUSES) if name not in header]:
+            raise ValueError(f"the column {missing[0]!r} is missing")
+        return [_usage(header, row) for row in rows], warning
+    except (ValueError, OverflowError, csv.Error) as error:
+        raise UserError(f"{path}, line {reader.line_num}: {error}. claude-audit-extract writes it anew") from error
+
+
+def _usage(header: Sequence[str], row: Sequence[str]) -> Usage:
+    cells = dict(zip(header, row))
+    if not cells.get("command"):
+        raise ValueError("it holds no command")
+    if _number(cells, "format") > FORMAT_VERSION:
+        raise ValueError("a later version of Vannevar wrote it")
+    auto, user, denied, guessed = (_number(cells, name) for name in _COUNTS)
+    command, cwd, project, last_seen = (_text(cells.get(n, "")) for n in ("command", "cwd", "project", "last_seen"))
+    return Usage(command, auto, user, denied, guessed, cwd, project, last_seen)
+
+
+def _number(cells: Mapping[str, str], name: str) -> int:
+    whole = re.fullmatch(r"\s*(\d*)([.,]0{1,2})?\s*", cells.get(name, ""))
+    if not whole:
+        raise ValueError(f"{cells[name][:40]!r} in the column {name!r} is not a count")
+    return int(whole[1] or 0)
+
+
+def _cell(text: str) -> str:
+    text = _TO_ESCAPE.sub(lambda found: _ESCAPES.get(found[0]) or f"\\u{ord(found[0]):04x}", text)
+    return f"'{text}" if _NOT_TEXT.match(text) else text
+
+
+def _text(cell: str) -> str:
+    return _ESCAPE.sub(lambda found: _UNESCAPES.get(found[0]) or chr(int(found[0][2:], 16)), cell.removeprefix("'"))

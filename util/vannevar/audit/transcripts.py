@@ -1,0 +1,142 @@
+"""Streams the Bash calls out of Claude Code's transcripts.
+
+Most of a transcript is file content and progress records, so a line is parsed only once a search of its bytes shows
+that it may hold a Bash call, the answer to one, or a change of permission mode.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from vannevar.audit.approval import Approval, approval_of, hook_decision
+
+_BUFFER_BYTES = 1 << 18
+_NAMES_BASH = re.compile(rb'Bash"(?<="Bash")')  # a rare first byte makes the search twice as fast
+_MODE_WITHIN_BYTES = 1024  # of the line's end, since the field follows the prompt's text
+_MOST_WAITING = 8  # with more calls unanswered, parsing every result is cheaper than searching for each id
+_OPENING_BRACE = ord("{")
+_RECORD_ENDS = (b"}\n", b"}\r\n")
+_DECODER = json.JSONDecoder()
+
+Record = dict[str, Any]
+
+
+class Request(NamedTuple):
+    id: str
+    command: str
+    cwd: str
+    timestamp: str
+    mode: str  # empty where the transcript does not say
+
+
+class Scan(NamedTuple):
+    """What one file holds. The approval is None for a call that was dropped before anyone decided."""
+
+    answered: list[tuple[Request, Approval | None]]
+    unanswered: list[Request]
+    damaged_lines: int
+    problem: str  # why the rest of the file could not be read
+
+
+def scan(path: str, threshold: float, advance: Callable[[int], None] = lambda _: None) -> Scan:
+    """`advance` is told of the bytes as they are read."""
+    return _Scanner(threshold, advance).scan(path)
+
+
+class _Scanner:
+    def __init__(self, threshold: float, advance: Callable[[int], None]) -> None:
+        self._threshold = threshold
+        self._advance = advance
+        self._answered: list[tuple[Request, Approval | None]] = []
+        self._waiting: dict[bytes, Request] = {}
+        self._hook_decisions: dict[str, str] = {}
+        self._damaged_lines = 0
+        self._mode = ""
+
+    def scan(self, path: str) -> Scan:
+        problem = ""
+        try:
+            for line in self._lines_of_interest(path):
+                self._read_line(line)
+        except OSError as error:
+            problem = f"{path}: {error.strerror}"
+        return Scan(self._answered, list(self._waiting.values()), self._damaged_lines, problem)
+
+    def _lines_of_interest(self, path: str) -> Iterator[bytes]:
+        waiting, names_bash = self._waiting, _NAMES_BASH.search
+        with open(path, "rb", buffering=_BUFFER_BYTES) as file:
+            while lines := file.readlines(_BUFFER_BYTES):
+                for line in lines:
+                    if (
+                        (waiting and self._may_answer(line))
+                        or names_bash(line)
+                        or line.find(b'"permissionMode"', -_MODE_WITHIN_BYTES) >= 0
+                        or line[0] != _OPENING_BRACE
+                        or not line.endswith(_RECORD_ENDS)
+                    ):
+                        yield line
+                self._advance(sum(map(len, lines)))
+
+    def _may_answer(self, line: bytes) -> bool:
+        for identifier in self._waiting if len(self._waiting) <= _MOST_WAITING else (b"",):
+            if line.find(identifier) >= 0:
+                return line.find(b'"tool_result"') >= 0 or line.find(b'"hook_success"') >= 0
+        return False
+
+    def _read_line(self, line: bytes) -> None:
+        """Now and then the client writes two records with no newline between them."""
+        text = line.decode(errors="replace").strip().removeprefix("\ufeff")
+        while text:
+            try:
+                record, end = _DECODER.raw_decode(text)
+            except (ValueError, RecursionError):
+                record = None
+            if not isinstance(record, dict):
+                self._damaged_lines += 1
+                return
+            self._read(record)
+            text = text[end:].lstrip()
+
+    def _read(self, record: Record) -> None:
+        self._mode = _text(record, "permissionMode") or self._mode
+        if "attachment" in record and (decision := hook_decision(attachment := _object(record, "attachment"))):
+            self._hook_decisions[_text(attachment, "toolUseID")] = decision
+        cwd = _text(record, "cwd")
+        if record.get("type") == "progress":  # a subagent's turn, copied into its parent's file
+            record = _object(_object(record, "data"), "message")
+        blocks = _object(record, "message").get("content")
+        for block in blocks if isinstance(blocks, list) else ():
+            if not isinstance(block, dict):
+                continue
+            if block.get("type") == "tool_use" and block.get("name") == "Bash":
+                command = _text(_object(block, "input"), "command")
+                self._expect(Request(_text(block, "id"), command, cwd, _text(record, "timestamp"), self._mode))
+            elif block.get("type") == "tool_result":
+                self._answer(record, block)
+
+    def _expect(self, request: Request) -> None:
+        if request.id and request.command.strip():
+            self._waiting[_key(request.id)] = request
+
+    def _answer(self, record: Record, block: Record) -> None:
+        if request := self._waiting.pop(_key(_text(block, "tool_use_id")), None):
+            hook = self._hook_decisions.pop(request.id, "")
+            approval = approval_of(record, block, request.timestamp, request.mode, hook, self._threshold)
+            self._answered.append((request, approval))
+
+
+def _key(identifier: str) -> bytes:
+    return identifier.encode(errors="replace")
+
+
+def _text(record: Record, key: str) -> str:
+    value = record.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def _object(record: Record, key: str) -> Record:
+    value = record.get(key)
+    return value if isinstance(value, dict) else {}

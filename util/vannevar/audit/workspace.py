@@ -1,0 +1,63 @@
+"""The project that is audited, its settings, and the folder that the results go to."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from vannevar.audit.native import Client, Rules
+from vannevar.cli.output import UserError
+from vannevar.cli.workplace import short
+from vannevar.host import Host
+from vannevar.host.git import find_repository
+from vannevar.host.locations import config_folder
+from vannevar.settings.client import client_file, client_files
+from vannevar.settings.editing import write_atomically
+
+OUTPUT_FOLDER = "audit-output"
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.host = Host(os.environ)
+        self.home = self.host.home
+        self.cwd = os.getcwd()
+        self.root = self._find_root()
+        self.projects_folder = f"{config_folder(self.host)}/projects"
+
+    def _find_root(self) -> str:
+        """The repository, or else the nearest folder with a `.claude` or earlier results. Home is never a project."""
+        home = Path(self.host.real_path(self.home))
+        folders = [folder for folder in (Path(self.cwd), *Path(self.cwd).parents) if not home.is_relative_to(folder)]
+        for markers in ((".git",), (".claude", OUTPUT_FOLDER)):
+            for folder in folders:
+                if any((folder / marker).exists() for marker in markers):
+                    return str(folder)
+        return self.cwd
+
+    def work_trees(self) -> tuple[str, ...]:
+        repository = find_repository(self.host, self.root)
+        linked = repository.work_trees() if repository and repository.root == self.root else []
+        return tuple(dict.fromkeys([self.root, *linked]))
+
+    def client(self, extra_settings: str | None = None) -> Client:
+        files = client_files(self.host, self.root)
+        if extra_settings is not None:
+            extra = client_file("local", os.path.abspath(extra_settings))
+            if extra is None or extra.problem:
+                raise UserError(f"cannot use {extra_settings}: {extra.problem if extra else 'there is no such file'}")
+            files.append(extra)
+        return Client(Rules(files), self.home, self.root)
+
+    def output_path(self, name: str) -> str:
+        return f"{self.root}/{OUTPUT_FOLDER}/{name}"
+
+    def save(self, name: str, text: str) -> str:
+        """Commands can hold secrets, so the folder is private and ignores itself in git."""
+        os.makedirs(self.output_path(""), mode=0o700, exist_ok=True)
+        for file, content in ((".gitignore", "*\n"), (name, text)):
+            write_atomically(self.output_path(file), content.encode(errors="backslashreplace"), new_mode=0o600)
+        return f"{OUTPUT_FOLDER}/{name}"
+
+    def shown(self, path: str) -> str:
+        return path.removeprefix(f"{self.root}/") if path.startswith(f"{self.root}/") else short(path)
