@@ -13,6 +13,10 @@ import _socket
 import posix
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 SOCKET_FOLDER = "sockets"  # in the state folder
 HEARTBEAT = b"\1"
 END = b"\0"
@@ -24,7 +28,7 @@ def main() -> None:
     try:
         payload = sys.stdin.buffer.read() if sys.stdin else b""
         cwd = _working_directory()
-        if not _ask_resident(payload, cwd):
+        if not ask_resident(payload, cwd, _write):
             posix.chdir("/")
             from vannevar.hook import oneshot
 
@@ -85,8 +89,8 @@ def receive(connection: _socket.socket, terminator: bytes) -> bytes:
     return received.partition(terminator)[0]
 
 
-def _ask_resident(payload: bytes, cwd: bytes) -> bool:
-    """Whether the resident's answer has been printed."""
+def ask_resident(payload: bytes, cwd: bytes, write: "Callable[[bytes], object]") -> bool:
+    """Whether the resident answered. Its answer goes to `write` before its log entry is waited for."""
     if len(payload) > _MOST_BYTES_SENT or not posix.environ.get(b"HOME"):
         return False
     answered = False
@@ -98,7 +102,7 @@ def _ask_resident(payload: bytes, cwd: bytes) -> bool:
             variables = receive(connection, b"\n").split()[1:]
             connection.sendall(b"\0".join([cwd, *[posix.environ.get(each, b"") for each in variables], payload]))
             connection.shutdown(_socket.SHUT_WR)
-            _write(receive(connection, END).lstrip(HEARTBEAT))
+            write(receive(connection, END).lstrip(HEARTBEAT))
             answered = True
             while connection.recv(64):
                 pass

@@ -23,9 +23,6 @@ class Resident(NamedTuple):
     pid: int
     socket: str
 
-    def __str__(self) -> str:
-        return f"process {self.pid} on {self.socket}"
-
 
 def socket_folder(host: Host) -> str:
     return f"{state_folder(host)}/{client.SOCKET_FOLDER}"

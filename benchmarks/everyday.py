@@ -1,0 +1,122 @@
+"""Ordinary calls, through each way in."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from importlib.util import find_spec
+from statistics import median
+
+from workbench import Row, Workbench, milliseconds, p95
+
+import vannevar
+from support.sandbox import CHECKOUT
+from vannevar.hook import client
+
+_HOOK_CALLS = 200
+_MEMORY_CALLS = 100_000
+_CLI_COMMANDS = (["--help"], ["explain", "git status | head"], ["log"], ["stats"], ["config"], ["doctor"])
+
+
+def hooks(bench: Workbench) -> Iterator[Row]:
+    bench.warm_up()
+    times = bench.race(["bare", "bashgate", "bash", "installed"], bench.bash_calls[:_HOOK_CALLS])
+    for_files = bench.race(["file", "installed"], bench.file_calls[:_HOOK_CALLS])
+    bare, peer = median(times["bare"]), median(times["bashgate"])
+    yield Row("Bare `python -IS`, median", f"{bare:.1f} ms")
+    yield Row("bashgate, median", f"{peer:.1f} ms")
+    yield Row("nah, median", f"{median(bench.race(['nah'], bench.bash_calls[:30])['nah']):.1f} ms")
+    for name, ours in {
+        "Bash hook through `run.sh`": times["bash"],
+        "Bash hook as installed": times["installed"],
+        "File hook through `run.sh`": for_files["file"],
+        "File hook as installed": for_files["installed"],
+    }.items():
+        if ours:
+            middle, high = median(ours), p95(ours)
+            yield Row(
+                name,
+                f"median {middle:.1f} ms: {middle / peer:.2f} of bashgate's, {middle / bare:.2f} of bare;"
+                f" p95 {high:.1f} ms",
+                "0.45; 1.5; p95 under bashgate's median",
+                middle <= min(0.45 * peer, 1.5 * bare) and high < peer,
+            )
+
+
+def one_shot(bench: Workbench) -> Iterator[Row]:
+    settings = bench.box.settings(resident=False)
+    for name, program, calls in (("Bash", "bash", bench.bash_calls), ("File", "file", bench.file_calls)):
+        if times := bench.race([program], calls[:30])[program]:
+            result = f"median {median(times):.0f} ms, p95 {p95(times):.0f} ms"
+            yield Row(f"{name} hook with no resident process", result, "median under 200 ms", median(times) < 200)
+    settings.unlink()
+
+
+def library(bench: Workbench) -> Iterator[Row]:
+    from nah.bash import classify_command
+
+    calls = bench.bash_calls[:3000]
+    ours, theirs = [], []
+    for start in range(0, len(calls), 100):
+        batch = calls[start : start + 100]
+        ours += [milliseconds(vannevar.decide, call.tool, call.tool_input, call.cwd) for call in batch]
+        theirs += [milliseconds(classify_command, call.tool_input["command"]) for call in batch]
+    # The first call of each loads modules.
+    our_rate, their_rate = (1000 * len(times[1:]) / sum(times[1:]) for times in (ours, theirs))
+    result = f"{our_rate:,.0f} calls a second, {our_rate / their_rate:.2f} times nah's {their_rate:,.0f}"
+    yield Row("`vannevar.decide` on Bash calls", result, "at least 2", our_rate >= 2 * their_rate)
+    yield Row("`vannevar.decide`, one call", f"median {median(ours):.2f} ms, p95 {p95(ours):.2f} ms")
+
+
+def sdk(bench: Workbench) -> Iterator[Row]:
+    if not find_spec("claude_agent_sdk"):
+        yield Row("SDK callback", "not measured: claude-agent-sdk is not installed")
+        return
+    from claude_agent_sdk import ToolPermissionContext
+
+    from vannevar.sdk import Guard
+
+    async def time_each() -> list[float]:
+        guard, times = Guard(bench.box.project, on_ask=lambda _: False), []
+        for call in bench.calls[:1000]:
+            start = time.perf_counter()
+            await guard.can_use_tool(call.tool, call.tool_input, ToolPermissionContext())
+            times.append((time.perf_counter() - start) * 1000)
+        return times
+
+    times = asyncio.run(time_each())
+    yield Row("SDK callback", f"median {median(times):.2f} ms, p95 {p95(times):.2f} ms")
+
+
+def memory(bench: Workbench) -> Iterator[Row]:
+    supervisor = bench.warm_up().pid
+    payloads = [call.payload for call in bench.calls]
+    for number in range(_MEMORY_CALLS):
+        if not client.ask_resident(payloads[number % len(payloads)], b"/", len):
+            raise RuntimeError(f"the resident process did not answer call {number}")
+    os.chdir(bench.box.project)
+    listing = subprocess.check_output(["ps", "ax", "-o", "pid=,ppid=,rss="], text=True)
+    rows = [[int(field) for field in line.split()] for line in listing.splitlines()]
+    megabytes = sum(size for *ids, size in rows if supervisor in ids) * 1024 / 1e6
+    what = f"Resident process and its workers after {_MEMORY_CALLS:,} calls"
+    yield Row(what, f"{megabytes:.0f} MB", "under 60 MB", megabytes < 60)
+
+
+def command_line(bench: Workbench) -> Iterator[Row]:
+    """Comes last, so that `log` and `stats` read the log that the others have filled."""
+    launch = (
+        f"import sys; sys.path.insert(0, {str(CHECKOUT / 'util')!r}); import vannevar.cli.main as m; exit(m.main())"
+    )
+
+    def run(words: list[str]) -> None:
+        subprocess.run([sys.executable, "-c", launch, *words], env=bench.environment, capture_output=True, check=True)
+
+    yield Row("`vannevar install`", f"{milliseconds(run, ['install']):.0f} ms")
+    logged = sum(len(file.read_bytes().splitlines()) for file in bench.box.home.glob(".claude/*/decisions*.jsonl"))
+    for words in _CLI_COMMANDS:
+        scope = f" on {logged:,} entries" if words[0] in ("log", "stats") else ""
+        yield Row(f"`vannevar {words[0]}`{scope}", f"{median(milliseconds(run, words) for _ in range(3)):.0f} ms")

@@ -1,0 +1,91 @@
+"""What the benchmarks share: a temporary home, the programs to time, and the rows of the table."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from importlib.resources import files
+from typing import NamedTuple
+
+from calls import Call, bash
+
+from support.hooks import BASH_HOOK, FILE_HOOK, hook_path, read_answer, wait_for
+from support.sandbox import Sandbox
+from vannevar.hook import resident
+from vannevar.hook.wiring import hook_command
+from vannevar.host import Host
+
+_TOOLS = os.path.dirname(sys.executable)
+PROGRAMS = {
+    "bare": [sys.executable, "-IS", "-c", ""],
+    "bashgate": [f"{_TOOLS}/bashgate", "hook", "--config", str(files("bashgate") / "bashgate.default.json")],
+    "nah": [f"{_TOOLS}/nah", "_claude-hook"],
+    "bash": [str(BASH_HOOK)],
+    "file": [str(FILE_HOOK)],
+    "installed": ["/bin/sh", "-c", hook_command()],
+}
+
+
+class Row(NamedTuple):
+    what: str
+    result: str
+    target: str = ""
+    met: bool | None = None
+
+    def __str__(self) -> str:
+        outcome = "" if self.met is None else "met" if self.met else "**missed**"
+        return f"| {self.what} | {self.result} | {self.target} | {outcome} |"
+
+
+def at_most(what: str, result: str, value: float, bound: float, unit: str) -> Row:
+    """`unit` is what follows the number, as in "0.4 of bashgate's"."""
+    return Row(what, f"{result}: {value:.2f} {unit}", f"at most {bound:.3g}", value <= bound)
+
+
+def milliseconds(action: Callable[..., object], *arguments: object) -> float:
+    start = time.perf_counter()
+    action(*arguments)
+    return (time.perf_counter() - start) * 1000
+
+
+def p95(times: Sequence[float]) -> float:
+    return sorted(times)[len(times) * 95 // 100]
+
+
+class Workbench:
+    def __init__(self, box: Sandbox, calls: list[Call]) -> None:
+        self.box = box
+        self.environment = {**box.env, "PATH": hook_path(box)}
+        self.calls = calls
+        self.bash_calls = [call for call in calls if call.tool == "Bash"]
+        self.file_calls = [call for call in calls if call.tool != "Bash"]
+
+    def run(self, program: str, call: Call, **variables: str) -> str:
+        """The program's decision. A failure is raised, so that it cannot pass for speed."""
+        options = {"env": self.environment | variables, "cwd": call.cwd, "capture_output": True, "check": True}
+        output = subprocess.run(PROGRAMS[program], input=call.payload, **options).stdout
+        if program in ("bare", "bashgate", "nah"):
+            return ""
+        answer = read_answer(output)
+        if "internal error" in answer.reason:
+            raise RuntimeError(f"{call}: {answer.reason}")
+        return answer.decision
+
+    def race(self, programs: Sequence[str], calls: Sequence[Call]) -> dict[str, list[float]]:
+        """Whole-process times. The programs take turns on each call, so all feel the same load."""
+        times: dict[str, list[float]] = {program: [] for program in programs}
+        for turn, call in enumerate(calls):
+            first = turn % len(programs)
+            for program in (*programs[first:], *programs[:first]):
+                times[program].append(milliseconds(self.run, program, call))
+        return times
+
+    def warm_up(self) -> resident.Resident:
+        """Start a fresh resident process, and let every program cache its bytecode."""
+        host = Host(self.environment)
+        resident.stop(host)
+        self.race(list(PROGRAMS), [bash("ls | wc -l", self.box.project)])
+        return wait_for(lambda: resident.status(host))
