@@ -53,7 +53,8 @@ find_python() {
   [ -x "$python" ]
 }
 
-unset CDPATH
+# Python heeds the last two even under -I, and they can lead it to a virtualenv of the project's.
+unset CDPATH PYTHONEXECUTABLE __PYVENV_LAUNCHER__
 started_in= project= home=
 cd -P . 2>/dev/null && started_in=$PWD
 cd -P "$hook" && hook=$PWD

@@ -129,6 +129,15 @@ def test_the_project_cannot_choose_the_modules(box, hook, wiring):
     assert not (box.root / "hijacked").exists()
 
 
+@pytest.mark.parametrize("variable", ["PYTHONEXECUTABLE", "__PYVENV_LAUNCHER__"])
+def test_the_project_cannot_pass_its_virtualenv_off_as_the_hooks(box, hook, variable):
+    python = make_python(box.project / "env", with_bashlex=True) / "python"
+    box.write(site_packages(box.project / "env") / "evil.pth", f"import os; open({str(box.root / 'hijacked')!r}, 'w')")
+    for command in (hook, hook_command()):
+        assert run_hook(box, bash_payload(box, PIPELINE), command, **{variable: python}).decision == "allow"
+        assert not (box.root / "hijacked").exists()
+
+
 def test_the_project_cannot_supply_a_missing_bashlex(box, clone, hook):
     make_python(clone / ".venv", with_bashlex=False)
     lend_bashlex(Path(sysconfig.get_path("purelib", "posix_user", {"userbase": str(box.project)})))
@@ -145,14 +154,14 @@ def test_broken_code_asks(box, clone, hook):
 
 def test_a_deleted_working_directory_asks(box):
     (box.project / "gone").mkdir()
-    command = f"cd gone && rmdir ../gone && {hook_command()}"
+    command = f"cd gone; rmdir ../gone; {hook_command()}"
     answer = run_hook(box, bash_payload(box, "ls", cwd=f"{box.project}/gone"), command)
     assert answer.decision == "ask"
     assert "does not exist" in answer.reason
 
 
 def test_a_closed_stdin_asks(box):
-    assert run_hook(box, b"", f"{hook_command()} <&-").decision == "ask"
+    assert run_hook(box, b"", f"exec <&-; {hook_command()}").decision == "ask"
 
 
 def test_the_command_of_an_installed_package_works_and_never_blocks(box, clone):

@@ -86,7 +86,7 @@ def receive(connection: _socket.socket, terminator: bytes) -> bytes:
         if not piece:
             raise ConnectionAbortedError("the resident process declined")
         received += piece
-    return received.partition(terminator)[0]
+    return received.partition(terminator)[0].lstrip(HEARTBEAT)
 
 
 def ask_resident(payload: bytes, cwd: bytes, write: "Callable[[bytes], object]") -> bool:
@@ -102,7 +102,7 @@ def ask_resident(payload: bytes, cwd: bytes, write: "Callable[[bytes], object]")
             variables = receive(connection, b"\n").split()[1:]
             connection.sendall(b"\0".join([cwd, *[posix.environ.get(each, b"") for each in variables], payload]))
             connection.shutdown(_socket.SHUT_WR)
-            write(receive(connection, END).lstrip(HEARTBEAT))
+            write(receive(connection, END))
             answered = True
             while connection.recv(64):
                 pass

@@ -14,7 +14,6 @@ import signal
 import socket
 import sys
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -28,7 +27,7 @@ _SPARE_WORKER_SECONDS = 5.0
 _START_SECONDS = 60
 _TICK_SECONDS = 1.0
 _MOST_WORKERS = 32
-_LOADED_ON_DEMAND = ("bashlex", "shutil", "subprocess", "vannevar.commands.analysis", "vannevar.log")
+_PRELOADED = ("vannevar.hook.worker", "vannevar.commands.analysis", "vannevar.log", "bashlex", "shutil")
 
 
 @dataclass
@@ -38,11 +37,11 @@ class _Worker:
 
 
 class Supervisor:
-    def __init__(self, listener: socket.socket, path: str, folder: int, work: Callable[[socket.socket], None]) -> None:
+    def __init__(self, listener: socket.socket, path: str, folder: int, sources: Sources) -> None:
         self._listener = listener
         self._path = path
         self._identity = _identity(os.path.basename(path), folder)
-        self._work = work
+        self._sources = sources
         self._workers: dict[socket.socket, _Worker] = {}  # by the channel to each, oldest first
         self._last_call = time.monotonic()
 
@@ -73,8 +72,14 @@ class Supervisor:
                 channel = idle[0] if idle else self._fork(connection)
                 self._workers[channel].idle_since = None
                 socket.send_fds(channel, [b"."], [connection.fileno()])
+                # The worker is already deciding, and holds its answer back until this check is done.
+                if not self._sources.are_unchanged():
+                    sys.exit()
+                channel.sendall(b".")
 
     def _fork(self, connection: socket.socket) -> socket.socket:
+        from vannevar.hook.worker import work
+
         ours, theirs = socket.socketpair()
         with theirs:
             if not (pid := os.fork()):
@@ -83,7 +88,7 @@ class Supervisor:
                         inherited.close()
                     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
                     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-                    self._work(theirs)
+                    work(theirs)
                 finally:
                     os._exit(0)
         self._workers[ours] = _Worker(pid, None)
@@ -117,11 +122,9 @@ def main() -> None:
     interpreter.add_libraries()
     os.environ.clear()
     sources = _watch_sources()  # before the code loads, so that an upgrade under way is noticed too
-    from vannevar.hook.worker import work
-
     listener = socket.socket(fileno=int(listening))
-    supervisor = Supervisor(listener, path, int(lock), lambda channel: work(channel, sources))
-    for module in _LOADED_ON_DEMAND:
+    supervisor = Supervisor(listener, path, int(lock), sources)
+    for module in _PRELOADED:
         import_module(module)
     gc.collect()
     gc.freeze()  # the workers' collections then leave the shared pages alone

@@ -11,6 +11,8 @@ from vannevar.hook.interpreter import ENTRY, FLAGS
 from vannevar.host.locations import checkout
 
 _OUR_SCRIPT = re.compile(r"(^|/)(vannevar/hook/entry\.py|validate-(bash|file-read-write-edit)/run\.(sh|py))$")
+# Python heeds these two even under -I, and they can lead it to a virtualenv of the project's.
+_UNSET = "unset PYTHONEXECUTABLE __PYVENV_LAUNCHER__"
 
 
 def hook_command() -> str:
@@ -18,7 +20,7 @@ def hook_command() -> str:
 
     Python exits with 2 when its script is missing, and that would block every call. The test makes it 1 instead.
     """
-    return f"test -f {shlex.quote(ENTRY)} && exec {shlex.join([_python(), *FLAGS, ENTRY])}"
+    return f"{_UNSET}; test -f {shlex.quote(ENTRY)} && exec {shlex.join([_python(), *FLAGS, ENTRY])}"
 
 
 def is_ours(command: object) -> bool:

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import os
 import resource
+import select
 import signal
 import socket
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Literal
 
 from vannevar import limits
 from vannevar.hook.client import END, HEARTBEAT, PATIENCE_SECONDS
-from vannevar.hook.protocol import respond
+from vannevar.hook.protocol import Response, respond
 from vannevar.hook.resident import STOP
-from vannevar.hook.sources import Sources
 from vannevar.host.disk import ENVIRONMENT
 from vannevar.host.locations import global_settings
 
@@ -24,46 +25,51 @@ _MOST_SECONDS = 3 * limits.SECONDS
 _BEAT_SECONDS = PATIENCE_SECONDS / 5
 
 
-class _Retire(Exception):
-    """The whole resident process should end."""
+def work(channel: socket.socket) -> None:
+    """Serve the connections that arrive on `channel`, until it closes or a large call has bloated this process.
 
-
-def work(channel: socket.socket, sources: Sources) -> None:
-    """Serve the connections that arrive on `channel`, until it closes or a large call has bloated this process."""
+    After each connection the supervisor sends a byte once it knows that the code is current, and gets one back when
+    this worker is free again.
+    """
     supervisor = os.getppid()
-    greeting = f"{supervisor} {' '.join(ENVIRONMENT)}\n".encode()
     while descriptors := socket.recv_fds(channel, 1, 1)[1]:
-        with socket.socket(fileno=descriptors[0]) as connection:
-            try:
-                with suppress(ConnectionError):
-                    connection.setblocking(True)
-                    connection.sendall(greeting)
-                    with _heartbeat(connection):
-                        _serve(connection, sources)
-            except _Retire:
-                if os.getppid() == supervisor:
-                    os.kill(supervisor, signal.SIGTERM)
-                    channel.recv(1)  # the caller is kept until the socket is gone, and then it can start a successor
+        with socket.socket(fileno=descriptors[0]) as connection, _heartbeat(connection):
+            request = _read_request(connection, supervisor)
+            response = _respond(request) if request not in (b"", STOP) else None
+            if not (select.select([channel], [], [], PATIENCE_SECONDS)[0] and channel.recv(1)):
                 return
+            turned_off_by = _turned_off_by(response)
+            if request == STOP or turned_off_by == "user":
+                os.kill(supervisor, signal.SIGTERM)
+                channel.recv(1)  # the caller is kept waiting until the socket is gone
+                return
+            if response and not turned_off_by:
+                connection.sendall(response.output + END)
+                response.record()
             if _peak_memory() > _MOST_MEMORY_BYTES:
                 return
             channel.sendall(b".")
 
 
-def _serve(connection: socket.socket, sources: Sources) -> None:
-    request = b"".join(iter(lambda: connection.recv(65536), b""))
-    if not request:  # someone only wanted to know that we are here
-        return
-    if request == STOP or not sources.are_unchanged():
-        raise _Retire
+def _read_request(connection: socket.socket, supervisor: int) -> bytes:
+    """Empty if the caller only wanted to know that a resident is here."""
+    try:
+        connection.setblocking(True)
+        connection.sendall(f"{supervisor} {' '.join(ENVIRONMENT)}\n".encode())
+        return b"".join(iter(lambda: connection.recv(65536), b""))
+    except ConnectionError:
+        return b""
+
+
+def _respond(request: bytes) -> Response:
     cwd, *values, payload = request.split(b"\0", len(ENVIRONMENT) + 1)
-    response = respond(payload, dict(zip(ENVIRONMENT, map(os.fsdecode, values))), os.fsdecode(cwd))
-    if response.situation and not (wanted := response.situation.settings.choice("resident")).value:
-        if wanted.source == global_settings(response.situation.host):
-            raise _Retire
-        return  # only this project does without
-    connection.sendall(response.output + END)
-    response.record()
+    return respond(payload, dict(zip(ENVIRONMENT, map(os.fsdecode, values))), os.fsdecode(cwd))
+
+
+def _turned_off_by(response: Response | None) -> Literal["user", "project"] | None:
+    if not response or not response.situation or (wanted := response.situation.settings.choice("resident")).value:
+        return None
+    return "user" if wanted.source == global_settings(response.situation.host) else "project"
 
 
 @contextmanager
