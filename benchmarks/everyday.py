@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 from importlib.util import find_spec
+from itertools import cycle, islice
 from statistics import median
 
 from workbench import Row, Workbench, milliseconds, p95
@@ -94,10 +95,15 @@ def sdk(bench: Workbench) -> Iterator[Row]:
 
 def memory(bench: Workbench) -> Iterator[Row]:
     supervisor = bench.warm_up().pid
-    payloads = [call.payload for call in bench.calls]
-    for number in range(_MEMORY_CALLS):
-        if not client.ask_resident(payloads[number % len(payloads)], b"/", len):
-            raise RuntimeError(f"the resident process did not answer call {number}")
+
+    def ask(payload: bytes) -> None:
+        if not client.ask_resident(payload, b"/", len):
+            raise RuntimeError(f"the resident process did not answer {payload[:200]!r}")
+
+    # Every call is made once. To finish in about a minute, only the quicker half is then repeated.
+    payloads = sorted((call.payload for call in bench.calls[:_MEMORY_CALLS]), key=lambda each: milliseconds(ask, each))
+    for payload in islice(cycle(payloads[: len(payloads) // 2]), _MEMORY_CALLS - len(payloads)):
+        ask(payload)
     os.chdir(bench.box.project)
     listing = subprocess.check_output(["ps", "ax", "-o", "pid=,ppid=,rss="], text=True)
     rows = [[int(field) for field in line.split()] for line in listing.splitlines()]
