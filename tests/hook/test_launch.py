@@ -152,6 +152,13 @@ def test_broken_code_asks(box, clone, hook):
     assert "SyntaxError" in answer.reason
 
 
+def test_slow_loading_does_not_use_up_the_time_for_a_decision(box, clone, hook):
+    limits = clone / "util/vannevar/limits.py"
+    limits.write_text(limits.read_text() + "SECONDS = 1\n")
+    (clone / "util/vannevar/commands/catalog/slow.py").write_text("import time; time.sleep(1.1)")
+    assert run_hook(box, bash_payload(box, PIPELINE), hook).decision == "allow"
+
+
 def test_a_deleted_working_directory_asks(box):
     (box.project / "gone").mkdir()
     command = f"cd gone; rmdir ../gone; {hook_command()}"

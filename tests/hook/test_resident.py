@@ -274,7 +274,7 @@ def test_a_slow_call_holds_up_no_other_and_is_not_taken_for_a_hang(box):
 
 
 def test_32_first_calls_at_once(box):
-    commands = ["ls", "cat .env"] * 16
+    commands = ["ls | wc", "cat .env"] * 16
     with ThreadPoolExecutor(32) as pool:
         assert list(pool.map(lambda command: decision(box, command), commands)) == ["allow", "ask"] * 16
         wait_for(lambda: resident.status(Host(box.env)) and len(supervisors(box)) == 1)

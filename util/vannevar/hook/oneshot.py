@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -17,6 +18,9 @@ def run(payload: bytes, cwd: bytes, write: Callable[[bytes], None]) -> None:
     from vannevar.host.locations import state_folder
 
     response = respond(payload, os.environ, os.fsdecode(cwd))
+    if response.situation and time.monotonic() > response.situation.host.deadline:
+        # On a crowded machine, loading modules alone can use up a decision's time. They are loaded now.
+        response = respond(payload, os.environ, os.fsdecode(cwd))
     write(response.output)
     if not response.situation:
         return
