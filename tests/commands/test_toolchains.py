@@ -13,7 +13,6 @@ from support.tables import lines
     GOOS=linux GOARCH=arm64 CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o /dev/null ./...
     go build -ldflags "-X 'main.name=a b' -X main.commit=$(git rev-parse HEAD)" .
     ls "$(go env GOMODCACHE)/github.com"; grep -rn Open $(go env GOPATH)/pkg/mod/example.com
-    cat "$(go env GOROOT)/src/os/file.go"
     $(go env GOPATH)/bin/golangci-lint run --new-from-rev=HEAD~1 ./...
     gofmt -l $(git ls-files '*.go')
     gofmt -w . && go vet ./... && go doc net/http.Client

@@ -138,7 +138,7 @@ class Analysis(Trace):
         elif meaning == "output" or (exported and _LOOKS_LIKE_A_PATH.fullmatch(value)):
             is_program = meaning != "output" and "/bin/" in value and known_name(self, value, context.cwd)
             if not is_program:
-                self.touch(Effect(Kind.WRITE, origin), value, context.cwd)
+                self.touch(Effect(Kind.WRITE, origin), value.removesuffix("/..."), context.cwd)
 
     def _only_adds_tool_folders(self, value: str, context: Context) -> bool:
         """Whether a new PATH holds nothing but the old one and folders whose programs are taken at their names."""

@@ -132,7 +132,7 @@ def command(
     entry = Command(
         names, effect, options, operands, shared, syntax, options_first, inert, prints, then, examples or {}
     )
-    entry.family = sys._getframe(1).f_globals["__name__"].rpartition(".")[2]
+    entry.family = _module_being_loaded()
     *path, own = names.split()
     siblings = PROGRAMS
     for name in path:
@@ -142,6 +142,13 @@ def command(
         if name in siblings:
             raise ValueError(f"{name} is described twice, the second time in {names!r}")
         siblings[name] = entry
+
+
+def _module_being_loaded() -> str:
+    frame = sys._getframe()
+    while frame.f_back and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return str(frame.f_globals["__name__"]).rpartition(".")[2]
 
 
 def described_commands(siblings: Mapping[str, Command] = PROGRAMS) -> Iterator[Command]:

@@ -41,7 +41,6 @@ _SYSTEM_FACTS = """
     /etc/alpine-release /etc/issue /etc/timezone /etc/shells /proc/cpuinfo /proc/meminfo /proc/version /proc/loadavg
     /proc/uptime /usr/include /usr/local/include /opt/homebrew/include
 """.split()
-_DOWNLOADED_SOURCES = (".m2/repository", ".gradle/caches/modules-2", ".nuget/packages")
 _CLIENT_OWN = re.compile(r"/(plans|skills|plugins/cache|projects/[^/]+/(memory|[^/]+/tool-results))(/|$)")
 _SETTINGS_NAME = re.compile(
     r"/\.claude/(settings[^/]*\.json|vannevar[^/]*(/.*)?)$|/\.claude$|/\.claude\.json$", re.IGNORECASE
@@ -133,15 +132,8 @@ class Places:
     @cached_property
     def _all_roots(self) -> dict[str, Place]:
         environment, real = self.host.environment, self.host.real_path
-        go = locations.go_folders(self.host)
         cargo = environment.get("CARGO_HOME", f"{self.home}/.cargo")
-        sources = [
-            go["GOMODCACHE"],
-            go["GOROOT"],
-            f"{cargo}/registry",
-            f"{cargo}/git/checkouts",
-            *(f"{self.home}/{n}" for n in _DOWNLOADED_SOURCES),
-        ]
+        sources = (locations.go_folders(self.host)["GOMODCACHE"], f"{cargo}/registry", f"{cargo}/git/checkouts")
         roots = {root: Place(Zone.READ_ONLY, root) for root in _SYSTEM_FACTS}
         roots |= {root: Place(Zone.READ_ONLY, root) for root in map(real, sources) if not is_within(self.home, root)}
         temporary = ["/tmp", "/private/tmp"]

@@ -25,7 +25,7 @@ def _variables(call: Call) -> dict[str, str]:
             name, operator, value = assignment.groups()
             if operator or not re.fullmatch(r"\w+", name) or not is_known(word) or not _PLAIN_VALUE.fullmatch(value):
                 call.does(Kind.UNKNOWN, "sets a variable that can change what a recipe runs", (word,))
-            call.trace.assigned(name, value.removesuffix("/..."), True, call.context)
+            call.trace.assigned(name, value, True, call.context)
             call.guess_paths([piece.strip("'\"") for piece in value.split()], [Kind.READ], always=True)
             if _may_be_a_command(value):
                 call.run_shell(value)
