@@ -3,6 +3,7 @@
 import pytest
 
 from support.tables import lines
+from vannevar.audit.cli import _parser as audit_parser
 from vannevar.cli.main import subcommand_parsers
 from vannevar.commands.analysis import PROGRAMS
 
@@ -50,3 +51,13 @@ def test_a_report_is_approved(pristine, command):
 @pytest.mark.parametrize(("name", "parser"), subcommand_parsers().items())
 def test_the_catalog_knows_every_option(name, parser):
     assert set(parser._option_string_actions) <= set(PROGRAMS["vannevar"].subcommands[name].table)
+
+
+@pytest.mark.parametrize("step", ["everything", "extract", "check", "suggest", "redundant"])
+def test_the_catalog_knows_every_option_of_the_audit(step):
+    entry = PROGRAMS.get(f"claude-audit-{step}", PROGRAMS["vannevar"].subcommands["audit"])
+    assert set(audit_parser(step, "audit")._option_string_actions) == set(entry.table)
+
+
+def test_the_audit_gets_its_arguments(cli):
+    assert cli("audit", "check", "--command", "ls").out.startswith("allow")

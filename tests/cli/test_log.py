@@ -141,7 +141,7 @@ def test_following_goes_on_across_rotations(box, hook, monkeypatch):
 
 def test_stats_rank_the_causes_with_their_fixes(cli, hook):
     assert "No decisions are logged yet" in cli("stats").err
-    for command in ("ls", "cat .env", "frob build a", "frob build b"):
+    for command in ("ls", "cat .env", "frob build -a", "frob build -b"):
         hook(command)
     report = cli("stats", "--json").json
     assert report["decisions"] == {"allow": 1, "ask": 3, "deny": 0, "pass": 0}
@@ -149,3 +149,14 @@ def test_stats_rank_the_causes_with_their_fixes(cli, hook):
     assert "vannevar allow 'frob build:*'" in cli("stats").out
     cli("allow", "frob build:*")
     assert "now allowed by frob build:*" in cli("stats").out
+
+
+def test_only_a_prompt_that_the_client_would_have_shown_counts_as_saved(box, cli, hook):
+    for command in ("ls", "git -C src status", "mkdir new", "mkdir new", "frob"):
+        hook(command)
+    hook("mkdir new", permission_mode="bypassPermissions")
+    hook({"file_path": "README.md"}, "Read")
+    hook({"file_path": "README.md"}, "Edit")
+    assert cli("stats", "--json").json["promptsSaved"] == 4
+    box.write(".claude/settings.local.json", {"permissions": {"allow": ["Bash(git -C src status)", "Edit"]}})
+    assert "Prompts saved: 2 " in cli("stats").out

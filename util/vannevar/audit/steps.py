@@ -22,7 +22,7 @@ from vannevar.audit.suggest import Suggestions, suggest_native
 from vannevar.audit.suggest_settings import suggest_settings
 from vannevar.audit.table import COMMANDS_FILE, Usage, format_table, read_table, summarise
 from vannevar.audit.workspace import OUTPUT_FOLDER, Workspace
-from vannevar.cli.history import _moment
+from vannevar.cli.history import parse_since
 from vannevar.cli.output import UserError, print_json, printable
 from vannevar.cli.rule_files import editing_rules, rule_file
 from vannevar.decision import Situation
@@ -105,7 +105,7 @@ class _Audit:
     def _extraction(self) -> Extraction:
         arguments, workspace = self._arguments, self._workspace
         roots = None if arguments.all_projects else workspace.work_trees()
-        since = _moment(arguments.since) if arguments.since is not None else None
+        since = parse_since(arguments.since) if arguments.since is not None else None
         found = extract(find_transcripts(workspace.projects_folder, roots), roots, arguments.threshold, since)
         for problem in found.unreadable:
             _warn(f"cannot read {problem}")

@@ -7,7 +7,6 @@ import re
 import shutil
 import sys
 from argparse import Namespace
-from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from itertools import islice
@@ -39,24 +38,22 @@ def log(arguments: Namespace) -> int:
 
 
 def stats(arguments: Namespace) -> int:
+    from vannevar.cli.savings import prompts_saved  # it loads the shell parser, which `log` can do without
+
     situation = situation_at()
     decisions = Log(situation.host)
-    counts: Counter[str] = Counter(dict.fromkeys(_OUTCOMES, 0))
-    prompts: dict[object, list[LogEntry]] = {}
-    since = None
-    for entry in filter(_filter(arguments, situation), decisions.newest_first()):
-        counts[entry.decision] += 1
-        since = entry.time
-        if entry.is_prompt and entry.cause:
-            prompts.setdefault(entry.cause.fix or entry.cause.description, []).append(entry)
-    causes = list(map(_cause, sorted(prompts.values(), key=len, reverse=True)[: arguments.limit or None]))
-    total = sum(counts.values())
+    entries = list(filter(_filter(arguments, situation), decisions.newest_first()))
+    counts = {decision: sum(entry.decision == decision for entry in entries) for decision in _OUTCOMES}
+    saved, causes = prompts_saved(situation.host, entries), _causes(entries, arguments.limit)
+    total, since = len(entries), entries[-1].time if entries else None
     if arguments.json:
-        print_json({"since": since and since.isoformat(), "calls": total, "decisions": counts, "causes": causes})
+        totals = {"since": since and since.isoformat(), "calls": total, "decisions": counts}
+        print_json({**totals, "promptsSaved": saved, "causes": causes})
     elif since:
         say((f"{total:,} call{'s' * (total != 1)}", "bold"), f" since {since:%Y-%m-%d %H:%M}")
         rows = (((f"{n:,}", DECISION_STYLES[d]), f"{n / total:.0%}", _OUTCOMES[d]) for d, n in counts.items() if n)
         table(rows, right=(0, 1), indent=2)
+        say((f"Prompts saved: {saved:,}", "bold green"), " (approved calls that Claude Code alone would ask about)")
         _print_causes(causes)
     _note_gaps(situation, decisions, is_empty=not total)
     return 0
@@ -84,7 +81,7 @@ def _is_here(entry: LogEntry, situation: Situation) -> bool:
 
 
 def _filter(arguments: Namespace, situation: Situation) -> Callable[[LogEntry], bool]:
-    since = _moment(arguments.since) if arguments.since else None
+    since = parse_since(arguments.since) if arguments.since else None
     wanted, text = getattr(arguments, "decision", None), getattr(arguments, "grep", None)
     return lambda entry: (
         (not wanted or entry.decision in wanted)
@@ -96,7 +93,7 @@ def _filter(arguments: Namespace, situation: Situation) -> Callable[[LogEntry], 
     )
 
 
-def _moment(text: str) -> datetime:
+def parse_since(text: str) -> datetime:
     try:
         if span := re.fullmatch(r"(\d+) ?([smhdw])", text):
             return datetime.now().astimezone() - timedelta(**{_UNITS[span[2]]: int(span[1])})
@@ -130,6 +127,15 @@ def _print_entries(entries: Iterable[LogEntry], as_json: bool) -> None:
                 f"  # {entry.reason}" * bool(entry.cause),
             )
         sys.stdout.flush()
+
+
+def _causes(entries: list[LogEntry], limit: int) -> list[dict[str, Any]]:
+    """Prompts that one rule would end count as one cause."""
+    prompts: dict[object, list[LogEntry]] = {}
+    for entry in entries:
+        if entry.is_prompt and entry.cause:
+            prompts.setdefault(entry.cause.fix or entry.cause.description, []).append(entry)
+    return list(map(_cause, sorted(prompts.values(), key=len, reverse=True)[: limit or None]))
 
 
 def _cause(entries: list[LogEntry]) -> dict[str, Any]:

@@ -70,7 +70,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if name == "help":
         name, words = (words[0], ["--help"]) if words else ("--help", [])
     if name == "audit":
-        return int(importlib.import_module("vannevar.audit.cli").main(words))
+        from vannevar.audit.cli import main as audit
+
+        return audit(words)
     if name in ("-h", "--help", "--version"):
         return output.run(_print_version if name == "--version" else _print_overview)
     parsers = subcommand_parsers()
