@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from importlib.util import find_spec
 from itertools import cycle, islice
@@ -25,8 +26,14 @@ _CLI_COMMANDS = (["--help"], ["explain", "git status | head"], ["log"], ["stats"
 
 def hooks(bench: Workbench) -> Iterator[Row]:
     bench.warm_up()
-    times = bench.race(["bare", "bashgate", "bash", "installed"], bench.bash_calls[:_HOOK_CALLS])
-    for_files = bench.race(["file", "installed"], bench.file_calls[:_HOOK_CALLS])
+    times, for_files = defaultdict(list), defaultdict(list)
+    for start in range(0, _HOOK_CALLS, 4):  # both kinds of call are spread over the same stretch of time
+        for results, programs, calls in (
+            (times, ["bare", "bashgate", "bash", "installed"], bench.bash_calls),
+            (for_files, ["file", "installed"], bench.file_calls),
+        ):
+            for program, taken in bench.race(programs, calls[start : start + 4]).items():
+                results[program] += taken
     bare, peer = median(times["bare"]), median(times["bashgate"])
     yield Row("Bare `python -IS`, median", f"{bare:.1f} ms")
     yield Row("bashgate, median", f"{peer:.1f} ms")

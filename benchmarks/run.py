@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import platform
+import subprocess
 import sys
 import tempfile
 from importlib.util import find_spec
@@ -24,6 +25,7 @@ from workbench import Workbench
 from support.hooks import stop_residents
 from support.sandbox import Sandbox
 
+HERE = Path(__file__).resolve().parent
 SECTIONS = {
     section.__name__: section
     for section in (
@@ -69,6 +71,9 @@ def main() -> None:
                     print(row, flush=True)
         finally:
             stop_residents(box.home)
+        if not arguments.only:
+            print("\nThe audit's extraction: ", end="", flush=True)
+            subprocess.run([sys.executable, HERE / "audit_extract.py", "--megabytes", "200"], check=True)
 
 
 if __name__ == "__main__":
