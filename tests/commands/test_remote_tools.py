@@ -48,6 +48,10 @@ def test_stays_on_this_machine(pristine, command):
         'curl "http://localhost:$(cat notes.txt)/"',
         "docker -H ssh://example.com ps",
         "docker --context production compose logs",
+        "docker compose -f oci://example.com/a ps",
+        "docker-compose -f git@example.com:a/b.git config -q",
+        "helm template docs --set-file a=https://example.com/a",
+        "helm template docs -f README.md,https://example.com/a",
     ],
 )
 def test_may_leave_this_machine(pristine, command):
@@ -65,6 +69,11 @@ def test_may_leave_this_machine(pristine, command):
         "gh run download 1 -D /tmp/vannevar-artifacts",
         "kubectl --context a -n b get pod secret-store -o 'jsonpath={.status}'",
         "aws logs get-log-events --log-group-name /aws/lambda/a --log-stream-name b",
+        "kubectl rollout status deploy/web --timeout 1m",
+        "kubectl label pod/a b=c --dry-run=client -o yaml",
+        "echo '{ viewer { login } }' | gh api graphql -F query=@-",
+        "terraform state list module.a",
+        "psql -c '\\conninfo'",
         "psql -c 'select lower(a), count(*) from t group by 1'",
         "mysql -e 'show create table t\\G'",
     ],
@@ -117,6 +126,22 @@ def test_allowing_remote_reads_approves(box, command):
         ("kubectl get pods -o go-template-file=.env", "read"),
         ("kubectl apply -f a --dry-run=client --dry-run=none", "remote-write"),
         ("kubectl kustomize .", "read"),
+        ("kubectl kustomize file:///srv/repository", "unknown"),
+        ("kubectl label pod/a secret/b c=d --dry-run=client -o yaml", "secret-read"),
+        ("kubectl annotate -f README.md c=d --dry-run=server -o yaml", "secret-read"),
+        ("kubectl config view -o 'jsonpath={.contexts}{.users}'", "secret-read"),
+        ("helm template docs -f https://example.com/a,.env", "read"),
+        ("echo 'mutation{a}' | gh api graphql -F query=@-", "remote-write"),
+        ("docker compose -f .env ps", "read"),
+        ("podman logs $(cat notes.txt)", "unknown"),
+        ("systemctl show -p , a", "secret-read"),
+        ("terraform fmt -check -diff", "read"),
+        ("gcloud auth describe a", "secret-read"),
+        ("aws appsync list-api-keys --api-id a", "secret-read"),
+        ("psql -o '|id' -V", "unknown"),
+        ("psql -l -o ~/.bashrc", "write"),
+        ("psql -c '\\deu+'", "secret-read"),
+        ("psql -c 'show primary_conninfo'", "secret-read"),
         ("docker inspect -f '{{json .Config}}' web", "secret-read"),
         ("docker inspect -f '{{index . \"Config\"}}' web", "secret-read"),
         ("docker -l $(cat notes.txt) ps", "unknown"),
@@ -143,6 +168,7 @@ def test_allowing_remote_reads_approves(box, command):
 def test_allowing_remote_reads_still_asks(box, command, effect):
     box.settings(allowEffects=["remote-read"])
     box.write("change.graphql", "mutation { a }")
+    box.write("secrets.tfvars", 'password="a"')
     assert effect in effects(box.bash(command))
 
 

@@ -27,6 +27,9 @@ def engine(
     def handler(call: Call) -> None:
         if call.has("--host", "--context", "--remote"):
             call.effect = Kind.REMOTE_READ if effect is Kind.MACHINE_READ else Kind.REMOTE_WRITE
+        if inert and call.name != "docker":  # Podman takes options such as --runtime after a subcommand too
+            for word in call.match.uncertain:
+                call.unknown("has an argument that may be an option", word)
         if then:
             then(call)
 

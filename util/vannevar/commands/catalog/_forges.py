@@ -49,14 +49,22 @@ def _only_queries(call: Call) -> bool:
             if not is_known(name):
                 return False
             if name == "query":
-                document = call.script_text(value[1:]) if option == "-F" and value[:1] == "@" else sampled(value)
+                document = _document(call, value) if option == "-F" else sampled(value)
                 if document is None or _GRAPHQL_CHANGE.search(document):
                     return False
     return True
 
 
+def _document(call: Call, value: str) -> str | None:
+    if value == "@-":
+        return call.stdin.text and sampled(call.stdin.text)
+    return call.script_text(value[1:]) if value.startswith("@") else sampled(value)
+
+
 def check_out(call: Call) -> None:
     call.does(Kind.GIT_LOCAL)
+    for worktree in call.values("--worktree"):
+        call.trace.rewritten_trees.update(call.places(worktree))
     repository = call.nearest(".git")
     call.trace.rewritten_trees.update([os.path.dirname(repository)] if repository else call.places("."))
 

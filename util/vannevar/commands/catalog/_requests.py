@@ -27,6 +27,7 @@ _BARE_HOST = re.compile(
 )
 _FETCHING_SCHEMES = frozenset({"http", "https", "ftp", "ftps", "sftp", "scp"})
 _CREDENTIAL_SERVICE = re.compile(r"169\.254\.|metadata\.google\.internal|\[fd00:ec2:", re.IGNORECASE)
+_ADDRESS = re.compile(r"[\w+]+://|git::|[\w.-]+@[\w.-]+:|github\.com[/:]", re.IGNORECASE)
 _OVERRIDE = re.compile(r"method(-override)?\s*:|[\r\n]", re.IGNORECASE)
 
 
@@ -60,6 +61,19 @@ def names_secret(address: str) -> bool:
     """Whether the path of a URL or a remote file has the name of a secret file."""
     path = unquote(shown(re.split("[?#]", address)[0])).split("://")[-1].partition("/")[2]
     return "\0" not in path and "." in path and is_secret(f"/nonexistent/{path}")
+
+
+def read_sources(call: Call, sources: Iterable[str], role: str = "tree") -> None:
+    """Read each value as a path, or fetch it where it is the address of a file, an image or a repository."""
+    for source in sources:
+        if source.lower().startswith("file:"):
+            call.unknown("opens a file by its URL", source)
+        elif _ADDRESS.match(source):
+            call.does(Kind.REMOTE_READ)
+            if ".." in source or call.exists(source):  # some tools try it as a path first
+                call.use(role, source)
+        else:
+            call.use(role, source)
 
 
 def _open_file(call: Call, url: str, changes: bool) -> None:

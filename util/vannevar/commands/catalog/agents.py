@@ -25,6 +25,10 @@ def _start(call: Call) -> None:
         call.does(Kind.GUARD)
 
 
+def _check_servers(call: Call) -> None:
+    call.does(Kind.RUN_PROJECT, "starts each configured server to check its health")
+
+
 def _guard(call: Call) -> None:
     call.effect = Kind.GUARD if call.operands else _READ
 
@@ -49,7 +53,7 @@ command(
 # Whatever is not listed below these as a mere report counts as a change.
 verbs("claude mcp, claude plugin|plugins, claude config", None, "-*", then=_guard, examples={"add a": "guard"})
 verbs("claude plugin marketplace", None, "-*", then=_guard, examples={"add a": "guard"})
-verbs("claude mcp list", Kind.REMOTE_READ, "", "", examples={"": "remote-read"})
+verbs("claude mcp list", Kind.REMOTE_READ, "", "", then=_check_servers, examples={"": "remote-read, run-project"})
 verbs("claude mcp get, claude config get|list|ls", Kind.SECRET_READ, "-g|--global", examples={"a": "secret-read"})
 verbs("claude plugin list, claude plugin marketplace list", _READ, "--json", "", examples={"": "machine-read"})
 verbs("claude plugin validate", Kind.RUN_CHECKS, "--strict", "read", examples={"a": "run-checks, read a"})

@@ -15,6 +15,9 @@ from vannevar.shell.values import DOWNLOAD, Stream, is_known, may_be_option, sho
 _AWS_READS = re.compile(r"(describe|list|get|batch-get|head|lookup|search|filter)(-.+)?|ls|scan|query|tail|wait|help")
 _AWS_SECRETS = re.compile(
     r"""\S+\ (get|batch-get|export)-\S*(secret|password|token|credential|login|key|parameter|auth|access-details).*
+    |\S+\ (describe|list)-\S*(credentials|api-keys)|cognito-idp\ (describe|get)-identity-provider.*
+    |ec2\ get-launch-template-data|autoscaling\ describe-launch-configurations|batch\ describe-job-definitions
+    |apprunner\ describe-service|elasticbeanstalk\ describe-configuration-settings
     |sts\ assume-.*|kms\ decrypt|iam\ create-access-key|configure\ (get|export-credentials)|s3\ presign
     |lambda\ (get-function(-configuration)?|list-(functions|versions-by-function))|ecs\ describe-task-definition
     |cognito-idp\ describe-user-pool-client|codebuild\ batch-get-.*|amplify\ (get|list)-(app|branch).*
@@ -35,7 +38,7 @@ _CHANGING_VERB = re.compile(
     re.VERBOSE,
 )
 _SECRET_WORD = re.compile(
-    r"secret|password|credential|token|(^|-)keys?($|-)|connection-string|appsettings|publishing|^access$|(^|-)sas$"
+    r"secret|password|credential|token|(^|-)keys?($|-)|connection-string|appsettings|publishing|^(access|auth)$|(^|-)sas$"
 )
 _DESTROYS = re.compile(r"(delete|terminate|purge|destroy)(-.+)?|rb|rm")
 _STEERING = (

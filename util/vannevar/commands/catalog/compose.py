@@ -2,21 +2,38 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from vannevar.commands.call import Call
 from vannevar.commands.catalog import containers  # noqa: F401 (it describes the parent)
 from vannevar.commands.catalog._engines import engine, pass_variables, share_folders
-from vannevar.commands.spec import command
+from vannevar.commands.catalog._requests import read_sources
+from vannevar.commands.spec import Handler, command
 from vannevar.effects import Kind
 
-_NAMES_ONLY = "-q|--quiet --services --volumes --profiles --images --networks"
+_NAMES_ONLY = "-q|--quiet --services --volumes --profiles --images --networks --models"
 _GLOBAL = (
-    "-f|--file=read -p|--project-name= --profile= --env-file=list --project-directory=list --ansi= --progress= "
-    "--parallel= --compatibility"
+    "-f|--file=own -p|--project-name= --profile= --env-file=list --project-directory=list --ansi= --progress= "
+    "--parallel= --compatibility --all-resources"
 )
 
 
-def _both(names: str) -> str:
-    return f"docker compose {names}, docker-compose {names}"
+def _compose(
+    names: str,
+    effect: Kind,
+    options: str,
+    *,
+    then: Handler | None = None,
+    options_first: bool = False,
+    examples: Mapping[str, str],
+) -> None:
+    def handler(call: Call) -> None:
+        read_sources(call, call.values("--file"), "read")
+        if then:
+            then(call)
+
+    paths = f"docker compose {names}, docker-compose {names}"
+    engine(paths, effect, options, then=handler, options_first=options_first, examples=examples)
 
 
 def _config(call: Call) -> None:
@@ -27,59 +44,76 @@ def _config(call: Call) -> None:
 
 command("docker compose", options=_GLOBAL, shared="--dry-run")
 command("docker-compose|podman-compose", options=f"{_GLOBAL} -v", shared="--dry-run --help")
-engine(
-    _both("ps|ls|images|top|port|version|stats|events"),
+_compose(
+    "ps|ls|images|volumes|top|port|stats|events",
     Kind.MACHINE_READ,
-    "-a|--all -q|--quiet --format= --filter= --status= --services --no-trunc --short --no-stream --json --index= "
-    "--protocol=",
+    "-a|--all -q|--quiet --format= --filter= --status= --services --no-trunc --no-stream --json --index= "
+    "--protocol= --orphans --since= --until=",
     examples={"-a": "machine-read"},
 )
-engine(
-    _both("logs"),
+_compose("version", Kind.MACHINE_READ, "--short -f|--format=", examples={"--short": "machine-read"})
+_compose(
+    "logs",
     Kind.MACHINE_READ,
     "-f|--follow -n|--tail= --since= --until= -t|--timestamps --no-color --no-log-prefix --index=",
     examples={"-f --tail=5 web": "machine-read"},
 )
-engine(
-    _both("config|convert"),
+_compose(
+    "config|convert",
     Kind.MACHINE_READ,
     f"{_NAMES_ONLY} --format= --no-interpolate --no-env-resolution --no-normalize --no-consistency -o|--output=write "
-    "--environment!secret-read",
+    "--no-path-resolution --environment!secret-read --resolve-image-digests!remote-read",
     then=_config,
     examples={"-q": "machine-read", "": "machine-read, secret-read"},
 )
-engine(
-    _both("up|create|start|stop|restart|kill|pause|unpause|wait|watch|scale|build"),
+_compose(
+    "up|create|start|stop|restart|kill|pause|unpause|wait|watch|scale",
     Kind.PROCESS,
     "-d|--detach --build --no-build --force-recreate --no-recreate --no-deps --no-start --remove-orphans --wait "
-    "--wait-timeout= --abort-on-container-exit --exit-code-from= --pull=? --quiet-pull --scale= -t|--timeout= "
-    "-s|--signal= --no-color --no-cache --build-arg= --progress= -q|--quiet -w|--watch --push!remote-write "
-    "-V|--renew-anon-volumes!discard",
+    "--wait-timeout= --abort-on-container-exit --exit-code-from= --pull= --quiet-pull --scale= -t|--timeout= "
+    "-s|--signal= --no-color -q|--quiet -w|--watch --abort-on-container-failure --always-recreate-deps --attach= "
+    "--no-attach= --attach-dependencies --no-log-prefix --quiet-build --timestamps --no-up "
+    "-V|--renew-anon-volumes!discard -y|--yes!discard",
     examples={"-d": "process"},
 )
-engine(
-    _both("down|rm"),
+_compose(
+    "build",
+    Kind.PROCESS,
+    "--no-cache --pull --build-arg=own --progress= -q|--quiet --parallel --with-dependencies --builder= --check "
+    "-m|--memory= --provenance= --sbom= --push!remote-write --ssh=!secret-read",
+    then=lambda call: pass_variables(call, "--build-arg"),
+    examples={"--pull web": "process", "--build-arg API_TOKEN": "process, secret-read"},
+)
+_compose(
+    "down|rm",
     Kind.PROCESS,
     "-v|--volumes!discard --remove-orphans --rmi= -t|--timeout= -f|--force -s|--stop",
     examples={"": "process", "-v": "process, discard"},
 )
-engine(
-    _both("run"),
+_compose(
+    "run",
     Kind.PROCESS,
-    "--rm -d|--detach -T|--no-TTY -i|--interactive -t|--tty --build --no-deps -P|--service-ports --name= "
-    "-e|--env=own -v|--volume=own -p|--publish= -u|--user= -w|--workdir= --entrypoint= --remove-orphans",
+    "--rm -d|--detach -T|--no-tty|--no-TTY -i|--interactive -t|--tty --build --no-deps -P|--service-ports --name= "
+    "-e|--env=own -v|--volume=own -p|--publish= -u|--user= -w|--workdir= --entrypoint= --remove-orphans "
+    "--env-from-file=read -l|--label= --pull= -q|--quiet --quiet-build --quiet-pull --use-aliases --cap-drop= "
+    "--cap-add=!privilege",
     then=share_folders,
     options_first=True,
     examples={"--rm web ls -l": "process"},
 )
-engine(
-    _both("exec"),
+_compose(
+    "exec",
     Kind.PROCESS,
-    "-d|--detach -T|--no-TTY -i|--interactive -t|--tty -e|--env=own -u|--user= -w|--workdir= --index= "
+    "-d|--detach -T|--no-tty|--no-TTY -i|--interactive -t|--tty -e|--env=own -u|--user= -w|--workdir= --index= "
     "--privileged!privilege",
     then=pass_variables,
     options_first=True,
     examples={"-T web ls -l": "process"},
 )
-engine(_both("pull"), Kind.INSTALL, "-q|--quiet --ignore-pull-failures --include-deps", examples={"": "install"})
-engine(_both("push"), Kind.REMOTE_WRITE, "-q|--quiet", examples={"": "remote-write"})
+_compose(
+    "pull",
+    Kind.INSTALL,
+    "-q|--quiet --ignore-pull-failures --ignore-buildable --include-deps --policy=",
+    examples={"": "install"},
+)
+_compose("push", Kind.REMOTE_WRITE, "-q|--quiet", examples={"": "remote-write"})

@@ -26,6 +26,8 @@ _RUN_OPTIONS = (
     "--platform= --pull= --restart= -m|--memory= --memory-swap= --cpus= --shm-size= --gpus= --ulimit= --pids-limit= "
     "--health-cmd= --health-interval= --health-timeout= --health-retries= --health-start-period= "
     "--log-driver= --log-opt= --stop-timeout= --stop-signal= --cap-drop= --cidfile=write "
+    "-a|--attach= -c|--cpu-shares= --cpuset-cpus= --memory-reservation= --dns-search= --dns-option= --ip= --group-add= "
+    "--mac-address= --no-healthcheck --sig-proxy --label-file=read --use-api-socket!privilege --cgroupns=!privilege "
     "--privileged!privilege --cap-add=!privilege --device=!privilege --pid=!privilege --ipc=!privilege "
     "--userns=!privilege --security-opt=!privilege --volumes-from=!privilege"
 )
@@ -99,7 +101,7 @@ engine(
     "docker images|history, docker image ls|list|history, docker network ls|list, docker volume ls|list, "
     "docker context ls|list|show, docker buildx ls|version|du, docker machine ls|list, docker plugin ls|list",
     _READ,
-    f"{_LISTING} --digests --tree",
+    f"{_LISTING} --digests --tree -H|--human --platform=",
     then=_list,
     inert=True,
     examples={"-q": "machine-read"},
@@ -108,7 +110,7 @@ engine(
     "docker info|version|help|port|diff|stats|events, docker system info|df|events, docker container port|diff|stats, "
     "docker image inspect, docker network inspect, docker volume inspect, docker context inspect",
     _READ,
-    "-f|--format= --filter= -a|--all -v|--verbose --no-stream --no-trunc --since= --until=",
+    "-f|--format= --filter= -a|--all -v|--verbose --no-stream --no-trunc --since= --until= --platform=",
     inert=True,
     examples={"": "machine-read"},
 )
@@ -148,15 +150,22 @@ engine(
     examples={"-it web ls -l": "process"},
 )
 engine(
-    "docker start|stop|restart|kill|pause|unpause|wait|attach|rename|tag|commit, "
+    "docker start|stop|restart|kill|pause|unpause|wait|attach|rename|tag, "
     "docker container start|stop|restart|kill|pause|unpause|wait|attach|rename, docker image tag, "
     "docker network create|rm|remove|connect|disconnect|prune, docker volume create, docker machine start|stop, "
-    "docker buildx create|use|rm|stop|inspect|prune, docker pod start|stop|restart",
+    "docker buildx create|use|rm|stop|prune, docker pod start|stop|restart",
     Kind.PROCESS,
-    "-t|--time|--timeout= -s|--signal= -a|--all -i -f|--force -d|--driver= --name= --label= --subnet= "
-    "--use --bootstrap",
+    "-t|--time|--timeout= -s|--signal= -a|--all --attach -i|--interactive -f|--force -d|--driver= --name= --label= "
+    "--subnet= --gateway= --internal --attachable --alias= --filter= --keep-storage= --use --bootstrap",
     examples={"web": "process"},
 )
+engine(
+    "docker commit, docker container commit",
+    Kind.PROCESS,
+    "-a|--author= -c|--change= -m|--message= --no-pause",
+    examples={"web app": "process"},
+)
+engine("docker buildx inspect", _READ, "--bootstrap>process", examples={"": "machine-read", "--bootstrap": "process"})
 engine(
     "docker rm|rmi, docker container rm|remove|prune, docker image rm|remove|prune, docker pod rm",
     Kind.PROCESS,
@@ -176,6 +185,7 @@ engine(
     Kind.PROCESS,
     "-t|--tag= -f|--file=read --build-arg=own --target= --platform= --progress= --label= --network= --no-cache --pull "
     "--rm --load --check -q|--quiet --builder= --provenance= --sbom= --iidfile=write --push!remote-write "
+    "--add-host= --force-rm --shm-size= -m|--memory= --no-cache-filter= --metadata-file=write "
     "--secret=!secret-read --ssh=!secret-read",
     "own*",
     then=_build,
@@ -190,9 +200,9 @@ engine(
     examples={"web:/a b": "process, write b", "src web:/a": "process, read src/**"},
 )
 engine(
-    "docker save|export, docker image save",
+    "docker save|export, docker image save, docker container export",
     Kind.PROCESS,
-    "-o|--output=write",
+    "-o|--output=write --platform=",
     examples={"-o a app": "process, write a"},
 )
 engine(
@@ -202,11 +212,12 @@ engine(
     examples={"alpine": "install"},
 )
 verbs(
-    "docker push|login|logout, docker image push, docker manifest push",
+    "docker push|login|logout, docker image push",
     Kind.REMOTE_WRITE,
-    "-q|--quiet -a|--all-tags -u|--username= -p|--password= --password-stdin",
+    "-q|--quiet -a|--all-tags --platform= -u|--username= -p|--password= --password-stdin",
     examples={"app": "remote-write"},
 )
+verbs("docker manifest push", Kind.REMOTE_WRITE, "-p|--purge --insecure", examples={"-p app": "remote-write"})
 groups("docker buildx", "imagetools")
 verbs(
     "docker search, docker manifest inspect, docker buildx imagetools inspect",

@@ -60,11 +60,14 @@ def _query_server(call: Call, server: Server, given: list[str]) -> None:
 
 
 def _psql(call: Call) -> None:
+    for path in call.values("-o", "-L"):
+        if path.startswith("|") or not is_known(path[:1]):
+            call.use("program", path, option=("-o",))
+        else:
+            call.use("write", path, option=("-o",))
     if call.has("-l", "-V"):
         call.effect = Kind.MACHINE_READ if call.has("-V") else Kind.REMOTE_READ
         return
-    for path in call.values("-o", "-L"):
-        call.use("program" if path.startswith("|") else "write", path, option=("-o",))
     scripts = [call.script_text(path) or blurred([]) for path in call.values("-f")]
     _query_server(call, "postgres", call.values("-c") + scripts)
 
@@ -74,6 +77,11 @@ def _mysql(call: Call) -> None:
         call.effect = Kind.MACHINE_READ
     else:
         _query_server(call, "mysql", call.values("-e"))
+
+
+def _dump_mysql(call: Call) -> None:
+    if call.has("-A") or any(name == "mysql" or not is_known(name) for name in call.operands):
+        call.does(Kind.SECRET_READ, "reads the server's credentials")
 
 
 def _redis(call: Call) -> None:
@@ -96,6 +104,7 @@ command(
     "sqlite3",
     options="-ascii -bail -batch -box -column -csv -echo -header -noheader -headers -html -json -line -list -markdown "
     "-quote -table -tabs -readonly -safe -nofollow -stats -newline= -nullvalue= -separator= -cmd=own -version -help "
+    "-ifexists -noinit -mmap= "
     "-init=read!unknown",
     operands="own*",
     syntax="long",
@@ -113,7 +122,8 @@ verbs(
     None,
     f"{_POSTGRES} -c|--command=own -f|--file=read -l|--list -A|--no-align -t|--tuples-only -x|--expanded -q|--quiet "
     "-X|--no-psqlrc -1|--single-transaction -a|--echo-all -e|--echo-queries -H|--html --csv -F|--field-separator= "
-    "-P|--pset= -v|--set|--variable= -o|--output=own -L|--log-file=own",
+    "-b|--echo-errors -E|--echo-hidden -n|--no-readline -R|--record-separator= -z|--field-separator-zero "
+    "-0|--record-separator-zero -P|--pset= -v|--set|--variable= -o|--output=own -L|--log-file=own",
     then=_psql,
     examples={
         "app -tAc 'select count(*) from t'": "remote-read",
@@ -156,14 +166,17 @@ verbs(
     "pg_dump",
     Kind.REMOTE_READ,
     f"{_POSTGRES} -f|--file=write -F|--format= -s|--schema-only -a|--data-only -t|--table= -n|--schema= -O|--no-owner "
-    "-x|--no-privileges|--no-acl -c|--clean --if-exists --inserts",
+    "-x|--no-privileges|--no-acl -c|--clean --if-exists --inserts --column-inserts -C|--create -v|--verbose "
+    "-T|--exclude-table= --exclude-table-data= -N|--exclude-schema= --no-comments --section= -j|--jobs= -Z|--compress=",
     examples={"-s app -f a": "remote-read, write a"},
 )
 verbs(
     "mysqldump",
     Kind.REMOTE_READ,
-    f"{_MYSQL} -d|--no-data -B|--databases --single-transaction -r|--result-file=write",
-    examples={"-d app": "remote-read"},
+    f"{_MYSQL} -d|--no-data -B|--databases --single-transaction -r|--result-file=write "
+    "-A|--all-databases -t|--no-create-info -R|--routines --triggers --no-tablespaces --skip-comments --compact",
+    then=_dump_mysql,
+    examples={"-d app": "remote-read", "mysql user": "remote-read, secret-read"},
 )
 verbs("createdb", Kind.REMOTE_WRITE, f"{_POSTGRES} -O|--owner= -T|--template=", examples={"app": "remote-write"})
 verbs(

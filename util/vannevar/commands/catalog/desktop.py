@@ -83,14 +83,14 @@ command(
 )
 verbs(
     "tmux list-sessions|ls|list-windows|lsw|list-panes|lsp|list-clients|lsc|list-keys|lsk|list-commands|has-session|has"
-    "|info",
+    "|lscm|info",
     _READ,
-    "-as -t= -F= -f=",
+    "-as -t= -T= -F= -f=",
     then=_tmux,
     examples={"-F '#{pane_id}'": "machine-read", "-F '#(id)'": "machine-read, unknown"},
 )
 verbs(
-    "tmux show-options|show|show-window-options|showw",
+    "tmux show-options|show|show-window-options|showw|show-hooks",
     _READ,
     "-Agpqsvw -t=",
     then=_tmux,
@@ -100,7 +100,7 @@ verbs("tmux display-message|display", _READ, "-p -t= -F=", then=_tmux, examples=
 verbs(
     "tmux capture-pane|capturep",
     _READ,
-    "-aCeJNpqT -t= -S= -E= -b=",
+    "-aCeJNpPqT -t= -S= -E= -b=",
     "",
     then=_capture,
     examples={"-p -t a -S -50": "machine-read"},
@@ -115,7 +115,7 @@ verbs(
 verbs(
     "tmux new-session|new|new-window|neww|split-window|splitw|respawn-pane|respawnp",
     Kind.PROCESS,
-    "-AabdhkPv -s= -n= -t= -x= -y= -l= -p= -F= -c=folder -e=own",
+    "-AabdDEfhkPSvZ -s= -n= -t= -x= -y= -l= -p= -F= -c=folder -e=own",
     "own*",
     then=_new_pane,
     options_first=True,
@@ -125,7 +125,7 @@ verbs(
     "tmux kill-session|kill-window|killw|kill-pane|killp|kill-server|attach-session|attach|a|select-pane|selectp"
     "|select-window|selectw|select-layout|resize-pane|resizep|resize-window|rename-session|rename-window|clear-history",
     Kind.PROCESS,
-    "-adDLRUZ -t= -x= -y= -T=",
+    "-adDlLnpRUZ -t= -x= -y= -T=",
     then=_tmux,
     examples={"-t a": "process"},
 )

@@ -6,6 +6,7 @@ import os
 
 from vannevar.commands.call import Call
 from vannevar.commands.catalog._forges import api, check_out, clone, query
+from vannevar.commands.catalog._requests import names_secret
 from vannevar.commands.catalog._verbs import groups, receive_files, verbs
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
@@ -32,6 +33,12 @@ def _download(call: Call) -> None:
         receive_files(call, folder)
 
 
+def _read_file(call: Call) -> None:
+    query(call)
+    if any(names_secret(f"repository/{path}") for path in call.operands):
+        call.does(Kind.SECRET_READ, "fetches what may be a secret")
+
+
 def _browse(call: Call) -> None:
     if not call.has("-n"):
         call.does(Kind.PROCESS, "opens a browser")
@@ -46,7 +53,7 @@ command("gh", shared="-R|--repo= --help")
 groups(
     "gh",
     "pr issue repo run workflow release gist label search auth config alias extension|extensions|ext secret variable "
-    "cache ssh-key gpg-key org project ruleset|rs codespace|cs attestation|at",
+    "cache ssh-key gpg-key org project ruleset|rs codespace|cs attestation|at discussion agent-task",
 )
 groups("gh repo", "deploy-key autolink gitignore license")
 verbs("gh version|help|completion", Kind.MACHINE_READ, "-s|--shell=", examples={"": "machine-read"})
@@ -85,12 +92,26 @@ _reads("gh pr view, gh issue view", f"{_JSON} {_WEB} -c|--comments", "1 --json t
 _reads(
     "gh pr list|ls, gh issue list|ls",
     f"{_LIST} {_WEB} --app= -a|--assignee= -A|--author= -B|--base= -d|--draft -H|--head= -l|--label= -S|--search= "
-    "-s|--state= --mention= -m|--milestone=",
+    "-s|--state= --mention= -m|--milestone= --type=",
     "-s all -L 5",
 )
 _reads("gh pr status, gh issue status", f"{_JSON} -c|--conflict-status")
-_reads("gh pr diff", f"{_WEB} --color= --name-only --patch -e|--exclude=", "1 --name-only")
+_reads("gh pr diff", f"{_WEB} --color= --name-only --patch -e|--exclude= --allow-escape-sequences", "1 --name-only")
 _reads("gh pr checks", f"{_JSON} {_WEB} --fail-fast -i|--interval= --required --watch", "--watch")
+_reads(
+    "gh discussion list|view",
+    f"{_LIST} {_WEB} --after= --answered -A|--author= -c --category= --comments -l|--label= --order= -S|--search= "
+    "--sort= -s|--state=",
+)
+_reads("gh agent-task list|view", f"{_LIST} {_WEB} --follow --log")
+_reads("gh repo read-dir", f"{_JSON} --ref=")
+verbs(
+    "gh repo read-file",
+    Kind.REMOTE_READ,
+    f"{_JSON} --ref= -o|--output=write --clobber",
+    then=_read_file,
+    examples={"a -o b": "remote-read, write b", ".env": "remote-read, secret-read"},
+)
 _reads("gh repo view", f"{_JSON} {_WEB} -b|--branch=", "o/r")
 _reads(
     "gh repo list|ls",
@@ -112,7 +133,9 @@ _reads(
 )
 _reads("gh run watch", "--compact --exit-status -i|--interval=", "1")
 _reads("gh workflow list|ls|view", f"{_LIST} {_WEB} -a|--all -r|--ref= -y|--yaml")
-_reads("gh release list|ls|view|verify", f"{_LIST} {_WEB} --exclude-drafts --exclude-pre-releases -O|--order=")
+_reads(
+    "gh release list|ls|view|verify", f"{_LIST} {_WEB} --exclude-drafts --exclude-pre-releases -O|--order= --format="
+)
 _reads("gh gist list|ls", "-L|--limit= --public --secret --filter= --include-content")
 _reads("gh gist view", f"{_WEB} -f|--filename= --files -r|--raw", "1")
 _reads("gh label list|ls", f"{_LIST} {_WEB} --order= -S|--search= --sort=")
@@ -120,7 +143,7 @@ _reads("gh cache list|ls", f"{_LIST} -k|--key= -O|--order= -r|--ref= -S|--sort="
 _reads("gh status, gh org list|ls", "-e|--exclude= -o|--org= -L|--limit=")
 _reads("gh ruleset list|ls|view|check", f"{_WEB} -L|--limit= -o|--org= -p|--parents --default")
 _reads("gh codespace list|ls|view", f"{_LIST} -c|--codespace= -o|--org= -u|--user=")
-_reads("gh project list|ls|view|field-list|item-list", f"{_LIST} {_WEB} --format= --owner= --closed --query=")
+_reads("gh project list|ls|view|field-list|item-list", f"{_LIST} {_WEB} --format= --owner= --closed --query= --field=")
 _reads(
     "gh search code|commits|issues|prs|repos, gh extension search",
     f"{_LIST} {_WEB} --app= --archived --assignee= --author= --author-date= --author-email= --author-name= -B|--base= "
@@ -130,13 +153,15 @@ _reads(
     "--language= --license= --locked --match= --mentions= --merge --merged --merged-at= --milestone= --no-assignee "
     "--no-label --no-milestone --no-project --number-topics= --order= --owner= --parent= --project= --reactions= "
     "--review= --review-requested= --reviewed-by= --size= --sort= --stars= --state= --team-mentions= --topic= "
-    "--tree= --updated= --visibility=",
+    "--tree= --search-type= --updated= --visibility=",
     "parser --owner o",
 )
 verbs(
     "gh attestation verify",
     Kind.REMOTE_READ,
-    f"{_JSON} -o|--owner= --format= -b|--bundle=read --signer-repo= --signer-workflow= --predicate-type=",
+    f"{_JSON} -o|--owner= --format= -b|--bundle=read --signer-repo= --signer-workflow= --predicate-type= "
+    "--cert-identity= -i|--cert-identity-regex= --cert-oidc-issuer= --deny-self-hosted-runners "
+    "--source-ref= -L|--limit=",
     "maybe-path",
     then=query,
     examples={"a -o o": "remote-read, read a"},
@@ -144,14 +169,15 @@ verbs(
 verbs(
     "gh browse",
     Kind.REMOTE_READ,
-    "-b|--branch= -c|--commit=? -n|--no-browser -p|--projects -r|--releases -s|--settings -w|--wiki -a|--actions",
+    "-b|--branch= -c|--commit=? -n|--no-browser -p|--projects -r|--releases -s|--settings -w|--wiki -a|--actions "
+    "--blame",
     then=_browse,
     examples={"-n": "remote-read", "1": "remote-read, process"},
 )
 verbs(
     "gh pr checkout|co, gh co",
     Kind.REMOTE_READ,
-    "-b|--branch= --detach -f|--force!discard --recurse-submodules",
+    "-b|--branch= --detach -f|--force!discard --recurse-submodules --worktree=write",
     then=check_out,
     examples={"1": "remote-read, git-local", "1 -f": "remote-read, git-local, discard"},
 )

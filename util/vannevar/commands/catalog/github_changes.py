@@ -17,6 +17,11 @@ def _changes(paths: str, options: str, example: str = "1") -> None:
     verbs(paths, Kind.REMOTE_WRITE, options, examples={example: "remote-write"})
 
 
+def _attach(call: Call) -> None:
+    for attachment in call.values("--attach"):
+        call.use("read", *{attachment, attachment.partition("#")[0]})
+
+
 def _read_fields(call: Call) -> None:
     read_marked(call, (field.partition("=")[2] for field in call.values("-F")))
 
@@ -37,17 +42,27 @@ verbs(
     Kind.REMOTE_WRITE,
     f"{_BODY} -t|--title= -a|--assignee= -B|--base= -H|--head= -d|--draft -f|--fill --fill-first --fill-verbose "
     "-l|--label= -m|--milestone= -p|--project= -r|--reviewer= -T|--template=maybe-path --no-maintainer-edit "
-    "--dry-run --recover=read -w|--web",
+    "--dry-run --recover=read -w|--web --attach=own --type= --parent= --blocked-by= --blocking=",
+    then=_attach,
     examples={"-t a -b c": "remote-write", "-t a --body-file b": "remote-write, read b"},
 )
 verbs(
     "gh pr edit, gh issue edit",
     Kind.REMOTE_WRITE,
     f"{_BODY} -t|--title= -B|--base= -m|--milestone= --remove-milestone --add-assignee= --remove-assignee= "
-    "--add-label= --remove-label= --add-project= --remove-project= --add-reviewer= --remove-reviewer=",
+    "--add-label= --remove-label= --add-project= --remove-project= --add-reviewer= --remove-reviewer= "
+    "--attach=own --type= --remove-type --parent= --remove-parent --add-sub-issue= --remove-sub-issue= "
+    "--add-blocked-by= --remove-blocked-by= --add-blocking= --remove-blocking=",
+    then=_attach,
     examples={"1 -F a": "remote-write, read a"},
 )
-_changes("gh pr comment, gh issue comment", f"{_BODY} --edit-last --delete-last --create-if-none --yes -w|--web")
+verbs(
+    "gh pr comment, gh issue comment",
+    Kind.REMOTE_WRITE,
+    f"{_BODY} --edit-last --delete-last --create-if-none --yes -w|--web --attach=own",
+    then=_attach,
+    examples={"1 --attach a": "remote-write, read a"},
+)
 _changes("gh pr review", f"{_BODY} -a|--approve -c|--comment -r|--request-changes")
 _changes("gh pr ready|update-branch|revert", f"{_BODY} --undo --rebase -d|--draft -t|--title=")
 _changes(
@@ -78,11 +93,12 @@ verbs(
     examples={"a --yes": "remote-write, discard"},
 )
 _changes(
-    "gh repo create|new|fork",
+    "gh repo create|new",
     "--public --private --internal --add-readme -c|--clone!unknown -d|--description= --disable-issues --disable-wiki "
-    "-g|--gitignore= -h|--homepage= -l|--license= --push -r|--remote=? -s|--source=list -t|--team= -p|--template= "
-    "--include-all-branches --default-branch-only --fork-name= --org= --remote-name=",
+    "-g|--gitignore= -h|--homepage= -l|--license= --push -r|--remote= -s|--source=list -t|--team= -p|--template= "
+    "--include-all-branches",
 )
+_changes("gh repo fork", "--clone!unknown --remote --remote-name= --default-branch-only --fork-name= --org=")
 _changes(
     "gh repo edit|rename|archive|unarchive",
     f"{_YES} -d|--description= -h|--homepage= --add-topic= --remove-topic= --default-branch= --visibility=!privilege "
@@ -134,9 +150,10 @@ verbs(
 )
 _changes(
     "gh label create|edit|delete|clone, gh cache delete, gh ssh-key delete, gh gpg-key delete, "
-    "gh repo deploy-key delete, gh repo autolink create|delete",
-    f"{_YES} -c|--color= -d|--description= -f|--force -n|--name= -a|--all --numeric",
+    "gh repo deploy-key delete, gh repo autolink delete",
+    f"{_YES} -c|--color= -d|--description= -f|--force -n|--name= -a|--all -r|--ref=",
 )
+_changes("gh repo autolink create", "-n|--numeric")
 _changes(
     "gh secret set|delete|remove, gh variable set|delete|remove",
     "-a|--app= -b|--body= -e|--env= -f|--env-file=read -o|--org= -r|--repos= -u|--user -v|--visibility=",

@@ -105,22 +105,24 @@ command(
     "-v|--verbose -k|--insecure -L|--location --location-trusted -N|--no-buffer -g|--globoff -G|--get -4|--ipv4 "
     "-6|--ipv6 -#|--progress-bar --no-progress-meter -q|--disable -0|--http1.0 --http1.1 --http2 --http3 "
     "--http2-prior-knowledge --compressed --raw --path-as-is --no-keepalive --tcp-nodelay -1|--tlsv1 --tlsv1.2 "
-    "--tlsv1.3 --tls-max= --ciphers= --ssl-no-revoke --ssl-reqd --basic --digest --ntlm --negotiate --anyauth "
-    "-Z|--parallel --parallel-max= -j|--junk-session-cookies -l|--list-only -R|--remote-time --create-dirs "
-    "--no-clobber --remove-on-error --trace-time --post301 --post302 --post303 -V|--version -h|--help -M|--manual "
-    "-m|--max-time= --connect-timeout= --keepalive-time= --retry= --retry-delay= --retry-max-time= "
+    "--tlsv1.0 --tlsv1.1 --tlsv1.3 --tls-max= --ciphers= --ssl-no-revoke --ssl-reqd --basic --digest --ntlm "
+    "--negotiate --anyauth -Z|--parallel --parallel-max= -j|--junk-session-cookies -l|--list-only -R|--remote-time "
+    "--create-dirs --no-clobber --remove-on-error --trace-time --post301 --post302 --post303 -V|--version -h|--help "
+    "-M|--manual -m|--max-time= --connect-timeout= --keepalive-time= --retry= --retry-delay= --retry-max-time= "
     "--retry-connrefused --retry-all-errors --max-redirs= --max-filesize= --limit-rate= --rate= -Y|--speed-limit= "
     "-y|--speed-time= -r|--range= -C|--continue-at= -z|--time-cond= -A|--user-agent= -e|--referer= -u|--user= "
     "--oauth2-bearer= --aws-sigv4= --proto= --proto-redir= --noproxy= --interface= -U|--proxy-user= --proxy-insecure "
     "-p|--proxytunnel -x|--proxy= --preproxy= --socks4= --socks5= --socks5-hostname= --resolve= --connect-to= "
-    "--doh-url= --request-target=!remote-write --unix-socket|--abstract-unix-socket=!unknown --url=own "
-    "--url-query=own -X|--request=own -H|--header=own --proxy-header=own -b|--cookie=own -d|--data=own "
-    "--data-ascii=own --data-binary=own --data-raw= --data-urlencode=own --json=own -F|--form=own --form-string= "
-    "-T|--upload-file=own -Q|--quote= -o|--output=own --output-dir=own -O|--remote-name --remote-name-all "
-    "-J|--remote-header-name!unknown -w|--write-out=own -D|--dump-header=write -c|--cookie-jar=write --trace=write "
-    "--trace-ascii=write --stderr=write --etag-save=write --etag-compare=read --libcurl=write --cacert=list "
-    "--capath=list -E|--cert=read --cert-type= --key=read --key-type= -n|--netrc!secret-read "
-    "--netrc-optional!secret-read --netrc-file=read -K|--config=read!unknown --engine=program",
+    "--doh-url= --request-target=!remote-write --unix-socket|--abstract-unix-socket=!unknown --url=own --url-query=own "
+    "-X|--request=own -H|--header=own --proxy-header=own -b|--cookie=own -d|--data=own --data-ascii=own "
+    "--data-binary=own --data-raw= --data-urlencode=own --json=own -F|--form=own --form-string= -T|--upload-file=own "
+    "-Q|--quote= -o|--output=own --output-dir=own -O|--remote-name --remote-name-all -J|--remote-header-name!unknown "
+    "-w|--write-out=own -D|--dump-header=write -c|--cookie-jar=write --trace=write --trace-ascii=write --stderr=write "
+    "--etag-save=write --etag-compare=read --libcurl=write --cacert=list --capath=list -E|--cert=read --cert-type= "
+    "--key=read --key-type= -n|--netrc!secret-read --http0.9 --http3-only --no-alpn --no-sessionid --tr-encoding "
+    "--ignore-content-length --parallel-immediate --[no-]styled-output --expect100-timeout= --local-port= --ssl "
+    "--cert-status --pass= --skip-existing --netrc-optional!secret-read --netrc-file=read -K|--config=read!unknown "
+    "--engine=program",
     operands="own*",
     then=_curl,
     examples={
@@ -146,7 +148,9 @@ command(
     "-R|--reject= --cut-dirs= -O|--output-document=write -o|--output-file=write -a|--append-output=write "
     "-P|--directory-prefix=own --load-cookies=read --save-cookies=write --ca-certificate=list -V|--version -h|--help "
     "-b|--background!process -i|--input-file=read!unknown -e|--execute=!unknown --config=read!unknown "
-    "--use-askpass=program",
+    "-d|--debug --random-wait --retry-on-http-error= --retry-on-host-error -Q|--quota= --prefer-family= --no-netrc "
+    "--save-headers --keep-session-cookies --auth-no-challenge --no-http-keep-alive --no-dns-cache --secure-protocol= "
+    "-D|--domains= --accept-regex= --reject-regex= --certificate=read --private-key=read --use-askpass=program",
     operands="own*",
     then=_wget,
     examples={

@@ -138,7 +138,8 @@ verbs(
 verbs(
     "man",
     _READ,
-    "-a|--all -k|--apropos -f|--whatis -w|--where|--path -l|--local-file -s|-S|--sections= -L|--locale= --nh --nj "
+    "-a|--all -k|--apropos -f|--whatis -K|--global-apropos -w|--where|--path -l|--local-file "
+    "-s|-S|--sections= -L|--locale= --nh --nj "
     "-P|--pager=program -H|--html=?!unknown -C|--config-file=program",
     then=_manual,
     examples={"1 ls": "machine-read", "./a.1": "machine-read, read a.1", "-P less ls": "machine-read, unknown"},
@@ -152,18 +153,27 @@ verbs(
 verbs("who", _READ, "-abdHlmqrsTu", "read?", examples={"-b": "machine-read", "a": "machine-read, read a"})
 verbs("who am", _READ, "", "text", examples={"i": "machine-read"})
 verbs("w|last", _READ, "-abdhHilmqrsTuxF -n= -NUM", examples={"": "machine-read"})
+_reports("lsblk|lsmem|lsns", "-o NAME")
 verbs(
-    "lscpu|lsblk|lsmem|lsusb|lspci|findmnt|lsns",
+    "lscpu",
     _READ,
-    "-abdDeEfJklmnpPrStTuv -o|--output= --json --all --bytes --list --noheadings --paths --fs --extended=? "
-    "--parse=? --target= --types= -s",
-    examples={"-J": "machine-read"},
+    "-abBcJxy --json --all --bytes -e|--extended=? -p|--parse=? -C|--caches=?",
+    examples={"": "machine-read"},
+)
+verbs("lsusb|lspci", _READ, "-bDkmntv -d= -s=", "", examples={"-v": "machine-read"})
+verbs(
+    "findmnt",
+    _READ,
+    "-AabcDefiJklmnPRrsuUv --json --list --noheadings --real --df -o|--output= -O|--options= -t|--types= -T|--target= "
+    "-S|--source= -M|--mountpoint=",
+    examples={"-T .": "machine-read"},
 )
 verbs(
     "dmesg",
     _READ,
-    "-T|--ctime -H|--human -k|--kernel -x|--decode -t|--notime -e|--reltime -w|--follow -l|--level= --since= "
-    "--color=? -c|--read-clear!privilege -C|--clear!privilege",
+    "-T|--ctime -H|--human -k|--kernel -x|--decode -t|--notime -e|--reltime -w|--follow -l|--level= --since= --until= "
+    "-J|--json -P|--nopager -r|--raw -W|--follow-new -f|--facility= --time-format= --color=? "
+    "-c|--read-clear!privilege -C|--clear!privilege",
     "",
     examples={"-T": "machine-read"},
 )

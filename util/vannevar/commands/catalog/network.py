@@ -12,6 +12,7 @@ from vannevar.effects import Kind
 from vannevar.shell.values import DOWNLOAD, NAME, Stream, is_number
 
 _READ = Kind.MACHINE_READ
+_SHOWN_BY_S = ("a", "addr", "address", "r", "route")  # for a link, `s` is `set`
 _KEY_FILES = "-in=read -out=write -inform= -outform= -noout -text"
 _DIGESTS = "-md5 -sha1 -sha224 -sha256 -sha384 -sha512"
 
@@ -39,7 +40,8 @@ def _reconfigures(call: Call) -> None:
 def _ip(call: Call) -> None:
     subject, verb = [*call.operands, "", ""][:2]
     is_plain = re.fullmatch("a|addr|address|l|link|r|ro|route|n|neigh|neighbou?r|rule|maddr|netns|", subject)
-    if not is_plain or verb not in ("", "show", "sh", "list", "ls", "get"):
+    shows = verb in ("", "show", "sh", "list", "ls", "get") or (verb == "s" and subject in _SHOWN_BY_S)
+    if not is_plain or not shows:
         _reconfigures(call)
     if subject.startswith(("net", "vrf")) and call.effect is None:
         call.unknown("may run a program")
@@ -71,7 +73,8 @@ verbs(
     _READ,
     "-t|--tcp -u|--udp -x|--unix -w|--raw -l|--listening -a|--all -n|--numeric -p|--processes -e|--extended "
     "-o|--options -m|--memory -i|--info -s|--summary -H|--no-header -O|--oneline -r|--resolve -4|--ipv4 -6|--ipv6 "
-    "-f|--family= -K|--kill!process -F|--filter=read -D|--diag=write",
+    "-0|--packet -S|--sctp -T|--threads -Z|--context -A|--query= -f|--family= -K|--kill!process "
+    "-F|--filter=read -D|--diag=write",
     examples={"-tlnp": "machine-read", "-K dport = 80": "machine-read, process"},
 )
 verbs("netstat", _READ, "-*", examples={"-anp tcp": "machine-read"})
@@ -83,7 +86,7 @@ command(
     syntax="long",
     options_first=True,
     then=_ip,
-    examples={"ip -br addr show": "machine-read", "ip link set eth0 down": "privilege"},
+    examples={"ip -br addr show": "machine-read", "ip a s": "machine-read", "ip l s eth0 down": "privilege"},
 )
 verbs("ifconfig", _READ, "-alsuv", then=_interface, examples={"en0": "machine-read", "en0 down": "privilege"})
 verbs("arp", _READ, "-anev -i=", examples={"-a": "machine-read"})

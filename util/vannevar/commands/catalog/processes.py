@@ -88,17 +88,22 @@ verbs(
     examples={"-fl node": "machine-read"},
 )
 verbs("pidof", _READ, "-sxqc -o=", then=printing(_IDS, "-s", "-x", "-o"), inert=True, examples={"node": "machine-read"})
-verbs("pstree|pidstat|pwdx", _READ, "-aAcdghlnprsStTuUw", examples={"-p 1": "machine-read"})
+verbs(
+    "pstree|pidstat|pwdx",
+    _READ,
+    "-aAcdghlnprsStTuUw --arguments --ascii --long --show-pids --show-parents --hide-threads",
+    examples={"-p 1": "machine-read"},
+)
 verbs(
     "top",
     _READ,
-    "-bcHiS1FR -n= -d= -p= -u= -U= -o= -O= -l= -s= -w=? -stats|--stats= -pid|--pid=",
+    "-bcHiS1FR -E= -e= -n= -d= -p= -u= -U= -o= -O= -l= -s= -w=? -stats|--stats= -pid|--pid=",
     examples={"-bn1": "machine-read", "-l 1 -stats pid": "machine-read"},
 )
 verbs(
     "lsof",
     _READ,
-    "-abhlnNOPRtUvVwX -i=? -s=? -F=? -g=? -r=? -T=? -L=? -o=? -p= -c= -u= -d=",
+    "-abEhlMnNOPQRtUvVwX -K=? -S=? -x=? -f=? -i=? -s=? -F=? -g=? -r=? -T=? -L=? -o=? -p= -c= -u= -d=",
     then=_open_files,
     inert=True,
     examples={"-nP -iTCP:80 -sTCP:LISTEN": "machine-read", "-ti :3000 | xargs kill": "machine-read, process"},

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from vannevar.commands.call import Call
 from vannevar.commands.catalog._verbs import cannot_follow, reveals_secrets, verbs
 from vannevar.commands.spec import command
@@ -14,7 +16,7 @@ _FILE_SYSTEMS = "ext2 ext3 ext4 xfs btrfs vfat fat msdos exfat ntfs f2fs minix b
 
 def _show(call: Call) -> None:
     properties = ",".join(call.values("-p", "-P"))
-    if not properties or "Environment" in properties or "Credential" in properties or not is_known(properties):
+    if not re.fullmatch(r"\w+(,\w+)*", properties, re.ASCII) or re.search("Environment|Credential", properties):
         reveals_secrets(call)
 
 
@@ -44,12 +46,13 @@ command(
     _READ,
     shared="--user --system --no-pager --no-legend --plain -l|--full -a|--all -q|--quiet --failed -t|--type= --state= "
     "-n|--lines= -o|--output= -p|--property=own -P=own --value --reverse --now --no-block --wait -f|--force "
-    "-s|--signal= -H|--host=!remote-write",
+    "--no-ask-password --legend= --timestamp= --show-types -r|--recursive --with-dependencies --before --after "
+    "--runtime --kill-whom= -s|--signal= -H|--host=!remote-write",
     examples={"systemctl --failed": "machine-read"},
 )
 verbs(
     "systemctl status|is-active|is-enabled|is-failed|is-system-running|get-default|list-units|list-unit-files"
-    "|list-timers|list-sockets|list-jobs|list-dependencies",
+    "|list-timers|list-sockets|list-jobs|list-dependencies|list-paths|list-automounts|list-machines",
     _READ,
     examples={"--user a": "machine-read"},
 )
@@ -57,7 +60,7 @@ verbs("systemctl show", _READ, then=_show, examples={"-p MainPID a": "machine-re
 verbs("systemctl cat|show-environment", Kind.SECRET_READ, examples={"a": "secret-read"})
 verbs(
     "systemctl start|stop|restart|try-restart|reload|reload-or-restart|kill|enable|disable|mask|unmask|daemon-reload"
-    "|reset-failed",
+    "|daemon-reexec|reenable|try-reload-or-restart|reset-failed",
     Kind.PROCESS,
     examples={"--user a": "process"},
 )
@@ -72,6 +75,8 @@ verbs(
     "--user --system -u|--unit= --user-unit= -t|--identifier= -p|--priority= -g|--grep= -S|--since= -U|--until= "
     "-n|--lines=? -b|--boot=? -NUM -k|--dmesg -f|--follow -e|--pager-end -r|--reverse -x|--catalog -a|--all "
     "-q|--quiet -l|--full -o|--output= --output-fields= --utc --no-pager --no-hostname --no-tail --list-boots "
+    "-m|--merge -c|--cursor= --after-cursor= --cursor-file=edit --show-cursor --facility= --case-sensitive=? "
+    "--no-full -N|--fields -F|--field= --header --verify --namespace= "
     "--disk-usage --file=read -D|--directory=tree --vacuum-size=!discard --vacuum-time=!discard "
     "--vacuum-files=!discard",
     examples={"--user -u a -n 5 --no-pager": "machine-read", "--vacuum-time=1s": "machine-read, discard"},

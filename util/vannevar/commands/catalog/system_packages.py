@@ -33,6 +33,20 @@ def _tap(call: Call) -> None:
         call.effect = _READ
 
 
+def _bundle(call: Call) -> None:
+    if call.operands not in ([], ["install"], ["upgrade"], ["check"], ["list"]):
+        call.unknown("may run a program, or rewrite the Brewfile")
+
+
+def _query_repositories(call: Call) -> None:
+    """These first refresh the lists of packages, if they are stale."""
+    if call.has("--cacheonly", "--installed") or call.context.origin.head[1:] + call.match.rest[:1] == (
+        "list",
+        "installed",
+    ):
+        call.effect = _READ
+
+
 def _pacman(call: Call) -> None:
     options = [word for word in call.match.rest if word.startswith("-")]
     if options and all(map(_PACMAN_QUERY.fullmatch, options)):
@@ -57,9 +71,10 @@ command(
     examples={"brew --prefix openssl": "machine-read", "brew sh": "machine-read, unknown"},
 )
 verbs(
-    "brew list|ls|leaves|info|abv|desc|deps|uses|config|doctor|missing|commands|shellenv",
+    "brew list|ls|leaves|info|abv|desc|deps|uses|config|doctor|missing|commands|shellenv|formulae|casks|options",
     _READ,
-    "-1lrtv --versions --full-name --pinned --installed --installed-on-request --json=? --tree --recursive",
+    "-1lrtv --versions --full-name --pinned --installed --installed-on-request --json=? --tree --recursive "
+    "--installed-as-dependency --multiple --direct --include-build --include-test --include-optional --annotate",
     then=_formulae,
     examples={"--versions jq": "machine-read", "./a.rb": "machine-read, unknown"},
 )
@@ -68,9 +83,15 @@ verbs(
 )
 verbs("brew tap", Kind.INSTALL, then=_tap, examples={"": "machine-read", "a/b": "install"})
 _installs(
-    "brew install|reinstall|uninstall|remove|rm|upgrade|update|untap|link|unlink|pin|unpin|cleanup|autoremove|bundle",
-    "-f|--force -n|--dry-run -s|--build-from-source --HEAD --overwrite --greedy --ignore-dependencies --file=read "
-    "--zap!discard",
+    "brew install|reinstall|uninstall|remove|rm|upgrade|update|untap|link|unlink|pin|unpin|cleanup|autoremove",
+    "-f|--force -n|--dry-run -s|--build-from-source --HEAD --overwrite --greedy --ignore-dependencies -v --zap!discard",
+)
+verbs(
+    "brew bundle",
+    Kind.INSTALL,
+    "--file=code --no-upgrade --no-lock -v",
+    then=_bundle,
+    examples={"install": "install", "exec id": "install, unknown"},
 )
 command("brew services", _READ)
 _lists("brew services list|ls|info", "--json --all")
@@ -96,7 +117,14 @@ verbs(
     examples={"-l jq": "machine-read", "-i a.deb": "install"},
 )
 command("dnf|yum|microdnf|zypper", shared="-y|--assumeyes -q|--quiet -C|--cacheonly")
-_lists("dnf list|info|search|provides|repolist", "--installed --available --all --showduplicates")
+_lists("dnf repolist", "--all")
+verbs(
+    "dnf list|info|search|provides",
+    Kind.REMOTE_READ,
+    "--installed --available --all --showduplicates",
+    then=_query_repositories,
+    examples={"a": "remote-read", "-C a": "machine-read"},
+)
 _installs(
     "dnf install|reinstall|remove|erase|update|upgrade|downgrade|autoremove|clean|makecache", "--refresh --enablerepo="
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vannevar.commands.call import Call
+from vannevar.commands.call import TREE, Call
 from vannevar.commands.catalog._verbs import destroys, groups, reveals_secrets, verbs
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
@@ -14,7 +14,13 @@ _PLANNING = (
 
 
 def _format(call: Call) -> None:
-    call.use("read" if call.has("-check") and not call.has("-write") else "edit", *call.operands or ["."])
+    targets = call.operands or ["."]
+    writes = [given.values for given in call.match.given if given.option.names == ("-write",)]
+    only_reads = call.has("-check") or writes[-1:] == [("false",)]
+    call.use("read" if only_reads else "edit", *targets)
+    if call.has("-diff"):  # it prints lines of the variable files too
+        variables = TREE._replace(names=("*.tfvars",), max_depth=None if call.has("-recursive") else 1)
+        call.read(*filter(call.is_folder, targets), selection=variables)
 
 
 def _plan(call: Call) -> None:
@@ -36,14 +42,24 @@ verbs(
     "-check -diff -recursive -list=? -write=?",
     "own*",
     then=_format,
-    examples={"-check a": "run-checks, read a", "a": "run-checks, read a, write a"},
+    examples={
+        "-check a": "run-checks, read a",
+        "-write=false a": "run-checks, read a",
+        "a": "run-checks, read a, write a",
+    },
 )
-verbs("terraform validate", Kind.RUN_CHECKS, "-json -no-tests", "", examples={"-no-color": "run-checks"})
+verbs(
+    "terraform validate",
+    Kind.RUN_CHECKS,
+    "-json -no-tests -test-directory=list -compact-warnings",
+    "",
+    examples={"-no-color": "run-checks"},
+)
 verbs("terraform workspace show", Kind.MACHINE_READ, "", "", examples={"": "machine-read"})
 verbs(
     "terraform init|get",
     Kind.INSTALL,
-    "-upgrade -update -backend=? -backend-config= -input=? -reconfigure -lockfile= -lock=? "
+    "-upgrade -update -backend=? -backend-config= -input=? -reconfigure -lockfile= -lock=? -lock-timeout= -get=? -json "
     "-migrate-state!remote-write -force-copy!discard",
     "",
     examples={"-backend=false": "install"},
@@ -57,23 +73,27 @@ verbs(
     examples={"-out a": "remote-read, run-project, write a"},
 )
 verbs(
-    "terraform providers|graph, terraform state list, terraform workspace list",
+    "terraform providers|graph|modules, terraform workspace list",
     Kind.REMOTE_READ,
-    "",
+    "-json -draw-cycles",
     "",
     examples={"": "remote-read"},
 )
+verbs("terraform providers schema", Kind.REMOTE_READ, "-json", "", examples={"-json": "remote-read"})
+verbs("terraform providers lock", Kind.INSTALL, "-platform=", examples={"": "install"})
+verbs("terraform state list", Kind.REMOTE_READ, "-id= -state=read", examples={"module.a": "remote-read"})
 verbs(
     "terraform output",
     Kind.REMOTE_READ,
-    "-json -raw -show-sensitive",
+    "-json -raw -show-sensitive -state=read",
     then=_output,
     examples={"": "remote-read", "-raw password": "remote-read, secret-read"},
 )
 verbs(
     "terraform show, terraform state show|pull",
     Kind.REMOTE_READ,
-    "-json",
+    "-json -state=read",
+    "maybe-path*",
     then=reveals_secrets,
     examples={"": "remote-read, secret-read"},
 )
@@ -81,7 +101,7 @@ verbs(
     "terraform apply|refresh|import|taint|untaint|test|force-unlock, terraform state mv, "
     "terraform workspace new|select",
     Kind.REMOTE_WRITE,
-    f"{_PLANNING} -auto-approve -destroy!discard -force -filter= -verbose -or-create",
+    f"{_PLANNING} -auto-approve -destroy!discard -force -filter= -verbose -or-create -junit-xml=write -allow-missing",
     examples={"-auto-approve": "remote-write"},
 )
 verbs(

@@ -177,6 +177,8 @@ command(
     "-S|--sparse -W|--whole-file -x|--one-file-system -m|--prune-empty-dirs -O|--omit-dir-times -I|--ignore-times "
     "-C|--cvs-exclude --no-perms --no-owner --no-group --no-times --numeric-ids --size-only --existing --mkpath "
     "--ignore-existing --max-size= --min-size= --bwlimit= --timeout= --port= --out-format= --exclude= --include= "
+    "--no-motd --inplace --delay-updates --ignore-errors --modify-window= --contimeout= --compress-level= -y|--fuzzy "
+    "-J|--omit-link-times --no-links --no-compress --no-inc-recursive -8|--8-bit-output -4|--ipv4 -6|--ipv6 "
     "--exclude-from=read --include-from=read --log-file=write -n|--dry-run --list-only -e|--rsh=own "
     f"--rsync-path=program --remove-source-files {' '.join(_DELETES)}",
     operands="own*",

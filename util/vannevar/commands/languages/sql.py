@@ -67,7 +67,9 @@ _PURE_CALLS = _words(
 _PSQL_REPORT = re.compile(r"\\(d[a-zA-Z]{0,3}\+?|l\+?|list|z|x|conninfo|timing|q)( +[\w.*\"]+)? *;?")
 _MYSQL_CLIENT_COMMANDS = _words("system source tee pager edit delimiter connect")
 _STORED_CREDENTIALS = re.compile(
-    r"pg_(shadow|authid|user_mapping|subscription|read_\w*file)|load_file|authentication_string|mysql\W+user", re.I
+    r"""pg_(shadow|authid|user_mapping|subscription|read_\w*file)|user_mapping_options|conninfo\b(?<!\\conninfo)
+    |\\d(eu|Rs)\w*\+|load_file|authentication_string|mysql\W+(user|global_priv|servers)|show\s+create\s+user""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
