@@ -162,6 +162,8 @@ def test_the_users_saved_rules_are_respected(box, rule, command, expected):
         ("pnpm --filter web dev", "bashCommands", "pnpm --filter web dev:*"),
         ("python -m mytool a", "bashCommands", "python -m mytool:*"),
         ("./scripts/deploy.sh prod", "bashCommands", "./scripts/deploy.sh:*"),
+        ("gh api repos/a/b", "bashCommands", "gh api repos/a/b"),
+        ("rm notes.txt", "bashCommands", "rm notes.txt"),
         ("git reset -q --hard", "bashCommands", "git reset -q --hard:*"),
         ("cat ~/other/notes.txt", "readOnlyPaths", "~/other/notes.txt"),
         ("touch .planning/a", "additionalPaths", ".planning"),

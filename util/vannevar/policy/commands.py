@@ -122,20 +122,20 @@ def narrowest_pattern(effect: Effect, ruling: Ruling) -> str | None:
             command = inner.parent
     if not command.argv:
         return None
-    assignments: list[str] = []
     words = [command.argv[0]] if command.program else list(command.head or command.argv[:1])
-    if command is effect.origin and effect.option and (ruling.kind in HAZARDS or ruling.kind is Kind.UNKNOWN):
-        assignments += (spelling for spelling in effect.option if re.match(r"\w+=", spelling))
+    is_direct, ending = command is effect.origin, ":*"
+    # Further words could turn the read of a general client, such as curl or `gh api`, into a write.
+    is_general_client = ruling.kind is Kind.REMOTE_READ and (len(words) == 1 or words[-1] == "api")
+    if is_direct and effect.option and (ruling.kind in HAZARDS or ruling.kind is Kind.UNKNOWN):
         spelled = (at for at, word in enumerate(command.rest) if _spells(Pattern((word,), False), effect.option))
         words += command.rest[: next(spelled, -1) + 1]
-    elif command is effect.origin and ruling.kind in HAZARDS:
-        words += command.rest
-    elif not command.program and (len(words) == 1 or command is not effect.origin or ruling.kind in _VARY_BY_OPERAND):
-        words += _leading_words(command.rest, effect.detail.split() if command is effect.origin else command.rest)
-    text = " ".join(
-        word if _PLAIN_WORD.fullmatch(word.replace("=", "")) else shlex.quote(word) for word in assignments + words
-    )
-    return f"{text}:*" if is_known(text) and text.isprintable() and "*" not in text and len(text) < 120 else None
+        words[:0] = (spelling for spelling in effect.option if re.match(r"\w+=", spelling))
+    elif is_direct and (ruling.kind in HAZARDS or is_general_client):
+        words, ending = [*words, *command.rest], ""
+    elif not command.program and (len(words) == 1 or not is_direct or ruling.kind in _VARY_BY_OPERAND):
+        words += _leading_words(command.rest, effect.detail.split()[-1:] if is_direct else command.rest)
+    text = " ".join(map(shlex.quote, words))
+    return text + ending if is_known(text) and text.isprintable() and "*" not in text and len(text) < 120 else None
 
 
 def _leading_words(words: Sequence[str], wanted: Sequence[str]) -> list[str]:
