@@ -99,10 +99,11 @@ _reads("gh pr status, gh issue status", f"{_JSON} -c|--conflict-status")
 _reads("gh pr diff", f"{_WEB} --color= --name-only --patch -e|--exclude= --allow-escape-sequences", "1 --name-only")
 _reads("gh pr checks", f"{_JSON} {_WEB} --fail-fast -i|--interval= --required --watch", "--watch")
 _reads(
-    "gh discussion list|view",
-    f"{_LIST} {_WEB} --after= --answered -A|--author= -c --category= --comments -l|--label= --order= -S|--search= "
+    "gh discussion list",
+    f"{_LIST} {_WEB} --after= --answered -A|--author= -c|--category= -l|--label= --order= -S|--search= "
     "--sort= -s|--state=",
 )
+_reads("gh discussion view", f"{_LIST} {_WEB} --after= -c|--comments --order=", "1 -c")
 _reads("gh agent-task list|view", f"{_LIST} {_WEB} --follow --log")
 _reads("gh repo read-dir", f"{_JSON} --ref=")
 verbs(

@@ -107,7 +107,7 @@ verbs(
     "helm install|upgrade",
     Kind.REMOTE_WRITE,
     f"{_RENDERING} -i|--install --dry-run=? --repo= --reuse-values --reset-values --reset-then-reuse-values "
-    "--cleanup-on-fail --history-max= --hide-notes --hide-secret --server-side=? --force|--force-replace!discard",
+    "--cleanup-on-fail --history-max= --hide-notes --hide-secret --force|--force-replace!discard",
     "own*",
     then=_chart,
     examples={"a ./docs --wait": "remote-write, read docs/**"},
