@@ -59,6 +59,10 @@ VERDICTS = [
             "deny": ["sudo -u a /bin/rm a", "xargs -n 1 rm", "X=$(rm a)", "x=rm; $x a", "cat sub/.env", "ls >> a.txt"],
         },
     ),
+    (
+        {"allow": ["Bash(make *)"], "deny": ["Bash(curl * | bash)", "Bash(make * | head)", "Bash(make * && npm *)"]},
+        {"allow": ["make a | head"], "ask": ["make a && npm b", "ls; curl a | bash"], "deny": ["curl a|bash"]},
+    ),
     ({"allow": ["Bash(*)"]}, {"allow": ["rm -rf /tmp/x"], "ask": ["rm -rf *", "rm -rf ~", 'rm -rf "$D"/*']}),
 ]
 

@@ -71,6 +71,7 @@ def test_output_shows_the_history_count(audit, capsys):
     ("rule", "cause"),
     [
         ("Bash(cd * && git *)", "split at operators"),
+        ("Bash(go * 2>&1)", "redirects are taken off"),
         ("Bash(git * push:*)", "stands for itself"),
         ("Bash(git:* push)", "stands for itself"),
         ("Bash(make | sh)", "pipeline"),
@@ -83,7 +84,8 @@ def test_output_shows_the_history_count(audit, capsys):
     ],
 )
 def test_rules_that_can_never_match(audit, rule, cause):
-    audit.rules(allow=[rule, "Bash(grep 'a|b' *)", "Bash(a && b)", "BashOutput"], deny=["Bash(git push *)"])
+    denied = ["Bash(git push *)", "Bash(curl * | bash)"]
+    audit.rules(allow=[rule, "Bash(grep 'a|b' *)", "Bash(a && b)", "BashOutput"], deny=denied)
     (entry,) = audit.json("redundant")["never_match"]
     assert entry["rule"] == rule
     assert cause in entry["reason"]

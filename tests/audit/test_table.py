@@ -39,7 +39,7 @@ def test_a_table_saved_again_by_a_spreadsheet_still_reads(tmp_path, encoding, op
     usages = [Usage(command, auto=2, cwd="/a") for command in AWKWARD]
     rows = [[*row[::-1], ""] for row in csv.reader(io.StringIO(format_table(usages)), delimiter="\t")]
     with open(tmp_path / "saved", "w", encoding=encoding, newline="") as file:
-        csv.writer(file, **options).writerows([*rows, ["", ""]])
+        csv.writer(file, **options).writerows([["Audit, March"], *rows, ["", ""]])
     assert read_table(str(tmp_path / "saved")) == (usages, "")
 
 

@@ -120,8 +120,10 @@ def _why_unmatched(client: Client, rule: Rule, body: str) -> str:
     text = body.removesuffix(":*")
     reading = read_command(text, client.home)
     is_compound = len(reading.parts) > 1 and not re.search(r"\$\(|`", text)
-    if "*" in text and is_compound:
+    if "*" in text and is_compound and not (rule.behaviour == "deny" and " | " in text):
         return "has a wildcard and an operator, but commands are split at operators before wildcards are tried"
+    if "*" in text and not reading.obstacle and any(part.written != part.text for part in reading.parts):
+        return "has a wildcard and a redirect, but redirects are taken off before wildcards are tried"
     if "*" in text and body.endswith(":*"):
         return "has a * before the final :*, where it stands for itself"
     if re.match(r"\S+:\* ", body):

@@ -18,6 +18,7 @@ from vannevar.cli.output import UserError
 FORMAT_VERSION = 1
 COMMANDS_FILE = "claude_bash_commands.tsv"
 _COUNTS = (*STATUSES, "guessed")
+_REMEDY = "claude-audit-extract writes it anew"
 _LONGEST_CELL = 2**31 - 1
 
 _CONTROL = r"\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffd"
@@ -85,17 +86,19 @@ def read_table(path: str) -> tuple[list[Usage], str]:
     content = Path(path).read_bytes()
     text = content.decode(json.detect_encoding(content), errors="replace")
     warning = f"{path} is not saved as UTF-8, so some of its characters were replaced" * ("\ufffd" in text)
-    separator = re.search(r"[\t,;]", text)
+    separator = re.search(r'(?i)\bcommand"? *([\t,;])|([\t,;]) *"?command\b', text)
+    delimiter = separator[1] or separator[2] if separator else "\t"
     csv.field_size_limit(_LONGEST_CELL)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator[0] if separator else "\t")
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
     try:
         rows = (row for row in reader if any(cell.strip() for cell in row))
-        header = [name.strip().lower() for name in next(rows, [])]
+        headers = ([name.strip().lower() for name in row] for row in rows)  # a title may stand above the real one
+        header = next((names for names in headers if "command" in names), [])
         if missing := [name for name in ("command", *STATUSES) if name not in header]:
-            raise ValueError(f"the column {missing[0]!r} is missing")
+            raise UserError(f"{path}: the column {missing[0]!r} is missing. {_REMEDY}")
         return [_usage(header, row) for row in rows], warning
     except (ValueError, OverflowError, csv.Error) as error:
-        raise UserError(f"{path}, line {reader.line_num}: {error}. claude-audit-extract writes it anew") from error
+        raise UserError(f"{path}, line {reader.line_num}: {error}. {_REMEDY}") from error
 
 
 def _usage(header: Sequence[str], row: Sequence[str]) -> Usage:

@@ -8,9 +8,8 @@ _REFS = "--all --branches --remotes --tags"
 _DATES = "--after= --before= --since= --until="
 _FILTERS = f"{_REFS} {_DATES} --author= --committer= --grep= --max-count= -n="
 _DISPLAY = "--decorate --no-decorate --graph --oneline --relative-date --date="
-_CHANGES = (
-    "-ps --color --no-color --name-only --name-status --no-ext-diff --no-patch --numstat --patch --shortstat --stat"
-)
+_CHANGES = "-ps --color --no-color --name-only --name-status --no-ext-diff --numstat --shortstat --stat"
+_PATCH = "--patch --no-patch"
 _WALK = """--abbrev-commit --ancestry-path --dense --first-parent --full-history --merges --no-merges --reverse --skip=
     --source --sparse --walk-reflogs --format= --pretty="""
 _PICKAXE = "--diff-filter= --pickaxe-all --pickaxe-regex -G= -S="
@@ -38,7 +37,7 @@ _NOTATION = {
     "git grep": f"""{_MATCHING} -chilnoqvwEFGHLP --and --basic-regexp --break --cached --color --extended-regexp
         --full-name --heading --no-index --not --or --perl-regexp --recurse-submodules --untracked --max-depth=
         --threads=""",
-    "git log": f"""{_FILTERS} {_DISPLAY} {_CHANGES} {_WALK} {_PICKAXE} --author-date-order --boundary --cherry-mark
+    "git log": f"""{_FILTERS} {_DISPLAY} {_CHANGES} {_PATCH} {_WALK} {_PICKAXE} --author-date-order --boundary --cherry-mark
         --cherry-pick --date-order --follow --left-right --no-walk --simplify-merges --topo-order""",
     "git ls-files": """-cdfikmostuvz --cached --debug --deleted --directory --eol --error-unmatch --exclude-standard
         --full-name --ignored --killed --modified --others --recurse-submodules --stage --unmerged --abbrev= --exclude=
@@ -53,10 +52,10 @@ _NOTATION = {
         --is-inside-git-dir --is-inside-work-tree --is-shallow-repository --show-cdup --show-prefix --show-toplevel
         --symbolic --symbolic-full-name --verify --short=""",
     "git shortlog": f"{_REFS} {_DATES} -cens --author= --committer --email --no-merges --numbered --summary --format=",
-    "git show": f"""{_DISPLAY} {_CHANGES} -m --abbrev-commit --color-words --first-parent --quiet --raw --word-diff
+    "git show": f"""{_DISPLAY} {_CHANGES} {_PATCH} -m --abbrev-commit --color-words --first-parent --quiet --raw --word-diff
         --diff-filter= --word-diff-regex= --format= --pretty=""",
     "git stash list": f"{_REFS} {_DISPLAY} --max-count= -n=",
-    "git stash show": _CHANGES,
+    "git stash show": f"{_CHANGES} {_PATCH}",
     "git status": """-bsv --ahead-behind --branch --column --ignored --long --no-renames --porcelain --short --verbose
         --find-renames= --ignore-submodules= --untracked-files= -u= -M=""",
     "git tag": f"{_LISTING} -il --format= --column --no-column --ignore-case --list --merged= --no-merged= -n=",

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from vannevar.audit.native.operands import READERS
 from vannevar.audit.native.places import PathChecks
 from vannevar.audit.native.readonly import FIND_ACTIONS, is_read_only
 from vannevar.audit.native.rules import Behaviour, Rule, Rules
@@ -46,10 +47,11 @@ class Client(NamedTuple):
     def allow_rules_used(self, command: str) -> list[Rule]:
         """Every allow rule that matches the command or a part of it."""
         reading = read_command(command, self.home)
-        return [*self._for_whole("allow", command), *(rule for part in reading.parts for rule in self._allowing(part))]
+        whole = [*filter(None, [self.rules.blanket("allow")]), *self._for_whole("allow", command)]
+        return [*whole, *(rule for part in reading.parts for rule in self._allowing(part))]
 
     def _restriction(self, command: str, reading: Reading, paths: PathChecks | None) -> NativeVerdict | None:
-        if rule := self._restricting("deny", command, reading):
+        if rule := self._restricting("deny", command, reading) or self._denied_pipeline(command, reading):
             return NativeVerdict("deny", f"it matches the deny rule {rule.text}", rule)
         if paths and (denial := paths.denial()):
             return NativeVerdict("deny", f"{denial[1]} matches the deny rule {denial[0].text}", denial[0])
@@ -60,11 +62,20 @@ class Client(NamedTuple):
     def _restricting(self, behaviour: Behaviour, command: str, reading: Reading) -> Rule | None:
         if not self.rules.of(behaviour):
             return None
-        texts = [text for part in reading.parts for text in restricting_texts(part)] or [command]
-        return next(self._for_whole(behaviour, command), None) or self.rules.first(behaviour, texts)
+        texts = [text for part in reading.parts for text in restricting_texts(part)]
+        spelled = (rule for text in (command, *_joined(reading.parts)) for rule in self._for_whole(behaviour, text))
+        return next(spelled, None) or self.rules.first(behaviour, texts or [command] * bool(reading.obstacle))
+
+    def _denied_pipeline(self, command: str, reading: Reading) -> Rule | None:
+        """A wildcard spans a pipe in a deny rule alone, and only if the parts are not each allowed."""
+        if "|" not in command or not self.rules.of("deny"):
+            return None
+        rules = self.rules.matching("deny", [_SPACED_OPERATOR.sub(r" \1 ", command)])
+        rule = next((rule for rule in rules if "|" in str(rule.pattern.body)), None)
+        return rule if rule and self._part_by_part(command, reading).uncovered else None
 
     def _for_whole(self, behaviour: Behaviour, command: str) -> Iterator[Rule]:
-        """Rules that spell the whole command. A wildcard never spans an operator."""
+        """Rules that spell the whole command."""
         texts = {command.strip(), _SPACED_OPERATOR.sub(r" \1 ", command.strip())}
         for rule in self.rules.matching(behaviour, texts):
             if rule.pattern.body and rule.pattern.body.removesuffix(":*") in texts:
@@ -107,20 +118,33 @@ class Client(NamedTuple):
         for part in reading.parts:
             if rule := next(self._allowing(part), None):
                 grounds.append(rule.text)
-            elif reading.plain and is_read_only(part.arguments):
+            elif reading.plain and is_read_only(part.arguments) and not self._may_read_denied_files(part):
                 grounds.append("the read-only set")
             else:
                 uncovered.append(part)
         if not uncovered:
             return _allowed_by(grounds)
         reason = f"no rule covers `{uncovered[0].text}`"
-        if is_read_only(uncovered[0].arguments):
+        if not reading.plain and is_read_only(uncovered[0].arguments):
             reason += ", and it counts as read-only only within one line of literal words"
         return NativeVerdict("ask", reason, uncovered=tuple(uncovered))
 
+    def _may_read_denied_files(self, part: Part) -> bool:
+        words = [argument.value for argument in part.arguments]
+        return words[0] == "xargs" and bool(self.rules.of("deny", "Read")) and not READERS.isdisjoint(words)
+
     def _allowing(self, part: Part) -> Iterator[Rule]:
-        yield from self.rules.matching("allow", allow_texts(part))
-        yield from (rule for rule in self.rules.matching("allow", behind_xargs(part)) if not rule.pattern.is_exact)
+        yield from (rule for rule in self.rules.matching("allow", allow_texts(part)) if rule.pattern.body)
+        for text in _joined([part]):
+            yield from self._for_whole("allow", text)
+        for rule in self.rules.matching("allow", behind_xargs(part)):
+            if rule.pattern.body and not rule.pattern.is_exact:
+                yield rule
+
+
+def _joined(parts: Iterable[Part]) -> list[str]:
+    """`2>&1` is the one redirect that a rule may spell for a part of a command."""
+    return [part.written for part in parts if part.written == f"{part.text} 2>&1"]
 
 
 def _allowed_by(grounds: list[str]) -> NativeVerdict:

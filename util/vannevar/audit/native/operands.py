@@ -18,6 +18,7 @@ READERS = frozenset(
 WRITERS = frozenset("cp mkdir mv rm rmdir sed tee touch".split())
 _PROGRAM_FIRST = frozenset({"awk", "egrep", "fgrep", "git grep", "grep", "jq", "rg", "sed"})
 _TEXT_OPTIONS = {"awk": "-F -v -e", "column": "-s -o", "cut": "-d -f", "jq": "--indent", "paste": "-d", "sed": "-e"}
+_FILE_OPTION = re.compile(r"--(?:file|exclude-from|from-file|to-file)=(.+)")
 _FIND_PATH_TESTS = re.compile(r"-([ac]?newer\w*|samefile|i?path|i?wholename|i?lname)")
 
 
@@ -36,13 +37,14 @@ def accesses(part: Part) -> list[Access]:
         return found
     writes = program in WRITERS and not (program == "sed" and sed_only_prints([word.value for word in rest]))
     paths = _find_paths(rest) if program == "find" else _paths(program, rest)
+    paths += (word._replace(value=option[1]) for word in rest if (option := _FILE_OPTION.fullmatch(word.value)))
     if program == "cd" and not rest:
         paths = [Argument("~", "~")]
     return found + [Access(path, writes, program) for path in paths if path.value and not _is_sink(program, path)]
 
 
 def _is_sink(program: str, path: Argument) -> bool:
-    return program == "tee" and path.value == "/dev/null"
+    return program == "tee" and path.value in ("/dev/null", "/dev/stdout", "/dev/stderr")
 
 
 def _paths(program: str, words: Sequence[Argument]) -> list[Argument]:
@@ -58,7 +60,7 @@ def _paths(program: str, words: Sequence[Argument]) -> list[Argument]:
             operands.append(word)
         elif word.value in ("--arg", "--argjson") and program == "jq":
             next(remaining, None), next(remaining, None)
-        elif word.value in ("-e", "--regexp", "-f", "--file") and program in _PROGRAM_FIRST:
+        elif word.value in ("-e", "--regexp", "-f", "--file", "--exclude-from") and program in _PROGRAM_FIRST:
             if word.value in ("-e", "--regexp") and program != "jq":
                 next(remaining, None)
             takes_program = program == "jq"

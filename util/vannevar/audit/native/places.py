@@ -77,7 +77,7 @@ class PathChecks:
     def _objection(self, access: Access) -> str:
         written = access.path.value
         is_vague = re.search(rf"[$`{RUN_TIME}]|^~[^/]", written) or _BACK_OUT_OF_A_FOLDER.search(written)
-        is_wild = access.path.globbed and (access.writes or not access.program)
+        is_wild = re.search(r"[*?[]", written) and (access.writes or not access.program)
         if is_vague or is_wild or (written.startswith("~") and not access.program):
             return f"the client cannot tell where {access.path.raw} leads"
         path = self._absolute(written, self._cwd)

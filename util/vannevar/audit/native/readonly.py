@@ -14,18 +14,19 @@ _WITH_ANY_ARGUMENTS = frozenset(
     true tsort type uname unexpand uptime wc which""".split()
 )
 _WITH_WILDCARDS = frozenset(
-    "cat cd cut diff du echo egrep fgrep grep head hexdump ls md5sum nl od stat strings tac tail wc".split()
+    """basename cat cd cmp column cut df diff dirname du echo egrep fgrep grep head hexdump ls md5sum nl od readlink
+    realpath rev sha1sum sha256sum stat strings tac tail tr wc""".split()
 )
 _SAFE_BEHIND_XARGS = frozenset("echo egrep fgrep grep head printf tail wc".split())
 _EXACTLY = re.compile(
     r"pwd|whoami|arch|ip addr|ifconfig( [a-zA-Z]\S*)?|history( \d+)?|node (-v|--version)|python3? --version"
-    r"|claude (-h|--help)|docker (ps|images)( .*)?|uniq( -[a-zA-Z]+| --[a-z-]+(=\S+)?| -[fsw] \d+)*|cd( (?!-.).*)?"
+    r"|claude (-h|--help)|docker (ps|images)(?!.* (-H|--host|--context))( .*)?|uniq( -[a-zA-Z]+| --[a-z-]+(=\S+)?| -[fsw] \d+)*|cd( (?!-.).*)?"
     r"|man( -[adfkw])*( [^-]\S*)*|tput (?!reset|init|clear|-S).*"
 )
 _TRANSPARENT = re.compile(r"(?:timeout [\d.]+[smhd]? |command (?:-p )?|builtin |noglob )*")
 _PRINTED_LINES = re.compile(r"(\d+(,\d+)?)?p(; *(\d+(,\d+)?)?p)*")
 _SUBSTITUTION = re.compile(r"s/[^/$;{}\n]*(?<!\\)/[^/$;{}\n]*/[gpimIM]*[1-9]?[gpimIM]*")
-FIND_ACTIONS = frozenset("-delete -exec -execdir -fls -fprint -fprint0 -fprintf -ok -okdir".split())
+FIND_ACTIONS = frozenset("-delete -exec -execdir -files0-from -fls -fprint -fprint0 -fprintf -ok -okdir".split())
 
 
 def is_read_only(arguments: Sequence[Argument]) -> bool:
@@ -49,7 +50,7 @@ def sed_only_prints(words: Sequence[str]) -> bool:
     script, *files = [word for word in words if word not in options] or [""]
     if not all(re.fullmatch(r"-[nErz]+|--quiet|--silent|--regexp-extended", option) for option in options):
         return False
-    if any("n" in option for option in options if option != "--regexp-extended"):
+    if any(re.fullmatch(r"-[Erz]*n\w*|--quiet|--silent", option) for option in options):
         return bool(_PRINTED_LINES.fullmatch(script))
     return not files and script.isascii() and bool(_SUBSTITUTION.fullmatch(script))
 
@@ -103,13 +104,15 @@ def _only_lists(operands: Sequence[str], words: Sequence[str]) -> bool:
 
 
 def _jq_only_filters(words: Sequence[str]) -> bool:
-    return words[:1] != ["--version"] and not any(
-        re.search(r"\benv\b|\$ENV\b|\b(include|import)\b", word) for word in words
+    return (
+        bool(words)
+        and words[0] != "--version"
+        and not any(re.search(r"\benv\b|\$ENV\b|\b(include|import)\b", word) for word in words)
     )
 
 
 def _printf_only_prints(words: Sequence[str]) -> bool:
-    takes_numbers = bool(words) and re.search(r"%[-+ #\d.]*[diouxXeEfgG]", words[0])
+    takes_numbers = bool(words) and re.search(r"%[-+ #\d.]*[dinouxXeEfgG]", words[0])
     return "-v" not in words[:1] and (not takes_numbers or all(word.isdigit() for word in words[1:]))
 
 

@@ -23,6 +23,7 @@ _QUOTE_AFTER_BRACE = re.compile(r"""\{[^{}'"]*['"]""")
 _ESCAPED_BLANK = re.compile(r"\\[ \t]|[^ \t\n\\]\\\n")
 _PLAIN_WORD = re.compile(r"""(?!~|.*=[=~])(?:[\w./:=@%+,^*?~#-]|\\[^\n])*""", re.ASCII)
 _PLAIN_JOINT = re.compile(r"[ \t]*(?:&&|\|\||[;|])[ \t]*")
+_NOT_PLAIN_SPACING = re.compile(r"\n|[^\s\d<>\\][<>]")
 _TIMED = re.compile(r"(?:^|[\s;&|(])time[ \t]+$")
 
 
@@ -119,7 +120,7 @@ class _Reader:
     def _simple(self, node: tree.Simple) -> None:
         start, end = node.source.span
         self._spans.append((start, end))
-        if "\n" in _QUOTED.sub("", node.source.text):
+        if _NOT_PLAIN_SPACING.search(_QUOTED.sub("_", node.source.text)):
             self._has_plain_words = False
         if len(node.assignments) > 1 and not node.words:
             self.obstacles.append("several assignments in a row")

@@ -54,7 +54,7 @@ def rule_text(part: Part) -> str:
 
 
 def allow_texts(part: Part) -> list[str]:
-    texts = [part.written, part.text, _stripped(part.text), rule_text(part)]
+    texts = [part.text, _stripped(part.text), rule_text(part)]
     return list(dict.fromkeys(texts + [f"time {part.text}"] * part.timed))
 
 
