@@ -94,6 +94,7 @@ def test_rules_that_can_never_match(audit, rule, cause):
 def test_dangerously_wide_rules(audit):
     wide = ["*", "* --help", "rm *", "python:*", "python3 -c *", "git *", "bash *", "sudo *", "xargs *", "npx *"]
     wide += ["uv run *", "git push *", "curl:*", "env *", "node *", "docker *", "gh api *", "awk *", "eval *"]
+    wide += ["python3 -c ':*", "python -m *", "timeout *", "go run *"]
     fine = ["git add *", "git log*", "npm test *", "pytest *", "ls *", "grep *", "echo *", "rm a", "housetool *"]
     assert [entry["rule"] for entry in review(audit, *wide, *fine)["too_wide"]] == [f"Bash({body})" for body in wide]
 

@@ -19,7 +19,7 @@ _OTHER_REFUSAL = re.compile(
     re.DOTALL,
 )
 _HOOK_DECISION = re.compile(r'"permissionDecision"\s*:\s*"(allow|ask|deny)"')
-_MODES_WITHOUT_PROMPTS = frozenset({"bypassPermissions", "dontAsk", "auto"})
+MODES_WITHOUT_PROMPTS = frozenset({"bypassPermissions", "dontAsk", "auto"})
 
 
 class Approval(NamedTuple):
@@ -62,7 +62,7 @@ def approval_of(
             return None
     if hook == "ask":
         return _USER
-    if hook == "allow" or mode in _MODES_WITHOUT_PROMPTS:
+    if hook == "allow" or mode in MODES_WITHOUT_PROMPTS:
         return _AUTO
     start, end = parse_time(requested), parse_time(str(record.get("timestamp")))
     was_slow = start is not None and end is not None and (end - start).total_seconds() >= threshold

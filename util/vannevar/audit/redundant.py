@@ -147,8 +147,7 @@ def _why_overruled(client: Client, rule: Rule) -> str:
 def _why_too_wide(doors: Doors, pattern: NativeRule) -> str:
     if pattern.is_exact:
         return ""
-    start = pattern.shapes()[-1][0]
-    words = start.split()
+    words = pattern.shapes()[-1][0].rstrip("'\" ").split()  # saved rules often end inside a quote
     if not words:
         return "matches any program"
     door = doors.of_prefix(words)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from vannevar import Verdict, decide
+from vannevar.audit.approval import MODES_WITHOUT_PROMPTS
 from vannevar.audit.check import decide_in_place
 from vannevar.audit.extract import Call, progress
 from vannevar.audit.native import Client, NativeVerdict
@@ -16,7 +17,8 @@ from vannevar.policy.modes import one_line
 from vannevar.settings.layers import ExtraSettings
 
 Outcome = Literal["runs", "asks", "refused"]
-_MODES_WITHOUT_PROMPTS = frozenset({"auto", "bypassPermissions"})
+_PART_CHARACTERS = 40
+_MODES_THAT_RUN_IT = MODES_WITHOUT_PROMPTS - {"dontAsk"}
 
 
 class Replayed(NamedTuple):
@@ -75,7 +77,8 @@ def _replayed(client: Client, call: Call, verdict: Verdict) -> Replayed:
     if outcome == "runs" or cause is None:
         return Replayed(call, outcome, False, False, "", "")
     is_hazard = cause.hazard and cause.rule != "error"
-    return Replayed(call, outcome, by_vannevar, is_hazard, cause.kind, one_line(mask(cause.description)))
+    part = f"`{one_line(mask(cause.part), _PART_CHARACTERS)}` " if cause.part not in ("", call.command) else ""
+    return Replayed(call, outcome, by_vannevar, is_hazard, cause.kind, part + one_line(mask(cause.description)))
 
 
 def _outcome(verdict: Verdict, native: NativeVerdict, mode: str) -> Outcome:
@@ -84,7 +87,7 @@ def _outcome(verdict: Verdict, native: NativeVerdict, mode: str) -> Outcome:
         return "refused"
     if verdict.decision == "ask":
         return "asks"
-    is_left_to_ask = verdict.decision == "pass" and native.decision == "ask" and mode not in _MODES_WITHOUT_PROMPTS
+    is_left_to_ask = verdict.decision == "pass" and native.decision == "ask" and mode not in _MODES_THAT_RUN_IT
     if native.insists or is_left_to_ask:
         return "refused" if mode == "dontAsk" else "asks"
     return "runs"
