@@ -37,8 +37,8 @@ _NOTATION = {
     "git grep": f"""{_MATCHING} -chilnoqvwEFGHLP --and --basic-regexp --break --cached --color --extended-regexp
         --full-name --heading --no-index --not --or --perl-regexp --recurse-submodules --untracked --max-depth=
         --threads=""",
-    "git log": f"""{_FILTERS} {_DISPLAY} {_CHANGES} {_PATCH} {_WALK} {_PICKAXE} --author-date-order --boundary --cherry-mark
-        --cherry-pick --date-order --follow --left-right --no-walk --simplify-merges --topo-order""",
+    "git log": f"""{_FILTERS} {_DISPLAY} {_CHANGES} {_PATCH} {_WALK} {_PICKAXE} --author-date-order --boundary
+        --cherry-mark --cherry-pick --date-order --follow --left-right --no-walk --simplify-merges --topo-order""",
     "git ls-files": """-cdfikmostuvz --cached --debug --deleted --directory --eol --error-unmatch --exclude-standard
         --full-name --ignored --killed --modified --others --recurse-submodules --stage --unmerged --abbrev= --exclude=
         --exclude-from= --exclude-per-directory= -x= -X=""",
@@ -52,8 +52,8 @@ _NOTATION = {
         --is-inside-git-dir --is-inside-work-tree --is-shallow-repository --show-cdup --show-prefix --show-toplevel
         --symbolic --symbolic-full-name --verify --short=""",
     "git shortlog": f"{_REFS} {_DATES} -cens --author= --committer --email --no-merges --numbered --summary --format=",
-    "git show": f"""{_DISPLAY} {_CHANGES} {_PATCH} -m --abbrev-commit --color-words --first-parent --quiet --raw --word-diff
-        --diff-filter= --word-diff-regex= --format= --pretty=""",
+    "git show": f"""{_DISPLAY} {_CHANGES} {_PATCH} -m --abbrev-commit --color-words --first-parent --quiet --raw
+        --word-diff --diff-filter= --word-diff-regex= --format= --pretty=""",
     "git stash list": f"{_REFS} {_DISPLAY} --max-count= -n=",
     "git stash show": f"{_CHANGES} {_PATCH}",
     "git status": """-bsv --ahead-behind --branch --column --ignored --long --no-renames --porcelain --short --verbose

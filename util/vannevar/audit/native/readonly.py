@@ -20,7 +20,8 @@ _WITH_WILDCARDS = frozenset(
 _SAFE_BEHIND_XARGS = frozenset("echo egrep fgrep grep head printf tail wc".split())
 _EXACTLY = re.compile(
     r"pwd|whoami|arch|ip addr|ifconfig( [a-zA-Z]\S*)?|history( \d+)?|node (-v|--version)|python3? --version"
-    r"|claude (-h|--help)|docker (ps|images)(?!.* (-H|--host|--context))( .*)?|uniq( -[a-zA-Z]+| --[a-z-]+(=\S+)?| -[fsw] \d+)*|cd( (?!-.).*)?"
+    r"|claude (-h|--help)|docker (ps|images)(?!.* (-H|--host|--context))( .*)?"
+    r"|uniq( -[a-zA-Z]+| --[a-z-]+(=\S+)?| -[fsw] \d+)*|cd( (?!-.).*)?"
     r"|man( -[adfkw])*( [^-]\S*)*|tput (?!reset|init|clear|-S).*"
 )
 _TRANSPARENT = re.compile(r"(?:timeout [\d.]+[smhd]? |command (?:-p )?|builtin |noglob )*")
