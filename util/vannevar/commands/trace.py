@@ -270,6 +270,8 @@ def _within(found: Selection, effect: Effect, suffix: str) -> Selection:
     if found.only == "any" and links == "skip" and effect.kind not in _ON_THE_LINK_ITSELF:
         links = "open"  # the search yields a link as it is, and the program then follows it
     own = effect.selection
+    if own and own.max_depth != 0 and links == "open" and effect.kind not in _ON_THE_LINK_ITSELF:
+        links = "descend"  # a recursive command enters a link that it is given by name
     if own is None or own.max_depth == 0 or (found.only == "files" and not suffix):
         containing = own.containing if own and own.containing else found.containing
         return found._replace(suffix=suffix, links=links, containing=containing, results=True)
