@@ -37,6 +37,13 @@ def top_folder(call: Call) -> str:
     return found.root if found else "."
 
 
+def tracked_files(call: Call) -> Selection:
+    """The files that git may track by the time this call is reached."""
+    stagings = [effect.origin for effect in call.trace.effects if effect.kind is Kind.STAGE]
+    selection = Selection(only="files", among="unignored" if stagings else "tracked", links="open")
+    return selection._replace(among="all") if any("-f" in origin.options for origin in stagings) else selection
+
+
 def rewrites_tree(call: Call) -> None:
     """Note that any file of the work tree may change."""
     call.trace.rewritten_trees.update(call.places(top_folder(call)))

@@ -11,8 +11,16 @@ from vannevar.commands.catalog.git import (
     split_at_dashes,
     top_folder,
     touch_pathspecs,
+    tracked_files,
 )
-from vannevar.commands.catalog.git_history import DIFF_OPTIONS, REVISION_OPTIONS, read_shown_secrets
+from vannevar.commands.catalog.git_history import (
+    DIFF_OPTIONS,
+    REVISION_OPTIONS,
+    prints_patch,
+    read_any_secret,
+    read_shown_secrets,
+    read_tracked_secrets,
+)
 from vannevar.commands.spec import command
 from vannevar.effects import Kind, Selection
 from vannevar.shell.values import is_known
@@ -34,7 +42,13 @@ def _stage_tracked_secrets(call: Call) -> None:
         call.touch(Kind.STAGE, path)
 
 
+def _offers_hunks(call: Call) -> None:
+    if call.has("--patch", "--interactive"):
+        read_tracked_secrets(call)
+
+
 def _add(call: Call) -> None:
+    _offers_hunks(call)
     if call.has("-n"):
         return
     if call.has("-u", "-p") and not call.operands:
@@ -45,6 +59,8 @@ def _add(call: Call) -> None:
 
 
 def _commit(call: Call) -> None:
+    if call.has("-v"):
+        read_tracked_secrets(call, only_changed=True)
     if call.has("-a", "-p") or any(map(call.is_folder, call.operands)):
         _stage_tracked_secrets(call)
     for path in call.operands:
@@ -78,12 +94,14 @@ def _switch(call: Call) -> None:
 
 
 def _restore(call: Call) -> None:
+    _offers_hunks(call)
     if call.has("-W") or not call.has("-S"):
         _overwrites_files(call, call.operands)
         rewrites_tree(call)
 
 
 def _reset(call: Call) -> None:
+    _offers_hunks(call)
     before, paths = split_at_dashes(call)
     is_of_paths = (
         bool(paths) or len(before) > 1 or (call.match.dashes is None and any(may_name_files(call, w) for w in before))
@@ -96,7 +114,7 @@ def _reset(call: Call) -> None:
 
 def _remove(call: Call) -> None:
     if not call.has("--cached", "-n"):
-        touch_pathspecs(call, Kind.DELETE, call.operands, Selection(only="files", among="tracked"))
+        touch_pathspecs(call, Kind.DELETE, call.operands, tracked_files(call)._replace(links="skip"))
 
 
 def _clean(call: Call) -> None:
@@ -112,6 +130,7 @@ def merge(call: Call) -> None:
 
 
 def _stash(call: Call) -> None:
+    _offers_hunks(call)
     rewrites_tree(call)
     if call.match.subcommands == ["stash"] and split_at_dashes(call)[0]:
         call.unknown("has an unknown subcommand")
@@ -126,10 +145,18 @@ def _unstash(call: Call) -> None:
 
 
 def _show_stash(call: Call) -> None:
-    if call.has("-p", "-U"):
-        stash = call.operands[0] if call.operands else "stash"
-        stash = f"stash@{{{stash}}}" if stash.isdigit() else stash
-        read_shown_secrets(call, "log", [f"{stash}^..{stash}" if call.match.subcommands[-1] == "show" else "stash"])
+    is_list = call.match.subcommands[-1] == "list"
+    # Any option at all turns the summary of `stash show` into a patch.
+    if not prints_patch(call, by_default=not is_list and bool(call.match.given)):
+        return
+    if is_list:
+        read_any_secret(call)
+        return
+    stash = call.operands[0] if call.operands else "stash"
+    stash = f"stash@{{{stash}}}" if stash.isdigit() else stash
+    read_shown_secrets(call, "diff", [f"{stash}^", stash])
+    if call.has("-u", "--include-untracked", "--only-untracked"):
+        read_shown_secrets(call, "show", [f"{stash}^3"])
 
 
 command(

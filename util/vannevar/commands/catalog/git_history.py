@@ -7,14 +7,13 @@ import re
 from collections.abc import Sequence
 
 from vannevar.commands.call import TREE, Call
-from vannevar.commands.catalog.git import pathspec_scope, repository, split_at_dashes, top_folder
+from vannevar.commands.catalog.git import pathspec_scope, repository, split_at_dashes, top_folder, tracked_files
 from vannevar.commands.catalog.search import MATCHING_OPTIONS, Dialect, search_for
 from vannevar.commands.spec import command
 from vannevar.effects import NO_LINES, Kind, Selection
 from vannevar.host.secrets import is_secret
 from vannevar.shell.values import NAME, NUMBER, WORD, Stream, is_found, is_known, is_unbounded
 
-TRACKED_FILES = Selection(only="files", among="tracked", links="open")
 _PATCH = (
     "-p",
     "-U",
@@ -27,6 +26,7 @@ _PATCH = (
     "--patch-with-stat",
     "-L",
     "--check",
+    "--diff-merges",
 )
 _SUMMARY = ("--stat", "--shortstat", "--numstat", "--name-only", "--name-status", "-s", "--quiet", "--raw", "--dirstat")
 _SELECTING = (
@@ -40,7 +40,10 @@ _SELECTING = (
     "--merge-base",
     "-m",
     "--first-parent",
+    "--boundary",
 )
+# What these bring into a patch is not worked out: any commit may be in it, and any file.
+_WIDENING = ("--not", "--glob", "--diff-merges", "--merge", "--find-copies-harder")
 
 DIFF_OPTIONS = """-p|-u|--patch -s|--no-patch -U|--unified=? --raw --patch-with-stat --stat=? --stat-width=
     --stat-count= --stat-name-width= --stat-graph-width= --compact-summary --numstat --shortstat --dirstat=? --summary
@@ -65,7 +68,7 @@ REVISION_OPTIONS = """-n|--max-count= -NUM --skip= --since|--after= --until|--be
     --no-diff-merges --root --count --ignore-missing"""
 
 
-def _prints_content(call: Call, by_default: bool) -> bool:
+def prints_patch(call: Call, by_default: bool) -> bool:
     return call.has(*_PATCH) or (by_default and not call.has(*_SUMMARY))
 
 
@@ -89,6 +92,9 @@ def read_shown_secrets(call: Call, subcommand: str, revisions: Sequence[str], pa
     found = repository(call)
     if not found:
         return
+    if call.has(*_WIDENING):
+        read_any_secret(call)
+        return
     is_askable = all(is_known(word) and not word.startswith("-") for word in (*revisions, *paths))
     is_of_work_tree = subcommand == "diff" and all(word == "HEAD" or call.exists(word) for word in revisions)
     secrets = found.tracked_secrets() if is_of_work_tree or not is_askable else []
@@ -100,6 +106,8 @@ def read_shown_secrets(call: Call, subcommand: str, revisions: Sequence[str], pa
             else None
         )
         options += [f"-n{count}"] if count and count.isdigit() else []
+        if subcommand == "show" and call.has("-n", "-NUM") and not count:  # a count makes it walk the history
+            subcommand = "log"
         dashes = ["--"] if paths or call.match.dashes is not None else []
         shown = found.files_shown(subcommand, [*options, *revisions, *dashes, *paths], call.places(".")[0])
         # An earlier part of the command may stage or commit a change to a secret.
@@ -108,14 +116,28 @@ def read_shown_secrets(call: Call, subcommand: str, revisions: Sequence[str], pa
     call.use("read", *secrets)
 
 
+def read_any_secret(call: Call) -> None:
+    """The secrets that git has ever held."""
+    if found := repository(call):
+        shown = found.files_shown("log", ["--all", "--reflog", "-m", "--no-renames"], found.root)
+        call.use("read", *sorted({*filter(is_secret, shown), *found.tracked_secrets()}))
+
+
+def read_tracked_secrets(call: Call, only_changed: bool = False) -> None:
+    found = repository(call)
+    secrets = found.tracked_secrets() if found else []
+    is_exact = only_changed and not any(effect.kind is Kind.GIT_LOCAL for effect in call.trace.effects)
+    call.use("read", *(sorted(found.changed_files(secrets)) if found and secrets and is_exact else secrets))
+
+
 def _changed_names(call: Call) -> None:
     is_names_alone = call.has("--name-only") and not call.has("--relative", "--no-index", "--line-prefix")
     if is_names_alone and call.places(".") == [top_folder(call)]:
-        call.output = Stream((call.found(".", TRACKED_FILES),))
+        call.output = Stream((call.found(".", tracked_files(call)),))
 
 
 def _diff(call: Call) -> None:
-    prints_content = _prints_content(call, by_default=True)
+    prints_content = prints_patch(call, by_default=True)
     kind = Kind.READ if prints_content else Kind.LIST
     found = repository(call)
     # Given a path outside the work tree, git compares the two paths as plain files.
@@ -131,7 +153,7 @@ def _diff(call: Call) -> None:
 
 def _log(call: Call) -> None:
     is_show = call.match.subcommands[0] == "show"
-    prints_content = _prints_content(call, by_default=is_show)
+    prints_content = prints_patch(call, by_default=is_show)
     _judge_operands(call, call.operands, Kind.READ if prints_content else Kind.LIST)
     _judge_operands(call, [lines.rpartition(":")[2] for lines in call.values("-L")], Kind.READ)
     revisions, paths = split_at_dashes(call)
@@ -155,6 +177,15 @@ def _read_operands(call: Call) -> None:
     _judge_operands(call, call.operands, Kind.READ)
 
 
+def _read_dropped_secrets(call: Call, revisions: Sequence[str]) -> None:
+    """A commit may hold a secret that the work tree no longer does, or not with that content."""
+    for revision in revisions:
+        if is_known(revision) and ":" not in revision:
+            read_shown_secrets(call, "diff", [revision])
+        else:
+            read_any_secret(call)
+
+
 def _grep(call: Call) -> None:
     words = call.operands if call.has("-e", "-f") else call.operands[1:]
     patterns = call.values("-e") or call.operands[:1]
@@ -172,6 +203,7 @@ def _grep(call: Call) -> None:
     scopes = [pathspec_scope(call, word, selection) for word in words if word not in revisions] or [(".", selection)]
     is_quiet = call.has("-l", "-L", "-c", "-q")
     _judge_operands(call, revisions, Kind.READ)
+    _read_dropped_secrets(call, () if is_quiet else revisions)
     for folder, narrowed in scopes:
         call.touch(Kind.READ, folder, narrowed._replace(containing=NO_LINES) if is_quiet else narrowed)
     if call.has("-l") and not revisions and not call.has("--full-name"):
@@ -181,18 +213,23 @@ def _grep(call: Call) -> None:
 def _list_files(call: Call) -> None:
     is_untracked = call.has("-o", "-k")
     is_unignored = call.has("--exclude-standard") and not call.has("-i", "-k")
-    selection = TRACKED_FILES._replace(among="unignored" if is_unignored else "all") if is_untracked else TRACKED_FILES
+    selection = tracked_files(call)
+    if is_untracked and selection.among != "all":
+        selection = selection._replace(among="unignored" if is_unignored else "all")
     scopes = [pathspec_scope(call, word, selection) for word in call.operands or ["."]]
     call.use("list", *(folder for folder, _ in scopes))
     if not call.has("-s", "-t", "-v", "-u", "--eol", "--format", "--full-name", "--directory"):
         call.output = Stream(tuple(call.found(folder, narrowed) for folder, narrowed in scopes))
 
 
-def _export(call: Call) -> None:
-    """An archive or a series of patches holds whatever secrets git tracks."""
-    found = repository(call)
-    call.use("read", *(found.tracked_secrets() if found else ()))
-    if call.match.subcommands == ["format-patch"] and not call.has("--stdout", "-o"):
+def _archive(call: Call) -> None:
+    read_tracked_secrets(call)
+    _read_dropped_secrets(call, call.operands[:1])
+
+
+def _format_patches(call: Call) -> None:
+    read_any_secret(call)
+    if not call.has("--stdout", "-o"):
         call.touch(Kind.WRITE, os.curdir)
 
 
@@ -227,7 +264,7 @@ command(
     Kind.GIT_READ,
     options=f"{DIFF_OPTIONS} -rtmq --no-commit-id --root --cached --pretty=? --format=? --creation-factor=",
     operands="own*",
-    then=lambda call: _export(call) if call.has(*_PATCH) or "range-diff" in call.match.subcommands else None,
+    then=lambda call: read_any_secret(call) if call.has(*_PATCH) or "range-diff" in call.match.subcommands else None,
     examples={"git diff-tree --no-commit-id --name-only -r HEAD": "git-read"},
 )
 command(
@@ -289,7 +326,7 @@ command(
     Kind.GIT_READ,
     options="--format= -l|--list -v|--verbose --prefix= -o|--output=write -NUM --add-file=read --worktree-attributes",
     operands="own*",
-    then=_export,
+    then=_archive,
     examples={"git archive -o /tmp/a.tar HEAD": "git-read, write /tmp/a.tar"},
 )
 command(
@@ -298,7 +335,7 @@ command(
     options="-NUM -o|--output-directory=write --stdout -n|--numbered -N|--no-numbered -k|--keep-subject -s|--signoff "
     "--root --cover-letter --subject-prefix= -v|--reroll-count= --no-stat --binary -q|--quiet --base= --no-signature",
     operands="own*",
-    then=_export,
+    then=_format_patches,
     examples={"git format-patch -1": "git-read, write ."},
 )
 command(

@@ -6,7 +6,7 @@ import re
 
 from vannevar.commands.call import Call
 from vannevar.commands.catalog.git import repository, rewrites_tree, top_folder
-from vannevar.commands.catalog.git_history import REVISION_OPTIONS
+from vannevar.commands.catalog.git_history import REVISION_OPTIONS, read_any_secret, read_tracked_secrets
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 from vannevar.host.secrets import is_secret
@@ -28,6 +28,16 @@ def _prints_names(call: Call, by_default: bool = False) -> None:
     is_bare = by_default and not formats and not call.has("-n", "--column")
     if is_bare or formats in (["%(refname:short)"], ["%(refname)"]):
         call.output = Stream((WORD,))
+
+
+def _status(call: Call) -> None:
+    if call.has("-v") or call.match.uncertain:
+        read_tracked_secrets(call, only_changed=True)
+
+
+def _merge_trees(call: Call) -> None:
+    if len(call.operands) > 2:  # its older form prints a patch
+        read_any_secret(call)
 
 
 def _branch(call: Call) -> None:
@@ -105,11 +115,6 @@ def _init(call: Call) -> None:
         call.effect = Kind.GIT_REWRITE
 
 
-def _add_worktree(call: Call) -> None:
-    call.use("write", *call.operands[:1])
-    call.trace.rewritten_trees.update(place for path in call.operands[:1] for place in call.places(path))
-
-
 def _bisect(call: Call) -> None:
     rewrites_tree(call)
     if call.match.subcommands[-1] == "run":
@@ -123,6 +128,7 @@ command(
     "--no-column --ignore-submodules=? --[no-]ahead-behind --[no-]renames -M|--find-renames=? -v|--verbose",
     operands="text*",
     inert=True,
+    then=_status,
     examples={"git status -sb -uall": "git-read"},
 )
 command(
@@ -237,6 +243,7 @@ command(
     Kind.GIT_READ,
     options="--write-tree --name-only --[no-]messages -z --merge-base= --allow-unrelated-histories --quiet",
     operands="text*",
+    then=_merge_trees,
     examples={"git merge-tree --write-tree main topic": "git-read"},
 )
 command(
@@ -307,42 +314,6 @@ command(
     examples={"git gc --prune=now": "discard"},
 )
 command("git credential", Kind.SECRET_READ, operands="text*", examples={"git credential fill": "secret-read"})
-command("git worktree")
-command(
-    "git worktree list",
-    Kind.GIT_READ,
-    options="--porcelain -z -v|--verbose",
-    examples={"git worktree list": "git-read"},
-)
-command(
-    "git worktree add",
-    Kind.GIT_LOCAL,
-    options="-b= -B=!git-rewrite -d|--detach -f|--force --[no-]checkout --[no-]track --[no-]guess-remote --lock "
-    "--reason= --orphan -q|--quiet",
-    operands="own*",
-    then=_add_worktree,
-    examples={"git worktree add -b x ../x main": "git-local, write ~/x"},
-)
-command(
-    "git worktree remove",
-    Kind.GIT_LOCAL,
-    options="-f|--force!discard",
-    operands="write",
-    examples={"git worktree remove /tmp/x": "git-local, write /tmp/x"},
-)
-command(
-    "git worktree move",
-    Kind.GIT_LOCAL,
-    operands="write write",
-    examples={"git worktree move a b": "git-local, write a, write b"},
-)
-command(
-    "git worktree prune|lock|unlock|repair",
-    Kind.GIT_LOCAL,
-    options="-n|--dry-run -v|--verbose --expire= --reason=",
-    operands="list*",
-    examples={"git worktree prune": "git-local"},
-)
 command("git bisect")
 command(
     "git bisect start|good|bad|old|new|skip|reset|log|terms|run",
