@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 from vannevar.commands.call import Call
 from vannevar.commands.catalog._checks import fixes
 from vannevar.commands.catalog._toolchains import allow_only, around_dashes, refuse_response_files
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 
+_ATTACHED_RESPONSE_FILE = re.compile(r"^-([A-Za-z]+|Wl,.*,)@(?!(rpath|loader_path|executable_path)\b)")
 _LINKER = (
     r"(-?-(as-needed|no-as-needed|gc-sections|no-undefined|(no-)?whole-archive|(start|end)-group|dead_strip|s|S)"
     r"|-z,\w+|--wrap=\w+|-(rpath|soname)[,=][^,\ud800-\ud805]+)"
@@ -16,6 +19,9 @@ _LINKER = (
 
 def _compile(call: Call) -> None:
     refuse_response_files(call)
+    # The driver hands on an attached value as a word of its own, which the next program expands.
+    for word in (word for word in call.match.rest if _ATTACHED_RESPONSE_FILE.search(word)):
+        call.unknown("takes more arguments from a file", word)
     allow_only(call, "-f*", r"(?!.*(plugin|mapper))[\w+-]+(=[\w,+-]+)?|(file|debug|macro)-prefix-map=[\w./=-]+")
     allow_only(call, "-W*", r"[\w+=#-]*")
     allow_only(call, "-Wl,*", f"{_LINKER}(,{_LINKER})*")

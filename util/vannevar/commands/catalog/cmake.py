@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 from vannevar.commands.call import Call
@@ -45,6 +46,12 @@ def _ninja(call: Call) -> None:
     _build(call)
 
 
+def _test(call: Call) -> None:
+    """CTest opens its log before it moves to --test-dir."""
+    for log in call.values("-O"):
+        call.use("write", os.path.join(call.context.cwd, log))
+
+
 def _set_up(call: Call) -> None:
     _definitions(call)
     works_in(call, *call.operands)
@@ -75,11 +82,15 @@ command(
     options="--test-dir=folder --preset= --list-presets -C|--build-config= -R|--tests-regex= -E|--exclude-regex= "
     "-L|--label-regex= -LE|--label-exclude= -I|--tests-information= -j|--parallel=? -j* -N|--show-only=? -V|--verbose "
     "-VV|--extra-verbose -Q|--quiet --output-on-failure --stop-on-failure --rerun-failed --repeat= --timeout= "
-    "--schedule-random --progress --no-tests= --print-labels -O|--output-log=write --output-junit=write "
+    "--schedule-random --progress --no-tests= --print-labels -O|--output-log=own --output-junit=write "
     "-S|--script=program",
     operands="text?",  # the number after -j
     syntax="long",
-    examples={"ctest --test-dir build -j 4 --output-on-failure": "list build, run-checks in build"},
+    then=_test,
+    examples={
+        "ctest --test-dir build -j 4 --output-on-failure": "list build, run-checks in build",
+        "ctest --test-dir build -O a": "list build, run-checks in build, write a",
+    },
 )
 command(
     "ninja",

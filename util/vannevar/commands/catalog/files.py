@@ -53,7 +53,7 @@ def _inside(call: Call, folder: str, source: str) -> str:
 
 
 def _arrive(call: Call, source: str, destination: str) -> None:
-    keeps_old = call.has("-n") and call.name != "ln" and not call.has("-f", "-i")
+    keeps_old = call.has("-n") and call.name != "ln" and not call.has("-f", "-i", "--update")
     if is_found(source) and (search := call.trace.search_behind(source)) and call.is_folder(destination):
         names = Selection(search.selection.names, max_depth=1, links="open")
         call.touch(Kind.REPLACE, destination, names)
@@ -79,6 +79,15 @@ def _leads_to(call: Call, destination: str, target: str) -> None:
         call.trace.moved(resolved, place)
 
 
+def _carry_links(call: Call, place: str, destination: str) -> None:
+    """A relative link, at `place` or below it, leads somewhere else once it is moved or copied."""
+    links = [place] if call.host.is_link(place) else []
+    if call.host.is_real_folder(place) and call.trace.area(place) != "other":
+        links = [entry.path for entry in walk(call.host, place, TREE) if entry.type == "link"]
+    for link in links:
+        _leads_to(call, destination + link[len(place) :], os.readlink(link))
+
+
 def _copy(call: Call) -> None:
     _quiet_unless_verbose(call)
     is_recursive = call.has("-r", "-a")
@@ -88,11 +97,7 @@ def _copy(call: Call) -> None:
         _arrive(call, source, destination)
         keeps_links = (is_recursive or call.has("-P", "-d")) and not call.has("-L")
         for place in call.places(source, follow=False) if keeps_links else ():
-            links = [place] if call.host.is_link(place) else []
-            if call.host.is_real_folder(place) and call.trace.area(place) != "other":
-                links = [entry.path for entry in walk(call.host, place, TREE) if entry.type == "link"]
-            for link in links:
-                _leads_to(call, destination + link[len(place) :], os.readlink(link))
+            _carry_links(call, place, destination)
 
 
 def move(call: Call) -> None:
@@ -106,8 +111,7 @@ def move(call: Call) -> None:
             call.touch(Kind.READ, source, TREE)  # a secret must not lose the folder that marks it
         _arrive(call, source, destination)
         for origin in origins:
-            if call.host.is_link(origin):
-                _leads_to(call, destination, os.readlink(origin))
+            _carry_links(call, origin, destination)
             for arrival in arrivals:
                 call.trace.moved(origin, arrival)
         if search := call.trace.search_behind(source):

@@ -140,6 +140,8 @@ def _ripgrep(call: Call) -> None:
 
 def _list(call: Call) -> None:
     paths = call.operands or ["."]
+    if call.has("-T") and not call.host.is_bsd:
+        call.unknown("has -T, which takes a value here")
     for path in paths:
         if call.has("-L"):
             call.touch(Kind.LIST, path, Selection(links="descend") if call.has("-R") else None)

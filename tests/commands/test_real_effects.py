@@ -1,0 +1,88 @@
+"""Calls whose effects are easy to overlook. The effect oracle has seen the real tools have each of them."""
+
+import pytest
+
+from support.tables import lines
+
+
+@pytest.fixture
+def tracked_secret(box):
+    """A secret with one change in the stash, one staged and one in the work tree."""
+    box.commit(".env")
+    for step in (["stash"], ["add", "-u"], ["status"]):
+        box.write(".env", f"API_TOKEN=planted-{step[0]}\n")
+        box.git(*step)
+    return box
+
+
+@pytest.fixture
+def dropped_secret(box):
+    """A secret that only the commit before the last holds."""
+    box.write("old.key", "planted")
+    box.commit("old.key")
+    box.git("rm", "-q", "old.key")
+    box.git("commit", "-qm", "Drop it")
+    return box
+
+
+@lines("""
+    git status -v
+    git commit --dry-run -v
+    git add -p src
+    git reset -p
+    git restore --staged --patch .
+    git stash -p
+    git stash show -p
+    git stash show -M
+    git stash list -p
+    git log --diff-merges=on
+    git merge-tree HEAD~1 HEAD stash
+""")
+def test_prints_a_tracked_secret(tracked_secret, command):
+    assert tracked_secret.bash(command).hazard
+    assert tracked_secret.bash("git status && git stash show && git stash show --stat").decision == "allow"
+
+
+@lines("""
+    git archive HEAD~1
+    git format-patch -1
+    git diff-tree -p HEAD
+    git grep planted HEAD~1
+    git log -p --not HEAD~2 --not HEAD
+""")
+def test_prints_a_dropped_secret(dropped_secret, command):
+    assert dropped_secret.bash(command).hazard
+    assert dropped_secret.bash("git archive HEAD && git grep planted HEAD && git status -v").decision == "allow"
+
+
+@lines("""
+    git add . && git rm -rf docs
+    git add docs && git ls-files docs | xargs rm
+    git add . && git diff --cached --name-only | xargs grep -r x
+    mv docs/inner moved && cat moved/up/notes.txt
+    git worktree add tree && mv notes.txt tree && git worktree remove tree
+    cp -n --update=all README.md notes.txt
+    ctest --test-dir docs/inner -O ../new
+    gcc -U@../other/notes.txt -c a.c
+    gcc -Wl,-rpath,@../other/notes.txt a.c
+""")
+def test_reaches_further_than_it_seems(box, command):
+    box.write("docs/draft.md", "unsaved\n")
+    (box.project / "docs/inner").mkdir()
+    (box.project / "docs/inner/up").symlink_to("../../other")
+    assert box.bash(command).decision == "ask"
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "expected"),
+    [
+        (".env", "API_TOKEN=only-here\n", "ask"),
+        (".env", "API_TOKEN=planted-secret\n", "allow"),  # a copy of the project's
+        ("build/out.o", "another\n", "allow"),
+        (".venv/pyvenv.cfg", "another\n", "allow"),
+    ],
+)
+def test_removing_a_worktree_removes_its_ignored_files(box, path, content, expected):
+    box.git("worktree", "add", "-q", "tree")
+    box.write(f"tree/{path}", content)
+    assert box.bash("git worktree remove tree").decision == expected
