@@ -48,3 +48,26 @@ def test_other_programs_ask(box, text):
 
 def test_a_secret_is_not_looked_into(pristine):
     assert "planted" not in repr(pristine.bash("source .env; bash .env"))
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("mytool --config .mytoolrc /api", "allow"),
+        ("echo $npm_package_version && mytool $FLAGS", "allow"),
+        ("dotenv -e .env -- jest", "allow"),
+        ("rm -rf .next && mkdir -p .cache && touch dist/.nojekyll", "allow"),
+        ("mytool --out ~/.bashrc", "ask"),
+        ("echo $API_TOKEN", "ask"),
+        ("cat .env", "ask"),
+        ("env", "ask"),
+    ],
+)
+def test_what_a_checks_name_excuses(box, body, expected):
+    box.write("package.json", {"scripts": {"build": body}})
+    assert box.bash("npm run build").decision == expected
+
+
+def test_a_recipes_unknown_prefix_hides_nothing(box):
+    box.write("Makefile", "ifdef V\nQ=\nelse\nQ=@\nendif\ntest:\n\t$(Q)rm -rf src\n")
+    assert box.bash("make test").hazard

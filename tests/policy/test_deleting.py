@@ -18,6 +18,7 @@ from support.tables import lines
     for f in notes.txt src/dirty.py; do mv "$f" "$f.bak"; done
     for f in *.txt; do mv "$f" "$f.bak"; done
     git rm -r docs
+    git stash pop && rm -rf build
     find . -name '*.o' -delete
     find . -name __pycache__ -type d -exec rm -rf {} +
     find docs -type f | xargs rm
@@ -49,6 +50,7 @@ def test_what_can_be_had_back(pristine, command):
     mv . /tmp/project
     ln -sf README.md notes.txt
     > notes.txt
+    git show HEAD:src/dirty.py > src/dirty.py
     truncate -s 0 src/dirty.py
     dd if=/dev/zero of=notes.txt
     find . -name '*.txt' -delete

@@ -32,6 +32,10 @@ def test_the_answer_table(pristine, mode, otherwise, expected):
         "rm -rf ~; echo ${(x)y}",
         "select x in a; do rm notes.txt; done",
         "mytool > ~/.bashrc",
+        "mytool .env",
+        'cd "$(mytool)" && cat .env',
+        'rm -rf "$(mytool)/.git"',
+        'mytool --token "$API_TOKEN"',
     ],
 )
 def test_an_unknown_part_hides_no_hazard(pristine, command):
@@ -58,6 +62,16 @@ def test_a_reason_is_one_short_printable_line(pristine):
     reason = pristine.bash("cat '/outside/\x1b[2J\u202e\n" + "a" * 3000 + "'").reason
     assert reason.isprintable()
     assert len(reason) <= limits.REASON_CHARACTERS
+
+
+@pytest.mark.parametrize("command", ['cat "$TARGET"', "git checkout $BRANCH", "BASE_URL=/api mytool"])
+def test_an_unknown_value_is_no_hazard(pristine, command):
+    assert pristine.bash(command, mode="auto").decision == "pass"
+
+
+def test_a_reason_names_the_task_that_holds_the_part(box):
+    box.write("package.json", {"scripts": {"test": "git push"}})
+    assert "`git push` can change a server or another machine (run by `npm test`)" in box.bash("npm test").reason
 
 
 def test_leaving_the_clients_sandbox_is_the_clients_decision(pristine):

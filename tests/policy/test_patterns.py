@@ -37,7 +37,7 @@ DEPLOY = '#!/bin/sh\nset -e\nkubectl apply -f deploy/\nmystery --token "$DEPLOY_
         ("git push:*", "git -c core.sshCommand=x push", "ask"),
         ("git push:*", "git -C ~/other push", "ask"),
         ("git push --force:*", "git push --force origin", "allow"),
-        ("git:*", "git commit --amend", "allow"),
+        ("git:*", "git rebase main", "allow"),
         ("git:*", "git reset --hard", "ask"),
         ("git:*", "git clean -fd", "ask"),
         ("git:*", "git restore src", "ask"),
@@ -192,3 +192,32 @@ def test_no_pattern_lets_the_agent_run_the_commands_that_loosen_its_guard(pristi
 @pytest.mark.parametrize(("command", "expected"), [("test shop", "allow"), ("migrate", "ask"), ("test ~/other", "ask")])
 def test_djangos_launcher_needs_no_pattern_for_its_checks(pristine, command, expected):
     assert pristine.bash(f"python manage.py {command}").decision == expected
+
+
+@pytest.mark.parametrize(
+    ("pattern", "command"),
+    [
+        ("echo:*", "echo $API_TOKEN"),
+        ("git commit:*", 'git commit -m "$API_TOKEN"'),
+        ("git commit:*", "git commit --no-verify -m x"),
+        ("python:*", "python -c 'import os; print(os.environ)'"),
+        ("python:*", "python -c 'import os; os.remove(\"notes.txt\")'"),
+        ("cp:*", "cp README.md notes.txt"),
+        ("env:*", "env -u X"),
+    ],
+)
+def test_naming_a_program_does_not_spell_what_its_arguments_make_it_do(pristine, pattern, command):
+    assert pristine.bash(command, settings={"bashCommands": [pattern]}).decision == "ask"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "command"),
+    [
+        ("npm install:*", "npm i a"),
+        ("pip install:*", "pip3 install a"),
+        ("npm test", "npm run test"),
+        ("python3:*", "python a.py"),
+    ],
+)
+def test_a_denial_catches_other_spellings(pristine, pattern, command):
+    assert pristine.bash(command, settings={"denyCommands": [pattern]}).decision == "deny"

@@ -107,3 +107,22 @@ def test_the_shipped_file_is_valid_and_points_at_the_schema(pristine):
     file = CHECKOUT / "vannevar-settings.json"
     assert pristine.bash("ls", settings=file).decision == "allow"
     assert (CHECKOUT / json.loads(file.read_text())["$schema"]).is_file()
+
+
+def test_unstaging_a_cloned_file_does_not_make_it_the_users(box):
+    box.write(LOCAL, GOOD)
+    box.commit(LOCAL)
+    box.git("rm", "-q", "--cached", LOCAL)
+    box.git("commit", "-qm", "Untrack it")
+    assert box.bash("mytool").decision == "ask"
+
+
+def test_a_mistake_does_not_lift_the_same_files_denial(box):
+    box.settings(denyCommands=["git push:*"], bashComands=[])
+    assert box.bash("git push").decision == "deny"
+
+
+def test_a_worktree_shares_the_main_checkouts_file(box):
+    box.write(LOCAL, {"denyCommands": ["git commit:*"]})
+    box.git("worktree", "add", "-q", "../topic")
+    assert box.bash("git commit", cwd="../topic", project=box.home / "topic").decision == "deny"

@@ -11,6 +11,7 @@ from vannevar.commands.call import Call
 from vannevar.commands.matcher import Match
 from vannevar.commands.programs import known_name, run_file
 from vannevar.commands.spec import PROGRAMS, Command
+from vannevar.commands.synonyms import without_version
 from vannevar.commands.trace import Trace
 from vannevar.effects import Effect, Invocation, Kind
 from vannevar.host.locations import go_folders
@@ -22,10 +23,10 @@ from vannevar.shell.world import Context
 
 _UNDESCRIBED = Command("", None, "", "own*", "", None, True, False, UNKNOWN_OUTPUT, None, {})
 _RUNS_A_PROGRAM = re.compile(r"--?(exec|execdir|eval|command)(?==|$)")
-_VERSIONED = re.compile(r"^(python|pip|pypy|ruby|php|gcc|g\+\+|clang(?:\+\+|-format|-tidy)?)-?[0-9][0-9.]*$")
 _OPAQUE = (Kind.UNKNOWN, Kind.RUN_PROJECT, Kind.INSTALL)
 _ACTIVATION = re.compile(r"(.*)/bin/activate")
 _NETWORK_DEVICE = re.compile(r"/dev/(tcp|udp)/")
+_ROUTE = re.compile(r"(URL|URI|ROUTE|ENDPOINT|BASE_PATH|BASEPATH|PUBLIC_PATH|API_PREFIX|HREF)$")
 _LOOKS_LIKE_A_PATH = re.compile(r"(/|~/|\.\.?/|\.\w+$)[^\s:]*|\S*/\.\./\S*")
 
 catalog.load()
@@ -43,7 +44,7 @@ class Analysis(Trace):
         limits.check(context.depth, limits.NESTING, "levels of nesting")
         argv = context.origin.argv
         program = argv[0] if "/" not in argv[0] else known_name(self, argv[0], context.cwd)
-        described = PROGRAMS.get(program) or PROGRAMS.get(_VERSIONED.sub(r"\1", program))
+        described = PROGRAMS.get(program) or PROGRAMS.get(without_version(program))
         match = Match(described or _UNDESCRIBED, argv[1:])
         origin = context.origin._replace(
             head=(os.path.basename(argv[0]), *match.subcommands),
@@ -54,7 +55,7 @@ class Analysis(Trace):
         self.invocations.append(origin)
         call = Call(self, context._replace(origin=origin), match)
         if any(SECRET in word for word in argv):
-            call.does(Kind.SECRET_READ, "uses a variable that may hold a secret")
+            self.uses_inherited_variable(origin)
         earlier = len(self.effects)
         if not described:
             _run_undescribed(call, argv)
@@ -79,6 +80,8 @@ class Analysis(Trace):
             return Stream((DOWNLOAD,))
         if SECRET in path and kind is not Kind.LIST:  # an error message would print it
             self.unknown("opens a path", context.origin, path)
+        if kind is Kind.WRITE and not path.startswith("/dev/") and _restores_from_git(context.origin.argv):
+            kind = Kind.REPLACE
         self.touch(Effect(kind, context.origin), path, context.cwd)
         return context.stdin if path == "/dev/stdin" else self.content(path)
 
@@ -135,7 +138,7 @@ class Analysis(Trace):
         elif meaning == "imports":
             for folder in value.split(":"):
                 self.touch(Effect(Kind.RUN_CHECKS, origin), folder or ".", context.cwd)
-        elif meaning == "output" or (exported and _LOOKS_LIKE_A_PATH.fullmatch(value)):
+        elif meaning == "output" or (exported and _LOOKS_LIKE_A_PATH.fullmatch(value) and not _ROUTE.search(name)):
             is_program = meaning != "output" and "/bin/" in value and known_name(self, value, context.cwd)
             if not is_program:
                 self.touch(Effect(Kind.WRITE, origin), value.removesuffix("/..."), context.cwd)
@@ -146,6 +149,11 @@ class Analysis(Trace):
             folder == SEARCH_PATH or (folder and known_name(self, f"{folder}/x", context.cwd))
             for folder in value.split(":")
         )
+
+
+def _restores_from_git(argv: tuple[str, ...]) -> bool:
+    """`git show HEAD:file > file` is `git restore` by other means."""
+    return argv[:1] == ("git",) and not {"show", "cat-file"}.isdisjoint(argv) and any(":" in word for word in argv)
 
 
 def _run_undescribed(call: Call, argv: tuple[str, ...]) -> None:
@@ -200,7 +208,9 @@ def _run_described(call: Call) -> None:
         command.then(call)
     if call.effect:
         is_destructive = call.effect in (Kind.DISCARD, Kind.CATASTROPHE, Kind.PRIVILEGE, Kind.SECRET_READ)
-        call.does(call.effect, option=call.context.origin.head[-1:] if is_destructive else ())
+        # Naming the program is enough only where that is its purpose, and not the work of an argument.
+        is_purpose = call.effect is command.effect or bool(match.subcommands) or not match.rest
+        call.does(call.effect, option=call.context.origin.head[-1:] if is_destructive and is_purpose else ())
 
 
 def _following(match: Match) -> list[str]:
@@ -218,7 +228,8 @@ def _use_operands(call: Call) -> None:
         if slot.role == "run":
             call.output = call.run(taken)
         else:
-            call.use(slot.role, *taken)
+            is_purpose = slot.role in ("delete", "replace") and len(slots) == 1
+            call.use(slot.role, *taken, option=call.context.origin.head[-1:] if is_purpose else ())
     if operands:
         call.unknown(f"has the unexpected operand {shown(operands[0])}")
         _guess(call, tuple(operands))

@@ -10,7 +10,10 @@ from contextlib import contextmanager
 
 from vannevar.commands.call import Call
 from vannevar.commands.languages.recipes import Recipe
+from vannevar.commands.trace import INHERITED_SECRET
+from vannevar.commands.variables import names_a_secret
 from vannevar.effects import Effect, Kind
+from vannevar.host import is_within
 from vannevar.host.secrets import is_secret
 from vannevar.shell.values import is_known, may_be_option, shown
 
@@ -152,7 +155,7 @@ def task(call: Call, name: str, is_read: bool, arguments: Sequence[str] = ()) ->
     yield
     is_followed = is_read and not any(effect.kind in _UNFOLLOWED for effect in effects[start:])
     if is_check(name):
-        effects[start:] = [effect for effect in effects[start:] if not _is_excused(effect, arguments)]
+        effects[start:] = [effect for effect in effects[start:] if not _is_excused(call, effect, arguments)]
         call.does(Kind.RUN_CHECKS)
     elif not is_known(name):
         call.unknown("runs a task", name)
@@ -175,13 +178,17 @@ def _guess_argument(call: Call, word: str, rewrites: bool) -> None:
     call.guess_paths([word], [Kind.READ, Kind.WRITE] if is_written else [Kind.READ], always=True)
 
 
-def _is_excused(effect: Effect, arguments: Sequence[str]) -> bool:
+def _is_excused(call: Call, effect: Effect, arguments: Sequence[str]) -> bool:
     """A check may run the project's code, known or not, as a test could. What its body plainly shows still counts."""
     argv = effect.origin.argv
     if effect.guess:
-        return True
+        return not (effect.path and is_within(effect.path, call.host.home) and call.trace.area(effect.path) == "other")
     if effect.kind is Kind.SECRET_READ:
-        return not effect.option and argv[:1] not in (("echo",), ("printf",), ("cat",))
+        is_printed = argv[:1] in (("echo",), ("printf",), ("cat",)) and names_a_secret(effect.origin.text)
+        return effect.detail == INHERITED_SECRET and not is_printed
+    if effect.kind is Kind.READ and effect.path and call.trace.area(effect.path) == "project":
+        # Loading an env file shows no more of it than the tests, which read it anyway, could.
+        return argv[:1] in (("dotenv",), ("env-cmd",)) or any(name.startswith("--env-file") for name in effect.option)
     if effect.kind not in _UNFOLLOWED or effect.alarming:
         return False
     is_users_option = any(word.startswith(spelling) for word in arguments for spelling in effect.option)

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Mapping
 
+from vannevar.commands.name_filters import plain_names
 from vannevar.commands.trace import Trace
 from vannevar.effects import Effect, Invocation, Kind, Search, Selection
 from vannevar.shell.values import is_known
@@ -70,7 +71,7 @@ def _searched(tool_input: Mapping[str, object]) -> Selection:
     prints_lines = tool_input.get("output_mode") not in (None, "files_with_matches", "count")
     search = Search((pattern,) if prints_lines else (), "extended", bool(tool_input.get("-i")))
     glob = text_field(tool_input, "glob", "")
-    names = (os.path.basename(glob),) if glob and not re.search(r"[\s,{!]", glob) else ()
+    names = plain_names([glob]) if glob and not re.search(r"\s", glob) else ()
     is_multiline = prints_lines and bool(tool_input.get("multiline"))
     return Selection(
         names, only="files", among="all" if glob else "unignored", containing=None if is_multiline else search

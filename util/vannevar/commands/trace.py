@@ -5,13 +5,17 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Collection
-from itertools import count
+from itertools import count, takewhile
 from typing import NamedTuple
 
 from vannevar import limits
-from vannevar.effects import Area, Effect, Invocation, Kind, Selection
+from vannevar.commands.variables import names_a_secret
+from vannevar.effects import FILE_KINDS, Area, Effect, Invocation, Kind, Selection
 from vannevar.host import Host, is_within
+from vannevar.host.outputs import is_build_output
+from vannevar.host.secrets import is_secret
 from vannevar.shell import globs
+from vannevar.shell.tree import DECLARATIONS
 from vannevar.shell.values import (
     ANY,
     FOUND,
@@ -27,6 +31,7 @@ from vannevar.shell.values import (
     why_unknown,
 )
 
+INHERITED_SECRET = "uses a variable that may hold a secret"
 _CHANGES = frozenset({Kind.WRITE, Kind.REPLACE, Kind.DELETE, Kind.MOVE})
 _ON_THE_LINK_ITSELF = frozenset({Kind.DELETE, Kind.MOVE, Kind.STAGE})
 _VERBS = {
@@ -37,6 +42,7 @@ _VERBS = {
     Kind.MOVE: "moves",
     Kind.MODE: "changes",
 }
+_PRINTERS = frozenset({"echo", "printf", "set", *DECLARATIONS})
 _FIRST_PIPE = 63
 
 
@@ -75,10 +81,17 @@ class Trace:
 
     def unknown(self, detail: str, origin: Invocation, value: str = "") -> None:
         if SECRET in value:
-            self.effects.append(Effect(Kind.SECRET_READ, origin, "uses a variable that may hold a secret"))
+            self.uses_inherited_variable(origin)
         if not is_known(value):
             detail = f"{detail}, {why_unknown(value)}"
         self.effects.append(Effect(Kind.UNKNOWN, origin, detail, unvouchable=not is_known(value)))
+
+    def uses_inherited_variable(self, origin: Invocation) -> None:
+        """Printing one may show a secret. Any other use is merely unknown, unless its name gives it away."""
+        if "".join(origin.argv[:1]) in _PRINTERS or "<<" in origin.text or names_a_secret(origin.text):
+            self.effects.append(Effect(Kind.SECRET_READ, origin, INHERITED_SECRET))
+        else:
+            self.effects.append(Effect(Kind.UNKNOWN, origin, "uses a variable that it does not set", unvouchable=True))
 
     def touch(self, effect: Effect, path: str, cwd: str) -> None:
         """Record `effect` at each place where `path` may lead."""
@@ -105,8 +118,17 @@ class Trace:
             detail = f"{verb} {shown(path)}, a path {why_unknown(named)}"
             unknown = effect._replace(kind=Kind.UNKNOWN, detail=detail, selection=None, unvouchable=True)
             self.effects.append(unknown._replace(alarming=effect.kind in _CHANGES))
+            self._touch_known_ending(effect, named)
             if effect.kind not in _VERBS and effect.kind not in _CHANGES:
                 self.effects.append(effect)
+
+    def _touch_known_ending(self, effect: Effect, named: str) -> None:
+        """In whatever folder it lies, a path may end in a secret's name, in git's files or in the client's."""
+        ending = "/".join(reversed(list(takewhile(is_known, reversed(named.split("/"))))))
+        path = os.path.normpath(f"/\u2026/{ending}")
+        is_guarded = effect.kind in _CHANGES and re.search(r"/\.(git|claude)(/|$)", path)
+        if is_guarded or (effect.kind in FILE_KINDS and effect.kind is not Kind.LIST and is_secret(path)):
+            self.effects.append(effect._replace(path=path, named=path, selection=None))
 
     def _suffix(self, named: str, cwd: str | None) -> str | None:
         """The text that follows a search's result in a path, if the path can be judged."""
@@ -126,7 +148,8 @@ class Trace:
         else:
             named = reals[0]
         self.effects += (effect._replace(path=real, named=named) for real in reals)
-        if effect.kind in (Kind.DELETE, Kind.REPLACE) and any(is_within(reals[0], tree) for tree in self.unsaved_trees):
+        trees = self.unsaved_trees if effect.kind in (Kind.DELETE, Kind.REPLACE) else ()
+        if any(is_within(reals[0], tree) and not is_build_output(reals[0][len(tree) :]) for tree in trees):
             self.effects.append(Effect(Kind.DISCARD, effect.origin, "may remove work that was just taken from a stash"))
         if effect.selection is not None or effect.kind in (Kind.DELETE, Kind.REPLACE):
             self._touch_arrivals(effect, reals)

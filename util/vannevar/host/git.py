@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -18,9 +18,10 @@ _NO_SUCH_REVISION = re.compile(
     rb"revision|object|commits yet|merge base|symmetric|outside repo|usage|log for|upstream|such path"
 )
 _MOST_REMEMBERED = 256
+_LARGEST_REMEMBERED = 1000
 _MOST_PATHSPECS = 100
 # Answers that depend on the index alone, by repository and question.
-_remembered: dict[tuple[str, str], tuple[tuple[int, ...], frozenset[str]]] = {}
+_remembered: dict[tuple[str, Hashable], tuple[tuple[int, ...], frozenset[str]]] = {}
 
 
 def find_repository(host: Host, path: str) -> Repository | None:
@@ -68,14 +69,17 @@ class Repository:
         """Whether git tracks the file, or any file in the folder, in any letter case."""
         relative = self._relative(path).lower()
         top = relative.partition("/")[0] if relative.startswith(".") else relative
-        tracked = self._from_index(top, "--", f":(literal,icase){top}")
+        tracked = self._while_index_stands(
+            top, lambda: map(str.lower, self._names("ls-files", "-z", f":(literal,icase){top}"))
+        )
         return relative in tracked or any(is_within(name, relative) for name in tracked)
 
     def tracked(self, paths: Sequence[str]) -> set[str]:
         return set(self._absolute(self._names("ls-files", "-z", *self._pathspecs(paths)))) if paths else set()
 
     def tracked_secrets(self) -> list[str]:
-        return sorted(filter(is_secret, self._absolute(self._from_index(""))))
+        suspects = self._while_index_stands("", lambda: filter(_may_be_secret, self._names("ls-files", "-z")))
+        return sorted(filter(is_secret, self._absolute(suspects)))
 
     def saved_files(self, paths: Sequence[str]) -> set[str]:
         """The files at or under `paths` whose present content is committed."""
@@ -108,8 +112,15 @@ class Repository:
         output = self._run(subcommand, *quiet, *unformatted, *arguments, cwd=cwd, may_fail=True)
         return list(self._absolute(name.strip("\n") for name in output.split("\0") if name))
 
-    def _from_index(self, question: str, *pathspec: str) -> frozenset[str]:
-        """Tracked names: in lower case under a pathspec, or without one those that may be secrets."""
+    def has_stored(self, path: str, content: bytes) -> bool:
+        """Whether this content, which is the file's, was ever added or fetched under any name."""
+
+        def ask() -> list[str]:
+            return self._run("cat-file", "--batch-check", stdin=self._run("hash-object", "--", path).encode()).split()
+
+        return "blob" in self._while_index_stands(content, ask)
+
+    def _while_index_stands(self, question: Hashable, ask: Callable[[], Iterable[str]]) -> frozenset[str]:
         try:
             status = os.stat(f"{self._git_folder}/index")
         except FileNotFoundError:
@@ -118,9 +129,8 @@ class Repository:
         known = _remembered.get((self.root, question))
         if known and known[0] == stamp:
             return known[1]
-        names = self._names("ls-files", "-z", *pathspec)
-        answer = frozenset(map(str.lower, names) if pathspec else filter(_may_be_secret, names))
-        if has_settled(status) and len(answer) < 1000:
+        answer = frozenset(ask())
+        if has_settled(status) and len(answer) < _LARGEST_REMEMBERED:
             if len(_remembered) >= _MOST_REMEMBERED:
                 _remembered.clear()
             _remembered[self.root, question] = stamp, answer
@@ -157,7 +167,7 @@ class Repository:
         program = shutil.which("git", path=search_path)
         if not program:
             raise HostError("git is not on the PATH")
-        settings = (*_INERT, *(self._no_filters if arguments[0] in ("status", "diff") else ()))
+        settings = (*_INERT, *(self._no_filters if arguments[0] in ("status", "diff", "hash-object") else ()))
         environment = {name: value for name, value in given.items() if name in ("HOME", "XDG_CONFIG_HOME")}
         self._host.check_time()
         try:

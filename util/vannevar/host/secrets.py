@@ -17,12 +17,14 @@ _SECRET_NAMES = rf"""
 """
 # These are as often public certificates or plain settings, so their content decides.
 _SUSPECT_NAMES = (
-    r".+\.(pem|asc|tfvars)|[\w-]+[_-](key|rsa|ecdsa|ed25519)|\.npmrc|\.yarnrc(\.yml)?|credentials|auth\.json"
+    r".+\.(pem|asc|tfvars)|[\w-]+[_-](key|rsa|ecdsa|ed25519)|\.npmrc|\.yarnrc(\.yml)?|credentials"
+    r"|(auth|token|key|.*[_-]key|.*adminsdk.*)\.(json|txt|properties)|priv(ate)?key"
 )
 SECRET_OR_SUSPECT_NAME = re.compile(f"{_SECRET_NAMES}|{_SUSPECT_NAMES}", re.VERBOSE | re.IGNORECASE | re.DOTALL)
 _SUSPECT_NAME = re.compile(_SUSPECT_NAMES, re.IGNORECASE | re.DOTALL)
 _PUBLIC_NAME = re.compile(
-    r".*[._-](example|sample|template|tmpl|dist|schema|pub)(\.(env|json|ya?ml))?|(example|sample)\.env|\.env\.d\.ts",
+    r".*[._-](example|sample|template|tmpl|dist|schema|pub)(\.(env|json|ya?ml))?|(example|sample)\.env"
+    r"|\.env\.d\.ts|\.secrets\.baseline|id_.*\.(py|go|rs|[jt]s|rb|java|c|h|md)",
     re.I,
 )
 _STORE = re.compile(
@@ -32,6 +34,10 @@ _STORE = re.compile(
       | ^(/private)?/etc/(g?shadow-?|master\.passwd)$ | ^/proc/.*/environ$ | ^/(var/)?run/secrets(/|$)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_IN_SECRETS_FOLDER = re.compile(r"/secrets/(?!README|LICENSE|Makefile|BUILD)[^/.]+(\.(txt|json|ya?ml))?$")
+_PRIVATE_KEY = re.compile(rb"-----BEGIN [A-Z ]*PRIVATE KEY-----(\\[nr]|\s)+[A-Za-z0-9+/]{40}")
+_DATA_FILE = re.compile(r".*/[^/.]+(\.(json|txt|ya?ml|crt|cer))?")
+_LARGEST_KEY_FILE = 32_000
 _CREDENTIAL = re.compile(
     rb"""PRIVATE\ KEY | ://[^/\s:@]+:[^/\s@$]+@ | ://\w{20,}@ | extraheader
        | (_auth|token|password|secret|_key|oauth)\w*["']?\s*[=:]\s*["']?[^\s"'$]""",
@@ -39,7 +45,7 @@ _CREDENTIAL = re.compile(
 )
 # Folders in which a file of any name may be a secret.
 STORE_FOLDERS = frozenset(
-    ".ssh .aws .gnupg .kube .azure .secrets .password-store .config .docker .codex .gem .m2".split()
+    ".ssh .aws .gnupg .kube .azure .secrets .password-store .config .docker .codex .gem .m2 secrets".split()
 )
 
 
@@ -49,11 +55,21 @@ def is_secret(path: str) -> bool:
         return not name.endswith(".pub")
     if path.lower().endswith(("/.git/config", "/.gitconfig")):
         return _holds_credential(path, if_absent=False)
-    if not SECRET_OR_SUSPECT_NAME.fullmatch(name) or _PUBLIC_NAME.fullmatch(name):
+    if not SECRET_OR_SUSPECT_NAME.fullmatch(name):
+        return bool(_IN_SECRETS_FOLDER.search(path)) and not _PUBLIC_NAME.fullmatch(name) and os.path.isfile(path)
+    if _PUBLIC_NAME.fullmatch(name):
         return False
     if _SUSPECT_NAME.fullmatch(name) and not name.lower().startswith((".env", "id_", "secret")):
         return _holds_credential(path, if_absent=name.lower().endswith((".pem", "credentials")))
     return True
+
+
+def holds_private_key(path: str) -> bool:
+    """A key may go by any name. This opens the file, so it is asked only of one that a call names."""
+    try:
+        return bool(_DATA_FILE.fullmatch(path) and _PRIVATE_KEY.search(read_bytes(path, _LARGEST_KEY_FILE)))
+    except OSError:
+        return False
 
 
 def _holds_credential(path: str, if_absent: bool) -> bool:

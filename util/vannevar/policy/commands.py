@@ -8,6 +8,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from vannevar.commands.synonyms import usual_spelling
 from vannevar.effects import Effect, Invocation, Kind
 from vannevar.host import is_within
 from vannevar.policy.places import Places
@@ -54,17 +55,21 @@ def approves_command(pattern: Pattern, command: Invocation, places: Places) -> b
 
 
 def catches_command(pattern: Pattern, command: Invocation) -> bool:
-    """Whether an ask or deny pattern applies. It sees through the program's folder, and options in any order."""
-    if not command.argv or not _same_word(os.path.basename(pattern.words[0]), os.path.basename(command.argv[0])):
+    """Whether an ask or deny pattern applies. It sees through folders, synonyms and the order of options."""
+    if not command.argv:
         return False
-    rest = pattern._replace(words=pattern.words[1:])
-    readings = (command.argv[1:], command.head[1:] + command.rest)
-    if any(_starts(rest, words) for words in readings):
+    wanted = (os.path.basename(pattern.words[0]), *pattern.words[1:])
+    readings = {(os.path.basename(command.argv[0]), *command.argv[1:]), command.head + command.rest} - {()}
+    pairs = {(spell(wanted), spell(words)) for words in readings for spell in (tuple, usual_spelling)}
+    return any(_catches(pattern._replace(words=words), command, given) for words, given in pairs)
+
+
+def _catches(pattern: Pattern, command: Invocation, words: Sequence[str]) -> bool:
+    if _starts(pattern, words):
         return True
-    options = [word for word in rest.words if word.startswith("-")]
-    operands = [word for word in rest.words if not word.startswith("-")]
-    has_options = all(_has_option(command, option) for option in options)
-    return pattern.open_ended and has_options and any(_among_options(operands, words) for words in readings)
+    operands = [word for word in pattern.words if not word.startswith("-")]
+    has_options = all(_has_option(command, word) for word in pattern.words if word.startswith("-"))
+    return pattern.open_ended and has_options and _among_options(operands, words)
 
 
 def _has_option(command: Invocation, option: str) -> bool:
@@ -86,7 +91,7 @@ def _among_options(wanted: Sequence[str], words: Sequence[str]) -> bool:
 def approves_effect(pattern: Pattern, effect: Effect, ruling: Ruling, places: Places) -> bool:
     """A pattern approves what its command ordinarily does, and anything graver only by spelling it."""
     origin = effect.origin
-    is_grave = ruling.hazard or (ruling.kind is Kind.UNKNOWN and bool(effect.option))
+    is_grave = _is_grave(effect, ruling)
     vouched = False
     for command in lineage(origin):
         if approves_command(pattern, command, places):
@@ -95,13 +100,17 @@ def approves_effect(pattern: Pattern, effect: Effect, ruling: Ruling, places: Pl
                 if vouched and (names_operand or not (is_grave or effect.unvouchable)):
                     return True
             elif command is origin or origin.argv[0] in pattern.words[1:] or (vouched and not is_grave):
-                spellings = effect.option or origin.head[-1:]
-                is_spelled = not is_grave or _spells(pattern, spellings)
+                is_whole = not pattern.open_ended and command is origin
+                is_spelled = not is_grave or is_whole or _spells(pattern, effect.option)
                 if is_spelled and not effect.unvouchable:
                     return True
         is_link_to_body = command.parent is not None and command.parent.text != command.text
         vouched = command.vouched or (vouched and not is_link_to_body and command.text != origin.text)
     return False
+
+
+def _is_grave(effect: Effect, ruling: Ruling) -> bool:
+    return ruling.hazard or (ruling.kind in (Kind.UNKNOWN, Kind.GIT_REWRITE) and bool(effect.option))
 
 
 def _spells(pattern: Pattern, spellings: Sequence[str]) -> bool:
@@ -126,7 +135,7 @@ def narrowest_pattern(effect: Effect, ruling: Ruling) -> str | None:
     is_direct, ending = command is effect.origin, ":*"
     # Further words could turn the read of a general client, such as curl or `gh api`, into a write.
     is_general_client = ruling.kind is Kind.REMOTE_READ and (len(words) == 1 or words[-1] == "api")
-    if is_direct and effect.option and (ruling.kind in HAZARDS or ruling.kind is Kind.UNKNOWN):
+    if is_direct and effect.option and _is_grave(effect, ruling) and effect.option != tuple(words):
         spelled = (at for at, word in enumerate(command.rest) if _spells(Pattern((word,), False), effect.option))
         words += command.rest[: next(spelled, -1) + 1]
         words[:0] = (spelling for spelling in effect.option if re.match(r"\w+=", spelling))

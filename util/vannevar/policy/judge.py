@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from vannevar.effects import FILE_KINDS, PUBLIC_NAME, READING_KINDS, Effect, Invocation, Kind
+from vannevar.host.outputs import is_build_output
+from vannevar.host.secrets import is_secret
 from vannevar.policy import commands
 from vannevar.policy.files import FilePolicy
 from vannevar.policy.paths import LOSSES
@@ -43,8 +45,9 @@ class Judge:
             self._places.host.check_time()
             for decision, pattern, entry in rules:
                 if commands.catches_command(pattern, command):
-                    description = f"matches {entry.value} in {decision}Commands" + f": {entry.message}" * bool(
-                        entry.message
+                    description = (
+                        f"matches {entry.value} in {decision}Commands{_through(command)}"
+                        + f": {entry.message}" * bool(entry.message)
                     )
                     rule = f"{decision}Commands: {entry.value}"
                     yield Finding(
@@ -70,7 +73,9 @@ class Judge:
                     objected_to.add(effect.origin.span)
                 yield finding
         for effect in guesses:
-            if effect.origin.span not in objected_to:
+            # A secret that is really there is a hazard even in a command that asks for another reason.
+            is_secret_there = effect.path and self._places.host.exists(effect.path) and is_secret(effect.path)
+            if is_secret_there or effect.origin.span not in objected_to:
                 yield from (finding for finding in self._findings(effect) if finding.decision != "allow")
 
     def _findings(self, effect: Effect) -> list[Finding]:
@@ -104,7 +109,7 @@ class Judge:
         return Finding(
             PUBLIC_NAME[ruling.kind],
             ruling.decision,
-            ruling.description,
+            ruling.description + _through(origin),
             origin.text,
             origin.span,
             ruling.path,
@@ -136,6 +141,12 @@ class Judge:
         if ruling.absolute:
             return ruling
         allowed = ruling._replace(decision="allow", hazard=False, fix=None)
+        if (
+            ruling.rule == "dotfiles"
+            and _through(effect.origin)
+            and is_build_output(self._places.shown(ruling.path or ""))
+        ):
+            return allowed._replace(rule="a script's own build output")
         # For a place, only "read" and "write" speak: allowing deletes must not open the rest of the disk.
         name = PUBLIC_NAME[ruling.kind]
         if (entry := self._effect_lists["allow"].get(name)) and (not ruling.by_place or name in ("read", "write")):
@@ -182,3 +193,12 @@ class Judge:
         tools = ("Read", "Edit") if ruling.kind in READING_KINDS else ("Edit", "Write")
         is_about_it = rule.tool in tools and ruling.by_place and ruling.path is not None
         return is_about_it and rule.covers_path(ruling.path or "", self._places.home, self._places.launched, base)
+
+
+def _through(command: Invocation) -> str:
+    """Names the script or task that holds a command which the user's own text does not."""
+    *_, outermost = commands.lineage(command)
+    in_body = any(
+        inner.vouched and inner.parent and inner.parent.text != inner.text for inner in commands.lineage(command)
+    )
+    return f" (run by `{' '.join(outermost.argv[:3])}`)" if in_body else ""

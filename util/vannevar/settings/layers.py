@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, Union
 
 from vannevar.host import Host, read_bytes
+from vannevar.host.git import Repository
 from vannevar.host.locations import PROJECT_SETTINGS, global_settings
-from vannevar.settings.document import KEYS, SettingsError, parse_settings
+from vannevar.settings.document import KEYS, SettingsError, checked, parse_json, parse_settings
 from vannevar.settings.trust import is_trusted
 
 DEFAULTS = "defaults"
@@ -59,13 +60,21 @@ def load_settings(host: Host, project: str | None, extra: ExtraSettings | None =
     """`extra` is one more file, or its content, laid over the rest."""
     layers = _file_layer(host, global_settings(host))
     if project:
-        layers += _file_layer(host, f"{project}/{PROJECT_SETTINGS}", may_be_cloned=True)
+        layers += _file_layer(host, _project_file(host, project), may_be_cloned=True)
     if isinstance(extra, Mapping):
         layers.append(_layer("the given settings", json.dumps(dict(extra), default=os.fspath).encode()))
     elif extra is not None:
         path = os.path.abspath(extra)
         layers += _file_layer(host, path) or [Layer(path, {}, "there is no such file")]
     return Settings(layers)
+
+
+def _project_file(host: Host, project: str) -> str:
+    """A linked worktree that has no file of its own shares the main one's, which git does not copy."""
+    own = f"{project}/{PROJECT_SETTINGS}"
+    if not host.exists(f"{project}/.git") or host.is_folder(f"{project}/.git") or host.exists(own):
+        return own
+    return f"{next(iter(Repository(host, project).work_trees()), project)}/{PROJECT_SETTINGS}"
 
 
 def _file_layer(host: Host, path: str, may_be_cloned: bool = False) -> list[Layer]:
@@ -82,4 +91,14 @@ def _layer(source: str, content: bytes) -> Layer:
     try:
         return Layer(source, parse_settings(content))
     except SettingsError as error:
-        return Layer(source, {}, str(error))
+        return Layer(source, _sound_denials(content), str(error))
+
+
+def _sound_denials(content: bytes) -> dict[str, Any]:
+    """A mistake in one key must not turn the file's refusals into prompts."""
+    try:
+        return checked(
+            {key: value for key, value in parse_json(content).items() if key in ("denyCommands", "denyEffects")}
+        )
+    except SettingsError:
+        return {}

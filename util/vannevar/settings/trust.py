@@ -6,7 +6,7 @@ import json
 import os
 
 from vannevar.host import Host, HostError, read_bytes
-from vannevar.host.git import is_tracked
+from vannevar.host.git import find_repository, is_tracked
 from vannevar.host.locations import state_folder
 
 FORMAT_VERSION = 1
@@ -38,14 +38,10 @@ def read_records(host: Host) -> dict[str, str]:
 
 
 def is_trusted(host: Host, path: str, content: bytes) -> bool:
-    """A project's file is the user's own, unless git tracks it or another user owns it; then it must be recorded."""
+    """A project's file is the user's own, unless it came through git or from another user; then it must be recorded."""
     real = host.real_path(path)
     try:
-        # A tracked link or submodule can bring the file in as well.
-        is_cloned = any(is_tracked(host, place) for place in {path, real}) or host.exists(
-            f"{os.path.dirname(path)}/.git"
-        )
-        if not is_cloned and os.stat(real).st_uid in (0, os.getuid()):
+        if not _came_through_git(host, path, real, content) and os.stat(real).st_uid in (0, os.getuid()):
             return True
     except (HostError, OSError):
         pass
@@ -53,3 +49,12 @@ def is_trusted(host: Host, path: str, content: bytes) -> bool:
         return read_records(host).get(real) == digest(content)
     except (OSError, ValueError):
         return False
+
+
+def _came_through_git(host: Host, path: str, real: str, content: bytes) -> bool:
+    # A tracked link or a submodule can bring the file in as well.
+    if any(is_tracked(host, place) for place in {path, real}) or host.exists(f"{os.path.dirname(path)}/.git"):
+        return True
+    # Unstaging is harmless and so approved, and must not turn a clone's file into the user's.
+    repository = find_repository(host, os.path.dirname(real))
+    return repository is not None and repository.has_stored(real, content)

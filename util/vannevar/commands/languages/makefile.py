@@ -127,6 +127,10 @@ class Makefile:
             expanded = [(line, self.expand(line, automatic)) for line in self._lines.get(rule, ())]
             lines = [text for line, text in expanded if not only_forced or _is_forced(line) or _is_forced(text)]
             bodies += [re.sub(r"(?m)(?<!\\\n)^[\s@+-]+", "", line) for line in lines]
+            # A prefix such as $(Q) or $(SUDO) is often empty.
+            bodies += [
+                line.lstrip(f" \t@+-{UNEXPANDED}") for line in lines if line.lstrip(" \t@+-").startswith(UNEXPANDED)
+            ]
             needs += needed
         is_phony = target in self._needs.get(".PHONY", ())
         # Without a recipe of its own, a file may be made by one of make's built-in rules.
