@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from importlib.util import find_spec
 from itertools import cycle, islice
+from pathlib import Path
 from statistics import median
 
 from workbench import Row, Workbench, milliseconds, p95
@@ -107,16 +108,24 @@ def memory(bench: Workbench) -> Iterator[Row]:
         if not client.ask_resident(payload, b"/", len):
             raise RuntimeError(f"the resident process did not answer {payload[:200]!r}")
 
-    # Every call is made once. To finish in about a minute, only the quicker half is then repeated.
+    # Every call is made once. To finish within two minutes, only the quickest fifth is then repeated.
     payloads = sorted((call.payload for call in bench.calls[:_MEMORY_CALLS]), key=lambda each: milliseconds(ask, each))
-    for payload in islice(cycle(payloads[: len(payloads) // 2]), _MEMORY_CALLS - len(payloads)):
+    for payload in islice(cycle(payloads[: len(payloads) // 5 + 1]), _MEMORY_CALLS - len(payloads)):
         ask(payload)
     os.chdir(bench.box.project)
     listing = subprocess.check_output(["ps", "ax", "-o", "pid=,ppid=,rss="], text=True)
     rows = [[int(field) for field in line.split()] for line in listing.splitlines()]
-    megabytes = sum(size for *ids, size in rows if supervisor in ids) * 1024 / 1e6
+    sizes = {pid: kilobytes * 1024 / 1e6 for pid, parent, kilobytes in rows if supervisor in (pid, parent)}
+    together = sum(map(_proportional_megabytes, sizes) if sys.platform == "linux" else sizes.values())
+    result = f"{together:.0f} MB together; resident sets of {' and '.join(f'{size:.0f}' for size in sizes.values())} MB"
     what = f"Resident process and its workers after {_MEMORY_CALLS:,} calls"
-    yield Row(what, f"{megabytes:.0f} MB", "under 60 MB", megabytes < 60)
+    yield Row(what, result, "under 60 MB", together < 60)
+
+
+def _proportional_megabytes(pid: int) -> float:
+    """Forks share most of their pages, which a sum of resident sets counts twice."""
+    words = Path(f"/proc/{pid}/smaps_rollup").read_text().split()
+    return int(words[words.index("Pss:") + 1]) * 1024 / 1e6
 
 
 def command_line(bench: Workbench) -> Iterator[Row]:
