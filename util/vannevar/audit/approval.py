@@ -30,6 +30,7 @@ class Approval(NamedTuple):
 
 _AUTO, _USER = Approval("auto", prompted=False), Approval("user", prompted=True)
 _REJECTED, _BLOCKED = Approval("denied", prompted=True), Approval("denied", prompted=False)
+_QUICK, _SLOW = _AUTO._replace(guessed=True), _USER._replace(guessed=True)
 
 
 def hook_decision(attachment: Mapping[str, Any]) -> str:
@@ -66,7 +67,7 @@ def approval_of(
         return _AUTO
     start, end = parse_time(requested), parse_time(str(record.get("timestamp")))
     was_slow = start is not None and end is not None and (end - start).total_seconds() >= threshold
-    return Approval("user" if was_slow else "auto", prompted=was_slow, guessed=True)
+    return _SLOW if was_slow else _QUICK
 
 
 def parse_time(timestamp: str) -> datetime | None:

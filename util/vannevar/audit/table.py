@@ -8,6 +8,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -119,6 +120,7 @@ def _number(cells: Mapping[str, str], name: str) -> int:
     return int(whole[1] or 0)
 
 
+@lru_cache(maxsize=64)  # most rows share their folders
 def _cell(text: str) -> str:
     text = _TO_ESCAPE.sub(lambda found: _ESCAPES.get(found[0]) or f"\\u{ord(found[0]):04x}", text)
     return f"'{text}" if _NOT_TEXT.match(text) else text

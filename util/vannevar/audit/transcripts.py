@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from vannevar.audit.approval import Approval, approval_of, hook_decision
 
-_BUFFER_BYTES = 1 << 18
+_BUFFER_BYTES = 1 << 17
 _NAMES_BASH = re.compile(rb'Bash"(?<="Bash")')  # a rare first byte makes the search twice as fast
 _MODE_WITHIN_BYTES = 1024  # of the line's end, since the field follows the prompt's text
 _MOST_WAITING = 8  # with more calls unanswered, parsing every result is cheaper than searching for each id
