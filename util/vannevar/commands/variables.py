@@ -14,12 +14,13 @@ _SHELL = re.compile(
     r"""PATH|HOME|PWD|OLDPWD|IFS|CDPATH|ENV|BASH\w*|SHELLOPTS|GLOBIGNORE|GLOBSORT|EXECIGNORE|POSIXLY_CORRECT|PS[0-4]
     |PROMPT\w*|FUNCNAME|FPATH|ZDOTDIR|ZSH_\w+|(READ)?NULLCMD|TMPPREFIX|ARGV0|STTY|MODULE_PATH|HISTFILE|E?[UG]ID|USERNAME
     |RANDOM|SRANDOM|LINENO|PPID|PIPESTATUS|DIRSTACK|path|cdpath|fpath|module_path|argv|pipestatus|dirstack|histchars
-    |options|commands|functions|aliases|galiases|saliases|nameddirs|watch""",
+    |options|commands|functions|aliases|galiases|saliases|nameddirs|watch|HISTCHARS|KEYBOARD_HACK|ARGC|GROUPS""",
     re.VERBOSE,
 )
 # The shell evaluates what is assigned to these as arithmetic.
 _INTEGERS = re.compile(
     r"SECONDS|OPTIND|COLUMNS|LINES|SHLVL|HISTCMD|HISTSIZE|SAVEHIST|MAILCHECK|FUNCNEST|KEYTIMEOUT|LISTMAX"
+    r"|ERRNO|TRY_BLOCK_(ERROR|INTERRUPT)"
 )
 _HARMLESS = re.compile(
     r"""GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL|DATE)|GIT_(TERMINAL_PROMPT|OPTIONAL_LOCKS|MERGE_AUTOEDIT|CONFIG_NOSYSTEM)
