@@ -17,6 +17,7 @@ EXCESSES = {
     "levels of nesting, in wrappers": "env " * 5000 + "ls",
     "levels of nesting, in calls": ":() { : | : & }; :",
     "commands": ":;" * (limits.COMMANDS + 1),
+    "commands, keywords and operators in one compound command": "ls|" * limits.COMPOUND_TOKENS + "ls",
     "words from braces": "echo " + "{a,b}" * 40,
     "words from braces, in a range": "echo {1..999999999}",
     "arguments": "a=(x y);" + 'a=("${a[@]}" "${a[@]}");' * 60,

@@ -5,6 +5,7 @@ SCRIPT_BYTES = 1_000_000
 NESTING = 40
 COMMANDS = 25_000
 PIECES = 100_000  # words, and the quotes and expansions in them
+COMPOUND_TOKENS = 4_000  # commands, keywords and operators in one pipeline, loop, function or the like
 ARGUMENTS = 20_000
 PATH_CHARACTERS = 4_096
 BRACE_WORDS = 4_096

@@ -101,6 +101,10 @@ class Analysis(Trace):
             self.touch(Effect(Kind.LIST, context.origin), folder, context.cwd)
         return found
 
+    def is_untouched(self, path: str, context: Context) -> bool:
+        named = os.path.join(context.cwd, path)
+        return is_known(named) and not (self.revision() and any(map(self.was_changed, self.real_paths(named))))
+
     def sourced(self, path: str, context: Context) -> str | None:
         call = Call(self, context._replace(origin=context.origin._replace(head=("source",))), Match(_UNDESCRIBED, ()))
         environment = _ACTIVATION.fullmatch(path)

@@ -15,8 +15,12 @@ _LETTERS = re.compile(r"([a-z])\.\.([a-z])|([A-Z])\.\.([A-Z])")
 _ODD_RANGE = re.compile(r".\.\..(\.\..*)?|[-+0-9]+\.\.[-+0-9.]+", re.DOTALL)
 
 
+def has_braces(word: Word) -> bool:
+    return any(isinstance(part, Text) and not part.quoted and "{" in part.value for part in word.parts)
+
+
 def expand_braces(word: Word) -> list[Word]:
-    if not any(isinstance(part, Text) and not part.quoted and "{" in part.value for part in word.parts):
+    if not has_braces(word):
         return [word]
     items: list[_Item] = []
     for part in word.parts:

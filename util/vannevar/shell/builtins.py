@@ -5,13 +5,25 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from vannevar.effects import Kind
 from vannevar.shell import conditions
-from vannevar.shell.state import UNSET, Outcome, State, join
+from vannevar.shell.jumps import Way
+from vannevar.shell.state import FOLDER_STACK, UNSET, Binding, Outcome, State, either, join
 from vannevar.shell.tree import DECLARATIONS
-from vannevar.shell.values import ANY, SECRET, UNKNOWN_OUTPUT, WORDS, Stream, blurred, is_known, is_number, sampled
+from vannevar.shell.values import (
+    ANY,
+    SECRET,
+    UNKNOWN_OUTPUT,
+    WORDS,
+    Stream,
+    blurred,
+    is_known,
+    is_number,
+    is_uncounted,
+    sampled,
+)
 from vannevar.shell.world import Context
 
 if TYPE_CHECKING:
@@ -21,8 +33,6 @@ _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(?:=(.*))?", re.ASCII | re.DOTALL)
 _HARMLESS_FLAGS = re.compile(r"[-+][euxvE]*(o?)")
 _HARMLESS_OPTIONS = frozenset({"pipefail", "errexit", "nounset", "xtrace", "errtrace", "verbose"})
-_FOLDER_STACK = "pushd stack"  # a name that no shell variable can have
-_READ_ONLY = "readonly "
 
 
 class Builtin(NamedTuple):
@@ -43,18 +53,10 @@ class Builtin(NamedTuple):
 
     def unknown(self, detail: str, value: str = "") -> Outcome:
         self.walker.world.unknown(detail, self.context.origin, value)
-        return _either(self.state.printed(UNKNOWN_OUTPUT))
+        return either(self.state.printed(UNKNOWN_OUTPUT))
 
     def unknown_argument(self, argument: str) -> Outcome:
         return self.unknown(f"gives {self.name} an argument that is not understood", argument)
-
-
-def _either(state: State) -> Outcome:
-    return Outcome(state, state)
-
-
-def is_read_only(name: str, state: State) -> bool:
-    return _READ_ONLY + name in state.variables
 
 
 def _change_folder(call: Builtin) -> Outcome:
@@ -86,8 +88,8 @@ def _change_folder(call: Builtin) -> Outcome:
         folders += places
     moved = state._replace(folders=tuple(dict.fromkeys(folders))).assign("OLDPWD", [(call.context.cwd,)])
     if call.name == "pushd":
-        stacks = state.variables.get(_FOLDER_STACK, UNSET)
-        moved = moved.assign(_FOLDER_STACK, [(call.context.cwd, *stack) for stack in stacks])
+        stacks = state.variables.get(FOLDER_STACK, UNSET)
+        moved = moved.assign(FOLDER_STACK, [(call.context.cwd, *stack) for stack in stacks])
     if call.name == "pushd" or operands == ("-",):
         moved = moved.printed(UNKNOWN_OUTPUT)
     paths = [*folders, *(os.path.join(call.context.cwd, target) for target in targets)]
@@ -97,10 +99,10 @@ def _change_folder(call: Builtin) -> Outcome:
 def _pop_folder(call: Builtin) -> Outcome:
     if call.arguments:
         return call.unknown_argument(call.arguments[0])
-    stacks = call.state.variables.get(_FOLDER_STACK, UNSET)
+    stacks = call.state.variables.get(FOLDER_STACK, UNSET)
     state = call.state.printed(UNKNOWN_OUTPUT)
     popped = [
-        state._replace(folders=stack[:1]).assign(_FOLDER_STACK, [stack[1:]]).assign("OLDPWD", [(call.context.cwd,)])
+        state._replace(folders=stack[:1]).assign(FOLDER_STACK, [stack[1:]]).assign("OLDPWD", [(call.context.cwd,)])
         for stack in stacks
         if stack
     ]
@@ -123,20 +125,22 @@ def _declare(call: Builtin) -> Outcome:
         if not match or (match[2] and (match[2][0] == "(" or ("a" in flags and not is_known(match[2])))):
             return call.unknown_argument(word)
         name, value = match.groups()
-        is_local = call.name not in ("export", "readonly") and call.walker.make_local(name)
+        is_local = call.name not in ("export", "readonly") and call.walker.make_local(name, state)
         if value is not None:
-            assigned = call.walker.assign(state, name, [(value,)], exported, call.context)
+            assigned = call.walker.assign_text(state, name, [value], call.context, exported)
             # Outside a function `local` fails in bash and works in zsh.
             state = assigned if is_local or call.name != "local" else join(state, assigned) or assigned
         elif exported:
-            state = call.walker.assign(state, name, state.lookup(name), exported, call.context)
+            state = call.walker.assign(state, name, state.lookup(name), call.context, exported)
         elif is_local:
-            state = call.walker.assign(state, name, [(), ("",), *state.variables.get(name, ())], False, call.context)
+            state = call.walker.assign(state, name, [(), ("",), *state.variables.get(name, ())], call.context)
         elif call.name != "readonly":
             return call.unknown(f"prints ${name} in zsh", blurred(sum(state.lookup(name), ())))
         if call.name == "readonly" or "r" in flags:
-            state = state.assign(_READ_ONLY + name, UNSET)
-    return _either(state)
+            state = state.marked("readonly", name)
+        if "a" in flags:
+            state = state.marked("array", name)
+    return either(state)
 
 
 def _unset(call: Builtin) -> Outcome:
@@ -146,45 +150,47 @@ def _unset(call: Builtin) -> Outcome:
             return call.unknown_argument(name)
         # In a function it may uncover an outer variable of the same name.
         bindings = [(), (ANY,)] if call.walker.in_function else UNSET
-        state = call.walker.assign(state, name, bindings, False, call.context, values=[""])
-    return _either(state)
+        state = call.walker.assign(state, name, bindings, call.context)
+    return either(state)
 
 
 def _set(call: Builtin) -> Outcome:
-    words = list(call.arguments)
+    words, state = list(call.arguments), call.state
     if not words:
         return call.unknown("prints every variable", SECRET)
     while words:
         word = words.pop(0)
         if word == "--":
-            return _either(call.state.assign("@", [tuple(words)]))
+            return Outcome(state.assign("@", [tuple(words)]), None)
         flags = _HARMLESS_FLAGS.fullmatch(word)
-        if not flags or len(word) == 1 or (flags[1] and (not words or words.pop(0) not in _HARMLESS_OPTIONS)):
+        option = words.pop(0) if flags and flags[1] and words else ""
+        if not flags or len(word) == 1 or (flags[1] and option not in _HARMLESS_OPTIONS):
             return call.unknown("changes how the shell reads later commands")
-    return _either(call.state)
+        state = state.marked("errexit") if "e" in word or option == "errexit" else state
+        state = state.marked("nounset") if "u" in word or option == "nounset" else state
+    return either(state)
 
 
 def _shift(call: Builtin) -> Outcome:
     if len(call.arguments) > 1 or not all(word.isascii() and word.isdigit() for word in call.arguments):
         return call.unknown_argument(call.arguments[-1])
     count = int(call.arguments[0]) if call.arguments else 1
-    lists = [
-        (blurred(words) + WORDS,)
-        if WORDS in "".join(words[:count])
-        else words[count:]
-        if count <= len(words)
-        else words
-        for words in call.state.lookup("@")
-    ]
-    return _either(call.state.assign("@", lists))
+    return either(call.state.assign("@", [_shifted(words, count) for words in call.state.lookup("@")]))
+
+
+def _shifted(words: Binding, count: int) -> Binding:
+    if any(map(is_uncounted, words[:count])):
+        return (blurred(words) + WORDS,)
+    return words[count:] if count <= len(words) else words
 
 
 def _read(call: Builtin) -> Outcome:
     words, flags = list(call.arguments), ""
     while words and re.fullmatch(r"-r?d?", words[0]):
         flags += words.pop(0)
-        if flags.endswith("d") and words:
-            flags += "?" if words.pop(0) else ""
+        # A delimiter other than NUL would leave part of a line for the next reader.
+        if flags.endswith("d") and words and (delimiter := words.pop(0)):
+            return call.unknown_argument(delimiter)
     names = words or ["REPLY"]
     if not all(map(_IDENTIFIER.fullmatch, names)):
         return call.unknown_argument(" ".join(names))
@@ -201,8 +207,8 @@ def _read(call: Builtin) -> Outcome:
         values = list(lines) if is_search else [blurred(lines)]
     succeeded = failed = call.state
     for name in names:
-        succeeded = call.walker.assign(succeeded, name, [(value,) for value in values or [""]], False, call.context)
-        failed = failed.assign(name, [("",), *succeeded.lookup(name)])
+        succeeded = call.walker.assign_text(succeeded, name, values or [""], call.context)
+        failed = call.walker.assign_text(failed, name, ["", *values], call.context)
     return Outcome(succeeded, failed)
 
 
@@ -210,7 +216,13 @@ def _jump(call: Builtin) -> Outcome:
     # zsh evaluates the argument as arithmetic.
     if len(call.arguments) > 1 or not all(map(is_number, call.arguments)):
         return call.unknown_argument(call.arguments[-1])
-    return call.walker.jump(call.name, call.state, is_sure=call.name in ("exit", "return") or not call.arguments)
+    way, jumps = cast(Way, call.name), call.walker.jumps
+    outcome = jumps.take(way, call.state, is_sure=way in ("exit", "return") or not call.arguments)
+    # zsh stops if there is nothing to leave, and bash leaves every loop at `continue 0`.
+    jumps.may_take("abort", outcome.failed)
+    if way == "continue" and call.arguments:
+        jumps.may_take("break", outcome.failed)
+    return outcome
 
 
 def _test(call: Builtin) -> Outcome:
@@ -218,14 +230,20 @@ def _test(call: Builtin) -> Outcome:
     operands = conditions.operands(words)
     for path in operands.paths:
         call.walker.world.redirected(Kind.LIST, path, call.context)
-    return _either(call.state) if operands.understood else call.unknown_argument(ANY)
+    return either(call.state) if operands.understood else call.unknown_argument(ANY)
 
 
 def _evaluate(call: Builtin) -> Outcome:
     text = " ".join(call.arguments)
     if (program := sampled(text)) is None or text.startswith("-"):
         return call.unknown("runs text as commands", text)
-    return call.walker.walk_text(program, call.context)
+    return _walk_text(call, program, call.state)
+
+
+def _walk_text(call: Builtin, text: str, state: State, vouched: bool = False) -> Outcome:
+    with call.walker.jumps.catching("abort", "error") as stopped:
+        outcome = call.walker.walk_text(text, call.context._replace(state=state), vouched)
+    return Outcome(outcome.succeeded, join(outcome.failed, *stopped))
 
 
 def _source(call: Builtin) -> Outcome:
@@ -233,13 +251,12 @@ def _source(call: Builtin) -> Outcome:
         return call.unknown_argument(" ".join(call.arguments))
     text = call.walker.world.sourced(call.arguments[0], call.context)
     if text is None:
-        return _either(call.state)
+        return either(call.state)
     state = call.state.assign("BASH_SOURCE", [call.arguments, ()])
-    with call.walker.catching("return") as returned:
-        outcome = call.walker.walk_text(text, call.context._replace(state=state), vouched=True)
+    with call.walker.jumps.catching("return") as returned:
+        outcome = _walk_text(call, text, state, vouched=True)
     ended = join(outcome.either, *returned)
-    ended = ended and ended.assign("BASH_SOURCE", call.state.lookup("BASH_SOURCE"))
-    return Outcome(ended, ended)
+    return either(ended and ended.assign("BASH_SOURCE", call.state.lookup("BASH_SOURCE")))
 
 
 def _trap(call: Builtin) -> Outcome:
@@ -247,17 +264,17 @@ def _trap(call: Builtin) -> Outcome:
     if program is None or not set(call.arguments[1:]) <= {"EXIT", "0", "INT", "TERM", "HUP"}:
         return call.unknown("runs text as commands", " ".join(call.arguments))
     call.walker.at_exit(program if program != "-" else "", call.context)
-    return _either(call.state)
+    return either(call.state)
 
 
 def _run_builtin(call: Builtin) -> Outcome:
     """`command` and `builtin` skip functions. In zsh `command cd` is not the builtin, and changes nothing."""
     words = call.arguments[call.arguments[:1] == ("--",) :]
     if not words or words[0].startswith("-"):
-        return _either(call.state.printed(call.walker.world.run(call.context)))
+        return either(call.state.printed(call.walker.world.run(call.context)))
     origin = call.context.origin._replace(argv=words, head=(), parent=call.context.origin)
     outcome = call.walker.execute(call.context._replace(origin=origin), skip_functions=True)
-    return _either(join(outcome.either, call.state) or call.state)
+    return either(join(outcome.either, call.state) or call.state)
 
 
 def _succeed(call: Builtin) -> Outcome:
@@ -274,7 +291,7 @@ def _print_folder(call: Builtin) -> Outcome:
 
 def _wait(call: Builtin) -> Outcome:
     is_plain = all(is_number(word.removeprefix("%")) for word in call.arguments)
-    return _either(call.state) if is_plain else call.unknown_argument(call.arguments[-1])
+    return either(call.state) if is_plain else call.unknown_argument(call.arguments[-1])
 
 
 BUILTINS: dict[str, Callable[[Builtin], Outcome]] = {

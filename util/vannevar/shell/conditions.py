@@ -1,12 +1,21 @@
-"""`test`, `[` and `[[`: which operands are looked up as files, and which the shell evaluates."""
+"""`test`, `[`, `[[` and `((`: which operands are looked up as files, and which the shell evaluates."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from vannevar.shell.values import WORDS, may_be_option
+from vannevar.effects import Kind
+from vannevar.shell import tree
+from vannevar.shell.expansion import Expander
+from vannevar.shell.pieces import combinations
+from vannevar.shell.state import Outcome, State, either
+from vannevar.shell.values import NUMBER, WORDS, blurred, may_be_option
+from vannevar.shell.world import Context
+
+if TYPE_CHECKING:
+    from vannevar.shell.walker import Walker
 
 _FILE_TESTS = frozenset("-a -b -c -d -e -f -g -h -k -p -r -s -u -w -x -G -L -N -O -S".split())
 _TEXT_TESTS = frozenset({"-n", "-z", "-o"})
@@ -50,3 +59,36 @@ def operands(words: Sequence[str]) -> Operands:
             understood &= not (following and following[0] not in ("&&", "||") and may_be_option(word))
             at, after_test = at + 1, True
     return Operands(paths, numbers, understood)
+
+
+def condition(walker: Walker, node: tree.Condition, state: State) -> Outcome:
+    def visit(context: Context, expander: Expander) -> Outcome:
+        readings = combinations([[(text.replace(WORDS, ""),) for text in expander.text(word)] for word in node.words])
+        for words in readings:
+            found = operands(words)
+            for path in found.paths:
+                walker.world.redirected(Kind.LIST, path, context)
+            for number in found.numbers:
+                expander.check_arithmetic(number)
+            if not found.understood:
+                expander.unknown("tests something that is not understood")
+        if any(re.search(r"[\[(]", word.raw[1:]) or word.raw == "[" for word in node.words):
+            expander.may_stop("abort")  # zsh refuses a bad pattern
+        ended = expander.state
+        if any(word.raw == "=~" for word in node.words):
+            matched = blurred(word for words in readings for word in words)
+            for name in ("BASH_REMATCH", "match", "MATCH"):
+                ended = ended.assign(name, [(matched + WORDS * (name != "MATCH"),), *ended.earlier(name)])
+            for name in ("mbegin", "mend", "MBEGIN", "MEND"):
+                ended = ended.assign(name, [(NUMBER + WORDS,), *ended.earlier(name)])
+        return either(ended)
+
+    return walker.in_each_folder(node.source, state, visit)
+
+
+def calculation(walker: Walker, node: tree.Calculation, state: State) -> Outcome:
+    def visit(_: Context, expander: Expander) -> Outcome:
+        expander.calculate(node.arithmetic.expression)
+        return either(expander.state)
+
+    return walker.in_each_folder(node.source, state, visit)

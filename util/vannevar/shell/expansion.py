@@ -3,66 +3,50 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from enum import Enum, auto
-from itertools import chain, product
-from math import prod
-from typing import TypeVar
+from collections.abc import Iterable
+from itertools import chain
+from typing import TYPE_CHECKING
 
 from vannevar import limits
-from vannevar.shell import globs
+from vannevar.shell import arithmetic, globs
 from vannevar.shell.braces import expand_braces
-from vannevar.shell.parameters import transformed
-from vannevar.shell.state import Binding, Bindings, State
-from vannevar.shell.tree import Arithmetic, Node, Parameter, Part, ShellSyntaxError, Substitution, Text, Word
+from vannevar.shell.jumps import Way
+from vannevar.shell.parameters import expand_parameter
+from vannevar.shell.pieces import Mode, Pieces, combinations, text_of
+from vannevar.shell.state import UNSET
+from vannevar.shell.tree import Arithmetic, Parameter, Part, ShellSyntaxError, Substitution, Text, Word
 from vannevar.shell.values import (
     ANY,
-    NAME,
     NUMBER,
+    UNKNOWN_OUTPUT,
     WORDS,
     Globbed,
-    Stream,
+    Unordered,
     blurred,
     is_known,
     is_number,
     is_unbounded,
 )
-from vannevar.shell.world import Context, World
+from vannevar.shell.world import Context
 
+if TYPE_CHECKING:
+    from vannevar.shell.walker import Walker
 
-class _Mode(Enum):
-    QUOTED = auto()
-    BARE = auto()  # the user's own unquoted text: a wildcard pattern
-    PARAMETER = auto()  # bash splits it and reads it as a pattern; zsh does neither
-    OUTPUT = auto()  # both split it; only bash reads it as a pattern
-    BREAK = auto()  # between the elements of an array
-
-
-_Item = TypeVar("_Item")
-_Pieces = tuple[tuple[str, _Mode], ...]
+_ODD_HOME = ANY + WORDS
 _BLANKS = re.compile(r"[ \t\n]+")
 _READ_DIFFERENTLY = re.compile(r"[ \t\n*?\[\\]")
 _ASSIGNED_TILDE = re.compile(r"[A-Za-z_]\w*\+?=(.*:)?~", re.ASCII | re.DOTALL)
-_IDENTIFIER = re.compile(r"(?<![\w#])[A-Za-z_]\w*", re.ASCII)
-_CALCULATION = re.compile(f"[\\w\\s{NUMBER}+\\-*/%<>=!~&|^?:,;().]*|\\s*10#[0-9{NUMBER}]+\\s*", re.ASCII)
-_ARITHMETIC_ASSIGNMENT = re.compile(r"\+\+|--|(?<![=!<>])=(?!=)|<<=|>>=")
-
-
-def combinations(choices: Sequence[Sequence[tuple[_Item, ...]]]) -> list[tuple[_Item, ...]]:
-    """Every way to take one tuple from each choice, joined."""
-    limits.check(prod(map(len, choices)), limits.READINGS_PER_COMMAND, "readings of one command")
-    limits.check(sum(max(map(len, choice), default=0) for choice in choices), limits.ARGUMENTS, "arguments")
-    return [tuple(chain.from_iterable(chosen)) for chosen in product(*choices)]
 
 
 class Expander:
     """Expands the words of one command. Expansions can set variables, so `state` may change on the way."""
 
-    def __init__(self, world: World, context: Context, capture: Callable[[Node, State], Stream]) -> None:
-        self._world = world
+    def __init__(self, walker: Walker, context: Context) -> None:
+        self._walker = walker
+        self._world = walker.world
         self._context = context
-        self._capture = capture
         self.state = context.state
+        self.stdin = context.stdin  # what a substitution may read
 
     def arguments(self, words: Iterable[Word]) -> list[tuple[str, ...]]:
         choices: list[list[tuple[str, ...]]] = []
@@ -79,68 +63,93 @@ class Expander:
         """The values of a word that is neither split nor globbed."""
         if word.literal is not None:
             return [word.literal]
-        readings = self._pieces(word, tilde_after_colon=assigned)
-        return list(dict.fromkeys(_joined(text for text, _ in pieces) for pieces in readings))
+        return list(dict.fromkeys(map(text_of, self.pieces(word, tilde_after_colon=assigned))))
 
-    def calculate(self, expression: Word) -> None:
-        for text in self.text(expression):
+    def match_pattern(self, word: Word) -> None:
+        if any(re.search(r"[\[(]", text) for text in self.text(word)):
+            self.may_stop("abort")  # zsh refuses a bad pattern
+
+    def calculate(self, expression: Word) -> list[str]:
+        """The values that it may have."""
+        texts = self.text(expression)
+        for text in texts:
             self.check_arithmetic(text)
+        return [ANY if any(map(arithmetic.may_be_fraction, texts)) else NUMBER]
 
     def check_arithmetic(self, text: str) -> None:
-        """The shell evaluates a variable's value as an expression in turn, and runs what its subscripts hold."""
-        names = _IDENTIFIER.findall(text)
-        if not _CALCULATION.fullmatch(text) or re.search(f"[A-Za-z_]\\w*{NUMBER}", text):
-            self._world.unknown("evaluates text as arithmetic", self._context.origin, text)
-        for name in names:
+        """The shell evaluates a variable's value as an expression in turn."""
+        if not arithmetic.is_plain(text):
+            self.unknown("evaluates text as arithmetic", text)
+            return
+        may_fail = arithmetic.may_fail(text)
+        for name in arithmetic.names(text):
             is_counter = name not in self.state.variables and name.islower() and name not in ("path", "argv")
-            if not is_counter and not all(map(is_number, chain.from_iterable(self.state.lookup(name)))):
-                self._world.unknown(f"evaluates ${name} as arithmetic", self._context.origin)
-        if _ARITHMETIC_ASSIGNMENT.search(text):
-            for name in names:
-                if re.search(
-                    rf"\b{name}\s*(\+\+|--|(<<|>>|\*\*|&&|\|\||[-+*/%&|^])?=(?!=))|(\+\+|--)\s*{name}\b", text
-                ):
-                    self._maybe_assign(name, [NUMBER])
+            bindings = UNSET if is_counter else self.state.lookup(name)
+            if not all(map(is_number, chain(*bindings))):
+                self.unknown(f"evaluates ${name} as arithmetic")
+            may_fail |= any(arithmetic.may_fail(" ".join(binding) or "0") for binding in bindings)
+            if () in bindings and self.state.may_be("nounset"):
+                self.may_stop("abort")
+        for name in arithmetic.assigned_names(text):
+            is_new = () in self.state.variables.get(name, UNSET)
+            self.maybe_assign(name, [ANY if arithmetic.may_be_fraction(text) else NUMBER])
+            self.state = self.state.marked("integer", name) if is_new else self.state
+        if may_fail:
+            self.may_stop("error")
 
-    def _maybe_assign(self, name: str, values: list[str]) -> None:
-        for value in values:
-            self._world.assigned(name, value, False, self._context)
-        earlier = self.state.variables.get(name, ((),) if name.islower() else self.state.lookup(name))
-        self.state = self.state.assign(name, [*earlier, *((value,) for value in values)])
+    def maybe_assign(self, name: str, values: list[str]) -> None:
+        earlier = self.state.earlier(name)
+        assigned = self._walker.assign_text(self.state, name, values, self._context)
+        self.state = assigned.assign(name, [*earlier, *assigned.lookup(name)])
+
+    def may_stop(self, way: Way) -> None:
+        self._walker.jumps.may_take(way, self.state)
+
+    def unknown(self, detail: str, value: str = "") -> None:
+        self._world.unknown(detail, self._context.origin, value)
 
     def _braces(self, word: Word) -> list[Word]:
         try:
             return expand_braces(word)
         except ShellSyntaxError:
-            self._pieces(word)  # for the commands in its substitutions
+            self.pieces(word)  # for the commands in its substitutions
+            if any(isinstance(part, Parameter) and not part.quoted for part in word.parts):
+                self.unknown("has braces that may change the name of a variable")
+            self.may_stop("abort")
             return [Word((Text(ANY + WORDS, True),), word.raw)]
 
     def _fields(self, word: Word, braced: bool) -> list[tuple[str, ...]]:
-        fields: list[tuple[str, ...]] = [("",)] if braced and not word.parts else []  # zsh keeps an empty arm
-        readings = self._pieces(word)
+        fields: list[tuple[str, ...]] = []
+        readings = self.pieces(word)
         if _ASSIGNED_TILDE.match(word.raw):
-            readings += self._pieces(word, tilde_after_colon=True, tilde_after_equals=True)
+            readings += self.pieces(word, tilde_after_colon=True, tilde_after_equals=True)
         for pieces in readings:
             fields += self._split(pieces, as_zsh=False)
-            if any(mode in (_Mode.PARAMETER, _Mode.OUTPUT) and _READ_DIFFERENTLY.search(text) for text, mode in pieces):
+            if any(mode in (Mode.PARAMETER, Mode.OUTPUT) and _READ_DIFFERENTLY.search(text) for text, mode in pieces):
                 fields += self._split(pieces, as_zsh=True)
-        return list(dict.fromkeys(fields))
+        if braced:
+            # zsh keeps an empty arm, and expands braces last, in each word that the other expansions have made.
+            fields += [("",)] * (() in fields)
+            fields += [(blurred(map(text_of, readings)) + WORDS,)] * any(map(_may_be_several_words, readings))
+        # A variable's value that came from a wildcard still counts as such.
+        globbed: dict[str, str] = {text: text for pieces in readings for text, _ in pieces if isinstance(text, Globbed)}
+        return [tuple(globbed.get(field, field) for field in reading) for reading in dict.fromkeys(fields)]
 
-    def _split(self, pieces: _Pieces, as_zsh: bool) -> list[tuple[str, ...]]:
+    def _split(self, pieces: Pieces, as_zsh: bool) -> list[tuple[str, ...]]:
         patterns: list[str | None] = [None]
         for text, mode in pieces:
-            if mode is _Mode.BREAK:
+            if mode is Mode.BREAK:
                 patterns.append(None)
-            elif mode is _Mode.QUOTED or (as_zsh and mode is _Mode.PARAMETER and text):
+            elif mode is Mode.QUOTED or (as_zsh and mode is Mode.PARAMETER and text):
                 patterns[-1] = (patterns[-1] or "") + globs.escape(text)
-            elif mode is _Mode.BARE:
+            elif mode is Mode.BARE:
                 patterns[-1] = (patterns[-1] or "") + text
             else:
                 for index, chunk in enumerate(_BLANKS.split(self._world.reparsed(text))):
                     if index:
                         patterns.append(None)
-                    if "\\" in chunk and not as_zsh and globs.has_wildcard(chunk.replace("\\", "")):
-                        chunk = ANY
+                    if "\\" in chunk and not as_zsh and any(re.search(r"[*?\[]", other) for other, _ in pieces):
+                        chunk = ANY  # in a pattern, bash lets it quote the next character
                     if chunk:
                         chunk = globs.escape(chunk) if as_zsh else chunk.replace("\\", "\\\\")
                         patterns[-1] = (patterns[-1] or "") + chunk + (WORDS if is_unbounded(chunk) else "")
@@ -148,145 +157,94 @@ class Expander:
 
     def _globbed(self, pattern: str) -> list[tuple[str, ...]]:
         literal = globs.unescape(pattern)
-        if re.search(r"[*?\[]", re.sub(r"(?s)\\.", "", pattern)):
-            limits.check(len(pattern), limits.PATH_CHARACTERS, "characters in a glob")
-        if not globs.has_wildcard(pattern):
+        if not re.search(r"[*?\[]", re.sub(r"(?s)\\.", "", pattern)):
             return [(literal,)]
-        if not is_known(pattern):
-            return [(blurred([literal]) + WORDS,)]
-        matches = tuple(map(Globbed, self._world.matches(pattern, self._context._replace(state=self.state))))
-        unmatched = (Globbed(literal),)
-        return [matches or unmatched] if globs.is_exact(pattern) or not matches else [matches, unmatched]
+        limits.check(len(pattern), limits.PATH_CHARACTERS, "characters in a glob")
+        if is_known(pattern) and globs.has_wildcard(pattern):
+            return self._matches(pattern)
+        if pattern != "[":
+            self.may_stop("abort")  # zsh refuses a bad pattern
+        return [(literal if is_known(pattern) else blurred([literal]) + WORDS,)]
 
-    def _pieces(self, word: Word, tilde_after_colon: bool = False, tilde_after_equals: bool = False) -> list[_Pieces]:
-        choices = []
+    def _matches(self, pattern: str) -> list[tuple[str, ...]]:
+        context = self._context._replace(state=self.state)
+        names = self._world.matches(pattern, context)
+        matches: tuple[str, ...] = tuple(map(Unordered if len(names) > 1 else Globbed, names))
+        is_exact = globs.is_exact(pattern) and "**" not in pattern
+        if is_exact and any(self._world.is_untouched(name, context) for name in names):
+            return [matches]
+        self.may_stop("abort")  # as zsh does where nothing matches
+        return [*filter(None, [matches]), (Globbed(globs.unescape(pattern)),)]
+
+    def pieces(self, word: Word, tilde_after_colon: bool = False, tilde_after_equals: bool = False) -> list[Pieces]:
+        choices: list[list[Pieces]] = []
+        modified = None
         for index, part in enumerate(word.parts):
+            if isinstance(part, Parameter) and part.zsh_modified and modified is None:
+                modified = len(choices)
             if isinstance(part, Text) and not part.quoted and "~" in part.value:
                 starts = ["^"] * (index == 0) + ["(?<=:)"] * tilde_after_colon + ["(?<==)"] * tilde_after_equals
                 choices += self._tildes(part.value, starts, ends_word=index + 1 == len(word.parts))
             else:
-                choices.append(self._part(part))
-        return combinations(choices)
+                choices.append(self._part(part, is_whole_word=len(word.parts) == 1))
+        readings = combinations(choices)
+        if "~" in word.raw and (odd := [p for p in readings if _has_odd_tilde(p, tilde_after_colon)]):
+            self.may_stop("abort")
+            readings.append(((blurred(map(text_of, odd)) + WORDS, Mode.QUOTED),))
+        if modified is not None:
+            # zsh takes the text that follows as part of the expansion, so nothing about the word's end is known.
+            self.may_stop("abort")
+            rest = blurred(text_of(pieces) for choice in choices[modified:] for pieces in choice)
+            is_one_word = "@" not in word.raw and all(getattr(part, "quoted", True) for part in word.parts)
+            readings += combinations([*choices[:modified], [((rest + WORDS * (not is_one_word), Mode.QUOTED),)]])
+        return readings
 
-    def _tildes(self, text: str, starts: list[str], ends_word: bool) -> list[list[_Pieces]]:
+    def _tildes(self, text: str, starts: list[str], ends_word: bool) -> list[list[Pieces]]:
         stretches = re.split(f"(?:{'|'.join(starts)})(~[^/:]*)", text) if starts else [text]
-        choices: list[list[_Pieces]] = []
+        choices: list[list[Pieces]] = []
         for index, stretch in enumerate(stretches):
             if index % 2 == 0:
-                choices.append([((stretch, _Mode.BARE),) if stretch else ()])
+                choices.append([((stretch, Mode.BARE),) if stretch else ()])
                 continue
             following = stretches[index + 1][:1]
-            is_home = stretch == "~" and (following == "/" or (not following and ends_word))
-            homes = chain.from_iterable(self.state.lookup("HOME")) if is_home else [ANY]
-            choices.append([((home, _Mode.QUOTED),) for home in homes] or [((ANY, _Mode.QUOTED),)])
+            if stretch == "~" and (following == "/" or (not following and ends_word)):
+                choices.append([(("".join(home) if home else ANY, Mode.QUOTED),) for home in self.state.lookup("HOME")])
+            else:
+                self.may_stop("abort")  # zsh refuses a user that does not exist
+                is_plain = (ends_word or following) and not globs.has_wildcard(stretch)
+                choices.append([((ANY if is_plain else _ODD_HOME, Mode.QUOTED),)])
         return choices
 
-    def _part(self, part: Part) -> list[_Pieces]:
+    def _part(self, part: Part, is_whole_word: bool) -> list[Pieces]:
         if isinstance(part, Text):
-            return [((part.value, _Mode.QUOTED if part.quoted else _Mode.BARE),)]
+            return [((part.value, Mode.QUOTED if part.quoted else Mode.BARE),)]
         if isinstance(part, Parameter):
-            return self._parameter(part)
+            return expand_parameter(part, self, is_whole_word)
         if isinstance(part, Arithmetic):
-            self.calculate(part.expression)
-            return [((NUMBER, _Mode.QUOTED),)]
-        output = self._capture(part.body, self.state)
+            return [((value, Mode.QUOTED),) for value in self.calculate(part.expression)]
         if isinstance(part, Substitution):
-            return [((value, _Mode.QUOTED if part.quoted else _Mode.OUTPUT),) for value in output.captured()]
-        return [((self._world.pipe(output), _Mode.QUOTED),)]
-
-    def _parameter(self, part: Parameter) -> list[_Pieces]:
-        bindings = self._selected(part)
-        arguments = self._pieces(part.argument) if part.argument else []
-        mode = _Mode.QUOTED if part.quoted else _Mode.PARAMETER
-        if part.operator == "length":
-            return [((NUMBER, _Mode.QUOTED),)]
-        if part.operator.lstrip(":") in ("-", "=", "+", "?"):
-            return self._defaulted(part, bindings, arguments, mode)
-        if part.operator:
-            patterns = [_joined(globs.escape(t) if m is _Mode.PARAMETER else t for t, m in a) for a in arguments]
-            if part.operator == ":":
-                for pattern in patterns:
-                    self.check_arithmetic(pattern)
-            # Quoting inside the braces decides what is a wildcard, and shells disagree on it.
-            is_plain = part.argument is not None and not re.search(r"""[\\"'$`]""", part.argument.raw)
-            is_sliced_list = part.operator == ":" and (part.name in "@*" or part.subscript is not None)
-            bindings = tuple(
-                (blurred(binding) + WORDS,)
-                if is_sliced_list or len(binding) > 1
-                else tuple(
-                    transformed(value, part.operator, pattern if is_plain else pattern + ANY) for value in binding
-                )
-                for binding in bindings
-                for pattern in patterns
-            )
-        readings = [_as_pieces(binding, mode, self._is_list(part)) for binding in bindings]
-        if part.zsh_modified:
-            # zsh may also swallow the text that follows, so nothing about the word's end is known.
-            readings.append(((blurred(chain.from_iterable(bindings)), _Mode.QUOTED),))
-        return list(dict.fromkeys(readings))
-
-    def _defaulted(self, part: Parameter, bindings: Bindings, arguments: list[_Pieces], mode: _Mode) -> list[_Pieces]:
-        action = part.operator[-1]
-        # An unquoted default is split like a value, except for what is quoted inside it.
-        words = [tuple((text, mode if m is _Mode.BARE else m) for text, m in pieces) for pieces in arguments]
-        words += [pieces for pieces in arguments if not part.quoted]
-        if action == "=":
-            values = [_joined(text for text, _ in pieces) for pieces in arguments]
-            self._maybe_assign(part.name, values)
-            words = [((value, mode),) for value in values]
-        readings: list[_Pieces] = []
-        for binding in bindings:
-            text = "".join(binding)
-            is_absent = not text if part.operator[0] == ":" else not binding
-            in_doubt = is_unbounded(text) or text == NAME or len(binding) > 1
-            nothing = _as_pieces((), mode, is_list=False)
-            if is_absent or in_doubt:
-                readings += [nothing] if action in "+?" else [nothing + pieces for pieces in words]
-            if not is_absent or in_doubt:
-                value = _as_pieces(binding, mode, self._is_list(part))
-                readings += [nothing + pieces for pieces in words] if action == "+" else [value]
-        return list(dict.fromkeys(readings))
-
-    @staticmethod
-    def _is_list(part: Parameter) -> bool:
-        selector = part.subscript.raw if part.subscript else part.name
-        return selector == "@" or not part.quoted
-
-    def _selected(self, part: Parameter) -> Bindings:
-        name = part.name
-        if name == "#":
-            return ((NUMBER,),)
-        if name in ("@", "*") or (name.isdigit() and int(name)):
-            lists = self.state.lookup("@")
-            if name in ("@", "*"):
-                return lists
-            return tuple(_element(arguments, int(name) - 1) for arguments in lists)
-        bindings = self.state.lookup(name)
-        if part.subscript is None:
-            # For an array bash gives the first element and zsh them all.
-            return (*bindings, *(binding[:1] for binding in bindings if len(binding) > 1))
-        if part.subscript.raw in ("@", "*") or (name, part.subscript.raw) == ("BASH_SOURCE", "0"):
-            return bindings
-        self.calculate(part.subscript)
-        # bash counts from 0 and zsh from 1; zsh takes a character of a plain value.
-        elements = [(element.replace(WORDS, ""),) for binding in bindings for element in binding]
-        characters = [(blurred(b),) for b in bindings if len(b) == 1 and part.subscript.raw != "0"]
-        return (*elements, *characters, ())
+            values = self._walker.capture(part.body, self.state, self.stdin.shared()).captured()
+            return [((value, Mode.QUOTED if part.quoted else Mode.OUTPUT),) for value in values]
+        output = self._walker.capture(part.body, self.state, UNKNOWN_OUTPUT if part.reads else self.stdin.shared())
+        if part.reads:  # what it prints joins this shell's output, at any time
+            self.state = self.state.printed(output.altered())
+        return [((self._world.pipe(UNKNOWN_OUTPUT if part.reads else output), Mode.QUOTED),)]
 
 
-def _element(arguments: Binding, index: int) -> Binding:
-    if any(WORDS in argument for argument in arguments[: index + 1]):
-        return (blurred(arguments),)
-    return arguments[index : index + 1]
+def _has_odd_tilde(pieces: Pieces, after_colon: bool) -> bool:
+    """zsh looks for a tilde after the other expansions, and so finds one behind text that turned out empty."""
+    last = ""
+    for text, mode in pieces:
+        may_start = not last or is_unbounded(last) or (after_colon and last == ":")
+        # And bash leaves the expansions in a user's name as they are written.
+        if (mode is Mode.BARE and text.startswith("~") and may_start) or text == _ODD_HOME:
+            return True
+        last = "" if mode is Mode.BREAK or (mode is Mode.OUTPUT and text[-1:].isspace()) else text[-1:] or last
+    return False
 
 
-def _as_pieces(binding: Binding, mode: _Mode, is_list: bool) -> _Pieces:
-    if not is_list:
-        return ((" ".join(binding), mode),)
-    return tuple(piece for element in binding for piece in ((" ", _Mode.BREAK), (element, mode)))[1:]
-
-
-def _joined(texts: Iterable[str]) -> str:
-    text = "".join(texts)
-    limits.check(len(text), limits.VALUE_CHARACTERS, "characters in a value")
-    return text
+def _may_be_several_words(pieces: Pieces) -> bool:
+    return any(
+        mode is Mode.BREAK or WORDS in text or (mode is Mode.OUTPUT and (_BLANKS.search(text) or is_unbounded(text)))
+        for text, mode in pieces
+    )

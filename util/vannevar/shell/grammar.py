@@ -27,27 +27,60 @@ from vannevar.shell.tree import (
     While,
 )
 
-ATOM = "x"
+_ATOM = "x"
 Atom = Union[Node, ForHeader]
 _Expected = TypeVar("_Expected")
 _OPENERS = frozenset({"if", "while", "until", "for", "{", "("})
 _CLOSERS = frozenset({"fi", "done", "}", ")"})
+_AFTER_A_LIST = frozenset({"then", "elif", "else", "fi", "do", "done", "}"})
 _CACHED_TOKENS = 64
 _BATCH_TOKENS = 32
 _PARSER_LOCK = threading.Lock()  # bashlex keeps its parser's stacks in a module
 
 
-def arrange(tokens: tuple[str, ...], atoms: list[Atom]) -> Node:
-    builder = _Builder(atoms)
-    if tokens in ((ATOM,), (ATOM, ";")):
-        return builder.command()  # spares one-shot callers the import of bashlex
-    parts = []
-    for batch in _batches(tokens):
-        parts += (_cached_parts if len(batch) <= _CACHED_TOKENS else _parts)(batch)
-    node = builder.sequence(parts)
-    if builder.used != len(atoms):
-        raise ShellSyntaxError("the grammar lost a command")
-    return node
+class Skeleton:
+    def __init__(self) -> None:
+        self.tokens: list[str] = []
+        self._atoms: list[Atom] = []
+        self._depth = 0
+
+    def add(self, *items: str | Atom) -> None:
+        for item in items:
+            if not isinstance(item, str):
+                self._atoms.append(item)
+                self.tokens.append(_ATOM)
+                continue
+            if item in _AFTER_A_LIST and self.ends_compound:
+                self.tokens.append(";")  # bashlex wants what bash lets one leave out
+            self._depth += (item in _OPENERS) - (item in _CLOSERS)
+            limits.check(self._depth, limits.NESTING, "levels of nesting")
+            if self._depth < 0:
+                raise ShellSyntaxError(f"{item} closes nothing")
+            self.tokens.append(item)
+
+    @property
+    def ends_compound(self) -> bool:
+        return bool(self.tokens) and self.tokens[-1] in _CLOSERS
+
+    def end_line(self) -> None:
+        if self.ends_compound or self.tokens[-1:] == [_ATOM]:
+            self.tokens.append(";")
+
+    @property
+    def is_complete(self) -> bool:
+        return not self._depth and self.tokens[-1:] in ([";"], ["&"])
+
+    def arranged(self) -> Node:
+        builder = _Builder(self._atoms)
+        if self.tokens in ([_ATOM], [_ATOM, ";"]):
+            return builder.command()  # spares one-shot callers the import of bashlex
+        parts = []
+        for batch in _batches(tuple(self.tokens)):
+            parts += (_cached_parts if len(batch) <= _CACHED_TOKENS else _parts)(batch)
+        node = builder.sequence(parts)
+        if builder.used != len(self._atoms):
+            raise ShellSyntaxError("the grammar lost a command")
+        return node
 
 
 def _batches(tokens: tuple[str, ...]) -> list[tuple[str, ...]]:
@@ -56,10 +89,7 @@ def _batches(tokens: tuple[str, ...]) -> list[tuple[str, ...]]:
     start = depth = 0
     for index, token in enumerate(tokens):
         depth += (token in _OPENERS) - (token in _CLOSERS)
-        limits.check(depth, limits.NESTING, "levels of nesting")
-        if depth < 0:
-            raise ShellSyntaxError(f"{token} closes nothing")
-        if not depth and token in (";", "&&", "||") and index - start >= _BATCH_TOKENS and index + 1 < len(tokens):
+        if not depth and token in (";", "&", "&&", "||") and index - start >= _BATCH_TOKENS and index + 1 < len(tokens):
             batches.append(tokens[start : index + 1])
             start = index + 1
     return [*batches, tokens[start:]] if tokens[-1] not in ("&&", "||") else [(*tokens, ";")]
@@ -69,14 +99,17 @@ def _parts(tokens: tuple[str, ...]) -> list[Any]:
     """The commands and operators of one batch, which always end in an operator."""
     import bashlex
 
+    limits.check(len(tokens), limits.COMPOUND_TOKENS, "commands, keywords and operators in one compound command")
     unfinished = tokens[-1] in ("&&", "||")
-    closing = (ATOM, ";") if unfinished else () if tokens[-1] in (";", "&") else (";",)
+    closing = (_ATOM, ";") if unfinished else () if tokens[-1] in (";", "&") else (";",)
     try:
         with _PARSER_LOCK:
             (group,) = bashlex.parse(" ".join(("{", *tokens, *closing, "}")))
         _, body, _ = group.list
-    except (bashlex.errors.ParsingError, NotImplementedError, ValueError, AttributeError) as error:
+    except (bashlex.errors.ParsingError, NotImplementedError, ValueError, AttributeError, AssertionError) as error:
         raise ShellSyntaxError("its keywords and operators do not fit together") from error
+    except RecursionError:  # to bashlex, each `elif` is one level deeper
+        raise limits.LimitExceeded(limits.NESTING, "levels of nesting") from None
     return list(body.parts[:-2] if unfinished else body.parts)
 
 
@@ -152,14 +185,22 @@ class _Builder:
         return For(header, body)
 
     def _function(self, node: Any) -> Node:
-        return replace(self._expected(Function), body=self._node(node.body))
+        function, body = self._expected(Function), self._node(node.body)
+        redirects = body.redirects if isinstance(body, Redirected) else ()
+        if any(redirect.target.literal is None or redirect.operator in ("<<", "<<-") for redirect in redirects):
+            raise ShellSyntaxError("shells expand a function's own redirects at different times")
+        return replace(function, body=body)
 
 
 def _flattened(parts: list[Any]) -> list[Any]:
     """bashlex hides the clauses from a second `elif` on in the `word` of a keyword."""
-    leaves = []
-    for part in parts:
-        leaves += _flattened(part.word) if isinstance(getattr(part, "word", None), list) else [part]
+    leaves, waiting = [], parts[::-1]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(getattr(part, "word", None), list):
+            waiting += part.word[::-1]
+        else:
+            leaves.append(part)
     return leaves
 
 

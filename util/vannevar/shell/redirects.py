@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from vannevar.effects import Kind
 from vannevar.shell.expansion import Expander
+from vannevar.shell.jumps import Jumps
 from vannevar.shell.state import Outcome, State, join
 from vannevar.shell.tree import Redirect
-from vannevar.shell.values import SECRET, SILENT, UNKNOWN_OUTPUT, Stream
+from vannevar.shell.values import NAME, NUMBER, SECRET, SILENT, UNKNOWN_OUTPUT, Stream
 from vannevar.shell.world import Context, World
 
 _DESCRIPTOR = re.compile(r"[0-9]-?|-")
+_PLAIN_PATH = re.compile(f"[\\w./:@%+{NAME}{NUMBER}-]+")
 
 
 class Plumbing(NamedTuple):
@@ -22,10 +24,15 @@ class Plumbing(NamedTuple):
     mixes_output: bool = False  # other text, such as error messages, may join the standard output
     may_fail: bool = False  # in which case the command does not run
 
-    def applied(self, outcome: Outcome, before: State) -> Outcome:
-        """The outcome of a command that started with nothing printed, as seen from outside its redirects."""
-        if (earlier := before.output) is not None:
-            outcome = outcome.each(lambda s: s._replace(output=earlier.then(self._output(s.output or SILENT))))
+    def around(self, command: Callable[[State], Outcome], before: State, jumps: Jumps) -> Outcome:
+        """The outcome of a command as seen from outside its redirects."""
+        if (earlier := before.output) is None:
+            outcome = command(before)
+        else:
+            outcome = jumps.undoing(
+                lambda: command(before._replace(output=SILENT)),
+                lambda state: state._replace(output=earlier.then(self._output(state.output or SILENT))),
+            )
         return Outcome(outcome.succeeded, join(outcome.failed, before)) if self.may_fail else outcome
 
     def _output(self, printed: Stream) -> Stream:
@@ -41,6 +48,7 @@ def plumb(redirects: Sequence[Redirect], expander: Expander, world: World, conte
     diverts = mixes = may_fail = False
     for redirect in redirects:
         operator, descriptor = redirect.operator, redirect.descriptor
+        expander.stdin = context.stdin.either(_joined(context.stdin, inputs))
         if operator.startswith("<<"):
             values = expander.text(redirect.body or redirect.target)
             if any(SECRET in value for value in values):
@@ -48,7 +56,9 @@ def plumb(redirects: Sequence[Redirect], expander: Expander, world: World, conte
             stream = Stream.line(*values) if operator == "<<<" else Stream(tuple(values), exact=True)
             inputs += [stream] if descriptor in ("", "0") else []
             continue
-        for target in dict.fromkeys(word for words in expander.arguments([redirect.target]) for word in words):
+        readings = expander.arguments([redirect.target])
+        may_fail |= any(len(words) != 1 for words in readings)
+        for target in dict.fromkeys(word for words in readings for word in words):
             if operator in ("<&", ">&") and _DESCRIPTOR.fullmatch(target):
                 is_input = descriptor == "0" or (operator == "<&" and not descriptor)
                 inputs += [UNKNOWN_OUTPUT] if is_input else []
@@ -56,6 +66,8 @@ def plumb(redirects: Sequence[Redirect], expander: Expander, world: World, conte
                 diverts |= descriptor in ("", "1")
                 may_fail |= target not in ("1", "2")
                 continue
+            if operator == ">&" and not _PLAIN_PATH.fullmatch(target):
+                world.unknown("has a name after >& that bash expands a second time", context.origin, target)
             may_fail |= target != "/dev/null"
             if operator.startswith("<"):
                 stream = world.redirected(Kind.READ, target, context)
@@ -65,8 +77,12 @@ def plumb(redirects: Sequence[Redirect], expander: Expander, world: World, conte
                 world.redirected(Kind.REPLACE if wipes else Kind.WRITE, target, context)
                 diverts |= descriptor in ("", "1")
                 mixes |= target.startswith("/dev/") and target not in ("/dev/null", "/dev/stderr")
-    # zsh joins several inputs, and a pipe with them; bash takes the last.
-    stdin = context.stdin
+    expander.stdin = context.stdin.either(_joined(context.stdin, inputs))
+    return Plumbing(_joined(context.stdin, inputs), diverts, mixes, may_fail)
+
+
+def _joined(stdin: Stream, inputs: list[Stream]) -> Stream:
+    """zsh joins several inputs, and a pipe with them; bash takes the last."""
     for stream in inputs:
         stdin = stream if stdin == SILENT else stdin.then(stream).either(stream)
-    return Plumbing(stdin, diverts, mixes, may_fail)
+    return stdin

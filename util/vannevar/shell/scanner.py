@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 
 from vannevar import limits
-from vannevar.shell.grammar import ATOM, Atom, arrange
+from vannevar.shell.grammar import Skeleton
 from vannevar.shell.tree import (
     DECLARATIONS,
     EMPTY,
@@ -19,6 +19,7 @@ from vannevar.shell.tree import (
     Condition,
     ForHeader,
     Function,
+    Lines,
     Node,
     Redirect,
     Redirected,
@@ -31,22 +32,23 @@ from vannevar.shell.tree import (
 from vannevar.shell.words import WORD_END, WordScanner, make_word
 
 _BLANKS = re.compile(r"(?:[ \t]+|\\\n)*(?:#[^\n]*)?")
-_BOUNDARY = r"(?=[ \t\n;&|()<>]|\\\n|\Z)"
+_SPLIT_OPERATOR = re.compile(r"(?<=[&|;<>(])(?:\\\n)+[&|;<>(!-]|(?<=[^ \t\n&|;<>(])(?:\\\n)+[^ \t\n\\]")
+_BOUNDARY = r"(?=(?:\\\n)*(?:[ \t\n;&|()<>]|\Z))"
 _KEYWORD = re.compile(
     r"(?:if|then|elif|else|fi|while|until|do|done|for|case|esac|function|time|coproc|select|\[\[|[{}!])" + _BOUNDARY
 )
 _OPERATOR = re.compile(r"&&|\|\||\|&|\||;(?![;&|])|&(?![>|!])")
 _REDIRECT = re.compile(r"([0-9]*)(<<<|<<-|<<|<>|<&|>>|>\||>&|<(?!\()|>(?!\())|()(&>>|&>)")
+_DESCRIPTOR_NAME = re.compile(r"\{\w+(\[.*\])?\}", re.DOTALL)
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=", re.ASCII)
-_FUNCTION = re.compile(r"function[ \t]+([\w:.-]+)(?:[ \t]*\([ \t]*\))?|([\w:.-]+)[ \t]*\([ \t]*\)", re.ASCII)
+_ODD_ASSIGNMENT = re.compile(r"\w+(\[|\+?=)")  # zsh also assigns to $1 and to non-ASCII names
+_FUNCTION = re.compile(r"function[ \t]+([\w:.-]+)(?:[ \t]*\(\)|(?=\s))|([\w:.-]+)[ \t]*\(\)", re.ASCII)
 _LOOP_NAME = re.compile(r"[A-Za-z_]\w*" + _BOUNDARY, re.ASCII)
 _IN = re.compile("in" + _BOUNDARY)
 _ESAC = re.compile("esac" + _BOUNDARY)
-_TIME_FORMAT = re.compile(r"[ \t]+-p" + _BOUNDARY)
 _CONDITION_END = re.compile(r"\]\]" + _BOUNDARY)
 _CONDITION_OPERATOR = re.compile(r"&&|\|\||[()]|[<>](?!\()")
 _REGEX_RUN = re.compile(r"""(?:[^ \t\n;&()<>\\'"`$]|\([^()\n;&<>\\'"`$]*\))+""")
-_COMPOUND_ENDS = frozenset({"fi", "done", "}", ")"})
 
 
 def parse(text: str, depth: int = 0, span: tuple[int, int] | None = None) -> Node:
@@ -92,59 +94,61 @@ class _Scanner(WordScanner):
 
     def _commands_until(self, closer: str) -> Node:
         """Scan up to, and not past, the end of the text, a `)` or the `;;` or `esac` of a case arm."""
-        tokens: list[str] = []
-        atoms: list[Atom] = []
+        lines = []
+        while True:
+            skeleton = Skeleton()
+            is_last = self._line(skeleton, closer)
+            lines += [skeleton.arranged()] if skeleton.tokens else []
+            if is_last:
+                return Lines(tuple(lines)) if len(lines) > 1 else lines[0] if lines else EMPTY
+
+    def _line(self, skeleton: Skeleton, closer: str) -> bool:
+        """Scan up to the closer, and say so; or, where there is none, to the end of a line that leaves nothing open."""
         parentheses = 0
         while True:
-            self.take(_BLANKS)
-            character = self.peek()
+            character = self._skip_blanks()
             arm_ends = closer == ";;" and (self.peek(2) == ";;" or _ESAC.match(self.text, self.at))
             if not character or arm_ends or (character == closer and not parentheses):
-                return arrange(tuple(tokens), atoms) if tokens else EMPTY
+                return True
             if character == "\n":
                 self._newline()
-                if tokens and (tokens[-1] in _COMPOUND_ENDS or tokens[-1] == ATOM):
-                    tokens.append(";")
+                skeleton.end_line()
+                if not closer and skeleton.is_complete:
+                    return False
             elif operator := self.take(_OPERATOR):
-                tokens.append(operator[0])
+                skeleton.add(operator[0])
             elif character in "()" and self.peek(2) != "((":
                 parentheses += 1 if character == "(" else -1
-                tokens.append(character)
+                skeleton.add(character)
                 self.at += 1
-            elif tokens and tokens[-1] in _COMPOUND_ENDS and _REDIRECT.match(self.text, self.at):
-                tokens += ("<", ATOM)
-                atoms.append(self._with_redirects(EMPTY))
+            elif skeleton.ends_compound and _REDIRECT.match(self.text, self.at):
+                skeleton.add("<", self._with_redirects(EMPTY))
             else:
-                self._command(tokens, atoms)
+                self._command(skeleton)
 
-    def _command(self, tokens: list[str], atoms: list[Atom]) -> None:
+    def _command(self, skeleton: Skeleton) -> None:
         self._commands += 1
         limits.check(self._commands, limits.COMMANDS, "commands")
         start = self.at
         if function := self.take(_FUNCTION):
-            tokens += ("function", ATOM, "(", ")")
-            atoms.append(Function(function[1] or function[2], EMPTY))
+            skeleton.add("function", Function(function[1] or function[2], EMPTY), "(", ")")
+            self._skip_lines()
             return
         keyword = match[0] if (match := self.take(_KEYWORD)) else None
         if keyword is None:
-            atoms.append(self._with_redirects(self._calculation()) if self.peek(2) == "((" else self._simple())
+            skeleton.add(self._with_redirects(self._calculation()) if self.peek(2) == "((" else self._simple())
         elif keyword == "[[":
-            atoms.append(self._with_redirects(self._condition(start)))
+            skeleton.add(self._with_redirects(self._condition(start)))
         elif keyword == "case":
-            atoms.append(self._with_redirects(self._case(start)))
+            skeleton.add(self._with_redirects(self._case(start)))
         elif keyword == "for":
-            tokens += ("for", ATOM, ";")
-            atoms.append(self._for_header(start))
+            skeleton.add("for", self._for_header(start), ";")
+        elif keyword == "time" and skeleton.tokens[-1:] not in (["|"], ["|&"]) and self._skip_blanks() not in "\n;&|)":
             return
-        elif keyword == "time":
-            self.take(_TIME_FORMAT)
-            return
-        elif keyword in ("coproc", "select", "esac", "function"):
+        elif keyword in ("coproc", "select", "esac", "function", "time"):
             raise ShellSyntaxError(f"{keyword} is not understood here")
         else:
-            tokens.append(keyword)
-            return
-        tokens.append(ATOM)
+            skeleton.add(keyword)
 
     def _simple(self) -> Simple:
         start = end = self.at
@@ -153,11 +157,15 @@ class _Scanner(WordScanner):
         redirects: list[Redirect] = []
         while character := self.peek():
             if character in "0123456789<>&" and (redirect := self._redirect()):
+                if words and _DESCRIPTOR_NAME.fullmatch(words[-1].raw):
+                    raise ShellSyntaxError("a redirect names its descriptor with a variable")
                 redirects.append(redirect)
             elif character in "\n;&|)":
                 break
             elif not words and (name := self.take(_ASSIGNMENT)):
                 assignments.append(self._assignment(name))
+            elif not words and _ODD_ASSIGNMENT.match(self.text, self.at):
+                raise ShellSyntaxError("an assignment has a subscript or an odd name")
             else:
                 words.append(self.word())
                 if self.peek() == "(" and words[0].literal in DECLARATIONS:
@@ -166,10 +174,8 @@ class _Scanner(WordScanner):
                     if not name or name[2]:
                         raise ShellSyntaxError("( follows a word")
                     assignments.append(self._assignment(name))
-                elif self.peek() in ("<", ">") and words[-1].raw.endswith("}") and words[-1].raw.startswith("{"):
-                    raise ShellSyntaxError("a redirect names its descriptor with a variable")
             end = self.at
-            self.take(_BLANKS)
+            self._skip_blanks()
         if end == start:
             raise ShellSyntaxError(f"{self.peek(2)!r} is out of place")
         return Simple(tuple(assignments), tuple(words), tuple(redirects), self._source(start, end))
@@ -196,8 +202,10 @@ class _Scanner(WordScanner):
             return None
         if len(match[1] or "") > 1 or self.peek() == "!":
             raise ShellSyntaxError(f"the redirect {match[0]}{self.peek()} differs between shells")
-        self.take(_BLANKS)
+        self._skip_blanks()
         redirect = Redirect(match[1] or "", match[2] or match[4], self.word())
+        if redirect.operator in ("<&", ">&") and redirect.target.raw[0] == "-" != redirect.target.raw:
+            raise ShellSyntaxError(f"bash starts a new word after {redirect.operator}-")
         if redirect.operator == "<" and self.peek() == ">":
             raise ShellSyntaxError("zsh reads < > around a word as a glob")
         if redirect.operator in ("<<", "<<-"):
@@ -205,22 +213,29 @@ class _Scanner(WordScanner):
         return redirect
 
     def _with_redirects(self, node: Node) -> Node:
-        self.take(_BLANKS)
+        self._skip_blanks()
         start = end = self.at
         redirects = []
         while redirect := self._redirect():
             redirects.append(redirect)
             end = self.at
-            self.take(_BLANKS)
+            self._skip_blanks()
         return Redirected(node, tuple(redirects), self._source(start, end)) if redirects else node
 
     def _newline(self) -> None:
         self.at += 1
         self._heredoc_bodies()
 
+    def _skip_blanks(self) -> str:
+        """Pass blanks and a comment, and give the next character."""
+        if _SPLIT_OPERATOR.match(self.text, self.at):
+            raise ShellSyntaxError("a line continuation splits an operator")
+        self.take(_BLANKS)
+        return self.peek()
+
     def _skip_lines(self) -> str:
         """Pass blanks, comments and newlines, and give the next character."""
-        while self.take(_BLANKS) and self.peek() == "\n":
+        while self._skip_blanks() == "\n":
             self._newline()
         return self.peek()
 
@@ -235,6 +250,8 @@ class _Scanner(WordScanner):
             if redirect.target.raw != delimiter:
                 redirect.body = Word((Text(body, True),), body, body)
                 continue
+            if redirect.operator == "<<-" and "\\\n\t" in self.text[start : self.at]:
+                raise ShellSyntaxError("shells disagree on a tab after a line continuation in a heredoc")
             for continued in re.finditer(r"\\\n(.*)", body):
                 if delimiter.endswith(continued[1].strip("\t\\")) or continued[1].endswith(delimiter[-1] + "\\"):
                     raise ShellSyntaxError("a line continuation may move the end of a heredoc")
@@ -273,24 +290,24 @@ class _Scanner(WordScanner):
         return Condition(tuple(words), self._source(start, self.at))
 
     def _for_header(self, start: int) -> ForHeader | Calculation:
-        self.take(_BLANKS)
+        self._skip_blanks()
         header: ForHeader | Calculation
         if self.peek(2) == "((":
             header = self._calculation()
         elif name := self.take(_LOOP_NAME):
             self._skip_lines()
             words: list[Word] | None = [] if self.take(_IN) else None
-            while words is not None and self.take(_BLANKS) and self.peek() not in "\n;":
+            while words is not None and self._skip_blanks() not in "\n;":
                 words.append(self.word())
             header = ForHeader(name[0], None if words is None else tuple(words), self._source(start, self.at))
         else:
             raise ShellSyntaxError("for lacks a variable")
-        if self.take(_BLANKS) and self.peek() == ";":
+        if self._skip_blanks() == ";":
             self.at += 1
         return header
 
     def _case(self, start: int) -> Case:
-        self.take(_BLANKS)
+        self._skip_blanks()
         subject = self.word()
         source = self._source(start, self.at)
         self._skip_lines()
@@ -301,9 +318,9 @@ class _Scanner(WordScanner):
             patterns: list[Word] = []
             while not patterns or self.peek() == "|":
                 self.at += self.peek() == ("|" if patterns else "(")
-                self.take(_BLANKS)
+                self._skip_blanks()
                 patterns.append(self.word())
-                self.take(_BLANKS)
+                self._skip_blanks()
             self.expect(")")
             with self.nested():
                 arms.append((tuple(patterns), self._commands_until(";;")))

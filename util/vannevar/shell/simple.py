@@ -8,11 +8,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from vannevar.shell import tree
+from vannevar.shell.braces import has_braces
 from vannevar.shell.builtins import BUILTINS
-from vannevar.shell.expansion import Expander, combinations
-from vannevar.shell.redirects import plumb
-from vannevar.shell.state import UNSET, Binding, Outcome, State, join, merge
-from vannevar.shell.values import SILENT, UNKNOWN_OUTPUT
+from vannevar.shell.expansion import Expander
+from vannevar.shell.pieces import combinations
+from vannevar.shell.redirects import Plumbing, plumb
+from vannevar.shell.state import Binding, Outcome, State, either, join, merge
+from vannevar.shell.values import SILENT, WORDS, blurred, is_uncounted
 from vannevar.shell.words import make_word
 from vannevar.shell.world import Context
 
@@ -20,48 +22,69 @@ if TYPE_CHECKING:
     from vannevar.shell.walker import Walker
 
 _DECLARED = re.compile(r"[A-Za-z_]\w*=", re.ASCII)
+_SUBSTITUTES = re.compile(r"[$<]\(|`")
 _PRINT_NOTHING = frozenset({(), (":",), ("true",), ("cat", "/dev/null"), ("echo", "-n"), ("printf", "")})
 
 
-def run_simple(walker: Walker, node: tree.Simple, context: Context, expander: Expander) -> Outcome:
+def simple_command(walker: Walker, node: tree.Simple, state: State) -> Outcome:
+    return walker.in_each_folder(node.source, state, partial(_in_one_folder, walker, node))
+
+
+def _in_one_folder(walker: Walker, node: tree.Simple, context: Context, expander: Expander) -> Outcome:
     declares = bool(node.words) and node.words[0].raw in tree.DECLARATIONS
     readings = _declaration(node.words, expander) if declares else expander.arguments(node.words)
+    if context.stdin != SILENT and _SUBSTITUTES.search(node.source.text):
+        context = context._replace(stdin=context.stdin.shared())
     outcomes = []
     for argv in readings:
         started = context._replace(origin=context.origin._replace(argv=argv))
-        plumbing = None
-        if node.redirects:
-            plumbing = plumb(node.redirects, expander, walker.world, started, argv in _PRINT_NOTHING)
-            started = started._replace(stdin=plumbing.stdin)
+        plumbing = _plumbing(walker, node, started, expander)
         before = expander.state
-        state = before._replace(output=SILENT) if plumbing and before.output else before
-        outcome = _run(walker, node, started._replace(state=state), expander, declares)
+        run = partial(_run, walker, node, started._replace(stdin=plumbing.stdin), expander, declares)
+        outcomes.append(plumbing.around(run, before, walker.jumps) if node.redirects else run(before))
         expander.state = before
-        outcomes.append(plumbing.applied(outcome, before) if plumbing else outcome)
     return merge(outcomes)
 
 
-def _run(walker: Walker, node: tree.Simple, context: Context, expander: Expander, declares: bool) -> Outcome:
-    argv = context.origin.argv
+def _plumbing(walker: Walker, node: tree.Simple, context: Context, expander: Expander) -> Plumbing:
+    if not node.redirects:
+        return Plumbing(context.stdin)
+    words = [word for redirect in node.redirects for word in (redirect.target, redirect.body) if word]
+    if node.assignments and any(word.literal is None for word in words):
+        # Shells disagree on whether the assignments come before the redirects.
+        before = expander.state
+        assigned = _assigned(walker, node.assignments, context, expander, before)
+        expander.state = join(before, assigned) or before
+    return plumb(node.redirects, expander, walker.world, context, context.origin.argv in _PRINT_NOTHING)
+
+
+def _run(
+    walker: Walker, node: tree.Simple, context: Context, expander: Expander, declares: bool, state: State
+) -> Outcome:
+    argv, context = context.origin.argv, context._replace(state=state)
     if argv and not node.assignments:
         return walker.execute(context)
     assigned = partial(_assigned, walker, node.assignments, context, expander)
     if not argv:
+        ended = either(assigned(state))
+        if node.assignments or not node.redirects:
+            return ended
         # With a redirect alone, zsh runs `cat`.
-        ended = assigned(context.state.printed(UNKNOWN_OUTPUT) if node.redirects else context.state)
-        return Outcome(ended, ended)
+        return merge([ended, walker.execute(context._replace(origin=context.origin._replace(argv=("cat",))))])
     if declares and all(assignment.elements is not None for assignment in node.assignments):
         # The array's words are expanded before the name is declared.
         arrays = assigned(context.state)
-        return walker.execute(context).each(lambda state: _copied(arrays, state, node.assignments))
-    outcome = walker.execute(context._replace(state=assigned(context.state, is_prefix=True)))
-    may_outlast = (argv[0] in BUILTINS and argv[0] != "read") or argv[0] in context.state.functions
+        outcome = walker.execute(context._replace(state=state._replace(marks=arrays.marks)))
+        return outcome.each(lambda after: _copied(arrays, after, node.assignments))
+    prefixed = context._replace(state=assigned(state, is_prefix=True))
+    may_outlast = (argv[0] in BUILTINS and argv[0] != "read") or argv[0] in state.functions
+    may_outlast |= argv[0] == "read" and any(assignment.name != "IFS" for assignment in node.assignments)
 
     def restored(after: State) -> State:
-        undone = _copied(context.state, after, node.assignments)._replace(exported=context.state.exported)
+        undone = _copied(state, after, node.assignments)._replace(exported=state.exported)
         return (join(undone, after) or after) if may_outlast else undone
 
-    return outcome.each(restored)
+    return walker.jumps.undoing(partial(walker.execute, prefixed), restored)
 
 
 def _copied(source: State, target: State, assignments: Iterable[tree.Assignment]) -> State:
@@ -78,12 +101,14 @@ def _declaration(words: Iterable[tree.Word], expander: Expander) -> list[tuple[s
     choices: list[list[tuple[str, ...]]] = []
     for word in words:
         name, first = _DECLARED.match(word.raw), word.parts[0]
-        if name and isinstance(first, tree.Text) and not re.search(r"\{.*(,|\.\.)", first.value):
+        readings: list[tuple[str, ...]] = []
+        if name and isinstance(first, tree.Text):
             rest = [tree.Text(first.value[name.end() :], False)] if first.value != name[0] else []
             value = make_word([*rest, *word.parts[1:]], word.raw)
-            choices.append([(name[0] + text,) for text in expander.text(value, assigned=True)])
-        else:
-            choices.append(expander.arguments([word]))
+            readings += ((name[0] + text,) for text in expander.text(value, assigned=True))
+        if not readings or has_braces(word):  # which bash expands here, and zsh does not
+            readings += expander.arguments([word])
+        choices.append(readings)
     return combinations(choices)
 
 
@@ -101,7 +126,9 @@ def _assigned(
         if assignment.name == "IFS" and context.origin.argv[:1] == ("read",) and "read" not in state.functions:
             expander.state = expander.state.assign("IFS", bindings)
         else:
-            expander.state = walker.assign(expander.state, assignment.name, bindings, is_prefix, context)
+            expander.state = walker.assign(expander.state, assignment.name, bindings, context, is_prefix)
+        if assignment.elements is not None:
+            expander.state = expander.state.marked("array", assignment.name)
     return expander.state
 
 
@@ -111,10 +138,12 @@ def _bindings(assignment: tree.Assignment, expander: Expander) -> list[Binding]:
     new: list[Binding] = (
         expander.arguments(elements or ()) if is_array else [(text,) for text in expander.text(value, assigned=True)]
     )
-    earlier = expander.state.variables.get(name) or (UNSET if name.islower() else expander.state.lookup(name))
-    pairs = [(old, binding) for old in earlier for binding in new]
+    pairs = [(old, binding) for old in expander.state.earlier(name) for binding in new]
     if is_array:
         return [old + binding for old, binding in pairs] if appends else new
     # Given text for an array, bash changes its first element, while zsh replaces it or adds one.
     in_bash = [("".join(old[:1] * appends + binding), *old[1:]) for old, binding in pairs]
-    return in_bash + [old + binding if appends else binding for old, binding in pairs if len(old) > 1]
+    if not expander.state.may_be("array", name):
+        return in_bash
+    uncounted = [(blurred(old + binding) + WORDS,) for old, binding in pairs if any(map(is_uncounted, old[:1]))]
+    return in_bash + uncounted + [old + binding if appends else binding for old, binding in pairs]

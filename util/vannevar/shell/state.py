@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from vannevar import limits
 from vannevar.shell.tree import Node
@@ -13,9 +13,12 @@ from vannevar.shell.values import ANY, NAME, NUMBER, SEARCH_PATH, SECRET, TOO_MA
 Binding = tuple[str, ...]  # the elements of an array; a plain value is one element, and an unset variable none
 Bindings = tuple[Binding, ...]  # any one of these
 
+Mark = Literal["errexit", "nounset", "readonly", "array", "integer"]
+
+FOLDER_STACK = "pushd stack"  # kept among the variables, under a name that none can have
 UNSET: Bindings = ((),)
 _NUMBERS = frozenset(
-    "? $ ! RANDOM SRANDOM SECONDS LINENO UID EUID PPID BASHPID SHLVL EPOCHSECONDS COLUMNS LINES OPTIND".split()
+    "? $ RANDOM SRANDOM SECONDS LINENO UID EUID PPID BASHPID SHLVL EPOCHSECONDS COLUMNS LINES OPTIND".split()
 )
 _NAMES = frozenset("USER LOGNAME HOSTNAME HOSTTYPE OSTYPE MACHTYPE BASH_VERSION ZSH_VERSION EPOCHREALTIME -".split())
 _HARMLESS = re.compile(
@@ -31,6 +34,8 @@ def inherited(name: str) -> Bindings:
     """What is known of a variable that the command has not set."""
     if name in _NUMBERS:
         return ((NUMBER,),)
+    if name == "!":
+        return ((NUMBER,), ())
     if name in ("PIPESTATUS", "pipestatus"):
         return ((NUMBER, NUMBER),)
     if name in ("SHELL", "0", "PATH"):
@@ -44,6 +49,7 @@ class State(NamedTuple):
     exported: frozenset[str] = frozenset()
     functions: Mapping[str, tuple[Node | None, ...]] = {}  # None where it may be undefined
     output: Stream | None = None  # what has been printed so far, while something captures it
+    marks: frozenset[tuple[Mark, str]] = frozenset()  # what may be true of the shell, or of the variable named
 
     def lookup(self, name: str) -> Bindings:
         if name == "PWD":
@@ -52,6 +58,16 @@ class State(NamedTuple):
 
     def assign(self, name: str, bindings: Iterable[Binding]) -> State:
         return self._replace(variables={**self.variables, name: _bounded(bindings)})
+
+    def earlier(self, name: str) -> Bindings:
+        """What a variable holds before the command changes it."""
+        return self.variables.get(name) or _unassigned(name)
+
+    def may_be(self, mark: Mark, name: str = "") -> bool:
+        return (mark, name) in self.marks
+
+    def marked(self, mark: Mark, name: str = "") -> State:
+        return self._replace(marks=self.marks | {(mark, name)})
 
     def printed(self, stream: Stream) -> State:
         return self if self.output is None else self._replace(output=self.output.then(stream))
@@ -62,13 +78,15 @@ class State(NamedTuple):
             # A plain assignment reaches the child only if the variable was exported before the command began.
             name: bindings if name in self.exported else _bounded(bindings + _unassigned(name))
             for name, bindings in self.variables.items()
+            if name != FOLDER_STACK
         }
-        return State(self.folders, {**variables, "@": (arguments,)}, self.exported)
+        started = State(self.folders, {**variables, "@": (arguments,)}, self.exported)
+        return started.marked("errexit").marked("nounset")  # as with `bash -eu`
 
     def widened(self, earlier: State) -> State:
         """Give up on whatever still changes from one round of a loop to the next."""
         variables = {
-            name: bindings if bindings == earlier.variables.get(name) else (_blurred(bindings, ANY),)
+            name: bindings if bindings == earlier.variables.get(name) else _blurred(bindings, ANY)
             for name, bindings in self.variables.items()
         }
         return self._replace(
@@ -91,7 +109,7 @@ def _join(first: State, second: State) -> State:
     variables, functions = first.variables, first.functions
     if variables is not second.variables:
         variables = {
-            name: _either(first.variables.get(name), second.variables.get(name), name)
+            name: _any_binding(first.variables.get(name), second.variables.get(name), name)
             for name in {**first.variables, **second.variables}
         }
     if functions is not second.functions:
@@ -106,10 +124,11 @@ def _join(first: State, second: State) -> State:
         first.exported | second.exported,
         functions,
         first.output.either(second.output) if first.output and second.output else None,
+        first.marks | second.marks,
     )
 
 
-def _either(first: Bindings | None, second: Bindings | None, name: str) -> Bindings:
+def _any_binding(first: Bindings | None, second: Bindings | None, name: str) -> Bindings:
     if first is second and first:
         return first
     return _bounded((first or _unassigned(name)) + (second or _unassigned(name)))
@@ -122,13 +141,13 @@ def _unassigned(name: str) -> Bindings:
 
 def _bounded(bindings: Iterable[Binding]) -> Bindings:
     distinct = tuple(dict.fromkeys(bindings))
-    return distinct if len(distinct) <= limits.VALUES_PER_VARIABLE else (_blurred(distinct, TOO_MANY),)
+    return distinct if len(distinct) <= limits.VALUES_PER_VARIABLE else _blurred(distinct, TOO_MANY)
 
 
-def _blurred(bindings: Bindings, hole: str) -> Binding:
+def _blurred(bindings: Bindings, hole: str) -> Bindings:
     value = blurred([hole, *(element for binding in bindings for element in binding)])
-    is_array = any(len(binding) > 1 for binding in bindings)
-    return (value, value + WORDS) if is_array else (value,)
+    is_array = any(len(binding) > 1 or WORDS in "".join(binding) for binding in bindings)
+    return ((value + WORDS * is_array,), *(UNSET if () in bindings else ()))
 
 
 class Outcome(NamedTuple):
@@ -146,6 +165,11 @@ class Outcome(NamedTuple):
         if self.failed is self.succeeded:
             return Outcome(succeeded, succeeded)
         return Outcome(succeeded, self.failed and change(self.failed))
+
+
+def either(state: State | None) -> Outcome:
+    """The outcome of a command that may succeed or fail."""
+    return Outcome(state, state)
 
 
 def merge(outcomes: Iterable[Outcome]) -> Outcome:

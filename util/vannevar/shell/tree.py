@@ -34,6 +34,7 @@ class Substitution:
 @dataclass(eq=False)
 class ProcessSubstitution:
     body: Node
+    reads: bool  # `>( )`, whose body reads what is written to the path
 
 
 @dataclass(eq=False)
@@ -110,6 +111,13 @@ class Sequence:
 
 
 @dataclass(eq=False)
+class Lines:
+    """A program's top level, which bash reads and runs a line at a time."""
+
+    lines: tuple[Node, ...]
+
+
+@dataclass(eq=False)
 class Pipeline:
     stages: tuple[Node, ...]
     negated: bool
@@ -160,7 +168,9 @@ class Redirected:
     source: Source
 
 
-Node = Union[Simple, Condition, Calculation, Case, Sequence, Pipeline, Group, If, While, For, Function, Redirected]
+Node = Union[
+    Simple, Condition, Calculation, Case, Lines, Sequence, Pipeline, Group, If, While, For, Function, Redirected
+]
 EMPTY = Sequence(())
 DECLARATIONS = frozenset({"export", "local", "declare", "typeset", "readonly"})
 

@@ -76,11 +76,28 @@ class Globbed(str):
     """A word that a wildcard produced."""
 
 
+class Unordered(Globbed):
+    """One of a wildcard's several matches. Their order depends on the locale, and some may not be there."""
+
+
+def is_uncounted(word: str) -> bool:
+    """Whether the positions of this word and of those after it are in doubt."""
+    return WORDS in word or isinstance(word, Unordered)
+
+
+def single(word: str) -> str:
+    """Any one of the words that `word` stands for."""
+    if WORDS in word:
+        return blurred([word])
+    return Globbed(word) if isinstance(word, Unordered) else word
+
+
 class Stream(NamedTuple):
     """What a command prints. If `exact`, all of it is one of `values`; else each of its lines is."""
 
     values: tuple[str, ...]
     exact: bool = False
+    spelled_out: bool = False  # some lines are the command's own text, not a list of like things such as names
 
     @classmethod
     def line(cls, *values: str) -> Stream:
@@ -97,7 +114,12 @@ class Stream(NamedTuple):
         if not self.exact:
             return self
         lines = [line for value in self.values if value for line in value.removesuffix("\n").split("\n")]
-        return _bounded([*lines, *(blurred([line]) for line in lines if is_unbounded(line))], exact=False)
+        stream = _bounded([*lines, *(blurred([line]) for line in lines if is_unbounded(line))], exact=False)
+        return stream._replace(spelled_out=any(is_known(line[:1]) or len(line) > 1 for line in lines))
+
+    def shared(self) -> Stream:
+        """As input that several commands may each take a part of."""
+        return self if self == SILENT else self.lines()
 
     def altered(self) -> Stream:
         return Stream((blurred(self.values),))
@@ -105,7 +127,9 @@ class Stream(NamedTuple):
     def either(self, other: Stream) -> Stream:
         if self.exact and other.exact:
             return _bounded(self.values + other.values, exact=True)
-        return _bounded(self.lines().values + other.lines().values, exact=False)
+        first, second = self.lines(), other.lines()
+        stream = _bounded(first.values + second.values, exact=False)
+        return stream._replace(spelled_out=first.spelled_out or second.spelled_out)
 
     def then(self, other: Stream) -> Stream:
         if SILENT in (self, other):
@@ -117,10 +141,11 @@ class Stream(NamedTuple):
         return self.lines().either(other.lines())
 
     def captured(self) -> tuple[str, ...]:
-        """The values that `$( )` may take. Two lines stand for any greater number."""
+        """The values that `$( )` may take. In a list of like things, two stand for any greater number."""
         if self.exact:
             return tuple(dict.fromkeys(value.rstrip("\n") for value in self.values))
-        if any(map(is_unbounded, self.values)) or len(self.values) ** 2 > limits.VALUES_PER_VARIABLE:
+        is_too_varied = len(self.values) ** 2 > limits.VALUES_PER_VARIABLE
+        if self.spelled_out or is_too_varied or any(map(is_unbounded, self.values)):
             return (blurred(self.values),)
         return ("", *self.values, *(f"{first}\n{second}" for first in self.values for second in self.values))
 

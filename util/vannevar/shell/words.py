@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from vannevar import limits
 from vannevar.shell.tree import (
+    EMPTY,
     Arithmetic,
     Node,
     Parameter,
@@ -32,7 +33,8 @@ _NAME = re.compile(r"[A-Za-z_]\w*|[0-9@*#?$!-]", re.ASCII)
 _BRACED_NAME = re.compile(r"(#(?=[\w@*]))?([A-Za-z_]\w*|[0-9]+|[@*#?$]|[!-](?=\}))", re.ASCII)
 _OPERATOR = re.compile(r":?[-+=?]|##?|%%?|/[/#%]?|\^\^?|,,?|:(?![A-Za-z&#|*^/:])")
 _ZSH_SUFFIX = re.compile(r"\[|:[aAcehlPqQrstu&]|:[gfFwW]+[aAcehlPqQrstu&:]")
-_ZSH_PREFIX = re.compile(r"[~=^+]+[\w{(@*]|#[A-Za-z_]|[0-9]{2}")
+_ZSH_PREFIX = re.compile(r"[~=^]|\++[\w{(@*]|#[\w@*?$!#{-]|[0-9]{2}")
+_INERT_SUBSCRIPT = re.compile(r"\[[-0-9,@*^./:]*\]")
 _ANSI_C = re.compile(r"\$'((?:[^'\\]|\\.)*)'", re.DOTALL)
 _ANSI_ESCAPE = re.compile(r"\\(x[0-9A-Fa-f]{1,2}|[0-7]{1,3}|u[0-9A-Fa-f]{4}|.)", re.DOTALL)
 _ANSI_LETTERS = dict(zip("abeEfnrtv\\'\"", "\a\b\x1b\x1b\f\n\r\t\v\\'\""))
@@ -122,7 +124,11 @@ class WordScanner(ABC):
                 parts.append(Text(text[0], False))
             elif self.peek(2) in ("<(", ">("):
                 self.at += 2
-                parts.append(ProcessSubstitution(self.commands_until_parenthesis()))
+                if (body := self.commands_until_parenthesis()) is EMPTY:
+                    raise ShellSyntaxError("a process substitution is empty")
+                if self.peek() not in " \t\n;&|)" and self.peek(2) != "\\\n":
+                    raise ShellSyntaxError("text follows a process substitution")
+                parts.append(ProcessSubstitution(body, reads=character == ">"))
             elif character in WORD_END:
                 break
             elif self.peek(2) == "\\\n":
@@ -233,7 +239,7 @@ class WordScanner(ABC):
                 raise ShellSyntaxError("a line continuation splits an expansion")
             if name:
                 modified = bool(_ZSH_SUFFIX.match(self.text, self.at)) or self.peek().isalnum()
-                if self.peek() == "[" and not re.compile(r"\[[^\]$`\s]*\]").match(self.text, self.at):
+                if self.peek() == "[" and not _INERT_SUBSCRIPT.match(self.text, self.at):
                     raise ShellSyntaxError(f"zsh reads ${name[0]}[ as a subscript")
                 parts.append(Parameter(name[0], quoted, zsh_modified=modified))
             else:
@@ -266,6 +272,9 @@ class WordScanner(ABC):
                 self.at += 1
             elif character in ("$", "`") and quoted and self.peek(2) not in ("$'", '$"'):
                 self._expansion(parts, quoted)
+            elif quoted and character == "\\" and self.peek(2)[1:] not in '\\$`"}\n':
+                parts.append(Text(self.peek(2), True))
+                self.at += 2
             elif character in ('"', "\\") or (not quoted and character in ("'", "$", "`")):
                 self._special(parts)
             else:

@@ -50,6 +50,9 @@ class World(Protocol):
     def matches(self, pattern: str, context: Context) -> list[str]:
         """The matches of a pattern in which a backslash quotes the next character."""
 
+    def is_untouched(self, path: str, context: Context) -> bool:
+        """Whether the command has so far left this entry as it was."""
+
     def enterable(self, folder: str) -> bool:
         """Whether `cd` to it is sure to succeed."""
 

@@ -22,6 +22,7 @@ from vannevar.shell.values import (
     blurred,
     is_known,
     is_number,
+    is_uncounted,
     may_be_option,
 )
 
@@ -39,6 +40,7 @@ def _echo(call: Call) -> None:
     text = " ".join(words).replace(WORDS, "")
     # zsh and sh read escapes that bash prints, and sh prints the flags.
     is_plain = "\\" not in text and flags in ("", "-n") and words[:1] != ["-"]
+    is_plain = is_plain and not any(map(is_uncounted, words)) and not (words and may_be_option(words[0]))
     call.output = Stream((text + "\n" * (not flags),), exact=True) if is_plain else Stream((blurred([text]),))
 
 
@@ -54,7 +56,9 @@ def _printf(call: Call) -> None:
     for value, wants_number in zip(values, cycle(numeric if is_in_step else [any(numeric)])):
         if wants_number and not _is_inert_arithmetic(call, value):
             call.unknown("has zsh evaluate an argument as arithmetic", value)
-    if not is_in_step or any(d[0] not in ("%s", "%%") and d[3] not in _ESCAPES for d in directives):
+    is_plain = all(d[0] in ("%s", "%%") or d[3] in _ESCAPES for d in directives)
+    is_plain = is_plain and not (template.startswith("-") and call.match.rest[0] != "--")  # bash refuses it
+    if not is_in_step or not is_plain or any(map(is_uncounted, values)):
         call.output = Stream((blurred(values),))
         return
     pending = iter(values)
