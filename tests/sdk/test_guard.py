@@ -92,6 +92,7 @@ def test_allows_what_the_policy_allows(agent, tool, subject):
         ("Bash", "mystery; echo $(sudo ls)", "without it"),
         ("Bash", "chmod -R 0777 src", "without it"),
         ("Bash", "dd if=/dev/zero of=/dev/sda", "without it"),
+        ("Bash", "mkfs.ext4 /dev/sda1", "without it"),
         ("Bash", {"command": 3}, "cannot be judged"),
         ("WebFetch", {"url": "https://example.com"}, "allowTools"),
         ("mcp__db__drop", {}, "allowTools"),
