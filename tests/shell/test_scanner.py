@@ -78,6 +78,7 @@ def test_text_stays_text(pristine, command):
         ("echo {fd} >out", "descriptor"),
         ("ls >&-n", "new word"),
         ("cat <()", "empty"),
+        ("\\export a=(b)", "cannot be read"),
         ("cat <(ls)1", "follows a process substitution"),
         ("f ( )\n{ ls; }", "cannot be read"),
         ("f() { ls; } >$1", "own redirects"),

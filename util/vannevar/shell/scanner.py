@@ -168,7 +168,7 @@ class _Scanner(WordScanner):
                 raise ShellSyntaxError("an assignment has a subscript or an odd name")
             else:
                 words.append(self.word())
-                if self.peek() == "(" and words[0].literal in DECLARATIONS:
+                if self.peek() == "(" and words[0].raw in DECLARATIONS:
                     # `local names=(a b)` counts as `local names=` and then the assignment.
                     name = _ASSIGNMENT.fullmatch(words[-1].raw)
                     if not name or name[2]:
