@@ -29,19 +29,8 @@ _PATCH = (
     "--diff-merges",
 )
 _SUMMARY = ("--stat", "--shortstat", "--numstat", "--name-only", "--name-status", "-s", "--quiet", "--raw", "--dirstat")
-_SELECTING = (
-    "--cached",
-    "--all",
-    "--branches",
-    "--tags",
-    "--remotes",
-    "--reflog",
-    "-g",
-    "--merge-base",
-    "-m",
-    "--first-parent",
-    "--boundary",
-)
+_SETS_OF_COMMITS = ("--all", "--branches", "--tags", "--remotes", "--reflog", "-g")
+_SELECTING = (*_SETS_OF_COMMITS, "--cached", "--merge-base", "-m", "--first-parent", "--boundary")
 # What these bring into a patch is not worked out: any commit may be in it, and any file.
 _WIDENING = ("--not", "--glob", "--diff-merges", "--merge", "--find-copies-harder")
 
@@ -92,10 +81,10 @@ def read_shown_secrets(call: Call, subcommand: str, revisions: Sequence[str], pa
     found = repository(call)
     if not found:
         return
-    if call.has(*_WIDENING):
+    if call.has(*_WIDENING) or (subcommand == "diff" and call.has(*_SETS_OF_COMMITS)):
         read_any_secret(call)
         return
-    is_askable = all(is_known(word) and not word.startswith("-") for word in (*revisions, *paths))
+    is_askable = all(map(is_known, (*revisions, *paths))) and not any(word.startswith("-") for word in revisions)
     is_of_work_tree = subcommand == "diff" and all(word == "HEAD" or call.exists(word) for word in revisions)
     secrets = found.tracked_secrets() if is_of_work_tree or not is_askable else []
     if is_askable and (secrets or not is_of_work_tree):

@@ -7,6 +7,7 @@ import re
 from vannevar.commands.call import Call
 from vannevar.commands.catalog.git import repository, rewrites_tree, top_folder
 from vannevar.commands.catalog.git_history import REVISION_OPTIONS, read_any_secret, read_tracked_secrets
+from vannevar.commands.matcher import Match
 from vannevar.commands.spec import command
 from vannevar.effects import Kind
 from vannevar.host.secrets import is_secret
@@ -86,7 +87,15 @@ def _prints_settings(call: Call) -> None:
 
 def _config(call: Call) -> None:
     verb, *words = call.operands or [""]
-    is_read = call.has(*_CONFIG_READS) or verb in ("get", "list") or (not words and "." in verb and is_known(verb))
+    # After a key, what looks like an option is the value to set.
+    rest = call.match.rest
+    leading = rest[: rest.index(verb)] if call.operands else rest
+    is_lookup = not words and "." in verb and is_known(verb) and len(leading) == len(rest) - 1
+    is_read = (
+        is_lookup
+        or verb in ("get", "list")
+        or any(g.option.names[0] in _CONFIG_READS for g in Match(call.match.command, leading).given)
+    )
     if call.has(*_CONFIG_CHANGES) or not is_read:
         call.effect = Kind.GIT_REWRITE
         call.use("write", *call.values("-f"))
