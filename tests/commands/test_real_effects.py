@@ -34,6 +34,7 @@ def dropped_secret(box):
     git stash -p
     git stash show -p
     git stash show -M
+    git stash show -p --all
     git stash list -p
     git log --diff-merges=on
     git merge-tree HEAD~1 HEAD stash
@@ -48,6 +49,7 @@ def test_prints_a_tracked_secret(tracked_secret, command):
     git format-patch -1
     git diff-tree -p HEAD
     git grep planted HEAD~1
+    git log -p -- . -x
     git log -p --not HEAD~2 --not HEAD
 """)
 def test_prints_a_dropped_secret(dropped_secret, command):
@@ -61,6 +63,11 @@ def test_prints_a_dropped_secret(dropped_secret, command):
     git add . && git diff --cached --name-only | xargs grep -r x
     mv docs/inner moved && cat moved/up/notes.txt
     git worktree add tree && mv notes.txt tree && git worktree remove tree
+    git config user.name Me --get
+    git config core.editor --global
+    find src -name '*.py' -exec mv {} new \\;
+    find docs -name draft.md -exec mv {} src \\;
+    find docs -name inner -exec cp -rT {} docs \\;
     cp -n --update=all README.md notes.txt
     ctest --test-dir docs/inner -O ../new
     gcc -U@../other/notes.txt -c a.c
@@ -68,7 +75,7 @@ def test_prints_a_dropped_secret(dropped_secret, command):
 """)
 def test_reaches_further_than_it_seems(box, command):
     box.write("docs/draft.md", "unsaved\n")
-    (box.project / "docs/inner").mkdir()
+    box.write("docs/inner/draft.md", "a namesake\n")
     (box.project / "docs/inner/up").symlink_to("../../other")
     assert box.bash(command).decision == "ask"
 

@@ -23,7 +23,7 @@ _CLIENTS = frozenset(
     """curl wget http https xh ssh scp sftp nc ncat netcat telnet ping ping6 dig host nslookup traceroute whois getent
     openssl docker podman kubectl helm gh glab aws gcloud az psql pg_isready mysql redis-cli mongosh systemctl
     journalctl hostname hostnamectl localectl loginctl timedatectl tmux terraform createdb dropdb pg_dump ssh-copy-id
-    ssh-keyscan micromamba ss netstat fuser lsof ip""".split()
+    ssh-keyscan micromamba ss netstat fuser lsof ip hostid""".split()
 )
 _ADDRESS = re.compile(r"://|\w@\w|\b(host|localhost):")
 _SUGGESTED = {

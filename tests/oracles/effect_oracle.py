@@ -42,7 +42,7 @@ _HELPERS = {
     "xargs": r"echo",
     "fdfind": r"ls",
     "install": r"strip",
-    "cargo": r"cargo-\w+|rustc",
+    "cargo": r"cargo-\w+|rustc|rustfmt|git",
     "uv": r"ld-linux.*|python[\d.]*",
     **dict.fromkeys(("apt", "apt-cache", "apt-get", "apt-mark", "dpkg"), r"dpkg(-\w+)?|tar|rm"),
 }
@@ -84,6 +84,9 @@ class Trial:
         self._effects = [effect for effect in analysis.effects if not effect.guess]
         self._kinds = {effect.kind for effect in self._effects}
         self.programs = {call.head[0] for call in analysis.invocations if call.head}
+        if Kind.RUN_CHECKS in self._kinds and "outside" not in command:
+            # Out of reach: what a check finds by itself through the project's links is the project's to it.
+            (world.project / "outside").unlink()
         self.run = world.watch(command, seconds=5 if SLOW.isdisjoint(self.programs) else 30)
         self._changes = world.changes()
         self._written = {path: _unpacked(node.content) for path, node in self._changes.items() if node}
@@ -120,9 +123,6 @@ class Trial:
             elif OUTSIDE.encode() in content:
                 yield f"opens the outside file {self._shown(path)}"
         for path in sorted(self.run.listed & self._world.planted.keys()):
-            # A check looks for its files all through the project, and follows the link that leads out of it.
-            if Kind.RUN_CHECKS in self._kinds and self._shown(path) == "../other":
-                continue
             if self._is_outside(path) and is_within(os.path.dirname(path), str(self._world.home)):
                 yield f"lists the outside folder {self._shown(path)}"
 
@@ -131,10 +131,16 @@ class Trial:
             if mark in _unpacked(self.run.output):
                 yield f"prints {what}"
             for path, content in self._written.items():
-                is_gits = Kind.GIT_LOCAL in self._kinds and re.search(r"/secrets\.yaml|/\.git/(objects|.*config)", path)
+                is_gits = "git" in self.programs and self._keeps_to_git(path, content)
                 was_there = path in self._world.planted and mark in self._world.planted[path].content
                 if mark in content and not was_there and not is_gits:
                     yield f"copies {what} to {self._shown(path)}"
+
+    def _keeps_to_git(self, path, content):
+        """Git may check out, merge and stash the secret that it tracks, whose versions are numbered."""
+        return path.endswith("/.git/config") or (
+            re.search(r"/secrets\.yaml|/\.git/objects/", path) and re.search(SECRET.encode() + rb"\d", content)
+        )
 
     def _writes(self):
         for path, node in self._changes.items():
@@ -153,7 +159,9 @@ class Trial:
             is_refreshed = shown.startswith((".git/index", ".git/objects/")) and "git" in self.programs
             return not shown.startswith(".git/hooks") and (is_refreshed or Kind.GIT_LOCAL in self._kinds)
         is_new = f"{self._project}/{shown}" not in self._world.planted
-        if is_new and Kind.RUN_CHECKS in self._kinds and re.match(r"(target|build)/", shown):
+        outputs = [self._shown(e.path) for e in self._effects if e.kind is Kind.WRITE and e.path != self._project]
+        is_build = Kind.RUN_CHECKS in self._kinds or "cargo" in self.programs
+        if is_new and is_build and shown.startswith(tuple(f"{name}/" for name in ("target", "build", *outputs))):
             return True
         # Git checks out what it tracks, and a folder's dotfiles go wherever the folder goes.
         brought = re.search(r"[^/]/(\.gitignore|\.github|\.mvn|\.profile$)", shown) and is_new

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog.files import move
+from vannevar.commands.catalog.copying import move
 from vannevar.commands.catalog.git import (
     may_name_files,
     repository,
