@@ -68,6 +68,9 @@ def test_prints_a_dropped_secret(dropped_secret, command):
     find src -name '*.py' -exec mv {} new \\;
     find docs -name draft.md -exec mv {} src \\;
     find docs -name inner -exec cp -rT {} docs \\;
+    pip check --local ../other/new
+    column -n -s .env
+    fmt -p -w .env
     cp -n --update=all README.md notes.txt
     ctest --test-dir docs/inner -O ../new
     gcc -U@../other/notes.txt -c a.c

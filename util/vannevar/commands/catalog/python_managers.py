@@ -23,7 +23,7 @@ _PIP = (
     "--extra-index-url= --break-system-packages --only-binary= --no-binary="
 )
 _LISTING = (
-    "--format= -o|--outdated>remote-read -l|--local -e|--editable --exclude-editable --exclude= --not-required --user "
+    "--format= -o|--outdated>remote-read -l -e|--editable --exclude-editable --exclude= --not-required --user "
     "--all -f|--files --system --depth= --package= --invert"
 )
 _UV_PROJECT = (
@@ -201,12 +201,20 @@ command("uv pip")
 for _pip in ("pip", "uv pip"):
     group(f"{_pip} install|uninstall|sync|compile|download|wheel", Kind.INSTALL, _PIP)
     command(
-        f"{_pip} list|show|freeze|check|tree|inspect|debug|help",
+        f"{_pip} list|freeze|inspect",
         Kind.MACHINE_READ,
-        options=_LISTING,
+        options=f"{_LISTING} --local",
         operands="text*",
         then=lambda call: _in_environment(call, []),
-        examples={f"{_pip} show a": "machine-read", f"{_pip} list --outdated": "remote-read"},
+        examples={f"{_pip} list --local": "machine-read", f"{_pip} list --outdated": "remote-read"},
+    )
+    command(
+        f"{_pip} show|check|tree|debug|help",
+        Kind.MACHINE_READ,
+        options=_LISTING,  # these take --local for --local-log, which writes a file
+        operands="text*",
+        then=lambda call: _in_environment(call, []),
+        examples={f"{_pip} show a": "machine-read"},
     )
 group("pip index|search", Kind.REMOTE_READ, "--pre")
 command("pip config")

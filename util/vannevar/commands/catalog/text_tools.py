@@ -95,7 +95,7 @@ _filter("rev|tsort", "", "rev")
 _filter("fold", "-b|--bytes -s|--spaces -w|--width= -NUM", "fold -sw 80")
 _filter(
     "fmt",
-    "-c|--crown-margin -p|--prefix=? -s|--split-only -t|--tagged-paragraph -u|--uniform-spacing -w|--width= "
+    "-c|--crown-margin --prefix= -s|--split-only -t|--tagged-paragraph -u|--uniform-spacing -w|--width= "
     "-g|--goal= -NUM -mn",
     "fmt -w 72",
 )
@@ -104,7 +104,7 @@ _filter(
     "column",
     "-t|--table -s|--separator= -o|--output-separator= -c|--output-width= -x|--fillrows -N|--table-columns= "
     "-R|--table-right= -T|--table-truncate= -W|--table-wrap= -H|--table-hide= -l|--table-columns-limit= -J|--json "
-    "-L|--keep-empty-lines -d|--table-noheadings -en",
+    "-L|--keep-empty-lines -d|--table-noheadings -e",
     "column -ts,",
 )
 _filter(

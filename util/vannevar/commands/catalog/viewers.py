@@ -81,7 +81,7 @@ def _search_syntax(call: Call) -> None:
 
 command(
     "less|more|zless|zmore",
-    options="-EFGiIMmNnqQRrsSXf -x= -NUM --no-init --quit-if-one-screen --RAW-CONTROL-CHARS --chop-long-lines "
+    options="-EFGiIMmNqQRrsSXf -x= -NUM --no-init --quit-if-one-screen --RAW-CONTROL-CHARS --chop-long-lines "
     "-o|-O=write",
     operands="own*",
     then=_page,
