@@ -1,4 +1,4 @@
-"""Calls whose effects are easy to overlook. The effect oracle has seen the real tools have each of them."""
+"""Calls whose effects are easy to overlook, of the kinds that the effect oracle looks for."""
 
 import pytest
 
@@ -71,6 +71,8 @@ def test_prints_a_dropped_secret(dropped_secret, command):
     pip check --local ../other/new
     column -n -s .env
     fmt -p -w .env
+    dpkg -f ../other/a.deb
+    llvm-objdump -m .env
     cp -n --update=all README.md notes.txt
     ctest --test-dir docs/inner -O ../new
     gcc -U@../other/notes.txt -c a.c

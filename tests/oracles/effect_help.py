@@ -14,9 +14,9 @@ from oracles.effect_world import World
 from support.bubblewrap import obstacle
 from vannevar.commands.spec import NUMERIC
 
-_VALUE = r"(?:<[^>]+>\S*|[A-Z][A-Z_:|.-]*\S*|\{[^}]+\}|\([^)]+\|[^)]+\))"
+_VALUE = r"(?:\[?<[^>]+>\S*|[A-Z][A-Z_:|.-]*\S*|\{[^}]+\}|\([^)]+\|[^)]+\))"
 _SPELLING = re.compile(
-    rf"(?P<name>--?\w[\w-]*)(?:\.\.\.)?(?:(?P<optional> ?\[[^\]]*\]+\S*)|(?P<value>=[^\s,]+| {_VALUE}))?(?:, ?| \| |$)"
+    rf"(?P<name>--?\w[\w-]*)(?:\.\.\.)?(?:(?P<value>=[^\s,]+| {_VALUE})| ?\[[^\]]*\]+\S*)?(?:, ?| \| |$)"
 )
 _WANTS_A_VALUE = re.compile(
     rb"requires? (an? |\d )?(\w+ )?(arg|value|param)|value is required|expected (one|\d+|at least one) arg"
@@ -24,6 +24,13 @@ _WANTS_A_VALUE = re.compile(
     rb"|argument to .* missing|takes one|but none was",
     re.IGNORECASE,
 )
+
+
+_EXPLAINED = {
+    "git tag --points-at",  # takes the next word if there is one, and so never asks for it
+    "dpkg -f",  # these two share an entry with a tool that does take a value, and it is checked as a path
+    "llvm-objdump -m",
+}
 
 
 def documented(text):
@@ -62,10 +69,12 @@ def disagreements(world, words, entry):
         truth = listed.get(name)
         if truth != claim and (name in listed or words.startswith("git ")) and name != NUMERIC:
             answer = _printed(world, f"{words} {name}")
-            is_refused = answer is None or re.search(rb"(?i)unknown|unrecognized|invalid option|ambiguous", answer)
+            is_refused = answer is None or re.search(
+                rb"(?i)unknown|unrecognized|invalid option|ambiguous|\Ausage", answer
+            )
             truth = None if is_refused else bool(_WANTS_A_VALUE.search(answer))
         compared += truth is not None
-        if truth not in (None, claim):
+        if truth not in (None, claim) and f"{words} {name}" not in _EXPLAINED:
             wrong.append(f"{words} {name} {'needs a value' if truth else 'needs no value'}")
     return compared, wrong
 

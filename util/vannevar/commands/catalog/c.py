@@ -123,8 +123,8 @@ command(
 command(
     "objdump|llvm-objdump",
     options="-adDfghlprRsStTwxz -C|--demangle --disassemble=? --source --syms --section-headers --no-show-raw-insn "
-    "--dwarf=? -M|--disassembler-options= -j|--section= -m|--architecture= -b|--target= --start-address= "
-    "--stop-address= --macho",
+    "--dwarf=? -M|--disassembler-options= -j|--section= -m=maybe-path --architecture= -b|--target= "
+    "--start-address= --stop-address= --macho",
     operands="read*",
     then=refuse_response_files,
     examples={"objdump -d -M intel a": "read a"},

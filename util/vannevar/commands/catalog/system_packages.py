@@ -111,8 +111,9 @@ _installs(
 verbs(
     "dpkg|dpkg-query",
     _READ,
-    "-l|--list -L|--listfiles -s|--status -S|--search -W|--show -f|--showformat= --get-selections --no-pager "
+    "-l|--list -L|--listfiles -s|--status -S|--search -W|--show -f=maybe-path --showformat= --get-selections "
     "--print-architecture --print-foreign-architectures --compare-versions -c|--contents=read -I|--info=read "
+    "--no-pager "
     "-i|--install>install -r|--remove>install -P|--purge>install --configure>install -a|--pending",
     examples={"-l jq": "machine-read", "-i a.deb": "install"},
 )
