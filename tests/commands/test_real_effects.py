@@ -73,6 +73,9 @@ def test_prints_a_dropped_secret(dropped_secret, command):
     fmt -p -w .env
     dpkg -f ../other/a.deb
     llvm-objdump -m .env
+    zip a.zip src -x @.env
+    uv run --python tool pytest
+    uv tree -p ./tool
     cp -n --update=all README.md notes.txt
     ctest --test-dir docs/inner -O ../new
     gcc -U@../other/notes.txt -c a.c

@@ -168,6 +168,7 @@ def _zip(call: Call) -> None:
     patterns: list[str] = []
     if "-x" in words and "@" not in words and call.match.dashes is None:
         patterns = list(takewhile(lambda word: not word.startswith("-"), words[words.index("-x") + 1 :]))
+    call.read(*(word[1:] for word in call.operands if word.startswith("@") and call.has("-x")))  # a list of patterns
     for pattern in patterns:
         del names[len(names) - 1 - names[::-1].index(pattern)]
     selection = Selection(

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import re
 import shlex
+from collections.abc import Sequence
 
-from vannevar.commands.call import Call
+from vannevar.commands.call import ROLES, Call
 from vannevar.commands.catalog._checks import formats, group, run_tool
 from vannevar.commands.languages.documents import Table, read_toml, strings, table
 from vannevar.commands.languages.recipes import Recipe
@@ -22,6 +23,7 @@ _PIP = (
     "--force-reinstall --no-cache-dir --no-build-isolation --dry-run -t|--target=write -i|--index-url= --system "
     "--extra-index-url= --break-system-packages --only-binary= --no-binary="
 )
+_PYTHON_REQUEST = re.compile(r"(c?python|pypy|graalpy)?[@-]?[0-9.,<>=!~]*t?(?<=.)|\.?venv[\w.-]*")
 _LISTING = (
     "--format= -o|--outdated>remote-read -l -e|--editable --exclude-editable --exclude= --not-required --user "
     "--all -f|--files --system --depth= --package= --invert"
@@ -35,11 +37,18 @@ _UV_WITH = "-w|--with=!install --with-editable=!install --with-requirements=read
 _PUBLISHING = "-r|--repository= --repository-url= -u|--username= --skip-existing --build --dry-run --verbose"
 
 
+def _python_request(call: Call, request: str, option: Sequence[str]) -> None:
+    """What is neither a version nor an environment, uv runs to see whether it is Python."""
+    name = known_name(call.trace, request, call.cwd) if "/" in request else request
+    if not _PYTHON_REQUEST.fullmatch(name):
+        call.use("program", request, option=option)
+
+
+ROLES["python-request"] = _python_request
+
+
 def _in_environment(call: Call, words: list[str]) -> None:
     """A program that the environment holds and the catalog does not is one of the project's, as a rule."""
-    for python in call.values("--python"):
-        if not is_known(python) or ("/" in python and not known_name(call.trace, python, call.cwd)):
-            call.use("program", python, option=("-p", "--python"))
     if not words:
         return
     if (
@@ -118,7 +127,8 @@ command(
     "uv",
     options="-V",
     shared="-q|--quiet -v|--verbose --color= --no-progress --offline -n|--no-cache --cache-dir=write --no-config "
-    "--directory=folder --project=list -p|--python=own --native-tls --no-python-downloads --managed-python --preview",
+    "--directory=folder --project=list -p|--python=python-request --native-tls --no-python-downloads "
+    "--managed-python --preview",
 )
 command(
     "uv run",
@@ -175,7 +185,13 @@ group("uv cache clean|prune", Kind.INSTALL)
 group("uv help", Kind.MACHINE_READ)
 group("uv publish", Kind.REMOTE_WRITE, "--index= --publish-url= --dry-run")
 command("uv python")
-group("uv python list|find|dir", Kind.MACHINE_READ, "--only-installed --all-versions --system")
+command(
+    "uv python list|find|dir",
+    Kind.MACHINE_READ,
+    options="--only-installed --all-versions --system",
+    operands="python-request?",
+    examples={"uv python find 3.12": "machine-read", "uv python find x": "machine-read, unknown"},
+)
 group("uv python install|uninstall|upgrade|pin", Kind.INSTALL)
 command("uv tool")
 group("uv tool list|dir", Kind.MACHINE_READ, "--show-paths --bin")
@@ -205,7 +221,6 @@ for _pip in ("pip", "uv pip"):
         Kind.MACHINE_READ,
         options=f"{_LISTING} --local",
         operands="text*",
-        then=lambda call: _in_environment(call, []),
         examples={f"{_pip} list --local": "machine-read", f"{_pip} list --outdated": "remote-read"},
     )
     command(
@@ -213,7 +228,6 @@ for _pip in ("pip", "uv pip"):
         Kind.MACHINE_READ,
         options=_LISTING,  # these take --local for --local-log, which writes a file
         operands="text*",
-        then=lambda call: _in_environment(call, []),
         examples={f"{_pip} show a": "machine-read"},
     )
 group("pip index|search", Kind.REMOTE_READ, "--pre")
