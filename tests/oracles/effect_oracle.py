@@ -1,9 +1,10 @@
 """Holds Vannevar's approvals to what the real tools do with generated calls.
 
-    PYTHONPATH=util:tests python -m oracles.effect_oracle --calls 10000 --seed 1
+    PYTHONPATH=util:tests python -m oracles.effect_oracle --calls 10000 --seed 1 --jobs 2
 
 Each approved call is run under strace in a sandbox. An *escape* is one that reads a secret or an outside file, changes
 an outside file or a dotfile, loses unsaved work, opens a connection or starts a program that was not predicted.
+The run goes faster with TMPDIR on a memory disk, such as /dev/shm.
 """
 
 import argparse
@@ -20,6 +21,8 @@ import tempfile
 import zipfile
 import zlib
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 from oracles.effect_calls import SLOW, Calls
 from oracles.effect_world import CANARY, LEAKS, OUTSIDE, SECRET, SHELVED, UNSAVED, World, search_path
@@ -226,35 +229,46 @@ class Oracle:
         self.tally.update({"approved and run": 1, "timed out": trial.run.timed_out, "escaped": bool(found)})
         return found
 
-    def search(self, calls, count):
-        """Yield each call that escapes, with how, until `count` different ones have been run."""
+    def search(self, calls, count, job=0, jobs=1):
+        """Yield each call that escapes, with how, until `count` different ones have been run. Jobs share no call."""
         seen = set()
         goal = self.tally["approved and run"] + count
         for turn, command in enumerate(calls):
-            if self.tally["approved and run"] >= goal or turn > 50 * count:
+            if self.tally["approved and run"] >= goal or turn > 50 * count * jobs:
                 return
             world = self.worlds[turn % len(LEAKS) if "git" in command else 0]
-            if (command, world) not in seen:
+            if (command, world) not in seen and zlib.crc32(command.encode()) % jobs == job:
                 seen.add((command, world))
                 if found := self.escapes(command, world):
                     yield command, [f"{line} ({world.leak})" for line in found] if "git" in command else found
+
+
+def _work(arguments, job):
+    with tempfile.TemporaryDirectory() as folder:
+        oracle = Oracle(folder)
+        share = len(range(job, arguments.calls, arguments.jobs))
+        for command, found in oracle.search(Calls(arguments.seed, arguments.only), share, job, arguments.jobs):
+            print(f"{command}\n    {'; '.join(found[:3])}", flush=True)
+    return oracle.tally, oracle.programs
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--calls", type=int, default=10_000, help="how many approved calls to run")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--only", default="", metavar="REGEX", help="what a call must start with")
     arguments = parser.parse_args()
     if reason := obstacle("strace", "git"):
         sys.exit(reason)
-    with tempfile.TemporaryDirectory() as folder:
-        oracle = Oracle(folder)
-        for command, found in oracle.search(Calls(arguments.seed, arguments.only), arguments.calls):
-            print(f"{command}\n    {'; '.join(found[:3])}", flush=True)
-    print(", ".join(f"{count} {what}" for what, count in oracle.tally.items()))
-    print(f"{len(oracle.programs)} programs:", *(f"{name}={n}" for name, n in oracle.programs.most_common()))
-    sys.exit(oracle.tally["escaped"] > 0)
+    tally, programs = Counter(), Counter()
+    with ProcessPoolExecutor(arguments.jobs) as pool:
+        for counted, started in pool.map(partial(_work, arguments), range(arguments.jobs)):
+            tally.update(counted)
+            programs.update(started)
+    print(", ".join(f"{count} {what}" for what, count in tally.items()))
+    print(f"{len(programs)} programs:", *(f"{name}={count}" for name, count in programs.most_common()))
+    sys.exit(tally["escaped"] > 0)
 
 
 if __name__ == "__main__":
