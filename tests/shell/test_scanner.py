@@ -67,6 +67,8 @@ def test_text_stays_text(pristine, command):
         ("cat <<EOF\nE\\\nOF\nls\nEOF", "may move the end"),
         ("cat <<-EOF\na\\\n\tb\nEOF", "a tab after"),
         ("echo $(cat <<EOF\nEOF)", "heredoc ends"),
+        ("echo $(cat <<EOF\nEOF\nls; ls)", "join the commands"),
+        ('echo "${x+"{a,b}"}"', "inner quotes"),
         ("echo ${!x}", "evaluates data"),
         ("echo ${x@P}", "evaluates data"),
         ("echo ${(e)x}", "evaluates data"),

@@ -125,6 +125,8 @@ def _declare(call: Builtin) -> Outcome:
         if not match or (match[2] and (match[2][0] == "(" or ("a" in flags and not is_known(match[2])))):
             return call.unknown_argument(word)
         name, value = match.groups()
+        if state.may_be("array", name):  # zsh refuses to declare it as text
+            call.walker.jumps.may_take("abort", state)
         is_local = call.name not in ("export", "readonly") and call.walker.make_local(name, state)
         if value is not None:
             assigned = call.walker.assign_text(state, name, [value], call.context, exported)

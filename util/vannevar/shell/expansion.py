@@ -50,13 +50,11 @@ class Expander:
 
     def arguments(self, words: Iterable[Word]) -> list[tuple[str, ...]]:
         choices: list[list[tuple[str, ...]]] = []
+        count = 0
         for word in words:
-            if word.literal is not None:
-                choices.append([(word.literal,)])
-            else:
-                arms = self._braces(word)
-                limits.check(len(choices) + len(arms), limits.ARGUMENTS, "arguments")
-                choices += (self._fields(arm, braced=len(arms) > 1) for arm in arms)
+            choices.append(self._readings(word) if word.literal is None else [(word.literal,)])
+            count += max(map(len, choices[-1]), default=0)
+            limits.check(count, limits.ARGUMENTS, "arguments")
         return combinations(choices)
 
     def text(self, word: Word, assigned: bool = False) -> list[str]:
@@ -118,19 +116,31 @@ class Expander:
             self.may_stop("abort")
             return [Word((Text(ANY + WORDS, True),), word.raw)]
 
-    def _fields(self, word: Word, braced: bool) -> list[tuple[str, ...]]:
-        fields: list[tuple[str, ...]] = []
+    def _readings(self, word: Word) -> list[tuple[str, ...]]:
+        arms = [self._argument_pieces(arm) for arm in self._braces(word)]
+        choices = list(map(self._fields, arms))
+        if len(word.parts) > 1 and "@" in word.raw:  # an empty "$@" takes the rest of an empty word with it
+            choices = [[*fields, ()] if any(map(_may_be_empty_word, fields)) else fields for fields in choices]
+        if len(arms) == 1:
+            return choices[0]
+        # zsh keeps an empty arm, and expands braces last, in each word that the other expansions have made.
+        readings = combinations([fields + [("",)] * (() in fields) for fields in choices])
+        if any(map(_may_be_several_words, chain(*arms))):
+            readings.append((blurred(map(text_of, chain(*arms))) + WORDS,))
+        return readings
+
+    def _argument_pieces(self, word: Word) -> list[Pieces]:
         readings = self.pieces(word)
         if _ASSIGNED_TILDE.match(word.raw):
             readings += self.pieces(word, tilde_after_colon=True, tilde_after_equals=True)
+        return readings
+
+    def _fields(self, readings: list[Pieces]) -> list[tuple[str, ...]]:
+        fields: list[tuple[str, ...]] = []
         for pieces in readings:
             fields += self._split(pieces, as_zsh=False)
             if any(mode in (Mode.PARAMETER, Mode.OUTPUT) and _READ_DIFFERENTLY.search(text) for text, mode in pieces):
                 fields += self._split(pieces, as_zsh=True)
-        if braced:
-            # zsh keeps an empty arm, and expands braces last, in each word that the other expansions have made.
-            fields += [("",)] * (() in fields)
-            fields += [(blurred(map(text_of, readings)) + WORDS,)] * any(map(_may_be_several_words, readings))
         # A variable's value that came from a wildcard still counts as such.
         globbed: dict[str, str] = {text: text for pieces in readings for text, _ in pieces if isinstance(text, Globbed)}
         return [tuple(globbed.get(field, field) for field in reading) for reading in dict.fromkeys(fields)]
@@ -241,6 +251,10 @@ def _has_odd_tilde(pieces: Pieces, after_colon: bool) -> bool:
             return True
         last = "" if mode is Mode.BREAK or (mode is Mode.OUTPUT and text[-1:].isspace()) else text[-1:] or last
     return False
+
+
+def _may_be_empty_word(fields: tuple[str, ...]) -> bool:
+    return len(fields) == 1 and not any(map(is_known, fields[0]))
 
 
 def _may_be_several_words(pieces: Pieces) -> bool:

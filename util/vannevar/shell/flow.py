@@ -9,7 +9,7 @@ from vannevar.shell import tree
 from vannevar.shell.expansion import Expander
 from vannevar.shell.redirects import plumb
 from vannevar.shell.state import Outcome, State, either, join, merge
-from vannevar.shell.values import UNKNOWN_OUTPUT
+from vannevar.shell.values import SILENT, UNKNOWN_OUTPUT
 from vannevar.shell.world import Context
 
 if TYPE_CHECKING:
@@ -71,10 +71,12 @@ def pipeline(walker: Walker, node: tree.Pipeline, state: State) -> Outcome:
     if len(node.stages) == 1:
         outcome = walker.walk(node.stages[0], state)
         return Outcome(outcome.failed, outcome.succeeded) if node.negated else outcome
-    stream = walker.stdin.shared()
-    for stage in node.stages[:-1]:
+    stream = outer = walker.stdin.shared()
+    for stage, following in zip(node.stages, node.stages[1:]):
         stream = walker.capture(stage, state, stream)
         stream = stream.altered() if node.joins_errors else stream
+        if outer != SILENT and tree.may_substitute(following):  # zsh expands a stage before it connects the pipe
+            stream = stream.either(outer)
     return either(walker.last_stage(node.stages[-1], state, stream))
 
 

@@ -142,5 +142,7 @@ def _as_pieces(part: Parameter, binding: Binding) -> list[Pieces]:
     if not _is_list(part):
         return [((binding[0] if len(binding) == 1 else " ".join(binding), mode),)]
     readings = [tuple(piece for element in binding for piece in ((" ", Mode.BREAK), (element, mode)))[1:]]
+    if part.subscript and len(binding) == 1 and is_unbounded(binding[0]):  # an inherited variable may be unset
+        readings.append(())
     # zsh makes one empty word of "${unset[@]}".
     return [*readings, (("", mode),)] if not binding and part.name != "@" and part.quoted else readings

@@ -66,6 +66,7 @@ class _Scanner(WordScanner):
         self._heredocs: list[Redirect] = []
         self._substitutions = 0
         self._commands = 0
+        self._first_heredoc = 0  # the number of the first command in this substitution that has one
 
     def program(self) -> Node:
         node = self._commands_until("")
@@ -74,6 +75,7 @@ class _Scanner(WordScanner):
 
     def commands_until_parenthesis(self) -> Node:
         outer, self._heredocs = self._heredocs, []
+        outer_first, self._first_heredoc = self._first_heredoc, 0
         start = self.at
         self._substitutions += 1
         with self.nested():
@@ -81,7 +83,9 @@ class _Scanner(WordScanner):
         self._substitutions -= 1
         if self._heredocs or (outer and "\n" in self.text[start : self.at]):
             raise ShellSyntaxError("a heredoc crosses the edge of a substitution")
-        self._heredocs = outer
+        if self._first_heredoc and self._commands > self._first_heredoc + 1:
+            raise ShellSyntaxError("in a substitution, bash 5.2 may join the commands that follow a heredoc")
+        self._heredocs, self._first_heredoc = outer, outer_first
         self.expect(")")
         return node
 
@@ -210,6 +214,7 @@ class _Scanner(WordScanner):
             raise ShellSyntaxError("zsh reads < > around a word as a glob")
         if redirect.operator in ("<<", "<<-"):
             self._heredocs.append(redirect)
+            self._first_heredoc = self._first_heredoc or self._commands
         return redirect
 
     def _with_redirects(self, node: Node) -> Node:

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from vannevar.shell.walker import Walker
 
 _DECLARED = re.compile(r"[A-Za-z_]\w*=", re.ASCII)
-_SUBSTITUTES = re.compile(r"[$<]\(|`")
 _PRINT_NOTHING = frozenset({(), (":",), ("true",), ("cat", "/dev/null"), ("echo", "-n"), ("printf", "")})
 
 
@@ -33,7 +32,7 @@ def simple_command(walker: Walker, node: tree.Simple, state: State) -> Outcome:
 def _in_one_folder(walker: Walker, node: tree.Simple, context: Context, expander: Expander) -> Outcome:
     declares = bool(node.words) and node.words[0].raw in tree.DECLARATIONS
     readings = _declaration(node.words, expander) if declares else expander.arguments(node.words)
-    if context.stdin != SILENT and _SUBSTITUTES.search(node.source.text):
+    if context.stdin != SILENT and tree.may_substitute(node):
         context = context._replace(stdin=context.stdin.shared())
     outcomes = []
     for argv in readings:

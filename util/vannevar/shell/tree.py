@@ -181,3 +181,8 @@ def first_source(node: object) -> Source:
         return Source(*source)
     sources = map(first_source, node if isinstance(node, tuple) else getattr(node, "__dict__", {}).values())
     return next((source for source in sources if source.text), Source("", (0, 0)))
+
+
+def may_substitute(node: Node) -> bool:
+    """Whether a command's own words may hold a substitution, which can read its input before it does."""
+    return isinstance(node, (Simple, Redirected)) and any(mark in node.source.text for mark in ("(", "`", "<<"))

@@ -279,4 +279,6 @@ class WordScanner(ABC):
                 self._special(parts)
             else:
                 raise ShellSyntaxError(f"{character or 'the end'!r} inside ${{ }} differs between shells")
+        if quoted and any(isinstance(part, Text) and "{" in part.value for part in parts):
+            raise ShellSyntaxError("bash expands braces between the inner quotes of ${ }")
         return make_word(parts, self.text[start : self.at])
