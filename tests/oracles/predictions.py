@@ -9,7 +9,7 @@ from vannevar.effects import Kind
 from vannevar.host import Host
 from vannevar.limits import LimitExceeded
 from vannevar.shell.state import State
-from vannevar.shell.values import ANY, NAME, NUMBER, SILENT, WORD, WORDS, Unordered, is_known
+from vannevar.shell.values import ANY, NAME, NUMBER, SILENT, WORD, WORDS, Globbed, Unordered, is_known
 from vannevar.shell.world import Context
 
 # Words are compared as one text, in which a NUL ends each.
@@ -70,7 +70,7 @@ def _is_doubt(effect):
 def _covers(context, run):
     return (
         _covers_words(context.origin.argv, run.argv)
-        and (os.path.realpath(context.cwd) == run.cwd if is_known(context.cwd) else True)
+        and (os.path.realpath(context.cwd) == os.path.realpath(run.cwd) if is_known(context.cwd) else True)
         and (run.argv[0] != "feed" or _covers_input(context.stdin, run.stdin))
     )
 
@@ -102,6 +102,7 @@ def _covers_input(stream, text):
 def _pattern(value):
     characters = _PIPE.sub("<pipe>", value)
     pattern = "".join(re.escape(c) if is_known(c) else _HOLES.get(c, _ANY_TEXT) for c in characters)
+    pattern = pattern.replace("/", "/+") if isinstance(value, Globbed) else pattern  # the same file either way
     # Neighbouring holes are one, or a failed match would take exponential time.
     return re.sub(r"(?:\[\^\0\]\*|\.\*){2,}", lambda run: ".*" if ".*" in run[0] else _ANY_TEXT, pattern)
 

@@ -1,6 +1,7 @@
 """The quick form of the parser oracle, and proof that it notices a broken scanner."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -25,6 +26,12 @@ def test_no_script_escapes(oracle, seed):
         assert not (escapes := oracle.escapes(script)), (oracle.shrunk(script), escapes)
     assert oracle.tally["understood"] > 0.7 * oracle.tally["scripts"], summary(oracle.tally)
     assert all(oracle.tally[shell] > 0.8 * oracle.tally["understood"] for shell in SHELLS), summary(oracle.tally)
+
+
+def test_no_corner_escapes(oracle):
+    _, *lines = Path(__file__).with_name("corners.txt").read_text(encoding="utf-8").splitlines()
+    assert not {line: escapes for line in lines if (escapes := oracle.escapes(line.replace("↵", "\n")))}
+    assert oracle.tally["understood"] > 0.7 * len(lines)
 
 
 def forgetting(method):

@@ -85,7 +85,7 @@ def _group(items: list[_Item], start: int, depth: int) -> tuple[list[list[_Item]
 
 def _sequence(items: list[_Item]) -> list[list[_Item]] | None:
     text = "".join(item if isinstance(item, str) else item.value if isinstance(item, Text) else "$" for item in items)
-    if ".." not in text:
+    if ".." not in text and all(isinstance(item, (str, Text)) for item in items):  # zsh counts `{$range}` too
         return None
     is_bare = len(items) == 1 and isinstance(items[0], str)
     if is_bare and (numbers := _NUMBERS.fullmatch(text)):

@@ -80,7 +80,7 @@ def _change_folder(call: Builtin) -> Outcome:
             continue
         # `..` strips a name from the path as typed, unless -P is given or the result does not exist.
         logical = os.path.normpath(path)
-        places = [] if "-P" in options else [logical]
+        places = [] if "-P" in options else [logical, logical.replace("//", "/")]  # bash keeps a leading //
         if not places or (".." in path.split("/") and not world.enterable(logical)):
             places += world.real_paths(path)
         for place in places:
@@ -127,6 +127,8 @@ def _declare(call: Builtin) -> Outcome:
         name, value = match.groups()
         if state.may_be("array", name):  # zsh refuses to declare it as text
             call.walker.jumps.may_take("abort", state)
+        if value is None and call.walker.is_local(name):  # zsh prints it
+            state = state.printed(Stream((blurred(sum(state.lookup(name), ())),)))
         is_local = call.name not in ("export", "readonly") and call.walker.make_local(name, state)
         if value is not None:
             assigned = call.walker.assign_text(state, name, [value], call.context, exported)

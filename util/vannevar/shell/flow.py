@@ -73,7 +73,7 @@ def pipeline(walker: Walker, node: tree.Pipeline, state: State) -> Outcome:
         return Outcome(outcome.failed, outcome.succeeded) if node.negated else outcome
     stream = outer = walker.stdin.shared()
     for stage, following in zip(node.stages, node.stages[1:]):
-        stream = walker.capture(stage, state, stream)
+        stream = stream if stage is tree.TIMER else walker.capture(stage, state, stream)
         stream = stream.altered() if node.joins_errors else stream
         if outer != SILENT and tree.may_substitute(following):  # zsh expands a stage before it connects the pipe
             stream = stream.either(outer)

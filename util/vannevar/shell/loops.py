@@ -38,7 +38,8 @@ def for_loop(walker: Walker, node: tree.For, state: State) -> Outcome:
         lists = context.state.lookup("@") if header.words is None else expander.arguments(header.words)
         values = [value for words in lists for value in words]
         is_ordered = len(lists) == 1 and all(is_known(value) and not isinstance(value, Globbed) for value in values)
-        loop = _for_each_in_turn if values and is_ordered else _for_any
+        is_sure_to_run = bool(values) and not context.state.may_be("readonly", header.name)
+        loop = _for_each_in_turn if is_sure_to_run and is_ordered else _for_any
         return loop(walker, header.name, values, node.body, context._replace(state=expander.state))
 
     return walker.in_each_folder(header.source, state, visit)

@@ -111,7 +111,7 @@ def _defaulted(part: Parameter, bindings: Bindings, arguments: list[Pieces], exp
             readings += defaults if action in "-=" else [nothing, *_as_pieces(part, ())]
             if action == "?":
                 expander.may_stop("abort")
-        if _may_be_present(part, binding):
+        if _may_be_present(part, binding) or expander.state.may_be("array", part.name):
             readings += defaults if action == "+" else _as_pieces(part, binding)
     return list(dict.fromkeys(readings))
 

@@ -14,8 +14,8 @@ from vannevar.shell.tree import Redirect
 from vannevar.shell.values import NAME, NUMBER, SECRET, SILENT, UNKNOWN_OUTPUT, Stream
 from vannevar.shell.world import Context, World
 
-_DESCRIPTOR = re.compile(r"[0-9]-?|-")
-_PLAIN_PATH = re.compile(f"[\\w./:@%+{NAME}{NUMBER}-]+")
+_DESCRIPTOR = re.compile(r"[0-9-]")
+_PLAIN_PATH = re.compile(f"[\\w./:@%+{NAME}{NUMBER}-]+(?<!-)")  # `2-` moves a descriptor
 
 
 class Plumbing(NamedTuple):
@@ -49,6 +49,8 @@ def plumb(redirects: Sequence[Redirect], expander: Expander, world: World, conte
     for redirect in redirects:
         operator, descriptor = redirect.operator, redirect.descriptor
         expander.stdin = context.stdin.either(_joined(context.stdin, inputs))
+        if descriptor in (("1", "2") if operator[0] == "<" else ("0",)):
+            world.unknown("turns a standard stream around", context.origin)
         if operator.startswith("<<"):
             values = expander.text(redirect.body or redirect.target)
             if any(SECRET in value for value in values):
@@ -66,11 +68,11 @@ def plumb(redirects: Sequence[Redirect], expander: Expander, world: World, conte
                 diverts |= descriptor in ("", "1")
                 may_fail |= target not in ("1", "2")
                 continue
-            if operator == ">&" and not _PLAIN_PATH.fullmatch(target):
-                world.unknown("has a name after >& that bash expands a second time", context.origin, target)
+            if operator in ("<&", ">&") and not _PLAIN_PATH.fullmatch(target):
+                world.unknown(f"has a name after {operator} that bash reads a second time", context.origin, target)
             may_fail |= target != "/dev/null"
             if operator.startswith("<"):
-                stream = world.redirected(Kind.READ, target, context)
+                stream = world.redirected(Kind.READ, target, context._replace(stdin=_joined(context.stdin, inputs)))
                 inputs += [stream] if descriptor in ("", "0") else []
             if ">" in operator:
                 wipes = empty and not operator.endswith(">>") and operator != "<>"

@@ -12,6 +12,7 @@ from vannevar.shell.grammar import Skeleton
 from vannevar.shell.tree import (
     DECLARATIONS,
     EMPTY,
+    TIMER,
     Arithmetic,
     Assignment,
     Calculation,
@@ -148,7 +149,7 @@ class _Scanner(WordScanner):
         elif keyword == "for":
             skeleton.add("for", self._for_header(start), ";")
         elif keyword == "time" and skeleton.tokens[-1:] not in (["|"], ["|&"]) and self._skip_blanks() not in "\n;&|)":
-            return
+            skeleton.add(TIMER, "|")
         elif keyword in ("coproc", "select", "esac", "function", "time"):
             raise ShellSyntaxError(f"{keyword} is not understood here")
         else:
@@ -182,6 +183,10 @@ class _Scanner(WordScanner):
             self._skip_blanks()
         if end == start:
             raise ShellSyntaxError(f"{self.peek(2)!r} is out of place")
+        if words and words[0].raw not in DECLARATIONS and any(a.elements is not None for a in assignments):
+            raise ShellSyntaxError("an array is set for one command")
+        if any(word.raw.endswith("}") and _closes_a_group(word) for word in words):
+            raise ShellSyntaxError("zsh reads } at the end of a word as the end of a group")
         return Simple(tuple(assignments), tuple(words), tuple(redirects), self._source(start, end))
 
     def _assignment(self, name: re.Match[str]) -> Assignment:
@@ -290,8 +295,8 @@ class _Scanner(WordScanner):
                 words.append(self.word())
                 if self.peek() == "(":
                     raise ShellSyntaxError("( follows a word")
-        if not self.text.endswith("]]", 0, self.at):
-            raise ShellSyntaxError("]] is missing")
+        if not words or not self.text.endswith("]]", 0, self.at):
+            raise ShellSyntaxError("[[ is empty or not closed")
         return Condition(tuple(words), self._source(start, self.at))
 
     def _for_header(self, start: int) -> ForHeader | Calculation:
@@ -333,3 +338,8 @@ class _Scanner(WordScanner):
                 self.at += 2
         self.expect("esac")
         return Case(subject, tuple(arms), source)
+
+
+def _closes_a_group(word: Word) -> bool:
+    bare = "".join(part.value if isinstance(part, Text) and not part.quoted else " " for part in word.parts)
+    return bare.endswith("}") and bare.count("}") > bare.count("{")

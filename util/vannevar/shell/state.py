@@ -17,10 +17,11 @@ Mark = Literal["errexit", "nounset", "readonly", "array", "integer"]
 
 FOLDER_STACK = "pushd stack"  # kept among the variables, under a name that none can have
 UNSET: Bindings = ((),)
-_NUMBERS = frozenset(
-    "? $ RANDOM SRANDOM SECONDS LINENO UID EUID PPID BASHPID SHLVL EPOCHSECONDS COLUMNS LINES OPTIND".split()
-)
-_NAMES = frozenset("USER LOGNAME HOSTNAME HOSTTYPE OSTYPE MACHTYPE BASH_VERSION ZSH_VERSION EPOCHREALTIME -".split())
+_NUMBERS = frozenset("? $ RANDOM SECONDS LINENO UID EUID PPID SHLVL OPTIND".split())
+_NAMES = frozenset("USER LOGNAME OSTYPE MACHTYPE -".split())
+# Only one of the shells sets these, or only at times.
+_NUMBERS_IF_SET = frozenset("! SRANDOM BASHPID EPOCHSECONDS COLUMNS LINES".split())
+_NAMES_IF_SET = frozenset("HOSTNAME HOSTTYPE BASH_VERSION ZSH_VERSION EPOCHREALTIME".split())
 _HARMLESS = re.compile(
     r"""(MAN|GO|PYTHON|NODE_|CLASS|LD_LIBRARY_|PKG_CONFIG_)?PATH|TERM\w*|COLORTERM|LANG(UAGE)?|LC_\w+|TZ|EDITOR|VISUAL
     |PAGER|DISPLAY|WAYLAND_DISPLAY|XDG_\w+|CI|DEBUG|VERBOSE|PORT|(NO|FORCE)_COLOR|TMUX(_PANE)?|VIRTUAL_ENV|TMP|TEMP
@@ -34,10 +35,10 @@ def inherited(name: str) -> Bindings:
     """What is known of a variable that the command has not set."""
     if name in _NUMBERS:
         return ((NUMBER,),)
-    if name == "!":
-        return ((NUMBER,), ())
+    if name in _NUMBERS_IF_SET or name in _NAMES_IF_SET:
+        return ((NUMBER if name in _NUMBERS_IF_SET else NAME,), ())
     if name in ("PIPESTATUS", "pipestatus"):
-        return ((NUMBER, NUMBER),)
+        return ((NUMBER, NUMBER), (NUMBER,), ())
     if name in ("SHELL", "0", "PATH"):
         return ((SEARCH_PATH if name == "PATH" else WORD,),)
     return ((NAME if name in _NAMES else ANY if _HARMLESS.fullmatch(name) else SECRET,),)

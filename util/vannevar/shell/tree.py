@@ -172,6 +172,8 @@ Node = Union[
     Simple, Condition, Calculation, Case, Lines, Sequence, Pipeline, Group, If, While, For, Function, Redirected
 ]
 EMPTY = Sequence(())
+# `time` stands as the first stage of its pipeline, since it too may put the last stage in a subshell.
+TIMER = Sequence(())
 DECLARATIONS = frozenset({"export", "local", "declare", "typeset", "readonly"})
 
 

@@ -196,16 +196,21 @@ class Walker:
                 state = state.assign(local, state.lookup(local) + bindings)
             return state.assign("@", before.lookup("@")).assign("0", before.lookup("0"))
 
+        earlier_traps = len(self._traps)
         self._hidden.append(hidden)
         outcome = self.jumps.undoing(run, undo)
         self._hidden.pop()
-        if self._traps:  # zsh runs a trap that a function sets when the function returns
-            self._states_under_traps += (before, *filter(None, outcome))
+        for program, trap in self._traps[earlier_traps:]:  # zsh runs these as the function returns
+            ended = outcome.either or before
+            outcome = merge([outcome, either(self.walk_text(program, trap._replace(state=ended)).either)])
         return outcome
 
     @property
     def in_function(self) -> bool:
         return bool(self._hidden)
+
+    def is_local(self, name: str) -> bool:
+        return any(name in hidden for hidden in self._hidden[-1:])
 
     def make_local(self, name: str, state: State) -> bool:
         for hidden in self._hidden[-1:]:
