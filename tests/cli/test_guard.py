@@ -5,7 +5,7 @@ import pytest
 from support.tables import lines
 from vannevar.audit.cli import _parser as audit_parser
 from vannevar.cli.main import subcommand_parsers
-from vannevar.commands.analysis import PROGRAMS
+from vannevar.commands import catalog
 
 
 @lines("""
@@ -50,12 +50,12 @@ def test_a_report_is_approved(pristine, command):
 
 @pytest.mark.parametrize(("name", "parser"), subcommand_parsers().items())
 def test_the_catalog_knows_every_option(name, parser):
-    assert set(parser._option_string_actions) <= set(PROGRAMS["vannevar"].subcommands[name].table)
+    assert set(parser._option_string_actions) <= set(catalog.load()["vannevar"].subcommands[name].table)
 
 
 @pytest.mark.parametrize("step", ["everything", "extract", "check", "suggest", "redundant"])
 def test_the_catalog_knows_every_option_of_the_audit(step):
-    entry = PROGRAMS.get(f"claude-audit-{step}", PROGRAMS["vannevar"].subcommands["audit"])
+    entry = catalog.load().get(f"claude-audit-{step}", catalog.load()["vannevar"].subcommands["audit"])
     assert set(audit_parser(step, "audit")._option_string_actions) == set(entry.table)
 
 

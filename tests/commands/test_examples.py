@@ -2,6 +2,7 @@
 
 import pytest
 
+from vannevar.commands import catalog
 from vannevar.commands.analysis import Analysis
 from vannevar.commands.call import ROLES
 from vannevar.commands.spec import described_commands
@@ -9,7 +10,7 @@ from vannevar.decision import Situation
 from vannevar.effects import FILE_KINDS
 from vannevar.policy.places import Places
 
-ENTRIES = list(described_commands())
+ENTRIES = list(described_commands(catalog.load()))
 EXAMPLES = [example for entry in ENTRIES for example in entry.examples.items()]
 
 

@@ -15,8 +15,9 @@ from typing import NamedTuple
 
 from vannevar import limits
 from vannevar.audit.native.operands import READERS, WRITERS
+from vannevar.commands import catalog
 from vannevar.commands.matcher import Match
-from vannevar.commands.spec import NUMERIC, PROGRAMS, Command
+from vannevar.commands.spec import NUMERIC, Command
 from vannevar.commands.trace import Trace
 from vannevar.effects import Area, Effect, Invocation, Kind
 from vannevar.host import Host, HostError, is_within
@@ -219,7 +220,7 @@ def _kinds(trace: Trace) -> set[Kind]:
 
 def _entry(command: Invocation) -> Command | None:
     name = "" if command.program or not command.head else command.head[0]
-    program = PROGRAMS.get(name) or PROGRAMS.get(name.rstrip("0123456789.-"))
+    program = catalog.describe(name)
     return Match(program, command.head[1:]).command if program else None
 
 

@@ -10,8 +10,7 @@ from vannevar.commands import catalog, variables
 from vannevar.commands.call import Call
 from vannevar.commands.matcher import Match
 from vannevar.commands.programs import known_name, run_file
-from vannevar.commands.spec import PROGRAMS, Command
-from vannevar.commands.synonyms import without_version
+from vannevar.commands.spec import Command
 from vannevar.commands.trace import Trace
 from vannevar.effects import Effect, Invocation, Kind
 from vannevar.host.locations import go_folders
@@ -29,8 +28,6 @@ _NETWORK_DEVICE = re.compile(r"/dev/(tcp|udp)/")
 _ROUTE = re.compile(r"(URL|URI|ROUTE|ENDPOINT|BASE_PATH|BASEPATH|PUBLIC_PATH|API_PREFIX|HREF)$")
 _LOOKS_LIKE_A_PATH = re.compile(r"(/|~/|\.\.?/|\.\w+$)[^\s:]*|\S*/\.\./\S*")
 
-catalog.load()
-
 
 class Analysis(Trace):
     def analyse(self, command: str, cwd: str) -> None:
@@ -44,7 +41,7 @@ class Analysis(Trace):
         limits.check(context.depth, limits.NESTING, "levels of nesting")
         argv = context.origin.argv
         program = argv[0] if "/" not in argv[0] else known_name(self, argv[0], context.cwd)
-        described = PROGRAMS.get(program) or PROGRAMS.get(without_version(program))
+        described = catalog.describe(program)
         match = Match(described or _UNDESCRIBED, argv[1:])
         origin = context.origin._replace(
             head=(os.path.basename(argv[0]), *match.subcommands),
@@ -54,7 +51,7 @@ class Analysis(Trace):
         )
         self.invocations.append(origin)
         call = Call(self, context._replace(origin=origin), match)
-        if any(SECRET in word for word in argv):
+        if SECRET in "".join(argv):
             self.uses_inherited_variable(origin)
         earlier = len(self.effects)
         if not described:
@@ -175,7 +172,7 @@ def _look_for_vannevar(call: Call, argv: tuple[str, ...]) -> None:
     for at, word in enumerate(argv):
         name, rest = os.path.basename(word).partition(".")[0], argv[at + 1 :]
         is_ours = name == "claude-audit-suggest" or (
-            name == "vannevar" and bool(rest) and rest[0] in PROGRAMS[name].subcommands
+            name == "vannevar" and bool(rest) and rest[0] in catalog.load()[name].subcommands
         )
         if is_ours and (at or call.context.origin.program):
             call.run([name, *rest])
@@ -223,7 +220,9 @@ def _following(match: Match) -> list[str]:
 
 
 def _use_operands(call: Call) -> None:
-    slots, operands = call.match.command.slots, list(call.operands)
+    slots, operands = call.match.command.slots, call.operands
+    if not operands or call.match.command.operands in ("own*", "text*"):
+        return
     for index, slot in enumerate(slots):
         needed_later = sum(not later.repeat for later in slots[index + 1 :])
         spare = max(len(operands) - needed_later, 0)

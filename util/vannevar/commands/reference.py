@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from vannevar.commands import catalog
-from vannevar.commands.spec import PROGRAMS, Command, described_commands, parse_options
+from vannevar.commands.spec import Command, described_commands, parse_options
 from vannevar.effects import PUBLIC_NAME
 
 _INTRODUCTION = """# Command reference
@@ -20,10 +20,10 @@ A command, subcommand or option that the catalog lacks is unknown, and asks.
 
 
 def reference() -> str:
-    catalog.load()
+    known = catalog.load()
     lines = [_INTRODUCTION]
-    for family in sorted({entry.family for entry in PROGRAMS.values()}):
-        programs = {name: entry for name, entry in PROGRAMS.items() if entry.family == family}
+    for family in sorted({entry.family for entry in known.values()}):
+        programs = {name: entry for name, entry in known.items() if entry.family == family}
         lines += (f"## {family.replace('_', ' ').capitalize()}", "", "| Command | Effect | Marked options | Example |")
         lines += ("|---|---|---|---|", *map(_row, described_commands(programs)), "")
     return "\n".join(lines)

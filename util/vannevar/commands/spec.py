@@ -151,7 +151,7 @@ def _module_being_loaded() -> str:
     return str(frame.f_globals["__name__"]).rpartition(".")[2]
 
 
-def described_commands(siblings: Mapping[str, Command] = PROGRAMS) -> Iterator[Command]:
+def described_commands(siblings: Mapping[str, Command]) -> Iterator[Command]:
     """Every entry once, each followed by its subcommands."""
     for entry in dict.fromkeys(siblings.values()):
         yield entry

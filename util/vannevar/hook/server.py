@@ -126,6 +126,7 @@ def main() -> None:
     supervisor = Supervisor(listener, path, int(lock), sources)
     for module in _PRELOADED:
         import_module(module)
+    import_module("vannevar.commands.catalog").load()
     gc.collect()
     gc.freeze()  # the workers' collections then leave the shared pages alone
     listener.setblocking(False)

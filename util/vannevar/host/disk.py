@@ -50,6 +50,7 @@ class Host:
         self.is_bsd = sys.platform != "linux"
         self.deadline = time.monotonic() + limits.SECONDS
         self._modes: dict[str, int] = {}
+        self._real: dict[str, str] = {}
 
     @cached_property
     def home(self) -> str:
@@ -104,14 +105,23 @@ class Host:
             raise HostError(f"cannot read {path}: {error.strerror}") from error
 
     def real_path(self, path: str) -> str:
-        return self.real_paths(path, {})[0]
+        real = self._real.get(path)
+        if real is None:
+            real = self._real[path] = self._walk(path, {}, follow=True)[0]
+        return real
 
     def real_paths(self, path: str, moves: Mapping[str, Sequence[str]], follow: bool = True) -> list[str]:
         """Where an absolute path leads. A key of `moves` may by then be a link to any of its values, or not."""
+        return [self.real_path(path)] if follow and not moves else self._walk(path, moves, follow)
+
+    def _walk(self, path: str, moves: Mapping[str, Sequence[str]], follow: bool) -> list[str]:
         if len(path) > 2 * limits.PATH_CHARACTERS:  # a program's text, say, which names no file
             return [path[: 2 * limits.PATH_CHARACTERS]]
         found = []
-        walks = [("", path.split("/")[::-1])]
+        folder, _, last = path.rpartition("/")
+        known = "" if moves else self._real.get(folder, "")
+        is_resumable = known == folder and not known.startswith(("/proc", "/dev"))
+        walks = [(known, [last]) if is_resumable else ("", path.split("/")[::-1])]
         links = 0
         while walks:
             current, names = walks.pop()
@@ -126,9 +136,9 @@ class Host:
                 if entry in _PER_PROCESS:
                     current = "/".join((entry, *reversed(names)))
                     break
-                targets = moves.get(entry, ())
-                walks += (("", names + target.split("/")[::-1]) for target in targets)
-                links += len(targets)
+                for target in moves.get(entry, ()):
+                    walks.append(("", names + target.split("/")[::-1]))
+                    links += 1
                 mode = self.mode(entry)
                 if stat.S_ISLNK(mode) and (follow or names):
                     target = os.readlink(entry)

@@ -48,6 +48,10 @@ class Repository:
         marker = f"{self.root}/.git"
         return marker if self._host.is_folder(marker) else self._pointed_to(marker, self.root) or marker
 
+    @cached_property
+    def _common_folder(self) -> str:
+        return self._pointed_to(f"{self._git_folder}/commondir", self._git_folder) or self._git_folder
+
     def _pointed_to(self, pointer: str, base: str) -> str | None:
         with suppress(OSError):
             target = os.fsdecode(read_bytes(pointer)).removeprefix("gitdir: ").rstrip("\r\n")
@@ -56,7 +60,7 @@ class Repository:
 
     def work_trees(self) -> list[str]:
         """The main work tree and the linked ones, where both ends of the link agree."""
-        common = self._pointed_to(f"{self._git_folder}/commondir", self._git_folder) or self._git_folder
+        common = self._common_folder
         roots = [os.path.dirname(common)] if os.path.basename(common) == ".git" else []
         for name in self._host.names(f"{common}/worktrees"):
             folder = f"{common}/worktrees/{name}"
@@ -151,7 +155,10 @@ class Repository:
 
     @cached_property
     def _no_filters(self) -> list[str]:
-        """Comparing a file with the index runs its clean filter, unless that is blanked."""
+        """Comparing a file with the index runs its clean filter, so one that the repository defines is blanked."""
+        files = (f"{self._common_folder}/config", f"{self._git_folder}/config.worktree")
+        if not any(re.search("(?i)filter|include", self._host.text(file) or "") for file in files):
+            return []
         keys = self._names("config", "-z", "--name-only", "--get-regexp", r"^filter\..*\.(clean|process|required)$")
         if any("=" in key for key in keys):
             raise HostError(f"a git filter in {self.root} cannot be switched off")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -178,7 +177,7 @@ class Judge:
                 NativeRule.parse(text),
                 text,
                 file.path,
-                os.path.dirname(file.path).removesuffix("/.claude" * (file.scope != "user")),
+                file.base,
             )
             for file in self._places.client_files
             for text in file.permissions("allow")

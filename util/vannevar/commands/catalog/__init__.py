@@ -1,10 +1,37 @@
 """Command knowledge, one module for each family of tools."""
 
+from __future__ import annotations
+
 import importlib
 import os
+import threading
+from functools import lru_cache
+
+from vannevar.commands.spec import PROGRAMS, Command
+from vannevar.commands.synonyms import without_version
+
+# Most calls need no other module, and a hook with no resident process pays for each one that it loads.
+_EVERYDAY = ("files", "filters", "find", "git_", "printing", "search", "wrappers")
+_LOADING = threading.Lock()  # no thread may see a program before all its subcommands are there
 
 
-def load() -> None:
+def describe(program: str) -> Command | None:
+    with _LOADING:
+        _load(_EVERYDAY)
+        if program not in PROGRAMS:
+            _load(("",))
+    return PROGRAMS.get(program) or PROGRAMS.get(without_version(program))
+
+
+def load() -> dict[str, Command]:
+    """Every program."""
+    with _LOADING:
+        _load(("",))
+    return PROGRAMS
+
+
+@lru_cache
+def _load(prefixes: tuple[str, ...]) -> None:
     for file in sorted(os.listdir(os.path.dirname(__file__))):
-        if file.endswith(".py") and not file.startswith("_"):
+        if file.endswith(".py") and file.startswith(prefixes) and not file.startswith("_"):
             importlib.import_module(f"{__name__}.{file[:-3]}")
