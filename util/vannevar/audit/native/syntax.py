@@ -232,6 +232,8 @@ _UNFOLLOWED: dict[type, str] = {
 def _children(node: tree.Node) -> list[tree.Node]:
     if isinstance(node, tree.Sequence):
         return [item for item, _ in node.items]
+    if isinstance(node, tree.Lines):
+        return list(node.lines)
     if isinstance(node, tree.Pipeline):
         return list(node.stages)
     if isinstance(node, tree.If):
