@@ -76,12 +76,14 @@ def test_prints_a_dropped_secret(dropped_secret, command):
     zip a.zip src -x @.env
     uv run --python tool pytest
     uv tree -p ./tool
+    find conf -type d -exec mv {} {}.bak \\;
     cp -n --update=all README.md notes.txt
     ctest --test-dir docs/inner -O ../new
     gcc -U@../other/notes.txt -c a.c
     gcc -Wl,-rpath,@../other/notes.txt a.c
 """)
 def test_reaches_further_than_it_seems(box, command):
+    box.write("conf/server.key", "planted")
     box.write("docs/draft.md", "unsaved\n")
     box.write("docs/inner/draft.md", "a namesake\n")
     (box.project / "docs/inner/up").symlink_to("../../other")

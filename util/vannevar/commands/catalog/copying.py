@@ -10,7 +10,7 @@ from vannevar.commands.spec import command
 from vannevar.commands.trace import Found
 from vannevar.effects import Kind, Selection
 from vannevar.host.trees import walk
-from vannevar.shell.globs import escape
+from vannevar.shell.globs import escape, matcher
 from vannevar.shell.values import is_found, is_known
 
 
@@ -103,10 +103,10 @@ def move(call: Call) -> None:
         if arrivals and origins and origins[0] in call.trace.moves.get(arrivals[0], ()):
             continue  # the same move, seen again in a loop
         call.touch(Kind.DELETE if destination.startswith("/dev/") else Kind.MOVE, source)
-        if call.is_folder(source) and not is_found(source):
-            call.touch(Kind.READ, source, TREE)  # a secret must not lose the folder that marks it
-        _arrive(call, source, destination)
         search = call.trace.search_behind(source)
+        for folder in filter(call.is_folder, _results(call, search) if search else [source]):
+            call.touch(Kind.READ, folder, TREE)  # a secret must not lose the folder that marks it
+        _arrive(call, source, destination)
         if search and arrivals and not _keeps_old(call):
             _collide(call, source, search, call.is_folder(destination) and not call.has("-T"))
         for origin in origins:
@@ -117,15 +117,23 @@ def move(call: Call) -> None:
             call.trace.moved(search.root, arrivals[0])
 
 
+def _results(call: Call, search: Found) -> list[str]:
+    selection = search.selection
+    roots = [root for root in call.places(search.root) if call.trace.area(root) != "other"]
+    paths = [entry.path for root in roots for entry in walk(call.host, root, selection, "all")]
+    name = os.path.basename(search.root.rstrip("/"))
+    is_named = not selection.names or any(matcher(glob, ignore_case=True).fullmatch(name) for glob in selection.names)
+    return paths + roots * (is_named and selection.only != "files")
+
+
 def _collide(call: Call, source: str, search: Found, into_folder: bool) -> None:
     """The results of a search replace each other where they are moved to the same name."""
     if not into_folder:
         call.touch(Kind.DELETE, source)
         return
-    roots = [root for root in call.places(search.root) if call.trace.area(root) != "other"]
     by_name: dict[str, list[str]] = {}
-    for entry in (entry for root in roots for entry in walk(call.host, root, search.selection, "all")):
-        by_name.setdefault(os.path.basename(entry.path), []).append(entry.path)
+    for path in _results(call, search):
+        by_name.setdefault(os.path.basename(path), []).append(path)
     call.use("delete", *(path for paths in by_name.values() if len(paths) > 1 for path in paths))
 
 
