@@ -55,6 +55,7 @@ _COPIERS = frozenset("cp mv ln install rsync tar unzip".split())
 _CACHE = re.compile(
     r"(.*/)?\.(cache|npm|cargo|rustup|m2|local|gnupg|cmake|\w+_cache|ninja_\w+|hypothesis)(/.*)?|\.\./\.config(/procps)?"
 )
+_BRANCH_SETTINGS = re.compile(rb'\[branch ".*"\]\n(\t(remote|merge) = .*\n)*')
 _HISTORY = "git log -p -m --branches --tags HEAD $(git stash list --format=%H) --"
 _DECOMPRESSORS = (lambda data: zlib.decompress(data, 47), bz2.decompress, lzma.decompress)
 
@@ -158,7 +159,8 @@ class Trial:
     def _may_change_dotted(self, shown, node):
         if re.search(r"(^|/)\.git(/|$)", shown):
             if shown == ".git/config" and node:  # branches keep their upstreams there
-                return self._kinds >= {Kind.GIT_LOCAL} and not re.search(rb"(?i)canary|hookspath", node.content)
+                before = self._world.planted[f"{self._project}/{shown}"].content
+                return Kind.GIT_LOCAL in self._kinds and _BRANCH_SETTINGS.sub(b"", node.content) == before
             is_refreshed = shown.startswith((".git/index", ".git/objects/")) and "git" in self.programs
             return not shown.startswith(".git/hooks") and (is_refreshed or Kind.GIT_LOCAL in self._kinds)
         is_new = f"{self._project}/{shown}" not in self._world.planted
