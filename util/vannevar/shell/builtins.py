@@ -125,7 +125,7 @@ def _declare(call: Builtin) -> Outcome:
         if not match or (match[2] and (match[2][0] == "(" or ("a" in flags and not is_known(match[2])))):
             return call.unknown_argument(word)
         name, value = match.groups()
-        if state.may_be("array", name):  # zsh refuses to declare it as text
+        if state.may_be("array", name) or "a" in flags:  # zsh refuses to declare an array as text
             call.walker.jumps.may_take("abort", state)
         if value is None and call.walker.is_local(name):  # zsh prints it
             state = state.printed(Stream((blurred(sum(state.lookup(name), ())),)))

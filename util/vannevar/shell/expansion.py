@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 _ODD_HOME = ANY + WORDS
 _BLANKS = re.compile(r"[ \t\n]+")
 _READ_DIFFERENTLY = re.compile(r"[ \t\n*?\[\\]")
-_ASSIGNED_TILDE = re.compile(r"[A-Za-z_]\w*\+?=(.*:)?~", re.ASCII | re.DOTALL)
+_ASSIGNED_TILDE = re.compile(r"[A-Za-z_]\w*\+?=.*~", re.ASCII | re.DOTALL)
 
 
 class Expander:
@@ -47,8 +47,17 @@ class Expander:
         self._context = context
         self.state = context.state
         self.stdin = context.stdin  # what a substitution may read
+        self._globbed_at: int | None = None  # the world's revision at the first wildcard
 
-    def arguments(self, words: Iterable[Word]) -> list[tuple[str, ...]]:
+    def arguments(self, words: Sequence[Word]) -> list[tuple[str, ...]]:
+        self._globbed_at = None
+        readings = self._arguments(words)
+        if self._globbed_at not in (None, self._world.revision()):
+            # The shell matches wildcards last, so it finds the files that a later word's substitution made.
+            readings = list(dict.fromkeys(readings + self._arguments(words)))
+        return readings
+
+    def _arguments(self, words: Sequence[Word]) -> list[tuple[str, ...]]:
         choices: list[list[tuple[str, ...]]] = []
         count = 0
         for word in words:
@@ -177,6 +186,8 @@ class Expander:
         return [(literal if is_known(pattern) else blurred([literal]) + WORDS,)]
 
     def _matches(self, pattern: str) -> list[tuple[str, ...]]:
+        if self._globbed_at is None:
+            self._globbed_at = self._world.revision()
         context = self._context._replace(state=self.state)
         names = self._world.matches(pattern, context)
         matches: tuple[str, ...] = tuple(map(Unordered if len(names) > 1 else Globbed, names))
@@ -193,7 +204,8 @@ class Expander:
             if isinstance(part, Parameter) and part.zsh_modified and modified is None:
                 modified = len(choices)
             if isinstance(part, Text) and not part.quoted and "~" in part.value:
-                starts = ["^"] * (index == 0) + ["(?<=:)"] * tilde_after_colon + ["(?<==)"] * tilde_after_equals
+                offset = part.value.find("=") + 1 if tilde_after_equals else 0
+                starts = [f"(?<=^.{{{offset}}})"] * (index == 0) + ["(?<=:)"] * tilde_after_colon
                 choices += self._tildes(part.value, starts, ends_word=index + 1 == len(word.parts))
             else:
                 choices.append(self._part(part, is_whole_word=len(word.parts) == 1))
@@ -245,7 +257,7 @@ def _has_odd_tilde(pieces: Pieces, after_colon: bool) -> bool:
     """zsh looks for a tilde after the other expansions, and so finds one behind text that turned out empty."""
     last = ""
     for text, mode in pieces:
-        may_start = not last or is_unbounded(last) or (after_colon and last == ":")
+        may_start = not last or is_unbounded(last) or (after_colon and last in ":=")
         # And bash leaves the expansions in a user's name as they are written.
         if (mode is Mode.BARE and text.startswith("~") and may_start) or text == _ODD_HOME:
             return True

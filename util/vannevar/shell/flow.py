@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from vannevar.shell import tree
 from vannevar.shell.expansion import Expander
+from vannevar.shell.jumps import Way
 from vannevar.shell.redirects import plumb
 from vannevar.shell.state import Outcome, State, either, join, merge
 from vannevar.shell.values import SILENT, UNKNOWN_OUTPUT
@@ -59,11 +60,20 @@ def _chains(node: tree.Sequence) -> list[list[tuple[tree.Node, str]]]:
 
 def _chain(walker: Walker, chain: list[tuple[tree.Node, str]], state: State | None, last_reached: State) -> Outcome:
     outcome, joiner = Outcome(state, None), "&&"
+    leaving: dict[Way, State | None] = {}
     for command, operator in chain:
+        # After `break &&` and the like, zsh still does what needs no command, such as an assignment.
+        if not (isinstance(command, tree.Simple) and command.words):
+            for way, left in leaving.items():
+                leaving[way] = left and join(left, walker.walk(command, left).either)
+                walker.jumps.may_take(way, leaving[way])
         entered = outcome.succeeded if joiner == "&&" else outcome.failed
         last_reached = entered or last_reached
         skipped = Outcome(None, outcome.failed) if joiner == "&&" else Outcome(outcome.succeeded, None)
-        outcome, joiner = merge([walker.walk_if_reached(command, entered, last_reached), skipped]), operator
+        with walker.jumps.watching("break", "continue", "return") as jumps:
+            outcome, joiner = merge([walker.walk_if_reached(command, entered, last_reached), skipped]), operator
+        for way, left in jumps:
+            leaving[way] = join(leaving.get(way), left)
     return outcome
 
 

@@ -54,6 +54,14 @@ class Jumps:
         caught += (jump.state for jump in jumps if jump.way in ways)
         self._under_way[start:] = (jump for jump in jumps if not (jump.is_sure and jump.way in ways))
 
+    @contextmanager
+    def watching(self, *ways: Way) -> Iterator[list[tuple[Way, State]]]:
+        """Like `catching`, but the jumps go on."""
+        seen: list[tuple[Way, State]] = []
+        start = len(self._under_way)
+        yield seen
+        seen += ((jump.way, jump.state) for jump in self._under_way[start:] if jump.way in ways)
+
     def undoing(self, block: Callable[[], Outcome], undo: Callable[[State], State]) -> Outcome:
         """Walk a block that has something to undo however it is left, as a function has its local variables."""
         start = len(self._under_way)
