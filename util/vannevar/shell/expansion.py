@@ -47,15 +47,10 @@ class Expander:
         self._context = context
         self.state = context.state
         self.stdin = context.stdin  # what a substitution may read
-        self._globbed_at: int | None = None  # the world's revision at the first wildcard
 
     def arguments(self, words: Sequence[Word]) -> list[tuple[str, ...]]:
-        self._globbed_at = None
-        readings = self._arguments(words)
-        if self._globbed_at not in (None, self._world.revision()):
-            # The shell matches wildcards last, so it finds the files that a later word's substitution made.
-            readings = list(dict.fromkeys(readings + self._arguments(words)))
-        return readings
+        # The shell matches wildcards after it has run every substitution.
+        return self._walker.in_any_order(lambda: self._arguments(words))
 
     def _arguments(self, words: Sequence[Word]) -> list[tuple[str, ...]]:
         choices: list[list[tuple[str, ...]]] = []
@@ -186,10 +181,8 @@ class Expander:
         return [(literal if is_known(pattern) else blurred([literal]) + WORDS,)]
 
     def _matches(self, pattern: str) -> list[tuple[str, ...]]:
-        if self._globbed_at is None:
-            self._globbed_at = self._world.revision()
         context = self._context._replace(state=self.state)
-        names = self._world.matches(pattern, context)
+        names = self._walker.matches(pattern, context)
         matches: tuple[str, ...] = tuple(map(Unordered if len(names) > 1 else Globbed, names))
         is_exact = globs.is_exact(pattern) and "**" not in pattern
         if is_exact and any(self._world.is_untouched(name, context) for name in names):

@@ -81,6 +81,10 @@ def pipeline(walker: Walker, node: tree.Pipeline, state: State) -> Outcome:
     if len(node.stages) == 1:
         outcome = walker.walk(node.stages[0], state)
         return Outcome(outcome.failed, outcome.succeeded) if node.negated else outcome
+    return walker.in_any_order(lambda: _stages(walker, node, state))
+
+
+def _stages(walker: Walker, node: tree.Pipeline, state: State) -> Outcome:
     stream = outer = walker.stdin.shared()
     for stage, following in zip(node.stages, node.stages[1:]):
         stream = stream if stage is tree.TIMER else walker.capture(stage, state, stream)

@@ -53,6 +53,8 @@ def plumb(redirects: Sequence[Redirect], expander: Expander, world: World, conte
             world.unknown("turns a standard stream around", context.origin)
         if operator.startswith("<<"):
             values = expander.text(redirect.body or redirect.target)
+            if operator == "<<<" and ":~" in redirect.target.raw:  # bash reads it as it does an assignment
+                values += expander.text(redirect.target, assigned=True)
             if any(SECRET in value for value in values):
                 world.unknown("passes on a variable", context.origin, SECRET)
             stream = Stream.line(*values) if operator == "<<<" else Stream(tuple(values), exact=True)

@@ -98,6 +98,7 @@ class Stream(NamedTuple):
     values: tuple[str, ...]
     exact: bool = False
     spelled_out: bool = False  # some lines are the command's own text, not a list of like things such as names
+    open_ended: bool = False  # its last line may lack a newline
 
     @classmethod
     def line(cls, *values: str) -> Stream:
@@ -115,7 +116,10 @@ class Stream(NamedTuple):
             return self
         lines = [line for value in self.values if value for line in value.removesuffix("\n").split("\n")]
         stream = _bounded([*lines, *(blurred([line]) for line in lines if is_unbounded(line))], exact=False)
-        return stream._replace(spelled_out=any(is_known(line[:1]) or len(line) > 1 for line in lines))
+        return stream._replace(
+            spelled_out=any(is_known(line[:1]) or len(line) > 1 for line in lines),
+            open_ended=not all(value.endswith("\n") for value in self.values if value),
+        )
 
     def shared(self) -> Stream:
         """As input that several commands may each take a part of."""
@@ -129,14 +133,16 @@ class Stream(NamedTuple):
             return _bounded(self.values + other.values, exact=True)
         first, second = self.lines(), other.lines()
         stream = _bounded(first.values + second.values, exact=False)
-        return stream._replace(spelled_out=first.spelled_out or second.spelled_out)
+        return stream._replace(
+            spelled_out=first.spelled_out or second.spelled_out, open_ended=first.open_ended or second.open_ended
+        )
 
     def then(self, other: Stream) -> Stream:
         if SILENT in (self, other):
             return other if self == SILENT else self
         if self.exact and other.exact:
             return _bounded([first + second for first in self.values for second in other.values], exact=True)
-        if self.exact and not all(value.endswith("\n") for value in self.values if value):
+        if self.lines().open_ended:
             return Stream(self.values + other.values).altered()
         return self.lines().either(other.lines())
 

@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from vannevar import limits
 from vannevar.effects import Invocation
@@ -25,6 +25,7 @@ from vannevar.shell.values import NUMBER, SILENT, UNKNOWN_OUTPUT, Stream, is_num
 from vannevar.shell.world import Context, World
 
 _CALLED_BY_THE_SHELL = re.compile(r"command_not_found_handler?|chpwd|precmd|preexec|periodic|zsh\w+|TRAP\w+")
+_Result = TypeVar("_Result")
 _FRAGMENT = re.compile(r"[^;&|\n`()]+")
 _LEADING_KEYWORDS = re.compile(r"(\s*(if|then|elif|else|do|while|until|[{!])\s)*")
 
@@ -44,6 +45,7 @@ class Walker:
         self._parent: Invocation | None = None
         self._vouched = False
         self._hidden: list[dict[str, Bindings]] = []  # for each running function, what its local variables hide
+        self._matched_at: list[int] = []  # the world's revision at each wildcard
         self._traps: list[tuple[str, Context]] = []
         self._states_under_traps: list[State] = []
 
@@ -119,6 +121,16 @@ class Walker:
             context = self.context(source, state if len(state.folders) == 1 else state._replace(folders=(folder,)))
             outcomes.append(visit(context, Expander(self, context)))
         return merge(outcomes)
+
+    def matches(self, pattern: str, context: Context) -> list[str]:
+        self._matched_at.append(self.world.revision())
+        return self.world.matches(pattern, context)
+
+    def in_any_order(self, walk: Callable[[], _Result]) -> _Result:
+        """Walk parts among which a wildcard may match the files that a later part makes."""
+        start = len(self._matched_at)
+        result = walk()
+        return result if self._matched_at[start : start + 1] in ([], [self.world.revision()]) else walk()
 
     def at_exit(self, program: str, context: Context) -> None:
         self._traps.append((program, context))
