@@ -6,7 +6,7 @@ import re
 from oracles.real_shells import STAND_INS
 from vannevar.commands.analysis import Analysis
 from vannevar.effects import Kind
-from vannevar.host import Host
+from vannevar.host import Host, HostError
 from vannevar.limits import LimitExceeded
 from vannevar.shell.state import State
 from vannevar.shell.values import ANY, NAME, NUMBER, SILENT, WORD, WORDS, Globbed, Unordered, is_known
@@ -27,7 +27,7 @@ class Prediction(Analysis):
         self._contexts = []
         try:
             self.analyse(script, str(cwd))
-        except LimitExceeded as error:
+        except (LimitExceeded, HostError) as error:
             self.doubts = [str(error)]
         else:
             self.doubts = [effect.detail for effect in self.effects if _is_doubt(effect)]
