@@ -96,3 +96,18 @@ def test_a_fifo_in_place_of_a_file(box, fifo, command):
     (box.project / ".claude").mkdir()
     os.mkfifo(box.project / fifo)
     assert box.bash(command).decision == "ask"
+
+
+def test_another_users_closed_folder_is_closed_to_the_command_too(box, monkeypatch):
+    closed = str(box.write("docs/volume/data", "").parent)
+    scandir, owner = os.scandir, os.getuid()
+
+    def refusing(path):
+        if path == closed:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    monkeypatch.setattr(os, "access", lambda path, mode: path != closed)
+    monkeypatch.setattr(os, "getuid", lambda: owner + 1)
+    assert box.bash("grep -r x docs").decision == "allow"

@@ -8,7 +8,7 @@ from support.tables import lines
     rm -r docs
     rm -rf build node_modules missing
     rm build/out.o
-    rm -rf .pytest_cache src/__pycache__
+    rm -rf src/__pycache__
     rm -rf /tmp/scratch /tmp/scratch/*
     rm docs/*.md
     cp README.md src/util.py
@@ -115,3 +115,19 @@ def test_asking_git_runs_nothing_from_its_configuration(box):
     box.write("src/util.py", "value = 9\n")
     assert box.bash("rm src/util.py").decision == "ask"
     assert not marker.exists()
+
+
+def test_a_submodules_files_are_not_saved_by_its_entry(box):
+    box.write("vendor/library/work.txt", "first")
+    for arguments in (("init", "-q"), ("add", "."), ("commit", "-qm", "Start")):
+        box.git("-C", "vendor/library", *arguments)
+    box.commit("vendor/library")
+    box.write("vendor/library/work.txt", "unsaved")
+    assert [box.bash(f"rm -rf {path}").decision for path in ("vendor", "vendor/library")] == ["ask", "ask"]
+
+
+def test_a_name_shared_by_sources_and_output_counts_only_beside_a_manifest(box):
+    box.write(".git/info/exclude", "lib/\n")
+    box.write("lib/index.js", "built")
+    box.write("src/lib/api.ts", "written by hand")
+    assert [box.bash(f"rm -rf {path}").decision for path in ("lib", "src/lib")] == ["allow", "ask"]

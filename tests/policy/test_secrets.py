@@ -167,3 +167,22 @@ def test_a_match_is_never_ruled_out(pattern, line):
     basic = re.sub(r"[(){}|+?]", r"\\\g<0>", pattern)
     for search in (Search((pattern,), "extended"), Search((basic,), "basic")):
         assert may_match(search, line) or not re.search(pattern, line)
+
+
+def test_a_private_key_under_any_name(box):
+    box.write("project-1234.json", '{"k": "-----BEGIN PRIVATE KEY-----\\n' + "A" * 64 + '"}')
+    box.write("secrets/database", "planted")
+    assert all(box.bash(command).hazard for command in ("cat project-1234.json", "git add project*", "cat secrets/*"))
+
+
+def test_a_copy_does_not_carry_off_an_untracked_dotfile(box):
+    box.write("docs/.private", "planted")
+    assert box.bash("cp -r docs /tmp/docs").decision == "ask"
+    assert box.bash("grep -r x docs && mv docs manual").decision == "allow"
+
+
+def test_filters_that_rule_a_secret_out(pristine):
+    assert pristine.bash("rg API_TOKEN -t py").decision == "allow"
+    assert pristine.bash("rg API_TOKEN -t sh").decision == "ask"
+    search = {"pattern": "API_TOKEN", "output_mode": "content", "glob": "**/*.{py,ts}"}
+    assert pristine.decide("Grep", search).decision == "allow"

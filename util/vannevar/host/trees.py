@@ -109,6 +109,9 @@ def _list(folder: str, whole: bool) -> _Listing:
     except (FileNotFoundError, NotADirectoryError):
         return _Listing((0, 0, 0), (), (), ())
     except OSError as error:
+        # The command cannot enter another user's closed folder either, such as a database's volume.
+        if os.path.isdir(folder) and os.stat(folder).st_uid != os.getuid() and not os.access(folder, os.X_OK):
+            return _Listing((0, 0, 0), (), (), ())
         raise HostError(f"cannot look inside {folder}: {error.strerror}") from error
     files = [entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
     others = (

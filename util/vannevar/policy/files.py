@@ -35,7 +35,8 @@ class FilePolicy:
             if selection and selection.results and not _yields_root(selection, named):
                 kind = Kind.LIST
             ruling = self.paths.entry(kind, path + suffix, named + suffix, effect.wildcard)
-            return [ruling, *self.paths.losses(kind, [path + suffix])]
+            losses = self.paths.losses(kind, [path + suffix])
+            return losses if losses and ruling.decision == "allow" else [ruling, *losses]
         holds_home = is_within(self._places.home, path)
         if kind is Kind.READ and (holds_home or is_secret(path)):
             return [self.paths.secret(kind, path, "secret files in")]
@@ -122,7 +123,7 @@ class FilePolicy:
 
 def _is_search(kind: Kind, selection: Selection) -> bool:
     """A search answers only for secrets and for links, and not for every dotfile that it passes."""
-    return kind is Kind.LIST or (kind is Kind.READ and (not selection.results or selection.containing is not None))
+    return kind is Kind.LIST or (kind is Kind.READ and selection.containing is not None)
 
 
 def _may_hold_a_match(entry: Entry, selection: Selection) -> bool:

@@ -9,10 +9,11 @@ from collections.abc import Iterable
 from vannevar.effects import Effect, Kind
 from vannevar.host import is_within
 from vannevar.host.git import is_tracked
-from vannevar.host.secrets import is_secret
+from vannevar.host.outputs import is_build_output
+from vannevar.host.secrets import holds_private_key, is_secret
 from vannevar.host.trees import DEPENDENCY_FOLDERS
 from vannevar.policy.places import Place, Places, Zone
-from vannevar.policy.recovery import BUILD_OUTPUT, unsaved
+from vannevar.policy.recovery import unsaved
 from vannevar.policy.ruling import DESCRIPTIONS, Ruling
 from vannevar.verdict import Fix
 
@@ -52,6 +53,8 @@ class PathRules:
             return grave
         if kind is not Kind.LIST and (is_secret(path) or (named != path and is_secret(named))):
             return self.secret(kind, path, "the secret file")
+        if kind in (Kind.READ, Kind.STAGE) and place.zone in WRITABLE and holds_private_key(path):
+            return self.secret(kind, path, "the private key")
         if place.zone is Zone.CLIENT and kind is not Kind.DELETE:
             return Ruling(kind, "pass", f"{DESCRIPTIONS[kind]} {places.shown(path)}", place.zone.value, path)
         if place.zone not in WRITABLE and not (place.zone is Zone.READ_ONLY and kind in READS):
@@ -100,26 +103,35 @@ class PathRules:
         is_read = kind in READS or kind is Kind.STAGE
         where = "which is read-only" if place.zone is Zone.READ_ONLY else Zone.ELSEWHERE.value
         fix = Fix("readOnlyPaths" if is_read else "additionalPaths", shown if shown[0] in "/~" else path)
+        narrow_fix = None if is_within(self._places.home, path) else fix
         return Ruling(
-            kind, "ask", f"{verb} {shown}, {where}", place.zone.value, path, not is_read, place.source, True, fix=fix
+            kind,
+            "ask",
+            f"{verb} {shown}, {where}",
+            place.zone.value,
+            path,
+            not is_read,
+            place.source,
+            True,
+            fix=narrow_fix,
         )
 
     def _dotfile_fix(self, kind: Kind, path: str, place: Place) -> Fix | None:
         """How to approve this use of a dotfile in the project; None if it needs no approval."""
         names = path[len(place.root) + 1 :].split("/")
         first = next(index for index, name in enumerate(names) if name.startswith("."))
-        is_output = any(BUILD_OUTPUT.fullmatch(name) for name in names[: first + 1])
-        if kind in (Kind.LIST, Kind.STAGE) or (kind is Kind.DELETE and is_output):
+        if kind in (Kind.LIST, Kind.STAGE):
             return None
         if kind is Kind.READ:
             is_open = (
-                is_output
+                is_build_output("/".join(names[: first + 1]))
                 or not DEPENDENCY_FOLDERS.isdisjoint(names)
                 or (".git" in names and not _GIT_CONFIG.search(path))
             )
             if is_open or not self._host.exists(path) or is_tracked(self._host, path):
                 return None
-        dotted = self._places.shown("/".join((place.root, *names[: first + 1])))
+        depth = first + 1 + (names[first] == ".claude")  # the whole of it would open the project's hooks
+        dotted = self._places.shown("/".join((place.root, *names[:depth])))
         return Fix("readOnlyPaths" if kind is Kind.READ else "additionalPaths", dotted)
 
     def weigh(self, paths: Iterable[str]) -> None:

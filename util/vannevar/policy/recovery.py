@@ -10,16 +10,14 @@ from vannevar import limits
 from vannevar.effects import Selection
 from vannevar.host import Host
 from vannevar.host.git import Repository, find_repository
+from vannevar.host.outputs import BUILD_OUTPUT
 from vannevar.host.secrets import is_secret
 from vannevar.host.trees import DEPENDENCY_FOLDERS, walk
 
-BUILD_OUTPUT = re.compile(
-    r"""build|builds|_build|dist|out|bin|obj|lib|esm|cjs|target|coverage|htmlcov|node_modules|__pycache__|_site|DerivedData
-    |test-results|playwright-report|storybook-static|TestResults|CMakeFiles|cmake-build-\w+|zig-(out|cache)|.+\.egg-info
-    |\.(next|nuxt|output|svelte-kit|astro|turbo|nx|vite|parcel-cache|cache|docusaurus|angular|nyc_output|gradle|build|tox|nox)
-    |\.(\w+_cache|eslintcache|stylelintcache|coverage|hypothesis|DS_Store|dart_tool|zig-cache)
-    |.+\.(py[co]|o|obj|a|so|dylib|class|beam|tsbuildinfo|test|gcda|gcno|profraw)|(coverage|cover)\.(out|xml|html)|lcov\.info""",
-    re.VERBOSE,
+# Sources go by these names too, and stock .gitignore files hide them at any depth.
+_ALSO_SOURCES = frozenset({"lib", "bin", "out", "obj", "esm", "cjs", "builds"})
+_MANIFEST = re.compile(
+    r"package\.json|go\.mod|Makefile|CMakeLists\.txt|pom\.xml|build\.gradle(\.kts)?|.+\.(\w\wproj|sln)"
 )
 _ALWAYS_REMADE = re.compile(r".*/__pycache__(/[^/]+\.pyc)?")
 
@@ -49,7 +47,7 @@ class _Recovery:
         outputs: list[tuple[str, str, list[str]]] = []
         for path in self._paths:
             for entry in self._unsaved_entries(path):
-                builds = [place for place in _up_to(entry, self._root) if _is_output(place)]
+                builds = [place for place in _up_to(entry, self._root) if self._is_output(place)]
                 if not builds or not self._repository:
                     yield path, entry
                     break
@@ -64,10 +62,11 @@ class _Recovery:
         pending = [path]
         for entry in pending:
             self._host.check_time()
-            if entry in self._saved or _ALWAYS_REMADE.fullmatch(entry):
+            # Git tracks a submodule as one entry, which says nothing of the files in it.
+            if (entry in self._saved and not self._host.is_real_folder(entry)) or _ALWAYS_REMADE.fullmatch(entry):
                 continue
             is_listable = self._host.is_real_folder(entry) and os.access(entry, os.R_OK | os.X_OK)
-            if is_listable and (entry in self._holding_saved or not _is_output(entry)):
+            if is_listable and (entry in self._holding_saved or not self._is_output(entry)):
                 pending += (f"{entry}/{name}" for name in self._host.names(entry))
             else:
                 yield entry
@@ -79,9 +78,11 @@ class _Recovery:
         inner = (entry.path for entry in walk(self._host, output, Selection())) if is_searched else ()
         return next((path for path in (output, *inner) if path.endswith("/.git") or is_secret(path)), None)
 
-
-def _is_output(path: str) -> bool:
-    return bool(BUILD_OUTPUT.fullmatch(os.path.basename(path)))
+    def _is_output(self, path: str) -> bool:
+        folder, name = os.path.split(path)
+        if name in _ALSO_SOURCES:
+            return any(map(_MANIFEST.fullmatch, self._host.names(folder)))
+        return bool(BUILD_OUTPUT.fullmatch(name))
 
 
 def _up_to(path: str, root: str) -> Iterator[str]:

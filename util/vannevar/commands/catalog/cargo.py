@@ -265,18 +265,18 @@ command(
 command("cargo deny", shared=f"{_FEATURES} --workspace -L|--log-level= -f|--format=")
 command(
     "cargo deny check|list",
-    Kind.RUN_CHECKS,
+    Kind.REMOTE_READ,
     options="-c=read -A|--allow= -W|--warn= -D|--deny= -d|--disable-fetch -s|--show-stats --hide-inclusion-graph",
     operands="text*",
     then=_cargo,
-    examples={"cargo deny check licenses": "run-checks"},
+    examples={"cargo deny check licenses": "remote-read"},
 )
 command(
     "cargo audit",
-    Kind.RUN_CHECKS,
+    Kind.REMOTE_READ,
     options="-D|--deny= -f|--file=read --ignore= --json -n|--no-fetch --stale",
     then=_cargo,
-    examples={"cargo audit -D warnings": "run-checks", "cargo audit fix": "run-checks, unknown"},
+    examples={"cargo audit -D warnings": "remote-read", "cargo audit fix": "remote-read, unknown"},
 )
 command(
     "cargo machete|shear|sort",

@@ -8,7 +8,7 @@ from vannevar.commands.call import TREE, Call
 from vannevar.commands.catalog.files import check_mode, quiet_unless_verbose
 from vannevar.commands.spec import command
 from vannevar.commands.trace import Found
-from vannevar.effects import Kind, Selection
+from vannevar.effects import Kind, Search, Selection
 from vannevar.host.trees import walk
 from vannevar.shell.globs import escape, matcher
 from vannevar.shell.values import is_found, is_known
@@ -105,7 +105,8 @@ def move(call: Call) -> None:
         call.touch(Kind.DELETE if destination.startswith("/dev/") else Kind.MOVE, source)
         search = call.trace.search_behind(source)
         for folder in filter(call.is_folder, _results(call, search) if search else [source]):
-            call.touch(Kind.READ, folder, TREE)  # a secret must not lose the folder that marks it
+            # A secret must not lose the folder that marks it. This search finds each one.
+            call.touch(Kind.READ, folder, Selection(containing=Search(("",), "fixed")))
         _arrive(call, source, destination)
         if search and arrivals and not _keeps_old(call):
             _collide(call, source, search, call.is_folder(destination) and not call.has("-T"))

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog.search import plain_names
+from vannevar.commands.name_filters import plain_names
 from vannevar.commands.spec import command
 from vannevar.effects import Kind, Selection
 from vannevar.shell.values import ANY, SILENT, UNKNOWN_OUTPUT, WORDS, Stream, is_known, may_be_option, shown

@@ -98,7 +98,8 @@ def _config(call: Call) -> None:
     )
     if call.has(*_CONFIG_CHANGES) or not is_read:
         call.effect = Kind.GIT_REWRITE
-        call.use("write", *call.values("-f"))
+        shared = {"--global": f"{call.host.home}/.gitconfig", "--system": "/etc/gitconfig"}
+        call.use("write", *call.values("-f"), *(path for option, path in shared.items() if call.has(option)))
         return
     call.use("read", *call.values("-f"))
     keys = " ".join(call.operands)

@@ -12,6 +12,8 @@ from vannevar.shell.values import is_known
 
 
 def _analyse(call: Call) -> None:
+    if call.name == "govulncheck":  # it asks an online database
+        call.does(Kind.REMOTE_READ)
     use_packages(call, call.operands)
     if call.has("-fix"):
         use_packages(call, call.operands, "write")

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from typing import Literal
 
 from vannevar import limits
 from vannevar.commands.call import Call
+from vannevar.commands.name_filters import plain_names, type_names
 from vannevar.commands.spec import command
 from vannevar.effects import NO_LINES, Kind, Search, Selection
 from vannevar.shell.values import ANY, NUMBER, SILENT, Globbed, Stream, is_found, is_known
@@ -16,23 +17,6 @@ from vannevar.shell.values import ANY, NUMBER, SILENT, Globbed, Stream, is_found
 Dialect = Literal["fixed", "basic", "extended"]
 NUMBERED_LINE = f"{NUMBER}:{ANY}"
 _DIGITS_ONLY = re.compile(r"\^?(\[0-9\]|\\d|\[\[:digit:\]\])(\+|\\\+|\*|\[0-9\]\*)?\$?")
-
-
-def plain_names(globs: Iterable[str]) -> tuple[str, ...]:
-    """Globs for whole paths, reduced to ones for names; none, so any name, if one of them cannot be."""
-    names: list[str] = []
-    for glob in globs:
-        name = os.path.basename(glob)
-        braces = re.fullmatch(r"([^{}]*)\{([^{}]*)\}([^{}]*)", name)
-        names += [name, *(braces[1] + arm + braces[3] for arm in braces[2].split(","))] if braces else [name]
-        if (
-            not name
-            or not is_known(glob)
-            or (not braces and re.search("[{}]", glob))
-            or re.search(r"[!^]|,(?![^{]*})", glob)
-        ):
-            return ()
-    return tuple(names)
 
 
 def search_for(
@@ -105,6 +89,12 @@ def _grep(call: Call) -> None:
     _search(call, paths or ["."] * is_recursive, selection, patterns, call.has("-l", "-L"), call.has("-c"))
 
 
+def _typed_names(call: Call, globs: Sequence[str]) -> tuple[str, ...]:
+    """A file is searched if a glob names it, and otherwise if a type does."""
+    filters = [plain_names(globs)] * bool(globs) + [type_names(kind) for kind in call.values("-t")]
+    return tuple(chain.from_iterable(filters)) if all(filters) and not call.has("--type-add") else ()
+
+
 def _ripgrep(call: Call) -> None:
     patterns, paths = _patterns_and_paths(call)
     globs = call.values("-g", "--iglob")
@@ -112,7 +102,7 @@ def _ripgrep(call: Call) -> None:
     sees_all = bool(wanted) or call.has("-u", "--no-ignore", "--no-ignore-vcs", "--ignore-file", "-t", "--type-add")
     prints_all = call.has("-v", "-f", "-U", "--passthru", "-E", "-z", "--null-data", "--no-fixed-strings")
     selection = Selection(
-        names=() if call.has("-t") else plain_names(wanted),
+        names=_typed_names(call, wanted),
         excluded_names=() if wanted else tuple(glob[1:] for glob in globs if "/" not in glob),
         only="files",
         among="all" if sees_all else "unignored",

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.call import Call
-from vannevar.commands.catalog.search import Dialect, plain_names, search_for
+from vannevar.commands.catalog.search import Dialect, search_for
 from vannevar.commands.languages import transforms
+from vannevar.commands.name_filters import plain_names
 from vannevar.commands.spec import command
 from vannevar.effects import Kind, Selection
 
