@@ -70,12 +70,14 @@ def library(bench: Workbench) -> Iterator[Row]:
 
     calls = bench.bash_calls[:3000]
     ours, theirs = [], []
+    for call in bench.bash_calls[-100:]:  # both load modules as they first need them
+        vannevar.decide(call.tool, call.tool_input, call.cwd)
+        classify_command(call.tool_input["command"])
     for start in range(0, len(calls), 100):
         batch = calls[start : start + 100]
         ours += [milliseconds(vannevar.decide, call.tool, call.tool_input, call.cwd) for call in batch]
         theirs += [milliseconds(classify_command, call.tool_input["command"]) for call in batch]
-    # The first call of each loads modules.
-    our_rate, their_rate = (1000 * len(times[1:]) / sum(times[1:]) for times in (ours, theirs))
+    our_rate, their_rate = (1000 * len(times) / sum(times) for times in (ours, theirs))
     result = f"{our_rate:,.0f} calls a second, {our_rate / their_rate:.2f} times nah's {their_rate:,.0f}"
     yield Row("`vannevar.decide` on Bash calls", result, "at least 2", our_rate >= 2 * their_rate)
     yield Row("`vannevar.decide`, one call", f"median {median(ours):.2f} ms, p95 {p95(ours):.2f} ms")

@@ -13,6 +13,7 @@ from support.tables import lines
     find . -name '*.py' -print0 | while IFS= read -r -d '' f; do head "$f"; done
     find . -name '*.py' | xargs -I{} sh -c 'echo "== {}"; head -3 {}'
     find . -type f | xargs wc -l
+    PYTHONPATH=src:$PYTHONPATH pytest
     grep -rl --include='*.py' value . | xargs sed -i s/a/b/
     f=$(find "$PWD/src" -name app.py); cd docs; cat "$f"
     for f in $(ls src); do wc -l src/$f; done

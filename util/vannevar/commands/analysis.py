@@ -43,14 +43,19 @@ class Analysis(Trace):
         program = argv[0] if "/" not in argv[0] else known_name(self, argv[0], context.cwd)
         described = catalog.describe(program)
         match = Match(described or _UNDESCRIBED, argv[1:])
-        origin = context.origin._replace(
-            head=(os.path.basename(argv[0]), *match.subcommands),
+        origin = Invocation(
+            argv,
+            context.origin.text,
+            context.origin.span,
+            head=(argv[0].rpartition("/")[2], *match.subcommands),
             rest=match.rest,
+            options=frozenset([name for given in match.given for name in given.option.names]),
             program="" if program else os.path.normpath(os.path.join(context.cwd, argv[0])),
-            options=frozenset(name for given in match.given for name in given.option.names),
+            parent=context.origin.parent,
+            vouched=context.origin.vouched,
         )
         self.invocations.append(origin)
-        call = Call(self, context._replace(origin=origin), match)
+        call = Call(self, Context(origin, *context[1:]), match)
         if SECRET in "".join(argv):
             self.uses_inherited_variable(origin)
         earlier = len(self.effects)
@@ -137,7 +142,7 @@ class Analysis(Trace):
             detail = f"sets {name}, which can change what runs or where it writes"
             self.effects.append(Effect(Kind.UNKNOWN, origin, detail, option=(f"{name}={value}",)))
         elif meaning == "imports":
-            for folder in value.split(":"):
+            for folder in set(value.split(":")) - {SEARCH_PATH}:
                 self.touch(Effect(Kind.RUN_CHECKS, origin), folder or ".", context.cwd)
         elif meaning == "output" or (exported and _LOOKS_LIKE_A_PATH.fullmatch(value) and not _ROUTE.search(name)):
             is_program = meaning != "output" and "/bin/" in value and known_name(self, value, context.cwd)

@@ -37,6 +37,7 @@ class Call:
         self.cwd = context.cwd  # an option such as -C changes it
         self.effect = match.command.effect  # a handler may change it; it is recorded afterwards
         self.output = match.command.prints
+        self.is_heard = context.state.output is not None  # otherwise `output` need not be worked out
 
     # What was given
 
@@ -45,6 +46,8 @@ class Call:
         return not self.context.origin.options.isdisjoint(names)
 
     def values(self, *names: str) -> list[str]:
+        if not self.has(*names):
+            return []
         given = (given for given in self.match.given if any(name in given.option.names for name in names))
         return [value for _, values in given for value in values]
 

@@ -147,11 +147,11 @@ class Trace:
             named = f"{self.host.real_path(folder or '/').rstrip('/')}/{name}"
         else:
             named = reals[0]
-        self.effects += (effect._replace(path=real, named=named) for real in reals)
+        self.effects += [effect.at(real, named) for real in reals]
         trees = self.unsaved_trees if effect.kind in (Kind.DELETE, Kind.REPLACE) else ()
-        if any(is_within(reals[0], tree) and not is_build_output(reals[0][len(tree) :]) for tree in trees):
+        if trees and any(is_within(reals[0], tree) and not is_build_output(reals[0][len(tree) :]) for tree in trees):
             self.effects.append(Effect(Kind.DISCARD, effect.origin, "may remove work that was just taken from a stash"))
-        if effect.selection is not None or effect.kind in (Kind.DELETE, Kind.REPLACE):
+        if self.moves and (effect.selection is not None or effect.kind in (Kind.DELETE, Kind.REPLACE)):
             self._touch_arrivals(effect, reals)
         if effect.kind in _CHANGES and not effect.guess:
             for real in reals:

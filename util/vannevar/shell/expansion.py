@@ -49,6 +49,9 @@ class Expander:
         self.stdin = context.stdin  # what a substitution may read
 
     def arguments(self, words: Sequence[Word]) -> list[tuple[str, ...]]:
+        literals = tuple([word.literal for word in words if word.literal is not None])
+        if len(literals) == len(words) <= limits.ARGUMENTS:
+            return [literals]
         # The shell matches wildcards after it has run every substitution.
         return self._walker.in_any_order(lambda: self._arguments(words))
 

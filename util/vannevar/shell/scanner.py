@@ -33,6 +33,7 @@ from vannevar.shell.tree import (
 from vannevar.shell.words import WORD_END, WordScanner, make_word
 
 _BLANKS = re.compile(r"(?:[ \t]+|\\\n)*(?:#[^\n]*)?")
+_PLAIN_WORDS = re.compile(r"[\w./:=,+%@-]+(?: [\w./:=,+%@-]+)*(?=[ \n;&|)]|\Z)", re.ASCII)
 _SPLIT_OPERATOR = re.compile(r"(?<=[&|;<>(])(?:\\\n)+[&|;<>(!-]|(?<=[^ \t\n&|;<>(])(?:\\\n)+[^ \t\n\\]")
 _BOUNDARY = r"(?=(?:\\\n)*(?:[ \t\n;&|()<>]|\Z))"
 _KEYWORD = re.compile(
@@ -171,6 +172,10 @@ class _Scanner(WordScanner):
                 assignments.append(self._assignment(name))
             elif not words and _ODD_ASSIGNMENT.match(self.text, self.at):
                 raise ShellSyntaxError("an assignment has a subscript or an odd name")
+            elif plain := self.take(_PLAIN_WORDS):  # most words, taken in bulk
+                texts = plain[0].split()
+                self.count_piece(len(texts))
+                words += [Word((Text(text, False),), text, text) for text in texts]
             else:
                 words.append(self.word())
                 if self.peek() == "(" and words[0].raw in DECLARATIONS:
@@ -238,6 +243,9 @@ class _Scanner(WordScanner):
 
     def _skip_blanks(self) -> str:
         """Pass blanks and a comment, and give the next character."""
+        character = self.peek()
+        if character not in " \t\\#":
+            return character
         if _SPLIT_OPERATOR.match(self.text, self.at):
             raise ShellSyntaxError("a line continuation splits an operator")
         self.take(_BLANKS)

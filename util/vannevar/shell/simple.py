@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from vannevar.effects import Invocation
 from vannevar.shell import tree
 from vannevar.shell.braces import has_braces
 from vannevar.shell.builtins import BUILTINS
@@ -36,18 +37,20 @@ def _in_one_folder(walker: Walker, node: tree.Simple, context: Context, expander
         context = context._replace(stdin=context.stdin.shared())
     outcomes = []
     for argv in readings:
-        started = context._replace(origin=context.origin._replace(argv=argv))
-        plumbing = _plumbing(walker, node, started, expander)
-        before = expander.state
-        run = partial(_run, walker, node, started._replace(stdin=plumbing.stdin), expander, declares)
-        outcomes.append(plumbing.around(run, before, walker.jumps) if node.redirects else run(before))
+        started = Context(Invocation(argv, *context.origin[1:]), *context[1:])
+        if node.redirects:
+            plumbing = _plumbing(walker, node, started, expander)
+            before = expander.state
+            run = partial(_run, walker, node, started._replace(stdin=plumbing.stdin), expander, declares)
+            outcomes.append(plumbing.around(run, before, walker.jumps))
+        else:
+            before = expander.state
+            outcomes.append(_run(walker, node, started, expander, declares, before))
         expander.state = before
     return merge(outcomes)
 
 
 def _plumbing(walker: Walker, node: tree.Simple, context: Context, expander: Expander) -> Plumbing:
-    if not node.redirects:
-        return Plumbing(context.stdin)
     words = [word for redirect in node.redirects for word in (redirect.target, redirect.body) if word]
     if node.assignments and any(word.literal is None for word in words):
         # Shells disagree on whether the assignments come before the redirects.
@@ -60,7 +63,7 @@ def _plumbing(walker: Walker, node: tree.Simple, context: Context, expander: Exp
 def _run(
     walker: Walker, node: tree.Simple, context: Context, expander: Expander, declares: bool, state: State
 ) -> Outcome:
-    argv, context = context.origin.argv, context._replace(state=state)
+    argv, context = context.origin.argv, context if state is context.state else context._replace(state=state)
     if argv and not node.assignments:
         return walker.execute(context)
     assigned = partial(_assigned, walker, node.assignments, context, expander)

@@ -39,8 +39,10 @@ def inherited(name: str) -> Bindings:
         return ((NUMBER if name in _NUMBERS_IF_SET else NAME,), ())
     if name in ("PIPESTATUS", "pipestatus"):
         return ((NUMBER, NUMBER), (NUMBER,), ())
-    if name in ("SHELL", "0", "PATH"):
-        return ((SEARCH_PATH if name == "PATH" else WORD,),)
+    if name in ("PATH", "PYTHONPATH", "NODE_PATH"):
+        return ((SEARCH_PATH,),)
+    if name in ("SHELL", "0"):
+        return ((WORD,),)
     return ((NAME if name in _NAMES else ANY if _HARMLESS.fullmatch(name) else SECRET,),)
 
 
@@ -174,7 +176,8 @@ def either(state: State | None) -> Outcome:
 
 
 def merge(outcomes: Iterable[Outcome]) -> Outcome:
-    outcomes = list(outcomes)
-    if len(outcomes) == 1:
-        return outcomes[0]
-    return Outcome(join(*(outcome.succeeded for outcome in outcomes)), join(*(outcome.failed for outcome in outcomes)))
+    succeeded = failed = None
+    for outcome in outcomes:
+        succeeded = join(succeeded, outcome.succeeded) if succeeded else outcome.succeeded
+        failed = join(failed, outcome.failed) if failed else outcome.failed
+    return Outcome(succeeded, failed)

@@ -95,8 +95,8 @@ class WordScanner(ABC):
         yield
         self.depth -= 1
 
-    def count_piece(self) -> None:
-        self._pieces += 1
+    def count_piece(self, count: int = 1) -> None:
+        self._pieces += count
         limits.check(self._pieces, limits.PIECES, "words, quotes and expansions")
 
     def peek(self, length: int = 1) -> str:

@@ -23,7 +23,7 @@ def _cat(call: Call) -> None:
 
 
 def _some_lines(call: Call) -> None:
-    if (stream := _input(call)) is None:
+    if not call.is_heard or (stream := _input(call)) is None:
         return
     call.output = (
         stream.altered()

@@ -33,6 +33,8 @@ _DATE_AS_NAME = re.compile(r"\+(?![.-])([\w.:+-]|%[3-9]?[YymdHMSNsFTjz])+", re.A
 
 
 def _echo(call: Call) -> None:
+    if not call.is_heard:
+        return
     words = list(call.match.rest)
     flags = ""
     while words and re.fullmatch("-[neE]+", words[0]):

@@ -43,6 +43,8 @@ def _search(
     """The part that grep and ripgrep share. `selection.containing` is what a printed line must match."""
     is_quiet = lists or counts or call.has("-q")
     call.read(*paths, selection=selection._replace(containing=NO_LINES) if is_quiet else selection)
+    if not call.is_heard:
+        return
     given = {given.option.names[0] for given in call.match.given} - {"-E", "-F", "-P", "-i", "-e", "-w", "-x", "-m"}
     has_one_input = len(paths) <= 1 and not any(map(call.is_folder, paths)) and all(map(is_known, paths))
     if call.has("-q") or (lists and not paths and call.stdin == SILENT and not call.has("--files-without-match")):
@@ -138,7 +140,9 @@ def _list(call: Call) -> None:
         else:  # these forms show a link as such, without following it
             is_shallow = isinstance(path, Globbed) and (call.has("-d") or (call.has("-l") and not path.endswith("/")))
             call.use("entry" if is_shallow and not call.has("-H") else "list", path)
-    if any(given.option.names[0] not in ("-1", "-t", "-r", "-d", "-S", "-U") for given in call.match.given):
+    if not call.is_heard or any(
+        given.option.names[0] not in ("-1", "-t", "-r", "-d", "-S", "-U") for given in call.match.given
+    ):
         return
     if call.has("-d") or not any(is_found(path) or call.is_folder(path) for path in paths):
         call.output = Stream(tuple(paths))
