@@ -48,6 +48,7 @@ def test_a_command_is_found(pristine, command):
         "for f in a b\ndo\n  echo $f\ndone",
         "function show\n{ ls; }\nshow",
         "[[ a =~ ^(a|b)$ ]]",
+        "for i in 1; do time ls; time (ls); done\ntime ls | wc -l",
         "ls 2>&1 >&2 2>&-",
         'grep -E "a$|b$" README.md',
     ],

@@ -243,7 +243,8 @@ class Expander:
         if isinstance(part, Substitution):
             values = self._walker.capture(part.body, self.state, self.stdin.shared()).captured()
             return [((value, Mode.QUOTED if part.quoted else Mode.OUTPUT),) for value in values]
-        output = self._walker.capture(part.body, self.state, UNKNOWN_OUTPUT if part.reads else self.stdin.shared())
+        with self._walker.unawaited():
+            output = self._walker.capture(part.body, self.state, UNKNOWN_OUTPUT if part.reads else self.stdin.shared())
         if part.reads:  # what it prints joins this shell's output, at any time
             self.state = self.state.printed(output.altered())
         return [((self._world.pipe(UNKNOWN_OUTPUT if part.reads else output), Mode.QUOTED),)]

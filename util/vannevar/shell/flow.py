@@ -41,7 +41,8 @@ def sequence(walker: Walker, node: tree.Sequence, state: State) -> Outcome:
                 outcome = _chain(walker, chain, entered, last_reached)
                 continue
             walker.world.background(walker.context(tree.first_source(chain[-1][0]), last_reached).origin)
-            walker.subshell(partial(_chain, walker, chain, last_reached=last_reached), last_reached)
+            with walker.unawaited():
+                walker.subshell(partial(_chain, walker, chain, last_reached=last_reached), last_reached)
             # zsh runs all but the last of `a && b &` in the shell itself.
             ended = join(entered, _chain(walker, chain[:-1], entered, last_reached).either)
             outcome = Outcome(ended and ended.printed(UNKNOWN_OUTPUT), None)

@@ -13,6 +13,7 @@ from typing import Any, TypeVar, Union
 
 from vannevar import limits
 from vannevar.shell.tree import (
+    TIMER,
     Calculation,
     For,
     ForHeader,
@@ -33,6 +34,7 @@ _Expected = TypeVar("_Expected")
 _OPENERS = frozenset({"if", "while", "until", "for", "{", "("})
 _CLOSERS = frozenset({"fi", "done", "}", ")"})
 _AFTER_A_LIST = frozenset({"then", "elif", "else", "fi", "do", "done", "}"})
+_SEPARATORS = frozenset({";", "&", "&&", "||"})
 _CACHED_TOKENS = 64
 _BATCH_TOKENS = 32
 _PARSER_LOCK = threading.Lock()  # bashlex keeps its parser's stacks in a module
@@ -43,6 +45,7 @@ class Skeleton:
         self.tokens: list[str] = []
         self._atoms: list[Atom] = []
         self._depth = 0
+        self._timed_depth: int | None = None
 
     def add(self, *items: str | Atom) -> None:
         for item in items:
@@ -57,6 +60,16 @@ class Skeleton:
             if self._depth < 0:
                 raise ShellSyntaxError(f"{item} closes nothing")
             self.tokens.append(item)
+            if item in _SEPARATORS and self._depth == self._timed_depth:
+                self._timed_depth = None
+
+    def start_timing(self) -> None:
+        self._timed_depth = self._depth
+        self.add(TIMER, "|")
+
+    @property
+    def is_timing(self) -> bool:
+        return self._timed_depth is not None
 
     @property
     def ends_compound(self) -> bool:
@@ -64,7 +77,7 @@ class Skeleton:
 
     def end_line(self) -> None:
         if self.ends_compound or self.tokens[-1:] == [_ATOM]:
-            self.tokens.append(";")
+            self.add(";")
 
     @property
     def is_complete(self) -> bool:
@@ -89,7 +102,7 @@ def _batches(tokens: tuple[str, ...]) -> list[tuple[str, ...]]:
     start = depth = 0
     for index, token in enumerate(tokens):
         depth += (token in _OPENERS) - (token in _CLOSERS)
-        if not depth and token in (";", "&", "&&", "||") and index - start >= _BATCH_TOKENS and index + 1 < len(tokens):
+        if not depth and token in _SEPARATORS and index - start >= _BATCH_TOKENS and index + 1 < len(tokens):
             batches.append(tokens[start : index + 1])
             start = index + 1
     return [*batches, tokens[start:]] if tokens[-1] not in ("&&", "||") else [(*tokens, ";")]

@@ -12,7 +12,6 @@ from vannevar.shell.grammar import Skeleton
 from vannevar.shell.tree import (
     DECLARATIONS,
     EMPTY,
-    TIMER,
     Arithmetic,
     Assignment,
     Calculation,
@@ -68,6 +67,7 @@ class _Scanner(WordScanner):
         self._heredocs: list[Redirect] = []
         self._substitutions = 0
         self._commands = 0
+        self._timed = Skeleton()  # the one that holds the last `time`
         self._first_heredoc = 0  # the number of the first command in this substitution that has one
 
     def program(self) -> Node:
@@ -149,12 +149,18 @@ class _Scanner(WordScanner):
             skeleton.add(self._with_redirects(self._case(start)))
         elif keyword == "for":
             skeleton.add("for", self._for_header(start), ";")
-        elif keyword == "time" and skeleton.tokens[-1:] not in (["|"], ["|&"]) and self._skip_blanks() not in "\n;&|)":
-            skeleton.add(TIMER, "|")
-        elif keyword in ("coproc", "select", "esac", "function", "time"):
+        elif keyword == "time":
+            self._time(skeleton)
+        elif keyword in ("coproc", "select", "esac", "function"):
             raise ShellSyntaxError(f"{keyword} is not understood here")
         else:
             skeleton.add(keyword)
+
+    def _time(self, skeleton: Skeleton) -> None:
+        if self._timed.is_timing or skeleton.tokens[-1:] in (["|"], ["|&"]) or self._skip_blanks() in "\n;&|)":
+            raise ShellSyntaxError("shells disagree on whether time is a keyword here")
+        self._timed = skeleton
+        skeleton.start_timing()
 
     def _simple(self) -> Simple:
         start = end = self.at

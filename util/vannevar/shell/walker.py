@@ -33,7 +33,11 @@ _LEADING_KEYWORDS = re.compile(r"(\s*(if|then|elif|else|do|while|until|[{!])\s)*
 def run_shell(text: str, world: World, context: Context, vouched: bool = False) -> Stream:
     """Walk a program in a shell of its own, and say what it prints. `context.origin` is what started it."""
     walker = Walker(world, context)
-    return walker.subshell(lambda state: walker.walk_text(text, context._replace(state=state), vouched), context.state)
+
+    def walk() -> Stream:
+        return walker.subshell(lambda s: walker.walk_text(text, context._replace(state=s), vouched), context.state)
+
+    return walker.in_any_order(walk, only_unawaited=True)
 
 
 class Walker:
@@ -46,6 +50,7 @@ class Walker:
         self._vouched = False
         self._hidden: list[dict[str, Bindings]] = []  # for each running function, what its local variables hide
         self._matched_at: list[int] = []  # the world's revision at each wildcard
+        self._unawaited_at: list[int] = []
         self._traps: list[tuple[str, Context]] = []
         self._states_under_traps: list[State] = []
 
@@ -126,11 +131,19 @@ class Walker:
         self._matched_at.append(self.world.revision())
         return self.world.matches(pattern, context)
 
-    def in_any_order(self, walk: Callable[[], _Result]) -> _Result:
-        """Walk parts among which a wildcard may match the files that a later part makes."""
+    @contextmanager
+    def unawaited(self) -> Iterator[None]:
+        """For a part that runs on beside the commands after it."""
         start = len(self._matched_at)
+        yield
+        self._unawaited_at += self._matched_at[start : start + 1]
+
+    def in_any_order(self, walk: Callable[[], _Result], only_unawaited: bool = False) -> _Result:
+        """Walk parts among which a wildcard may match the files that a later part makes: twice, if any does."""
+        revisions = self._unawaited_at if only_unawaited else self._matched_at
+        start = len(revisions)
         result = walk()
-        return result if self._matched_at[start : start + 1] in ([], [self.world.revision()]) else walk()
+        return result if revisions[start : start + 1] in ([], [self.world.revision()]) else walk()
 
     def at_exit(self, program: str, context: Context) -> None:
         self._traps.append((program, context))
