@@ -60,6 +60,7 @@ _AS_THE_CLIENT_STARTS_IT = {
 }
 _SECONDS = 3
 _CLOSED_AFTER_WRITING, _CLOSED_AFTER_READING, _IS_FOLDER = 0x8, 0x10, 0x40000000
+_EVENTS_WERE_LOST = 0x4000
 _EVENT = struct.Struct("iIII")
 
 
@@ -131,6 +132,7 @@ class RealShells:
             (self._control / name).unlink(missing_ok=True)
             (self._control / name).write_text(text)
         self._opened()
+        self._is_messy = False  # as after an endless loop that opens files
         self._sandbox.stdin.write(f"{shell}\n".encode())
         finished = bool(select.select([self._sandbox.stdout], [], [], _SECONDS)[0])
         if not finished:  # zsh can deadlock on several redirects of one descriptor
@@ -139,11 +141,19 @@ class RealShells:
         elif not self._sandbox.stdout.read(1):
             raise RuntimeError(f"the sandbox ended during {script!r}")
         read, written = self._opened()
-        for path in written:
-            os.unlink(path)
-            if path in self._contents:
-                Path(path).write_text(self._contents[path])
-        return Observed(self._runs(), read, written, finished)
+        if written or self._is_messy:
+            self._restore()
+        return Observed(self._runs(), read, written, finished and not self._is_messy)
+
+    def _restore(self):
+        for folder, _, names in os.walk(self._tree):
+            for name in names:
+                if f"{folder}/{name}" not in self._contents:
+                    os.unlink(f"{folder}/{name}")
+        for path, text in self._contents.items():
+            if Path(path).read_bytes() != text.encode():
+                os.unlink(path)
+                Path(path).write_text(text)
 
     def _runs(self):
         log = (self._control / "commands").read_bytes().decode(errors="replace").replace("\x1d", "\n")
@@ -158,7 +168,9 @@ class RealShells:
             while at < len(events):
                 watch, mask, _, length = _EVENT.unpack_from(events, at)
                 at += _EVENT.size + length
-                if not mask & _IS_FOLDER:
+                if mask & _EVENTS_WERE_LOST:
+                    self._is_messy = True
+                elif not mask & _IS_FOLDER:
                     name = os.fsdecode(events[at - length : at].rstrip(b"\0"))
                     (written if mask & _CLOSED_AFTER_WRITING else read).add(f"{self._watched[watch]}/{name}")
         return read, written

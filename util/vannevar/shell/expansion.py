@@ -26,6 +26,7 @@ from vannevar.shell.values import (
     is_known,
     is_number,
     is_unbounded,
+    splittable,
 )
 from vannevar.shell.world import Context
 
@@ -150,7 +151,10 @@ class Expander:
                 fields += self._split(pieces, as_zsh=True)
         # A variable's value that came from a wildcard still counts as such.
         globbed: dict[str, str] = {text: text for pieces in readings for text, _ in pieces if isinstance(text, Globbed)}
-        return [tuple(globbed.get(field, field) for field in reading) for reading in dict.fromkeys(fields)]
+        return [
+            tuple(field if isinstance(field, Globbed) else globbed.get(field, field) for field in reading)
+            for reading in dict.fromkeys(fields)
+        ]
 
     def _split(self, pieces: Pieces, as_zsh: bool) -> list[tuple[str, ...]]:
         patterns: list[str | None] = [None]
@@ -169,7 +173,7 @@ class Expander:
                         chunk = ANY  # in a pattern, bash lets it quote the next character
                     if chunk:
                         chunk = globs.escape(chunk) if as_zsh else chunk.replace("\\", "\\\\")
-                        patterns[-1] = (patterns[-1] or "") + chunk + (WORDS if is_unbounded(chunk) else "")
+                        patterns[-1] = (patterns[-1] or "") + splittable(chunk)
         return combinations([self._globbed(pattern) for pattern in patterns if pattern is not None])
 
     def _globbed(self, pattern: str) -> list[tuple[str, ...]]:

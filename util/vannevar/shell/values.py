@@ -56,6 +56,11 @@ def blurred(values: Iterable[str]) -> str:
     return next((hole for hole in (SECRET, DOWNLOAD, TOO_MANY) if hole in text), ANY)
 
 
+def splittable(value: str) -> str:
+    """The value as an unquoted expansion gives it, where any unknown text may hold blanks."""
+    return _UNBOUNDED.sub(lambda hole: hole[0] + WORDS, value)
+
+
 def sampled(value: str) -> str | None:
     """The value with a stand-in for each number, for reading it as a program; None if more is unknown."""
     value = value.replace(NUMBER, "1")

@@ -242,6 +242,8 @@ class WordScanner(ABC):
                 if self.peek() == "[" and not _INERT_SUBSCRIPT.match(self.text, self.at):
                     raise ShellSyntaxError(f"zsh reads ${name[0]}[ as a subscript")
                 parts.append(Parameter(name[0], quoted, zsh_modified=modified))
+            elif not quoted and any(isinstance(part, (Parameter, Substitution)) and not part.quoted for part in parts):
+                raise ShellSyntaxError("a lone $ keeps bash from splitting the expansion before it")
             else:
                 parts.append(Text("$", True))
 
