@@ -48,6 +48,7 @@ READING_KINDS = frozenset({Kind.READ, Kind.LIST, Kind.MACHINE_READ, Kind.GIT_REA
 
 # Whose a real path is: the project's, free for any use (such as /tmp), or neither.
 Area = Literal["project", "scratch", "other"]
+Links = Literal["skip", "open", "descend"]
 
 
 class Search(NamedTuple):
@@ -70,7 +71,7 @@ class Selection(NamedTuple):
     only: Literal["files", "folders", "any"] = "any"
     among: Literal["all", "unignored", "tracked"] = "all"
     hidden: bool = True
-    links: Literal["skip", "open", "descend"] = "skip"
+    links: Links = "skip"
     max_depth: int | None = None  # with 0, only the path itself
     containing: Search | None = None
     results: bool = False  # each entry becomes an argument of its own, as with `find -exec`

@@ -79,7 +79,7 @@ def of_suggestions(found: Suggestions, target: str, applied: str | None) -> Repo
 
 def of_review(found: Review, rules: int, has_history: bool, shown: Shown) -> Report:
     def entry(remark: Remark) -> Report:
-        cause = (
+        cause: Report = (
             {"covered_by": _rule(remark.covered_by, shown)} if remark.covered_by else {"reason": mask(remark.reason)}
         )
         counts = {"commands": remark.commands, "invocations": remark.invocations}

@@ -113,8 +113,9 @@ def _print_entries(entries: Iterable[LogEntry], as_json: bool) -> None:
         if as_json:
             print(json.dumps(entry.fields))
         elif is_styled():
-            if project != (project := entry.project):
-                say((short(project), "bold"))
+            if project != entry.project:
+                project = entry.project
+                say((short(entry.project), "bold"))
             width = max(shutil.get_terminal_size().columns - _MARGIN, 40)
             say(*start, one_line(entry.subject, width))
             if entry.cause:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from vannevar import limits
 from vannevar.commands.variables import names_a_secret
-from vannevar.effects import FILE_KINDS, Area, Effect, Invocation, Kind, Selection
+from vannevar.effects import FILE_KINDS, Area, Effect, Invocation, Kind, Links, Selection
 from vannevar.host import Host, is_within
 from vannevar.host.outputs import is_build_output
 from vannevar.host.secrets import is_secret
@@ -289,7 +289,7 @@ class Trace:
 
 def _within(found: Selection, effect: Effect, suffix: str) -> Selection:
     """What an effect reaches when it is applied to each result of a search."""
-    links = "descend" if found.links == "descend" or suffix.startswith("/") else found.links
+    links: Links = "descend" if found.links == "descend" or suffix.startswith("/") else found.links
     if found.only == "any" and links == "skip" and effect.kind not in _ON_THE_LINK_ITSELF:
         links = "open"  # the search yields a link as it is, and the program then follows it
     own = effect.selection

@@ -131,7 +131,7 @@ class Guard:
     async def _decide(self, call: _Call) -> _Judged:
         """Judge a call and, unless it needs an answer first, announce the outcome."""
         try:
-            judged = await to_thread.run_sync(self._judge, call)
+            judged: _Judged = await to_thread.run_sync(self._judge, call)
         except Exception as error:  # the client runs the call if a hook raises
             _logger.exception("Could not judge a call")
             judged = _Judged(call, Verdict("deny", one_line(f"Vannevar: internal error: {error!r}")))

@@ -237,7 +237,7 @@ def _children(node: tree.Node) -> list[tree.Node]:
     if isinstance(node, tree.Pipeline):
         return list(node.stages)
     if isinstance(node, tree.If):
-        return [*(child for branch in node.branches for child in branch), *filter(None, [node.otherwise])]
+        return [*(child for branch in node.branches for child in branch), node.otherwise or tree.EMPTY]
     if isinstance(node, tree.While):
         return [node.condition, node.body]
     if isinstance(node, tree.Case):

@@ -109,7 +109,7 @@ def _module_folder(call: Call, module: str) -> str | None:
     mentions = [words[words.index(module) + 1 :] for words in lines if module in words]
     if len(mentions) != 1 or len(mentions[0]) != 1:
         return None
-    folder = f"{cache}/" + re.sub("[A-Z]", lambda capital: f"!{capital[0].lower()}", f"{module}@{mentions[0][0]}")
+    folder = f"{cache}/" + "".join(f"!{c.lower()}" if c.isupper() else c for c in f"{module}@{mentions[0][0]}")
     return folder if call.is_folder(folder) else None  # else go prints an empty line
 
 

@@ -35,7 +35,7 @@ class Statements(Expressions):
 
     def _augassign(self, node: ast.AugAssign) -> None:
         old, operand = self.values([node.target, node.value])
-        lists = frozenset(atom for atom in old if isinstance(atom, Container) and atom.kind == "list")
+        lists: Value = frozenset(atom for atom in old if isinstance(atom, Container) and atom.kind == "list")
         for container in lists:  # changed in place, under all its names
             self.heap.grow(container, "items", self.heap.items(operand))
         if any(isinstance(atom, Container) for atom in old - lists):
