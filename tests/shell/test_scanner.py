@@ -80,6 +80,7 @@ def test_text_stays_text(pristine, command):
         ("1='a b'", "odd name"),
         ("echo {fd} >out", "descriptor"),
         ("ls >&-n", "new word"),
+        ("{'a b'}", "as a group"),
         ("cat <()", "empty"),
         ("\\export a=(b)", "cannot be read"),
         ("cat <(ls)1", "follows a process substitution"),

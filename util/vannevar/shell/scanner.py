@@ -176,6 +176,8 @@ class _Scanner(WordScanner):
                 break
             elif not words and (name := self.take(_ASSIGNMENT)):
                 assignments.append(self._assignment(name))
+            elif not words and character == "{":
+                raise ShellSyntaxError("zsh reads { at the start of a command as a group")
             elif not words and _ODD_ASSIGNMENT.match(self.text, self.at):
                 raise ShellSyntaxError("an assignment has a subscript or an odd name")
             elif plain := self.take(_PLAIN_WORDS):  # most words, taken in bulk

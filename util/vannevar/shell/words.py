@@ -124,8 +124,8 @@ class WordScanner(ABC):
                 parts.append(Text(text[0], False))
             elif self.peek(2) in ("<(", ">("):
                 self.at += 2
-                if (body := self.commands_until_parenthesis()) is EMPTY:
-                    raise ShellSyntaxError("a process substitution is empty")
+                if self.peek() == "(" or (body := self.commands_until_parenthesis()) is EMPTY:
+                    raise ShellSyntaxError("a process substitution is empty, or starts with ((")
                 if self.peek() not in " \t\n;&|)" and self.peek(2) != "\\\n":
                     raise ShellSyntaxError("text follows a process substitution")
                 parts.append(ProcessSubstitution(body, reads=character == ">"))
@@ -281,6 +281,7 @@ class WordScanner(ABC):
                 self._special(parts)
             else:
                 raise ShellSyntaxError(f"{character or 'the end'!r} inside ${{ }} differs between shells")
-        if quoted and any(isinstance(part, Text) and "{" in part.value for part in parts):
-            raise ShellSyntaxError("bash expands braces between the inner quotes of ${ }")
+        has_inner_quotes = quoted and '"' in self.text[start : self.at]
+        if has_inner_quotes and any(isinstance(part, Text) and re.search(r"[{\\]", part.value) for part in parts):
+            raise ShellSyntaxError("bash takes a brace or backslash between the inner quotes of ${ } for unquoted")
         return make_word(parts, self.text[start : self.at])
