@@ -6,7 +6,7 @@ import os
 import re
 
 from vannevar import limits
-from vannevar.commands import catalog, variables
+from vannevar.commands import catalog
 from vannevar.commands.call import Call
 from vannevar.commands.matcher import Match
 from vannevar.commands.programs import known_name, run_file
@@ -130,6 +130,8 @@ class Analysis(Trace):
         return text
 
     def assigned(self, name: str, value: str, exported: bool, context: Context) -> None:
+        from vannevar.commands import variables  # slow to load, and most commands set no variable
+
         meaning = variables.meaning(name, value, exported)
         origin = context.origin
         if name == "PATH" and self._only_adds_tool_folders(value, context):

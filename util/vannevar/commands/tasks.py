@@ -10,8 +10,7 @@ from contextlib import contextmanager
 
 from vannevar.commands.call import Call
 from vannevar.commands.languages.recipes import Recipe
-from vannevar.commands.trace import INHERITED_SECRET
-from vannevar.commands.variables import names_a_secret
+from vannevar.commands.trace import INHERITED_SECRET, names_a_secret
 from vannevar.effects import Effect, Kind
 from vannevar.host import is_within
 from vannevar.host.secrets import is_secret

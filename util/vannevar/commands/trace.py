@@ -9,7 +9,6 @@ from itertools import count, takewhile
 from typing import NamedTuple
 
 from vannevar import limits
-from vannevar.commands.variables import names_a_secret
 from vannevar.effects import FILE_KINDS, Area, Effect, Invocation, Kind, Links, Selection
 from vannevar.host import Host, is_within
 from vannevar.host.outputs import is_build_output
@@ -285,6 +284,11 @@ class Trace:
             return is_there(os.path.join(cwd, path))
         reals = self.host.real_paths(os.path.join(cwd, path), self.moves, follow=as_folder)
         return any(is_there(real) or self.was_changed(real) for real in reals)
+
+
+def names_a_secret(text: str) -> bool:
+    """Whether shell text expands a variable whose name suggests a secret."""
+    return bool(re.search(r"(?i)\$\{?\w*(KEY|TOKEN|SECRET|PASS|CRED|AUTH|DSN|UR[LI]|COOKIE|PRIVATE|_PAT\b)", text))
 
 
 def _within(found: Selection, effect: Effect, suffix: str) -> Selection:

@@ -68,11 +68,6 @@ _STEERS = re.compile(
 )
 
 
-def names_a_secret(text: str) -> bool:
-    """Whether shell text expands a variable whose name suggests a secret."""
-    return bool(re.search(r"(?i)\$\{?\w*(KEY|TOKEN|SECRET|PASS|CRED|AUTH|DSN|UR[LI]|COOKIE|PRIVATE|_PAT\b)", text))
-
-
 def meaning(name: str, value: str, exported: bool) -> Meaning:
     if _SHELL.fullmatch(name) or (_INTEGERS.fullmatch(name) and not is_number(value)):
         return "steers"

@@ -27,7 +27,14 @@ _SPARE_WORKER_SECONDS = 5.0
 _START_SECONDS = 60
 _TICK_SECONDS = 1.0
 _MOST_WORKERS = 32
-_PRELOADED = ("vannevar.hook.worker", "vannevar.commands.analysis", "vannevar.log", "bashlex", "shutil")
+_PRELOADED = (
+    "vannevar.hook.worker",
+    "vannevar.commands.analysis",
+    "vannevar.commands.variables",
+    "vannevar.log",
+    "bashlex",
+    "shutil",
+)
 
 
 @dataclass
