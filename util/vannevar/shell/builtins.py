@@ -93,7 +93,7 @@ def _change_folder(call: Builtin) -> Outcome:
     if call.name == "pushd" or operands == ("-",):
         moved = moved.printed(UNKNOWN_OUTPUT)
     paths = [*folders, *(os.path.join(call.context.cwd, target) for target in targets)]
-    return Outcome(moved, None if all(map(world.enterable, paths)) else state)
+    return Outcome(moved, None if all(targets) and all(map(world.enterable, paths)) else state)
 
 
 def _pop_folder(call: Builtin) -> Outcome:

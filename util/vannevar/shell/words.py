@@ -6,6 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 
 from vannevar import limits
 from vannevar.shell.tree import (
@@ -39,6 +40,7 @@ _ANSI_C = re.compile(r"\$'((?:[^'\\]|\\.)*)'", re.DOTALL)
 _ANSI_ESCAPE = re.compile(r"\\(x[0-9A-Fa-f]{1,2}|[0-7]{1,3}|u[0-9A-Fa-f]{4}|.)", re.DOTALL)
 _ANSI_LETTERS = dict(zip("abeEfnrtv\\'\"", "\a\b\x1b\x1b\f\n\r\t\v\\'\""))
 _BACKTICKS = re.compile(r"`((?:[^`\\]|\\.)*)`", re.DOTALL)
+_LONE_DOLLAR = Text("$", True)
 
 
 def make_word(parts: list[Part], raw: str) -> Word:
@@ -61,6 +63,11 @@ def make_word(parts: list[Part], raw: str) -> Word:
         unquoted = sum(len(part.value) for part in joined if isinstance(part, Text) and not part.quoted)
         limits.check(unquoted, limits.PATH_CHARACTERS, "unquoted characters in a word that expands")
     return Word(tuple(joined), raw, "".join(fixed) if len(fixed) == len(joined) else None)
+
+
+def _holds_split_expansion(parts: list[Part]) -> bool:
+    unchecked = takewhile(lambda part: part is not _LONE_DOLLAR, reversed(parts))
+    return any(isinstance(part, (Parameter, Substitution)) and not part.quoted for part in unchecked)
 
 
 def _ansi_character(escape: re.Match[str]) -> str:
@@ -242,10 +249,10 @@ class WordScanner(ABC):
                 if self.peek() == "[" and not _INERT_SUBSCRIPT.match(self.text, self.at):
                     raise ShellSyntaxError(f"zsh reads ${name[0]}[ as a subscript")
                 parts.append(Parameter(name[0], quoted, zsh_modified=modified))
-            elif not quoted and any(isinstance(part, (Parameter, Substitution)) and not part.quoted for part in parts):
+            elif not quoted and _holds_split_expansion(parts):
                 raise ShellSyntaxError("a lone $ keeps bash from splitting the expansion before it")
             else:
-                parts.append(Text("$", True))
+                parts.append(_LONE_DOLLAR)
 
     def _braced(self, quoted: bool) -> Parameter:
         head = self.take(_BRACED_NAME)
