@@ -51,6 +51,7 @@ def test_prints_a_tracked_secret(tracked_secret, command):
     git grep planted HEAD~1
     git log -p -- . -x
     git log -p --not HEAD~2 --not HEAD
+    git log -p --full-diff docs
 """)
 def test_prints_a_dropped_secret(dropped_secret, command):
     assert dropped_secret.bash(command).hazard
@@ -81,6 +82,7 @@ def test_prints_a_dropped_secret(dropped_secret, command):
     ctest --test-dir docs/inner -O ../new
     gcc -U@../other/notes.txt -c a.c
     gcc -Wl,-rpath,@../other/notes.txt a.c
+    ruff help @.env
 """)
 def test_reaches_further_than_it_seems(box, command):
     box.write("conf/server.key", "planted")

@@ -212,6 +212,9 @@ def _run_described(call: Call) -> None:
         _guess(call, tuple(match.operands[1:]))
         return
     _use_operands(call)
+    # Many parsers replace `@file` with that file's words, wherever it stands.
+    if call.effect in (Kind.RUN_CHECKS, Kind.MACHINE_READ):
+        call.read(*(word[1:] for word in match.rest if word.startswith("@") and word[1:] and call.exists(word[1:])))
     if command.then:
         command.then(call)
     if call.effect:

@@ -32,7 +32,7 @@ _SUMMARY = ("--stat", "--shortstat", "--numstat", "--name-only", "--name-status"
 _SETS_OF_COMMITS = ("--all", "--branches", "--tags", "--remotes", "--reflog", "-g")
 _SELECTING = (*_SETS_OF_COMMITS, "--cached", "--merge-base", "-m", "--first-parent", "--boundary")
 # What these bring into a patch is not worked out: any commit may be in it, and any file.
-_WIDENING = ("--not", "--glob", "--diff-merges", "--merge", "--find-copies-harder")
+_WIDENING = ("--not", "--glob", "--diff-merges", "--merge", "--find-copies-harder", "--full-diff")
 
 DIFF_OPTIONS = """-p|-u|--patch -s|--no-patch -U|--unified=? --raw --patch-with-stat --stat=? --stat-width=
     --stat-count= --stat-name-width= --stat-graph-width= --compact-summary --numstat --shortstat --dirstat=? --summary
@@ -148,7 +148,7 @@ def _log(call: Call) -> None:
     revisions, paths = split_at_dashes(call)
     commits = [word for word in revisions if ":" not in word[1:] or "{" in word]
     if prints_content and not call.has("-L") and (commits or not revisions):
-        read_shown_secrets(call, "show" if is_show else "log", commits, () if call.has("--full-diff") else paths)
+        read_shown_secrets(call, "show" if is_show else "log", commits, paths)
     formats = [re.sub("^t?format:", "", text) for text in call.values("--format", "--pretty")]
     if formats in (["%H"], ["%h"]) and not prints_content and not call.has(*_SUMMARY, "--graph", "--oneline", "-z"):
         call.output = Stream((NAME,))
