@@ -45,7 +45,7 @@ _HELPERS = {
     "xargs": r"echo",
     "fdfind": r"ls",
     "install": r"strip",
-    "cargo": r"cargo-\w+|rustc|rustfmt|git",
+    "cargo": r"cargo-\w+|rustc|rustfmt|git|lsb_release|getconf|getopt|cut|tr|uname",
     "uv": r"ld-linux.*|python[\d.]*",
     **dict.fromkeys(("apt", "apt-cache", "apt-get", "apt-mark", "dpkg"), r"dpkg(-\w+)?|tar|rm"),
 }

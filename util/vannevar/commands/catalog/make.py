@@ -84,6 +84,7 @@ def _make(call: Call) -> None:
     goals = [word for word in call.operands if "=" not in word]
     if call.has("-j", "-l"):
         goals = [goal for goal in goals if not is_number(goal)]
+    call.use("list", *(goal for goal in goals if "/" in goal))  # make looks for what such a file could be made from
     makefile = _read(call, given, next((goal for goal in goals if not is_check(goal)), ""))
     for goal in goals or [makefile.default_goal or "all"]:
         _run_goal(call, makefile, goal)
@@ -102,6 +103,7 @@ command(
         "make": "run-checks",
         "make test deploy": "run-checks, run-project",
         "make -n deploy": "run-checks",
+        "make -n outside/a": "run-checks, list ~/other/a",
         "make -C docs lint": "list docs, run-checks in docs",
         "make test SHELL=a": "run-checks, unknown, read a",
         "make test A='$(shell id)'": "run-checks, unknown, read $(shell, read id)",
