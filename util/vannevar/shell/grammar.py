@@ -171,10 +171,11 @@ class _Builder:
 
     def _pipeline(self, node: Any) -> Node:
         negations = sum(part.kind == "reservedword" for part in node.parts)
-        if negations > 1:
-            raise ShellSyntaxError("! is repeated")
+        stages = tuple(self._children(node.parts))
+        if negations > 1 or not stages:
+            raise ShellSyntaxError("! is repeated, or stands alone")
         joins_errors = any(part.kind == "pipe" and part.pipe == "|&" for part in node.parts)
-        return Pipeline(tuple(self._children(node.parts)), bool(negations), joins_errors)
+        return Pipeline(stages, bool(negations), joins_errors)
 
     def _compound(self, node: Any) -> Node:
         (body,) = self._children(node.list)

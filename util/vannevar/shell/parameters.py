@@ -96,6 +96,9 @@ def _defaulted(part: Parameter, bindings: Bindings, arguments: list[Pieces], exp
     # bash splits an unquoted default like a value, except for what is quoted inside it.
     words = [tuple((text, mode if m is Mode.BARE else m) for text, m in pieces) for pieces in arguments]
     words += [pieces for pieces in arguments if not part.quoted]
+    if any(m is Mode.BARE and "|" in text for pieces in arguments for text, m in pieces):
+        expander.may_stop("abort")
+        words.append(((blurred(map(text_of, arguments)) + WORDS, Mode.OUTPUT),))  # to zsh it is a wildcard
     if action == "=":
         values = list(map(text_of, arguments))
         if not part.name.isidentifier() or part.subscript or expander.state.may_be("array", part.name):
