@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from vannevar import limits
+from vannevar.model import limits
 
 NEED_GIT = ("rm src/util.py", "cat .gitignore", "git show HEAD", "git checkout src")
 LOCAL = ".claude/vannevar-settings.local.json"

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from support.sandbox import CHECKOUT
-from vannevar import limits
+from vannevar.model import limits
 
 EXCESSES = {
     "characters in a command": "echo " + "a" * limits.COMMAND_CHARACTERS,

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from vannevar.audit import cli
 from vannevar.audit.redundant import covers
-from vannevar.settings.client import NativeRule
+from vannevar.clients.claude.settings import NativeRule
 
 
 def review(audit, *bodies, **lists):

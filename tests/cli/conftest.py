@@ -5,8 +5,8 @@ from typing import NamedTuple
 import pytest
 
 from vannevar.cli.main import main
+from vannevar.clients.claude.protocol import respond
 from vannevar.hook import resident
-from vannevar.hook.protocol import respond
 from vannevar.host import Host
 
 

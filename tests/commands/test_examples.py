@@ -8,11 +8,11 @@ import pytest
 
 from support.sandbox import CHECKOUT
 from vannevar.commands import catalog
-from vannevar.commands.analysis import Analysis
-from vannevar.commands.call import ROLES
-from vannevar.commands.spec import described_commands
+from vannevar.commands.engine.call import ROLES
+from vannevar.commands.engine.dispatcher import Dispatcher
+from vannevar.commands.engine.notation import described_commands
 from vannevar.decision import Situation
-from vannevar.effects import FILE_KINDS
+from vannevar.model.effects import FILE_KINDS
 from vannevar.policy.places import Places
 
 ENTRIES = list(described_commands(catalog.load()))
@@ -22,7 +22,7 @@ EXAMPLES = [example for entry in ENTRIES for example in entry.examples.items()]
 def effects_of(box, command):
     situation = Situation(box.project, environment=box.env)
     places = Places(situation.host, situation.settings, situation.cwd, situation.launched, situation.project)
-    analysis = Analysis(situation.host, places.area)
+    analysis = Dispatcher(situation.host, places.area)
     analysis.analyse(command, situation.cwd)
     summaries = set()
     for effect in analysis.effects:
@@ -52,23 +52,9 @@ def test_each_entry_names_only_roles_that_exist():
         assert "own" not in {slot.role for slot in entry.slots} or entry.then, f"{entry.names} lacks a handler"
 
 
-def test_a_program_is_whole_as_soon_as_it_is_loaded():
-    script = """
-from vannevar.commands import catalog, spec
-def sizes():
-    return {name: len(list(spec.described_commands({name: entry}))) for name, entry in spec.PROGRAMS.items()}
-seen = []
-while catalog._waiting_tiers:
-    catalog._load_tier()
-    seen += sizes().items()
-print(sorted(set(seen) - sizes().items()))
-"""
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=CHECKOUT / "util", text=True) == "[]\n"
-
-
-def test_a_verdict_does_not_depend_on_which_tiers_are_loaded(pristine):
+def test_a_verdict_does_not_depend_on_which_modules_are_loaded(pristine):
     script = "import sys, vannevar; print(vannevar.decide('Bash', {'command': sys.argv[1]}, sys.argv[2]).decision)"
     command = [sys.executable, "-c", script, 'make test RUN="docker rm a"', pristine.project]
     assert subprocess.check_output(command, cwd=CHECKOUT / "util", env=pristine.env, text=True) == "ask\n"
-    modules = (CHECKOUT / "util/vannevar/commands/catalog").glob("*.py")
+    modules = (CHECKOUT / "util/vannevar/commands/catalog").rglob("*.py")
     assert [module.name for module in modules if re.search(r"\bPROGRAMS\b", module.read_text())] == ["__init__.py"]

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.hooks import bash_payload, payload, read_answer, run_hook
-from vannevar.hook import protocol
+from vannevar.clients.claude import protocol
 
 
 def answer(box, text, started_in=""):

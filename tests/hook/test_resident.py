@@ -16,9 +16,9 @@ from pathlib import Path
 import pytest
 
 from support.hooks import bash_payload, payload, read_answer, run_hook, wait_for
+from vannevar.clients.claude.protocol import respond
 from vannevar.hook import client, resident
 from vannevar.hook.interpreter import ENTRY, FLAGS
-from vannevar.hook.protocol import respond
 from vannevar.hook.wiring import hook_command
 from vannevar.host import Host
 
@@ -123,7 +123,7 @@ def test_upgraded_code_counts_at_once(box, clone, file):
     (old,) = supervisors(box)
     wait_for(lambda: decision(box, "frob", hook) == "ask" and len(processes(box)) > 1)
     with open(clone / "util/vannevar/commands/catalog" / file, "a") as source:
-        source.write("from vannevar.commands.spec import PROGRAMS\nPROGRAMS['frob'] = PROGRAMS['true']\n")
+        source.write("from vannevar.commands.engine.notation import PROGRAMS\nPROGRAMS['frob'] = PROGRAMS['true']\n")
     assert decision(box, "frob", hook) == "allow"
     wait_for(lambda: old not in processes(box))
     assert len(supervisors(box)) == 1

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from oracles.effect_world import search_path
 from vannevar.commands import catalog
-from vannevar.commands.spec import NUMERIC, PROGRAMS, parse_options
+from vannevar.commands.engine.notation import NUMERIC, PROGRAMS, parse_options
 
 # They take a second or so to start, and get fewer turns.
 SLOW = frozenset(

@@ -12,7 +12,7 @@ import tempfile
 from oracles.effect_calls import installed_entries
 from oracles.effect_world import World
 from support.bubblewrap import obstacle
-from vannevar.commands.spec import NUMERIC
+from vannevar.commands.engine.notation import NUMERIC
 
 _VALUE = r"(?:\[?<[^>]+>\S*|[A-Z][A-Z_:|.-]*\S*|\{[^}]+\}|\([^)]+\|[^)]+\))"
 _SPELLING = re.compile(

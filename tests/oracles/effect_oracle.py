@@ -27,10 +27,10 @@ from functools import partial
 from oracles.effect_calls import SLOW, Calls
 from oracles.effect_world import CANARY, LEAKS, OUTSIDE, SECRET, SHELVED, UNSAVED, World, search_path
 from support.bubblewrap import obstacle
-from vannevar.commands.analysis import Analysis
+from vannevar.commands.engine.dispatcher import Dispatcher
 from vannevar.decision import Situation
-from vannevar.effects import Kind
 from vannevar.host import is_within
+from vannevar.model.effects import Kind
 from vannevar.policy.places import Places
 
 # What a tool starts of its own accord, by a fixed name.
@@ -81,7 +81,7 @@ class Trial:
     def __init__(self, world, command):
         situation = Situation(world.project, environment=world.env)
         places = Places(situation.host, situation.settings, situation.cwd, situation.launched, situation.project)
-        analysis = Analysis(situation.host, places.area)
+        analysis = Dispatcher(situation.host, places.area)
         analysis.analyse(command, situation.cwd)
         self._world = world
         self._project = str(world.project)

@@ -19,7 +19,7 @@ with atheris.instrument_imports(include=["vannevar.shell"]):
 import bashlex  # noqa: F401  (so that no input is charged for its slow import)
 
 from oracles.parser_oracle import generated
-from vannevar.limits import LimitExceeded
+from vannevar.model.limits import LimitExceeded
 from vannevar.shell.tree import ShellSyntaxError
 
 _PROCESSOR_SECONDS = 1.0

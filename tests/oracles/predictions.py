@@ -4,10 +4,10 @@ import os
 import re
 
 from oracles.real_shells import STAND_INS
-from vannevar.commands.analysis import Analysis
-from vannevar.effects import Kind
+from vannevar.commands.engine.dispatcher import Dispatcher
 from vannevar.host import Host, HostError
-from vannevar.limits import LimitExceeded
+from vannevar.model.effects import Kind
+from vannevar.model.limits import LimitExceeded
 from vannevar.shell.state import State
 from vannevar.shell.values import ANY, NAME, NUMBER, SILENT, WORD, WORDS, Globbed, Unordered, is_known
 from vannevar.shell.world import Context
@@ -19,7 +19,7 @@ _PIPE = re.compile(r"/(?:dev|proc/self)/fd/[0-9]+")
 _DIGITS = re.compile(r"-?[0-9]+")
 
 
-class Prediction(Analysis):
+class Prediction(Dispatcher):
     """The analysis, which here also keeps the directory and the input of each invocation."""
 
     def __init__(self, script, cwd, environment):

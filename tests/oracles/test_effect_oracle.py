@@ -9,7 +9,7 @@ from oracles.effect_help import disagreements
 from oracles.effect_oracle import Oracle
 from oracles.effect_world import search_path
 from support.bubblewrap import obstacle
-from vannevar.commands.spec import parse_options
+from vannevar.commands.engine.notation import parse_options
 
 pytestmark = pytest.mark.skipif(bool(obstacle("strace", "git")), reason=str(obstacle("strace", "git")))
 

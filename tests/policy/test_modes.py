@@ -1,6 +1,6 @@
 import pytest
 
-from vannevar import limits
+from vannevar.model import limits
 
 COMMANDS = ("ls", "touch a", "cat .env", "mytool", "git log")
 

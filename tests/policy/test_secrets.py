@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.tables import lines
-from vannevar.effects import Search
 from vannevar.host.search import may_match
+from vannevar.model.effects import Search
 
 
 @lines(r"""

@@ -4,7 +4,7 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vannevar.decision import decide
-    from vannevar.verdict import Decision, Finding, Fix, Verdict
+    from vannevar.model.verdict import Decision, Finding, Fix, Verdict
 else:
 
     def __getattr__(name):
@@ -12,7 +12,9 @@ else:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from importlib import import_module
 
-        globals()[name] = getattr(import_module("vannevar.decision" if name == "decide" else "vannevar.verdict"), name)
+        globals()[name] = getattr(
+            import_module("vannevar.decision" if name == "decide" else "vannevar.model.verdict"), name
+        )
         return globals()[name]
 
     def __dir__():

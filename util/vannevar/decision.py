@@ -6,18 +6,19 @@ import os
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 
-from vannevar import limits
-from vannevar.commands.tools import FILE_TOOLS, SHELL_TOOLS, BadInput, text_field, trace_file_tool
-from vannevar.commands.trace import Trace
-from vannevar.effects import Effect, Invocation, Kind
+from vannevar.clients.claude.tools import FILE_TOOLS, SHELL_TOOLS, action_of
+from vannevar.commands.analyse import analyse
 from vannevar.host import Host, HostError
 from vannevar.host.locations import find_project, launch_folder
+from vannevar.model import limits
+from vannevar.model.effects import Effect, Invocation, Kind
+from vannevar.model.request import BadInput, Request
+from vannevar.model.verdict import Finding, Verdict
 from vannevar.policy.judge import Judge
 from vannevar.policy.modes import refusal, verdict_for
 from vannevar.policy.places import Places
 from vannevar.settings import load_settings
 from vannevar.settings.layers import ExtraSettings
-from vannevar.verdict import Finding, Verdict
 
 
 class Situation:
@@ -56,22 +57,14 @@ class Situation:
             return
         places = Places(self.host, self.settings, self.cwd, self.launched, self.project)
         judge = Judge(self.settings, places, is_shell=tool in SHELL_TOOLS)
-        if tool in FILE_TOOLS:
-            trace = Trace(self.host, places.area)
-            trace_file_tool(trace, tool, tool_input, self.cwd)
-            findings += judge.effects(trace.effects)
-            return
         if tool == "Monitor" and "ws" in tool_input:
             findings += judge.effects([Effect(Kind.REMOTE_READ, Invocation((), tool, (0, 0)), "opens a WebSocket")])
             if "command" not in tool_input:
                 return
-        from vannevar.commands.analysis import Analysis  # the file tools need not load the catalog
-
-        analysis = Analysis(self.host, places.area)
-        try:
-            analysis.analyse(text_field(tool_input, "command"), self.cwd)
-        finally:  # a deny rule holds even if the rest of the command is past a limit
-            findings += judge.commands(analysis.invocations)
+        analysis = analyse(Request(tool, (action_of(tool, tool_input),), self.cwd), self.host, places.area)
+        findings += judge.commands(analysis.invocations)
+        if analysis.failure:
+            raise analysis.failure
         findings += judge.effects(analysis.effects)
         if tool_input.get("dangerouslyDisableSandbox"):
             findings.append(Finding("unknown", "pass", "asks to leave the client's sandbox", tool, (0, 0)))

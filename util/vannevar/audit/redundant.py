@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from vannevar.audit.doors import Doors
 from vannevar.audit.native import Client, Rule, Rules
 from vannevar.audit.native.rules import BEHAVIOURS
 from vannevar.audit.native.syntax import read_command
 from vannevar.audit.table import Usage
-from vannevar.settings.client import NativeRule, fits
+from vannevar.audit.wide_rules import Doors
+from vannevar.clients.claude.settings import NativeRule, fits
 
 _ANY_TEXT = "\0"  # in no rule, so only a wildcard matches it
 # A rule is best removed from the file that reaches least far.

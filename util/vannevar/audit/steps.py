@@ -22,10 +22,10 @@ from vannevar.audit.suggest import Suggestions, suggest_native
 from vannevar.audit.suggest_settings import suggest_settings
 from vannevar.audit.table import COMMANDS_FILE, Usage, format_table, read_table, summarise
 from vannevar.audit.workspace import OUTPUT_FOLDER, Workspace
+from vannevar.cli.current_project import keep_out_of_git
 from vannevar.cli.options import parse_since
 from vannevar.cli.output import UserError, print_json, printable
 from vannevar.cli.rule_files import editing_rules, rule_file
-from vannevar.cli.workplace import keep_out_of_git
 from vannevar.decision import Situation
 from vannevar.settings.editing import editing, write_atomically
 

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from vannevar.audit.check import Checked, check
-from vannevar.audit.doors import SUBCOMMAND, Doors
 from vannevar.audit.native import Client
 from vannevar.audit.native.readonly import is_read_only
 from vannevar.audit.native.syntax import Part, read_command
 from vannevar.audit.native.wrappers import allow_texts, rule_text
 from vannevar.audit.table import Usage
+from vannevar.audit.wide_rules import SUBCOMMAND, Doors
+from vannevar.clients.claude.settings import NativeRule
 from vannevar.masking import holds_secret, mask, secrets_in
-from vannevar.settings.client import NativeRule
 
 _DEEPEST_PREFIX = 5
 _LONGEST_EXACT_RULE = 120

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import cache
 
 from vannevar import Finding, Verdict
-from vannevar.audit.doors import Doors
 from vannevar.audit.replay import decide_today
 from vannevar.audit.suggest import UNDESCRIBED, WAS_DENIED, Candidate, Needs, Suggestions, select
 from vannevar.audit.table import Usage
+from vannevar.audit.wide_rules import Doors
 from vannevar.cli.output import progress
 from vannevar.settings.patterns import parse_pattern
 

@@ -6,12 +6,12 @@ import os
 from pathlib import Path
 
 from vannevar.audit.native import Client, Rules
+from vannevar.cli.current_project import short
 from vannevar.cli.output import UserError
-from vannevar.cli.workplace import short
+from vannevar.clients.claude.settings import client_file, client_files
 from vannevar.host import Host
 from vannevar.host.git import find_repository
 from vannevar.host.locations import config_folder
-from vannevar.settings.client import client_file, client_files
 from vannevar.settings.editing import write_atomically
 
 OUTPUT_FOLDER = "audit-output"

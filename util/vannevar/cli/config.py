@@ -5,13 +5,13 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import Any
 
+from vannevar.cli.current_project import short, situation_at
 from vannevar.cli.output import Cell, print_json, say, table
 from vannevar.cli.trust import shown_value, untrusted_files
-from vannevar.cli.workplace import short, situation_at
+from vannevar.clients.claude.settings import client_files
 from vannevar.decision import Situation
 from vannevar.host.locations import PROJECT_SETTINGS, global_settings
 from vannevar.settings import Layer
-from vannevar.settings.client import client_files
 from vannevar.settings.document import KEYS
 
 _STATES = {

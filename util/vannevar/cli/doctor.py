@@ -17,11 +17,12 @@ from statistics import median
 from typing import Literal, NamedTuple
 
 from vannevar.cli.config import settings_files
+from vannevar.cli.current_project import short, situation_at
 from vannevar.cli.install import wired_hooks
 from vannevar.cli.output import print_json, table
 from vannevar.cli.trust import untrusted_files
-from vannevar.cli.workplace import short, situation_at
-from vannevar.commands.tools import FILE_TOOLS, SHELL_TOOLS
+from vannevar.clients.claude.settings import ClientFile, client_files
+from vannevar.clients.claude.tools import FILE_TOOLS, SHELL_TOOLS
 from vannevar.decision import Situation
 from vannevar.hook import resident
 from vannevar.hook.wiring import hook_command
@@ -30,7 +31,6 @@ from vannevar.host.locations import checkout, global_settings
 from vannevar.log.reading import Log
 from vannevar.log.writing import PROBE_SESSION
 from vannevar.policy.modes import one_line
-from vannevar.settings.client import ClientFile, client_files
 from vannevar.settings.document import SettingsError, parse_json
 from vannevar.settings.trust import read_records, records_path
 

@@ -6,14 +6,14 @@ import os
 import sys
 from argparse import Namespace
 
+from vannevar.cli.current_project import short, situation_at
 from vannevar.cli.output import DECISION_STYLES, Cell, UserError, is_styled, print_json, printable, say, table
 from vannevar.cli.remedy import Remedy, find_remedy, why_not
 from vannevar.cli.trust import untrusted_files
-from vannevar.cli.workplace import short, situation_at
-from vannevar.commands.tools import FILE_TOOLS, PATH_FIELDS, SHELL_TOOLS
+from vannevar.clients.claude.tools import FILE_TOOLS, PATH_FIELDS, SHELL_TOOLS
 from vannevar.decision import Situation
+from vannevar.model.verdict import Finding, Verdict
 from vannevar.policy.modes import fix_command, one_line
-from vannevar.verdict import Finding, Verdict
 
 _MEANINGS = {
     "allow": "runs without a prompt",

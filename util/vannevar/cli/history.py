@@ -9,9 +9,9 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable
 from itertools import islice
 
+from vannevar.cli.current_project import short, situation_at
 from vannevar.cli.options import parse_since
 from vannevar.cli.output import DECISION_STYLES, Piece, UserError, is_styled, say, table
-from vannevar.cli.workplace import short, situation_at
 from vannevar.decision import Situation
 from vannevar.host import is_within
 from vannevar.log.reading import Log, LogEntry

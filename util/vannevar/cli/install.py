@@ -10,15 +10,15 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from vannevar.cli.current_project import keep_out_of_git, short, situation_at
 from vannevar.cli.output import UserError, say
-from vannevar.cli.workplace import keep_out_of_git, short, situation_at
-from vannevar.commands.tools import FILE_TOOLS, SHELL_TOOLS
+from vannevar.clients.claude.settings import client_files
+from vannevar.clients.claude.tools import FILE_TOOLS, SHELL_TOOLS
 from vannevar.decision import Situation
 from vannevar.hook import resident
 from vannevar.hook.wiring import hook_command, is_ours
 from vannevar.host.locations import config_folder, state_folder
 from vannevar.masking import mask
-from vannevar.settings.client import client_files
 from vannevar.settings.document import SettingsError
 from vannevar.settings.editing import JsonText, editing, write_atomically
 from vannevar.settings.trust import digest

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from vannevar.decision import Situation, decide
 from vannevar.masking import MASK, holds_secret
+from vannevar.model.verdict import Finding, Fix
 from vannevar.settings.document import SettingsError, checked
-from vannevar.verdict import Finding, Fix
 
 _MOST_ROUNDS = 8
 _MOST_FIXES_TO_PRUNE = 12

@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from vannevar.cli.current_project import keep_out_of_git, short
 from vannevar.cli.output import UserError, say
 from vannevar.cli.trust import record_trust
-from vannevar.cli.workplace import keep_out_of_git, short
 from vannevar.decision import Situation
 from vannevar.host import Host
 from vannevar.host.locations import PROJECT_SETTINGS, global_settings

@@ -9,21 +9,21 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
+from vannevar.cli.current_project import short, situation_at
 from vannevar.cli.history import latest_prompt
 from vannevar.cli.output import UserError, say
 from vannevar.cli.remedy import find_remedy, why_not
 from vannevar.cli.rule_files import editing_rules, rule_file
-from vannevar.cli.workplace import short, situation_at
 from vannevar.decision import Situation, decide
 from vannevar.host import is_within
 from vannevar.log.reading import LogEntry
 from vannevar.log.redaction import CUT
 from vannevar.masking import holds_secret
+from vannevar.model.verdict import Fix
 from vannevar.policy.modes import fix_command, one_line
 from vannevar.policy.ruling import HAZARDS
 from vannevar.settings.document import KEYS, SettingsError, checked, plain_path
 from vannevar.settings.patterns import parse_pattern
-from vannevar.verdict import Fix
 
 _PATTERN_KEYS = {"allow": "bashCommands", "ask": "askCommands", "deny": "denyCommands"}
 _LIST_KEYS = [key for key, spec in KEYS.items() if spec["type"] == "array"]

@@ -11,16 +11,16 @@ from typing import Any, NamedTuple
 
 from vannevar.audit.check import decide_in_place
 from vannevar.audit.native import Client, Rules
+from vannevar.cli.current_project import short, situation_at
 from vannevar.cli.history import entry_filter, note_gaps
 from vannevar.cli.output import DECISION_STYLES, print_json, say, table
-from vannevar.cli.workplace import short, situation_at
-from vannevar.commands.tools import PATH_FIELDS, SHELL_TOOLS
+from vannevar.clients.claude.settings import client_files
+from vannevar.clients.claude.tools import PATH_FIELDS, SHELL_TOOLS
 from vannevar.decision import Situation
 from vannevar.host import Host
 from vannevar.log.reading import Log, LogEntry
+from vannevar.model.verdict import Fix
 from vannevar.policy.modes import fix_command
-from vannevar.settings.client import client_files
-from vannevar.verdict import Fix
 
 _OUTCOMES = {"allow": "approved", "ask": "asked", "deny": "denied", "pass": "left to Claude Code"}
 _EDITING_TOOLS = PATH_FIELDS.keys() - {"Read"}

@@ -8,13 +8,13 @@ import sys
 from argparse import Namespace
 from typing import Any, NamedTuple
 
+from vannevar.cli.current_project import short, situation_at
 from vannevar.cli.output import UserError, say, table
-from vannevar.cli.workplace import short, situation_at
+from vannevar.clients.claude.settings import client_files
 from vannevar.decision import Situation
 from vannevar.host import Host, read_bytes
 from vannevar.host.locations import PROJECT_SETTINGS, state_folder
 from vannevar.settings import Layer, Settings
-from vannevar.settings.client import client_files
 from vannevar.settings.document import SettingsError, parse_settings
 from vannevar.settings.editing import editing
 from vannevar.settings.trust import FORMAT_VERSION, digest, is_trusted, records_path

@@ -1,78 +1,71 @@
-"""The effects of the client's tools, from their input."""
+"""The effects of the actions that are no shell command."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
 
-from vannevar.commands.name_filters import plain_names
-from vannevar.commands.trace import Trace
-from vannevar.effects import Effect, Invocation, Kind, Search, Selection
-from vannevar.shell.values import is_known
+from vannevar.commands.engine.name_filters import plain_names
+from vannevar.commands.engine.trace import Trace
+from vannevar.model.effects import Effect, Invocation, Kind, Search, Selection
+from vannevar.model.request import Action, Fetch, FileAccess, FileMove, NameSearch, Request, TextSearch, Unfamiliar
 
-SHELL_TOOLS = ("Bash", "Monitor")
-# Each tool that works on one file, with the field that names it.
-PATH_FIELDS = {
-    "Read": "file_path",
-    "Write": "file_path",
-    "Edit": "file_path",
-    "MultiEdit": "file_path",
-    "NotebookEdit": "notebook_path",
+_KINDS = {
+    "read": Kind.READ,
+    "list": Kind.LIST,
+    "write": Kind.WRITE,
+    "empty": Kind.REPLACE,
+    "replace": Kind.REPLACE,
+    "delete": Kind.DELETE,
 }
-FILE_TOOLS = (*PATH_FIELDS, "Glob", "Grep")
 
 
-class BadInput(Exception):
-    pass
+def trace_tool(trace: Trace, action: Action, request: Request) -> None:
+    def origin(subject: str = "") -> Invocation:
+        return Invocation((), f"{request.tool} {subject}" if subject else request.tool, (0, 0))
+
+    if isinstance(action, FileAccess):
+        _touch(trace, Effect(_KINDS[action.use], origin(action.path)), action.path, request.cwd)
+    elif isinstance(action, FileMove):
+        _touch(trace, Effect(Kind.READ, origin(action.source)), action.source, request.cwd)
+        _touch(trace, Effect(Kind.MOVE, origin(action.source)), action.source, request.cwd)
+        _touch(trace, Effect(Kind.REPLACE, origin(action.destination)), action.destination, request.cwd)
+    elif isinstance(action, TextSearch):
+        _touch(trace, Effect(Kind.READ, origin(action.path), selection=_searched(action)), action.path, request.cwd)
+    elif isinstance(action, NameSearch):
+        _search_names(trace, action, origin(action.folder), request.cwd)
+    elif isinstance(action, Fetch):
+        trace.effects.append(Effect(Kind.REMOTE_READ, origin(action.url)))
+    elif isinstance(action, Unfamiliar):
+        trace.effects.append(Effect(Kind.UNKNOWN, origin(), action.detail, beyond_patterns=True))
 
 
-def text_field(tool_input: Mapping[str, object], name: str, default: str | None = None) -> str:
-    value = tool_input.get(name)
-    if value in (None, "") and default is not None:
-        return default
-    if not isinstance(value, str) or not value.strip():
-        raise BadInput(f'the tool input\'s "{name}" is missing, empty or not text')
-    if "\0" in value or not is_known(value):
-        raise BadInput(f'the tool input\'s "{name}" holds a NUL or a broken character')
-    return value
+def _touch(trace: Trace, effect: Effect, path: str, cwd: str) -> None:
+    # A client may trim a path and expand its `~`.
+    for spelling in dict.fromkeys((path, path.strip())):
+        if spelling == "~" or spelling.startswith("~/"):
+            spelling = trace.host.home + spelling[1:]
+        trace.touch(effect, spelling, cwd)
+        if ".." in spelling:  # a client may drop it before links are followed, and the system does so after
+            trace.touch(effect, os.path.normpath(os.path.join(cwd, spelling)), cwd)
 
 
-def trace_file_tool(trace: Trace, tool: str, tool_input: Mapping[str, object], cwd: str) -> None:
-    path = text_field(tool_input, PATH_FIELDS[tool]) if tool in PATH_FIELDS else text_field(tool_input, "path", ".")
-    origin = Invocation((), f"{tool} {path}", (0, 0))
-    # The client trims a path and expands its `~`.
-    for spelling in {path, path.strip()}:
-        spelling = trace.host.home + spelling[1:] if spelling == "~" or spelling.startswith("~/") else spelling
-        for effect, target in _effects(tool, tool_input, origin, spelling):
-            # The client drops `..` before it follows links, and the system does so after.
-            for reading in {target, os.path.normpath(os.path.join(cwd, target))} if ".." in target else (target,):
-                trace.touch(effect, reading, cwd)
-
-
-def _effects(tool: str, tool_input: Mapping[str, object], origin: Invocation, path: str) -> list[tuple[Effect, str]]:
-    if tool == "Grep":
-        return [(Effect(Kind.READ, origin, selection=_searched(tool_input)), path)]
-    if tool != "Glob":
-        return [(Effect(Kind.READ if tool == "Read" else Kind.WRITE, origin), path)]
-    pattern = text_field(tool_input, "pattern")
-    fixed, *wild = re.split(r"(?=[*?\[{])", pattern, maxsplit=1)
+def _search_names(trace: Trace, search: NameSearch, origin: Invocation, cwd: str) -> None:
+    fixed, *wild = re.split(r"(?=[*?\[{])", search.glob, maxsplit=1)
     if wild and re.search(r"\.\.(?![\w.])|[{,][/~]", wild[0].replace("...", "")):
-        return [(Effect(Kind.UNKNOWN, origin, f"has the pattern {pattern}, which may lead anywhere"), "/")]
+        trace.touch(Effect(Kind.UNKNOWN, origin, f"has the pattern {search.glob}, which may lead anywhere"), "/", cwd)
+        return
     folder = os.path.dirname(fixed) if wild else fixed
-    return [(Effect(Kind.LIST, origin), folder if folder.startswith("~") else os.path.join(path, folder))]
+    for root in dict.fromkeys((search.folder, search.folder.strip())):
+        _touch(trace, Effect(Kind.LIST, origin), folder if folder.startswith("~") else os.path.join(root, folder), cwd)
 
 
-def _searched(tool_input: Mapping[str, object]) -> Selection:
-    """The client runs ripgrep on hidden files too. A glob can bring back files that git ignores."""
-    pattern = tool_input.get("pattern")
-    if not isinstance(pattern, str):
-        raise BadInput('the tool input\'s "pattern" is missing or not text')
-    prints_lines = tool_input.get("output_mode") not in (None, "files_with_matches", "count")
-    search = Search((pattern,) if prints_lines else (), "extended", bool(tool_input.get("-i")))
-    glob = text_field(tool_input, "glob", "")
-    names = plain_names([glob]) if glob and not re.search(r"\s", glob) else ()
-    is_multiline = prints_lines and bool(tool_input.get("multiline"))
+def _searched(search: TextSearch) -> Selection:
+    """A glob can bring back files that git ignores."""
+    lines = Search((search.pattern,) if search.prints_lines else (), "extended", search.ignores_case)
     return Selection(
-        names, only="files", among="all" if glob else "unignored", containing=None if is_multiline else search
+        plain_names([search.glob]) if search.glob and not re.search(r"\s", search.glob) else (),
+        only="files",
+        among="all" if search.glob else "unignored",
+        containing=None if search.prints_lines and search.spans_lines else lines,
     )

@@ -14,7 +14,7 @@ from vannevar.hook import interpreter
 def run(payload: bytes, cwd: bytes, write: Callable[[bytes], None]) -> None:
     gc.disable()  # the process ends in a moment, and collecting while modules load finds nothing
     interpreter.add_libraries()
-    from vannevar.hook.protocol import respond
+    from vannevar.clients.claude.protocol import respond
     from vannevar.host.locations import state_folder
 
     response = respond(payload, os.environ, os.fsdecode(cwd))

@@ -29,8 +29,8 @@ _TICK_SECONDS = 1.0
 _MOST_WORKERS = 32
 _PRELOADED = (
     "vannevar.hook.worker",
-    "vannevar.commands.analysis",
-    "vannevar.commands.variables",
+    "vannevar.commands.engine.dispatcher",
+    "vannevar.commands.engine.variables",
     "vannevar.log",
     "bashlex",
     "shutil",

@@ -13,12 +13,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Literal
 
-from vannevar import limits
+from vannevar.clients.claude.protocol import Response, respond
 from vannevar.hook.client import END, HEARTBEAT, PATIENCE_SECONDS
-from vannevar.hook.protocol import Response, respond
 from vannevar.hook.resident import STOP
 from vannevar.host.disk import ENVIRONMENT
 from vannevar.host.locations import global_settings
+from vannevar.model import limits
 
 _MOST_MEMORY_BYTES = 50_000_000
 _MOST_SECONDS = 3 * limits.SECONDS

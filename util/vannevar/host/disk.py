@@ -10,7 +10,7 @@ import sys
 import time
 from collections.abc import Hashable, Mapping, Sequence
 
-from vannevar import limits
+from vannevar.model import limits
 
 # All of the caller's environment that a verdict may depend on.
 ENVIRONMENT = (

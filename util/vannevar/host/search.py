@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from vannevar.effects import Search
+from vannevar.model.effects import Search
 
 _TOKEN = re.compile(r"\[\^?\]?(?:\[[:=.][^\]]*\]|[^\]])*\]|\\?\{[0-9,]*\\?\}|\(\?[:P]?(?:<\w+>)?|\\.|.", re.DOTALL)
 _LONGEST_PATTERN = 4096

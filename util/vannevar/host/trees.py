@@ -12,10 +12,10 @@ import time
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from vannevar import limits
-from vannevar.effects import Selection
 from vannevar.host.disk import Host, HostError
 from vannevar.host.secrets import SECRET_OR_SUSPECT_NAME, STORE_FOLDERS
+from vannevar.model import limits
+from vannevar.model.effects import Selection
 from vannevar.shell import globs
 
 # Other people's code: it holds no secret and no unsaved work of the user's, and it can be huge.

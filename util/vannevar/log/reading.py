@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from vannevar.host import Host
 from vannevar.log.writing import FORMAT_VERSION, log_paths
-from vannevar.verdict import STRICTNESS, Fix
+from vannevar.model.verdict import STRICTNESS, Fix
 
 _ENTRY_START = b'{"version":'
 _POLL_SECONDS = 0.2

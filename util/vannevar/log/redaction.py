@@ -6,12 +6,12 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from vannevar.commands.tools import FILE_TOOLS, PATH_FIELDS, SHELL_TOOLS
-from vannevar.effects import FILE_KINDS
+from vannevar.clients.claude.tools import FILE_TOOLS, PATH_FIELDS, SHELL_TOOLS
 from vannevar.masking import holds_secret, mask, secrets_in
+from vannevar.model.effects import FILE_KINDS
+from vannevar.model.verdict import Finding, Fix
 from vannevar.policy.modes import one_line
 from vannevar.policy.ruling import DESCRIPTIONS
-from vannevar.verdict import Finding, Fix
 
 TEXT_CHARACTERS = 4_000
 CUT = " \u2026"  # ends a text that was longer than that

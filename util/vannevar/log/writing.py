@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from vannevar.host import Host
 from vannevar.host.locations import state_folder
 from vannevar.log.redaction import RedactedCall, redacted
-from vannevar.verdict import Verdict
+from vannevar.model.verdict import Verdict
 
 if TYPE_CHECKING:
     from vannevar.decision import Situation

@@ -8,9 +8,9 @@ import shlex
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from vannevar.commands.synonyms import usual_spelling
-from vannevar.effects import Effect, Invocation, Kind
+from vannevar.commands.engine.synonyms import usual_spelling
 from vannevar.host import is_within
+from vannevar.model.effects import Effect, Invocation, Kind
 from vannevar.policy.places import Places
 from vannevar.policy.ruling import HAZARDS, Ruling
 from vannevar.settings.patterns import Pattern
@@ -92,26 +92,26 @@ def approves_effect(pattern: Pattern, effect: Effect, ruling: Ruling, places: Pl
     """A pattern approves what its command ordinarily does, and anything graver only by spelling it."""
     origin = effect.origin
     is_grave = _is_grave(effect, ruling)
-    vouched = False
+    routine = False
     for command in lineage(origin):
         if approves_command(pattern, command, places):
             names_operand = bool(command.program) or len(pattern.words) > len(command.head)
             if command.text != origin.text:  # the effect lies in a script or task that this command runs
-                if vouched and (names_operand or not (is_grave or effect.unvouchable)):
+                if routine and (names_operand or not (is_grave or effect.beyond_patterns)):
                     return True
-            elif command is origin or origin.argv[0] in pattern.words[1:] or (vouched and not is_grave):
+            elif command is origin or origin.argv[0] in pattern.words[1:] or (routine and not is_grave):
                 is_whole = not pattern.open_ended and command is origin
                 is_spelled = not is_grave or is_whole or _spells(pattern, effect.option)
-                if is_spelled and not effect.unvouchable:
+                if is_spelled and not effect.beyond_patterns:
                     return True
         is_link_to_body = command.parent is not None and command.parent.text != command.text
-        vouched = command.vouched or (vouched and not is_link_to_body and command.text != origin.text)
+        routine = command.routine or (routine and not is_link_to_body and command.text != origin.text)
     return False
 
 
 def _is_grave(effect: Effect, ruling: Ruling) -> bool:
     is_an_options_work = ruling.kind in (Kind.UNKNOWN, Kind.GIT_REWRITE) and bool(effect.option)
-    return ruling.hazard or effect.unusual or is_an_options_work
+    return ruling.hazard or effect.must_be_spelled or is_an_options_work
 
 
 def _spells(pattern: Pattern, spellings: Sequence[str]) -> bool:
@@ -128,7 +128,7 @@ def narrowest_pattern(effect: Effect, ruling: Ruling) -> str | None:
     """A pattern that approves this effect and little else. The caller checks that it does."""
     command = effect.origin
     for inner in lineage(effect.origin):
-        if inner.vouched and inner.parent and inner.parent.text != inner.text:
+        if inner.routine and inner.parent and inner.parent.text != inner.text:
             command = inner.parent
     if not command.argv:
         return None

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from vannevar.effects import Effect, Kind, Selection
 from vannevar.host import is_within, read_bytes
 from vannevar.host.git import Repository, find_repository
 from vannevar.host.search import may_match
 from vannevar.host.secrets import is_secret
 from vannevar.host.trees import Detail, Entry, is_awkward, is_named, walk
+from vannevar.model.effects import Effect, Kind, Selection
 from vannevar.policy.paths import IN_GIT, LOSSES, READS, WRITABLE, PathRules
 from vannevar.policy.places import Places, Zone
 from vannevar.policy.ruling import DESCRIPTIONS, Ruling

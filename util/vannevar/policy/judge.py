@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from vannevar.effects import FILE_KINDS, PUBLIC_NAME, READING_KINDS, Effect, Invocation, Kind
+from vannevar.clients.claude.settings import NativeRule
 from vannevar.host.outputs import is_build_output
 from vannevar.host.secrets import is_secret
+from vannevar.model.effects import FILE_KINDS, PUBLIC_NAME, READING_KINDS, Effect, Invocation, Kind
+from vannevar.model.verdict import Decision, Finding, Fix
 from vannevar.policy import commands
 from vannevar.policy.files import FilePolicy
 from vannevar.policy.paths import LOSSES
 from vannevar.policy.places import Places, Zone
 from vannevar.policy.ruling import ALLOWED, DESCRIPTIONS, HAZARDS, Ruling
 from vannevar.settings import Settings
-from vannevar.settings.client import NativeRule
 from vannevar.settings.patterns import parse_pattern
-from vannevar.verdict import Decision, Finding, Fix
 
 _BY_STRICTNESS: tuple[Decision, ...] = ("deny", "ask")
 
@@ -179,6 +179,6 @@ def _through(command: Invocation) -> str:
         return ""
     *_, outermost = commands.lineage(command)
     in_body = any(
-        inner.vouched and inner.parent and inner.parent.text != inner.text for inner in commands.lineage(command)
+        inner.routine and inner.parent and inner.parent.text != inner.text for inner in commands.lineage(command)
     )
     return f" (run by `{' '.join(outermost.argv[:3])}`)" if in_body else ""

@@ -5,9 +5,9 @@ from __future__ import annotations
 import shlex
 from collections.abc import Sequence
 
-from vannevar import limits
+from vannevar.model import limits
+from vannevar.model.verdict import STRICTNESS, Decision, Finding, Verdict
 from vannevar.shell.values import shown
-from vannevar.verdict import STRICTNESS, Decision, Finding, Verdict
 
 # In these modes the user has chosen not to be asked about everything, and a hook's `ask` would overrule them.
 _HANDS_OFF_MODES = frozenset({"plan", "auto", "bypassPermissions", "dontAsk"})

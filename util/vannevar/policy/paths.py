@@ -6,16 +6,16 @@ import os
 import re
 from collections.abc import Iterable
 
-from vannevar.effects import Effect, Kind
 from vannevar.host import is_within
 from vannevar.host.git import is_tracked
 from vannevar.host.outputs import is_build_output
 from vannevar.host.secrets import holds_private_key, is_secret
 from vannevar.host.trees import DEPENDENCY_FOLDERS
+from vannevar.model.effects import Effect, Kind
+from vannevar.model.verdict import Fix
 from vannevar.policy.places import Place, Places, Zone
 from vannevar.policy.recovery import unsaved
 from vannevar.policy.ruling import DESCRIPTIONS, Ruling
-from vannevar.verdict import Fix
 
 READS = frozenset({Kind.READ, Kind.LIST, Kind.GIT_READ})
 LOSSES = frozenset({Kind.DELETE, Kind.REPLACE})

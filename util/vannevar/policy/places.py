@@ -9,11 +9,11 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from vannevar.effects import Area
+from vannevar.clients.claude.settings import ClientFile, client_files
 from vannevar.host import Host, is_within, locations
 from vannevar.host.git import find_repository
+from vannevar.model.effects import Area
 from vannevar.settings import Settings
-from vannevar.settings.client import ClientFile, client_files
 from vannevar.settings.document import plain_path
 from vannevar.settings.layers import DEFAULTS
 from vannevar.settings.trust import is_trusted

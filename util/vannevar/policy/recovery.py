@@ -6,13 +6,13 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from vannevar import limits
-from vannevar.effects import Selection
 from vannevar.host import Host
 from vannevar.host.git import Repository, find_repository
 from vannevar.host.outputs import BUILD_OUTPUT
 from vannevar.host.secrets import is_secret
 from vannevar.host.trees import DEPENDENCY_FOLDERS, walk
+from vannevar.model import limits
+from vannevar.model.effects import Selection
 
 # Sources go by these names too, and stock .gitignore files hide them at any depth.
 _ALSO_SOURCES = frozenset({"lib", "bin", "out", "obj", "esm", "cjs", "builds"})

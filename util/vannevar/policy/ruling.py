@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from vannevar.effects import Kind
+from vannevar.model.effects import Kind
+from vannevar.model.verdict import Decision, Fix
 from vannevar.settings.layers import DEFAULTS
-from vannevar.verdict import Decision, Fix
 
 HAZARDS = frozenset({Kind.DISCARD, Kind.SECRET_READ, Kind.PRIVILEGE, Kind.CATASTROPHE, Kind.GUARD})
 ALLOWED = frozenset({Kind.MACHINE_READ, Kind.GIT_READ, Kind.GIT_LOCAL, Kind.RUN_CHECKS})

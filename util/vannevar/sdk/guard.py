@@ -20,12 +20,12 @@ from claude_agent_sdk import (
 from vannevar import log
 from vannevar.cli.output import printable
 from vannevar.decision import Situation
+from vannevar.model.verdict import Verdict
 from vannevar.policy.modes import one_line
 from vannevar.sdk.records import Outcome, Question
 from vannevar.sdk.redirects import Redirects, with_path
 from vannevar.sdk.refusals import denied, narrowed
 from vannevar.settings.layers import ExtraSettings
-from vannevar.verdict import Verdict
 
 _logger = logging.getLogger("vannevar.sdk")
 # Most calls never reach the callback, so what the hook remembers for it must expire.

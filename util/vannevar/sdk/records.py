@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from vannevar.verdict import Verdict
+from vannevar.model.verdict import Verdict
 
 
 class Question(NamedTuple):

@@ -8,12 +8,12 @@ import threading
 from collections.abc import Mapping
 from typing import Any
 
-from vannevar.commands.tools import PATH_FIELDS
+from vannevar.clients.claude.tools import PATH_FIELDS
 from vannevar.decision import Situation
-from vannevar.effects import Kind
 from vannevar.host import is_within
+from vannevar.model.effects import Kind
+from vannevar.model.verdict import Finding, Verdict
 from vannevar.policy.places import Zone
-from vannevar.verdict import Finding, Verdict
 
 _OUTSIDE = (Zone.ELSEWHERE.value, Zone.READ_ONLY.value)
 

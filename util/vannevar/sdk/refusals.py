@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from vannevar.decision import Situation
-from vannevar.effects import Kind
 from vannevar.host import is_within
+from vannevar.model.effects import Kind
+from vannevar.model.verdict import Finding, Verdict
 from vannevar.policy.modes import verdict_for
 from vannevar.policy.ruling import DESCRIPTIONS
-from vannevar.verdict import Finding, Verdict
 
 _SYSTEM_FOLDERS = """
     /bin /boot /dev /etc /lib /lib32 /lib64 /opt /proc /run /sbin /sys /usr /var

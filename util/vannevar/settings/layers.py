@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, Union
 from vannevar.host import Host, read_bytes
 from vannevar.host.git import Repository
 from vannevar.host.locations import PROJECT_SETTINGS, global_settings
+from vannevar.model.verdict import Decision
 from vannevar.settings.document import KEYS, SettingsError, checked, parse_json, parse_settings
 from vannevar.settings.patterns import Pattern, parse_pattern
 from vannevar.settings.trust import is_trusted
-from vannevar.verdict import Decision
 
 DEFAULTS = "defaults"
 ExtraSettings = Union[str, "os.PathLike[str]", Mapping[str, Any]]

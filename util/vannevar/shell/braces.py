@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Union
 
-from vannevar import limits
+from vannevar.model import limits
 from vannevar.shell.tree import Part, ShellSyntaxError, Text, Word
 from vannevar.shell.words import make_word
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from vannevar.effects import Kind
+from vannevar.model.effects import Kind
 from vannevar.shell import conditions
 from vannevar.shell.jumps import Way
 from vannevar.shell.state import FOLDER_STACK, UNSET, Binding, Outcome, State, either, join
@@ -249,9 +249,9 @@ def _is_readable(program: str) -> bool:
     return is_known(program.replace(NUMBER, ""))
 
 
-def _walk_text(call: Builtin, text: str, state: State, vouched: bool = False) -> Outcome:
+def _walk_text(call: Builtin, text: str, state: State, routine: bool = False) -> Outcome:
     with call.walker.jumps.catching("abort", "error") as stopped:
-        outcome = call.walker.walk_text(text, call.context._replace(state=state), vouched)
+        outcome = call.walker.walk_text(text, call.context._replace(state=state), routine)
     return Outcome(outcome.succeeded, join(outcome.failed, *stopped))
 
 
@@ -263,7 +263,7 @@ def _source(call: Builtin) -> Outcome:
         return either(call.state)
     state = call.state.assign("BASH_SOURCE", [call.arguments, ()])
     with call.walker.jumps.catching("return") as returned:
-        outcome = _walk_text(call, text, state, vouched=True)
+        outcome = _walk_text(call, text, state, routine=True)
     ended = join(outcome.either, *returned)
     return either(ended and ended.assign("BASH_SOURCE", call.state.lookup("BASH_SOURCE")))
 

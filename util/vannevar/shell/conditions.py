@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from vannevar.effects import Kind
+from vannevar.model.effects import Kind
 from vannevar.shell import tree
 from vannevar.shell.expansion import Expander
 from vannevar.shell.pieces import combinations

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from vannevar import limits
+from vannevar.model import limits
 from vannevar.shell import arithmetic, globs
 from vannevar.shell.braces import expand_braces
 from vannevar.shell.jumps import Way

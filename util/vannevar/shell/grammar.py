@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeVar, Union
 
-from vannevar import limits
+from vannevar.model import limits
 from vannevar.shell.tree import (
     TIMER,
     Calculation,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from vannevar import limits
+from vannevar.model import limits
 from vannevar.shell import tree
 from vannevar.shell.expansion import Expander
 from vannevar.shell.state import UNSET, Binding, Outcome, State, either, join

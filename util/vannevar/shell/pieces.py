@@ -8,7 +8,7 @@ from itertools import chain, product
 from math import prod
 from typing import TypeVar
 
-from vannevar import limits
+from vannevar.model import limits
 
 
 class Mode(IntEnum):

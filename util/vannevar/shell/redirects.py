@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
-from vannevar.effects import Kind
+from vannevar.model.effects import Kind
 from vannevar.shell.braces import has_braces
 from vannevar.shell.expansion import Expander
 from vannevar.shell.jumps import Jumps

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from vannevar import limits
+from vannevar.model import limits
 from vannevar.shell.grammar import Skeleton
 from vannevar.shell.tree import (
     DECLARATIONS,

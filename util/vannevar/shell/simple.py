@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from vannevar.effects import Invocation
+from vannevar.model.effects import Invocation
 from vannevar.shell import tree
 from vannevar.shell.braces import has_braces
 from vannevar.shell.builtins import BUILTINS

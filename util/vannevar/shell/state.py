@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from vannevar import limits
+from vannevar.model import limits
 from vannevar.shell.tree import Node
 from vannevar.shell.values import ANY, NAME, NUMBER, SEARCH_PATH, SECRET, TOO_MANY, WORD, WORDS, Stream, blurred
 

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from vannevar import limits
+from vannevar.model import limits
 
 ANY = "\ud800"  # any text
 WORDS = "\ud801"  # any text, split into any number of words

@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
-from vannevar import limits
-from vannevar.effects import Invocation
+from vannevar.model import limits
+from vannevar.model.effects import Invocation
 from vannevar.shell import conditions, flow, loops, tree
 from vannevar.shell.builtins import BUILTINS, Builtin
 from vannevar.shell.expansion import Expander
@@ -30,12 +30,12 @@ _FRAGMENT = re.compile(r"[^;&|\n`()]+")
 _LEADING_KEYWORDS = re.compile(r"(\s*(if|then|elif|else|do|while|until|[{!])\s)*")
 
 
-def run_shell(text: str, world: World, context: Context, vouched: bool = False) -> Stream:
+def run_shell(text: str, world: World, context: Context, routine: bool = False) -> Stream:
     """Walk a program in a shell of its own, and say what it prints. `context.origin` is what started it."""
     walker = Walker(world, context)
 
     def walk() -> Stream:
-        return walker.subshell(lambda s: walker.walk_text(text, context.with_state(s), vouched), context.state)
+        return walker.subshell(lambda s: walker.walk_text(text, context.with_state(s), routine), context.state)
 
     return walker.in_any_order(walk, only_unawaited=True)
 
@@ -54,10 +54,10 @@ class Walker:
         self._traps: list[tuple[str, Context]] = []
         self._states_under_traps: list[State] = []
 
-    def walk_text(self, text: str, context: Context, vouched: bool = False) -> Outcome:
+    def walk_text(self, text: str, context: Context, routine: bool = False) -> Outcome:
         """Walk text in this shell, as `eval` does."""
         outer = self._parent, self._vouched
-        self._parent, self._vouched = context.origin if context.origin.argv else None, vouched
+        self._parent, self._vouched = context.origin if context.origin.argv else None, routine
         stdin = self._descend(context.stdin)
         try:
             outcome = self.walk(parse(text, self._depth), context.state)
@@ -130,7 +130,7 @@ class Walker:
 
     def context(self, source: tree.Source, state: State, argv: tuple[str, ...] = ()) -> Context:
         span = self._parent.span if self._parent else source.span
-        origin = Invocation(argv, source.text, span, parent=self._parent, vouched=self._vouched)
+        origin = Invocation(argv, source.text, span, parent=self._parent, routine=self._vouched)
         return Context(origin, state, self.stdin, self._depth)
 
     def in_each_folder(

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import takewhile
 
-from vannevar import limits
+from vannevar.model import limits
 from vannevar.shell.tree import (
     EMPTY,
     Arithmetic,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from vannevar.effects import Invocation, Kind
+from vannevar.model.effects import Invocation, Kind
 from vannevar.shell.state import State
 from vannevar.shell.values import Stream
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vannevar.commands.spec import parse_options
+from vannevar.commands.engine.notation import parse_options
 
 _REFS = "--all --branches --remotes --tags"
 _DATES = "--after= --before= --since= --until="

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from vannevar.settings.client import ClientFile, NativeRule
+from vannevar.clients.claude.settings import ClientFile, NativeRule
 
 Behaviour = Literal["allow", "ask", "deny"]
 BEHAVIOURS: tuple[Behaviour, ...] = ("deny", "ask", "allow")

@@ -7,7 +7,7 @@ from collections.abc import Sequence as Items
 from functools import lru_cache
 from typing import NamedTuple
 
-from vannevar import limits
+from vannevar.model import limits
 from vannevar.shell import tree
 from vannevar.shell.scanner import parse
 

@@ -10,8 +10,8 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
-from vannevar import limits
 from vannevar.audit.native.syntax import Argument, Part
+from vannevar.model import limits
 
 _HARMLESS_VARIABLES = """
     ANTHROPIC_API_KEY BLOCKSIZE BLOCK_SIZE CGO_ENABLED CHARSET CI CLICOLOR CLICOLOR_FORCE COLORTERM COLUMNS

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from vannevar.commands.call import Call
-from vannevar.effects import Kind
+from vannevar.commands.engine.call import Call
+from vannevar.model.effects import Kind
 from vannevar.shell.values import Stream, blurred, shown
 
 

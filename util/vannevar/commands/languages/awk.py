@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vannevar.commands.languages import Access, Unreadable
-from vannevar.effects import Kind
+from vannevar.model.effects import Kind
 from vannevar.shell.values import NUMBER
 
 _TOKEN = re.compile(

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from vannevar.commands.call import Call
+from vannevar.commands.engine.call import Call
 from vannevar.commands.languages import Access, Unreadable
-from vannevar.effects import Kind
+from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
 
 # patch also finds headers in indented or quoted text. A hunk's line that looks like one counts too, which is safe.

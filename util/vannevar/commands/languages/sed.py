@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from vannevar.commands.languages import Access, Unreadable
-from vannevar.effects import Kind
+from vannevar.model.effects import Kind
 from vannevar.shell.values import NUMBER
 
 _BLANKS = re.compile(r"[ \t\r\f\v]*")
@@ -99,7 +99,7 @@ class _Parser:
     def _delimiter(self) -> str:
         delimiter = self._next()
         if delimiter in "\\\n[" or delimiter.isdigit() or not delimiter.isascii():
-            raise Unreadable("has an unusual delimiter")
+            raise Unreadable("has an must_be_spelled delimiter")
         return delimiter
 
     def _delimited(self, delimiter: str, is_regex: bool) -> None:
@@ -125,7 +125,7 @@ class _Parser:
         elif letter in ":btTv":
             self._take(_REST_OF_LINE if self._is_bsd else _GNU_LABEL)
             if self._take(_DISPUTED_LABEL):
-                raise Unreadable("has an unusual label")
+                raise Unreadable("has an must_be_spelled label")
         elif letter == "#":
             self._take(_REST_OF_LINE)
         elif letter in "qQlL":

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from vannevar.commands.call import Call
+from vannevar.commands.engine.call import Call
 from vannevar.commands.languages.python import library
 from vannevar.commands.languages.python.files import Files, renamed
 from vannevar.commands.languages.python.texts import as_paths, combined, formatted, is_plain_template, text_of
@@ -26,7 +26,7 @@ from vannevar.commands.languages.python.values import (
     parameters,
     union,
 )
-from vannevar.effects import Kind
+from vannevar.model.effects import Kind
 from vannevar.shell.state import inherited
 from vannevar.shell.values import SECRET, WORDS, is_found, is_known
 

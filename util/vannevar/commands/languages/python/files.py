@@ -7,7 +7,8 @@ import re
 from collections.abc import Callable, Hashable
 from pathlib import PurePosixPath
 
-from vannevar.commands.call import Call
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.results import folder_of, name_of
 from vannevar.commands.languages.python.texts import as_paths, combined, text_of
 from vannevar.commands.languages.python.values import (
     DATA,
@@ -18,8 +19,7 @@ from vannevar.commands.languages.python.values import (
     one,
     union,
 )
-from vannevar.commands.results import folder_of, name_of
-from vannevar.effects import Kind, Selection
+from vannevar.model.effects import Kind, Selection
 from vannevar.shell.values import ANY, is_found, is_known, is_unbounded
 
 _WILDCARD = re.compile(r"[*?\[]")

@@ -6,9 +6,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from vannevar.commands.call import Call
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.results import narrowed
 from vannevar.commands.languages.python.values import Atom, PathObject, Value, Walked
-from vannevar.commands.results import narrowed
 from vannevar.shell.values import is_known
 
 _PLAIN_ENDING = re.compile(r"[\w.-]+", re.ASCII)

@@ -7,13 +7,13 @@ import re
 import warnings
 from collections.abc import Sequence
 
-from vannevar.commands.call import Call
+from vannevar.commands.engine.call import Call
 from vannevar.commands.languages import Unreadable
 from vannevar.commands.languages.python.calls import Calls
 from vannevar.commands.languages.python.scopes import Scope
 from vannevar.commands.languages.python.statements import Statements
 from vannevar.commands.languages.python.values import Heap
-from vannevar.effects import Kind
+from vannevar.model.effects import Kind
 from vannevar.shell.values import NAME, NUMBER, WORD, is_found, is_known, is_unbounded, shown
 
 _MOST_PASSES = 24

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from vannevar.commands.call import Call
+from vannevar.commands.engine.call import Call
 from vannevar.shell.values import shown
 
 _MODULE_FILE = re.compile(r"(\w+)(\.pyc?|(\.[\w-]+)?\.so)?")

@@ -1,0 +1,1 @@
+"""Claude Code: its hook protocol, tools, modes, settings and permission rules."""

@@ -1,0 +1,175 @@
+"""Xcode and the tools around it."""
+
+from __future__ import annotations
+
+from vannevar.commands.catalog.shared.toolchains import define, run_tasks, works_in
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.model.effects import Kind
+
+_ACTIONS = {
+    r"build|test|clean|analyze|build-for-testing|test-without-building|docbuild|archive": Kind.RUN_CHECKS,
+    r"install": Kind.INSTALL,
+}
+
+
+def _xcodebuild(call: Call) -> None:
+    works_in(call, *call.values("-project", "-workspace"))
+    define(call, (word for word in call.operands if "=" in word))
+    run_tasks(call, (word for word in call.operands if "=" not in word), _ACTIONS)
+
+
+def _xcrun(call: Call) -> None:
+    if call.has("-f") or not call.operands:
+        call.effect = Kind.MACHINE_READ
+    else:
+        call.output = call.run(call.operands)
+
+
+def _tuist(call: Call) -> None:
+    if call.match.subcommands == ["generate"] and not call.has("--no-open"):
+        call.does(Kind.PROCESS, "opens Xcode")
+    if call.match.dashes is not None:
+        call.unknown("passes options to xcodebuild")
+
+
+def _screenshot(call: Call) -> None:
+    if call.operands[1:2] == ["screenshot"]:
+        call.effect = Kind.MACHINE_READ
+        call.use("write", *call.operands[2:])
+    else:
+        call.unknown("records or changes a simulator's screen")
+
+
+def _plutil(call: Call) -> None:
+    is_change = call.has("-convert", "-extract", "-replace", "-insert", "-remove") and not call.has("-o")
+    if is_change and call.values("-extract")[1:] != ["raw"]:
+        call.use("write", *call.operands)
+
+
+command(
+    "xcodebuild",
+    Kind.RUN_CHECKS,
+    options="-project=own -workspace=own -scheme= -target= -alltargets -configuration= -destination= "
+    "-destination-timeout= -sdk= -arch= -testPlan= -only-testing= -only-testing:* -skip-testing= -skip-testing:* "
+    "-derivedDataPath=write -resultBundlePath=write -archivePath=write -clonedSourcePackagesDirPath=write "
+    "-xcconfig=code -quiet -verbose -json -jobs= -list -showBuildSettings -showdestinations -showTestPlans -showsdks "
+    "-version -enableCodeCoverage= -enableAddressSanitizer= -enableThreadSanitizer= -parallel-testing-enabled= "
+    "-parallel-testing-worker-count= -test-iterations= -retry-tests-on-failure -test-timeouts-enabled= "
+    "-parallelizeTargets -hideShellScriptEnvironment -showBuildTimingSummary -skipMacroValidation "
+    "-skipPackagePluginValidation -skipPackageUpdates -disableAutomaticPackageResolution "
+    "-resolvePackageDependencies!install -allowProvisioningUpdates!remote-write "
+    "-maximum-concurrent-test-simulator-destinations= -maximum-parallel-testing-workers= -collect-test-diagnostics= "
+    "-default-test-execution-time-allowance= -maximum-test-execution-time-allowance= -only-test-configuration= "
+    "-skip-test-configuration= -disable-concurrent-destination-testing -run-tests-until-failure "
+    "-skipUnavailableActions -enableUndefinedBehaviorSanitizer= -onlyUsePackageVersionsFromResolvedFile "
+    "-xctestrun=code -dry-run -help -usage",
+    operands="own*",
+    syntax="long",
+    then=_xcodebuild,
+    examples={
+        "xcodebuild test -scheme A -destination 'platform=iOS Simulator' -only-testing:A/B": "run-checks",
+        "xcodebuild build CODE_SIGNING_ALLOWED=NO CODE_SIGN_IDENTITY=": "run-checks",
+        "xcodebuild CC=./x": "run-checks, unknown",
+    },
+)
+command(
+    "xcrun",
+    options="-sdk|--sdk= -f|-find|--find --show-sdk-path --show-sdk-version --show-sdk-platform-path",
+    operands="own*",
+    options_first=True,
+    syntax="long",
+    then=_xcrun,
+    examples={"xcrun --show-sdk-path": "machine-read", "xcrun swift build": "run-checks"},
+)
+command("simctl")
+command(
+    "simctl list|help|listapps|get_app_container",
+    Kind.MACHINE_READ,
+    options="-j|--json -v",
+    operands="text*",
+    examples={"xcrun simctl list devices available": "machine-read"},
+)
+command(
+    "simctl boot|shutdown|launch|terminate",
+    Kind.PROCESS,
+    operands="text*",
+    examples={"xcrun simctl boot A": "process"},
+)
+command("simctl erase|delete|uninstall", Kind.DISCARD, operands="text*", examples={"xcrun simctl erase all": "discard"})
+command(
+    "simctl io",
+    operands="own*",
+    then=_screenshot,
+    examples={"xcrun simctl io booted screenshot a": "machine-read, write a"},
+)
+command("xctrace|devicectl")
+command("xctrace list", Kind.MACHINE_READ, operands="text", examples={"xcrun xctrace list devices": "machine-read"})
+command("xccov")
+command(
+    "xccov view",
+    options="--report --json --only-targets --files-for-target=",
+    operands="read",
+    examples={"xcrun xccov view --report a": "read a"},
+)
+command("xcresulttool")
+command(
+    "xcresulttool get",
+    options="--path=read --format= --id= --test-id= --legacy --compact",
+    operands="text*",
+    examples={"xcrun xcresulttool get test-results summary --path a": "read a"},
+)
+command("xcode-select", Kind.MACHINE_READ, options="-p|--print-path -v", examples={"xcode-select -p": "machine-read"})
+command(
+    "xcbeautify|xcpretty|xcsift",
+    options="-q|--quiet --quieter --is-ci --disable-colored-output --disable-logging --preserve-unbeautified "
+    "--renderer= -c|--color --no-color -s|--simple -t|--test --no-utf --report-path=write -o|--output=write",
+    examples={"xcbeautify --quiet": ""},
+)
+command(
+    "xcodegen",
+    Kind.RUN_CHECKS,
+    shared="-s|--spec=code -p|--project=write -q|--quiet -c|--use-cache",
+    examples={"xcodegen": "run-checks"},
+)
+command("xcodegen generate", Kind.RUN_CHECKS, examples={"xcodegen generate -p a": "run-checks, write a"})
+command(
+    "plutil",
+    options="-lint -p -s -r -n -convert= -extract=text,text -type= -replace= -insert= -remove= -o=write "
+    "-bool= -integer= -float= -string= -date= -data= -xml= -json= -array -dictionary -append -expect=",
+    operands="read*",
+    syntax="long",
+    then=_plutil,
+    examples={
+        "plutil -lint a": "read a",
+        "plutil -convert json -o - a": "read a",
+        "plutil -insert k -dictionary a": "read a, write a",
+        "plutil -replace k -bool YES a": "read a, write a",
+        "plutil -extract k xml1 a": "read a, write a",
+    },
+)
+command("tuist", shared="-p|--path=folder --verbose")
+command(
+    "tuist build|test|generate",
+    Kind.RUN_CHECKS,
+    options="--no-open --clean --configuration= --device= --os= --platform= --test-targets= --no-binary-cache",
+    operands="text*",
+    then=_tuist,
+    examples={"tuist generate --no-open": "run-checks", "tuist generate": "run-checks, process"},
+)
+command("tuist install", Kind.INSTALL, examples={"tuist install": "install"})
+command("pod", shared="--verbose --silent --no-ansi --project-directory=folder")
+command(
+    "pod install|update|deintegrate",
+    Kind.INSTALL,
+    options="--[no-]repo-update --clean-install --deployment",
+    operands="text*",
+    examples={"pod install --repo-update": "install"},
+)
+command("pod outdated|search", Kind.REMOTE_READ, operands="text*", examples={"pod outdated": "remote-read"})
+command(
+    "codesign",
+    options="-d|--display -v --verbose=? --verify --deep --strict=?",
+    operands="read*",
+    examples={"codesign -dvv a": "read a", "codesign -s - a": "unknown, read a"},
+)

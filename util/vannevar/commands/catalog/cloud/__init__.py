@@ -1,0 +1,1 @@
+"""Clouds, clusters and hosting services."""

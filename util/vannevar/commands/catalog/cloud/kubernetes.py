@@ -1,0 +1,257 @@
+"""kubectl and Kustomize."""
+
+from __future__ import annotations
+
+import re
+
+from vannevar.commands.catalog.network._requests import read_sources
+from vannevar.commands.catalog.shared.verbs import cannot_follow, destroys, groups, receive_files, verbs
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.model.effects import Kind
+from vannevar.shell.values import DOWNLOAD, Stream, is_known
+
+_SECRETS = re.compile(r"secrets?($|\.)", re.IGNORECASE)
+_STORAGE = re.compile(r"(^|,)(ns|namespaces?|pvc?|persistentvolume\w*|crds?|customresource\w*)($|[,./])", re.IGNORECASE)
+# Any other kind, a custom one included, may hold a pod's template.
+_HOLDS_NO_PODS = re.compile(
+    r"""(no|node|ns|namespace|svc|service|ep|endpoint(slice)?|ing|ingress(class)?|ev|event|cm|configmap|sa|serviceaccount
+    |pvc?|persistentvolume(claim)?|sc|storageclass|hpa|pdb|netpol|networkpolic(y|ie)|(cluster)?role(binding)?|crd|quota
+    |resourcequota|limitrange|lease|certificate|(cluster)?issuer|gateway|httproute)(e?s)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# A field that holds the variables, or is one of those on the way to them. An annotation repeats the whole manifest.
+_LEADS_TO_VARIABLES = re.compile(
+    r"""env|annotations|\.\.|\.\*|\[['"]|[{:=]\s*[.@$]?\s*([},]|$)
+    |(items|metadata|spec|emplate|ontainers|data)(\[[^\]]*\])?(?![\w\[]|\.\w)""",
+    re.VERBOSE,
+)
+_STATUS_PATH = re.compile(r"/(healthz|readyz|livez|version|metrics)(\?verbose)?")
+_FILES = "-f|--filename=own -k|--kustomize=own -R|--recursive"
+_SELECTING = "-l|--selector= --field-selector= -A|--all-namespaces"
+_PRINTING = (
+    "-o|--output=own --template=maybe-path --no-headers --show-labels --show-managed-fields --sort-by= "
+    "--allow-missing-template-keys --chunk-size="
+)
+# A kubeconfig's `users` hold tokens and passwords, of which `config view` hides only some.
+_SETTING_OF_NO_USER = re.compile(
+    r"""jsonpath=['"]?\{ ?(\.\.namespace|\.(current-context|contexts|clusters)[\w.*\[\]-]*) ?\}(\{"\\n"\})?['"]?"""
+)
+
+
+def _manifests(call: Call) -> None:
+    read_sources(call, (source for value in call.values("--filename") for source in value.split(",")))
+    read_sources(call, call.values("--kustomize"))
+    for form in call.values("--output"):
+        name, _, path = form.partition("=")
+        if name.endswith("file") or not is_known(name):
+            call.use("read", path or form)
+
+
+def _kinds(objects: list[str]) -> list[str]:
+    """Either the first word is a list of kinds, or each is `kind/name`."""
+    lists = (word.partition("/")[0] for at, word in enumerate(objects) if not at or "/" in word)
+    return [kind for names in lists for kind in names.split(",")]
+
+
+def _may_print_secret(call: Call, objects: list[str]) -> bool:
+    """Whether these words, or the manifests given in their place, may name a Secret."""
+    by_file = call.has("--filename", "--kustomize") and call.has("--output", "--template")
+    return by_file or any(_SECRETS.match(kind) or not is_known(kind) for kind in _kinds(objects))
+
+
+def _is_summary(form: str) -> bool:
+    """Whether this value of --output leaves out the variables of a pod."""
+    name, _, fields = form.partition("=")
+    if name in ("jsonpath", "jsonpath-as-json", "custom-columns") and is_known(fields):
+        return not _LEADS_TO_VARIABLES.search(re.sub(r"\{ *range [^}]*?items\[\*\] *\}", "", fields))
+    return form in ("name", "wide")
+
+
+def _note_variables(call: Call, objects: list[str]) -> None:
+    """A workload's manifest spells out the values of its environment, as `docker inspect` does."""
+    verb = call.context.origin.head[-1]
+    is_detailed = verb == "describe" or (verb == "history" and call.has("--revision")) or call.has("--template")
+    kinds = _kinds(objects)
+    may_hold_pods = not kinds or not all(map(_HOLDS_NO_PODS.fullmatch, kinds))
+    if may_hold_pods and (is_detailed or not all(map(_is_summary, call.values("--output")))):
+        call.does(Kind.SECRET_READ, "prints the environment of containers", (verb,))
+
+
+def _get(call: Call) -> None:
+    call.output = Stream((DOWNLOAD,))
+    _manifests(call)
+    if _may_print_secret(call, call.operands):
+        call.does(Kind.SECRET_READ, option=("secret", "secrets"))
+    else:
+        _note_variables(call, call.operands)
+    if not all(map(_STATUS_PATH.fullmatch, call.values("--raw"))):
+        call.does(Kind.UNKNOWN, "asks for a path of the API that may hold secrets", ("--raw",))
+
+
+def _change(call: Call) -> None:
+    _manifests(call)
+    call.use("tree", *(source.rpartition("=")[2] for source in call.values("--from-file")))
+    verb, subject = call.context.origin.head[1], call.operands[0] if call.operands else ""
+    trial = [given.values for given in call.match.given if given.option.names == ("--dry-run",)]
+    if trial and trial[-1] in ((), ("client",), ("server",)):
+        call.effect = Kind.REMOTE_READ
+    elif verb == "delete" and (call.has("--all") or _STORAGE.search(subject)):
+        destroys(call)
+    # A change can print the whole object that it was made to.
+    objects = call.operands[1:] if verb == "set" else call.operands
+    prints_secret = verb != "create" and call.has("--output", "--template") and _may_print_secret(call, objects)
+    is_token = verb == "create" and subject == "token"
+    if prints_secret or is_token or subject == "view-last-applied" or (verb == "apply" and not is_known(subject)):
+        call.does(Kind.SECRET_READ, option=(subject,))
+    elif verb not in ("create", "run", "expose"):  # these print only what they were given
+        _note_variables(call, objects)
+
+
+def _view_settings(call: Call) -> None:
+    _manifests(call)
+    if not _SETTING_OF_NO_USER.fullmatch(call.value("--output") or "") or call.has("--template"):
+        call.does(Kind.SECRET_READ, "prints the credentials that it does not know to hide", ("view",))
+
+
+def _copy(call: Call) -> None:
+    source, destination = [*call.operands, "", ""][:2]
+    if ":" in destination:
+        call.use("tree", source)
+    else:
+        receive_files(call, destination)
+
+
+def _version(call: Call) -> None:
+    if call.has("--client"):
+        call.effect = Kind.MACHINE_READ
+
+
+def _kustomize(call: Call) -> None:
+    read_sources(call, call.operands or ["."])
+
+
+command(
+    "kubectl|oc",
+    shared="-n|--namespace= --context= --cluster= --user= --request-timeout= -v|--v= --kubeconfig=code "
+    "--insecure-skip-tls-verify --disable-compression --warnings-as-errors --as=!privilege --as-group=!privilege "
+    "-h|--help",
+)
+groups("kubectl", "config auth rollout plugin")
+verbs(
+    "kubectl get|describe",
+    Kind.REMOTE_READ,
+    f"{_FILES} {_SELECTING} {_PRINTING} -w|--watch --watch-only -L|--label-columns= --show-kind --show-events "
+    "--ignore-not-found --server-print --subresource= --output-watch-events --raw=own",
+    then=_get,
+    examples={"svc -n a -o yaml": "remote-read", "cm,secret -o yaml": "remote-read, secret-read"},
+)
+verbs(
+    "kubectl logs",
+    Kind.REMOTE_READ,
+    "-f|--follow -p|--previous -c|--container= -l|--selector= --all-containers --all-pods --tail= --since= "
+    "--since-time= --timestamps --prefix --limit-bytes= --max-log-requests= --ignore-errors --pod-running-timeout=",
+    examples={"-f deploy/web --tail=5": "remote-read"},
+)
+verbs(
+    "kubectl top|events|explain|api-resources|api-versions, kubectl auth can-i|whoami",
+    Kind.REMOTE_READ,
+    f"{_SELECTING} {_PRINTING} --containers --sum --for= --types= -w|--watch --recursive --api-version= --api-group= "
+    "--namespaced --verbs= --list -q|--quiet --subresource= --cached --categories= --show-capacity "
+    "--use-protocol-buffers",
+    then=_manifests,
+    examples={"pods": "remote-read"},
+)
+verbs(
+    "kubectl wait, kubectl rollout status|history",
+    Kind.REMOTE_READ,
+    f"{_FILES} {_SELECTING} {_PRINTING} --for= --timeout= --all --revision= -w|--watch",
+    then=_get,
+    examples={"--for=condition=ready pod/a": "remote-read"},
+)
+verbs(
+    "kubectl diff",
+    Kind.REMOTE_READ,
+    f"{_FILES} -l|--selector= --server-side --force-conflicts --field-manager= --prune --concurrency=",
+    "",
+    then=_manifests,
+    examples={"-f a": "remote-read, read a"},
+)
+verbs("kubectl cluster-info", Kind.REMOTE_READ, "", "", examples={"": "remote-read"})
+verbs(
+    "kubectl version",
+    Kind.REMOTE_READ,
+    "--client --short -o|--output=",
+    "",
+    then=_version,
+    examples={"": "remote-read", "--client": "machine-read"},
+)
+verbs(
+    "kubectl config current-context|get-contexts|get-clusters|get-users, kubectl plugin list, "
+    "kubectl help|options|completion",
+    Kind.MACHINE_READ,
+    "-o|--output= --no-headers --name-only",
+    examples={"": "machine-read"},
+)
+verbs(
+    "kubectl config view",
+    Kind.MACHINE_READ,
+    f"{_PRINTING} --minify --merge --raw!secret-read --flatten!secret-read",
+    "",
+    then=_view_settings,
+    examples={"--minify -o 'jsonpath={..namespace}'": "machine-read", "": "machine-read, secret-read"},
+)
+verbs(
+    "kubectl config use-context|use|set-context|rename-context|delete-context",
+    None,
+    "--current",
+    then=cannot_follow("changes which cluster later commands reach"),
+    examples={"a": "unknown"},
+)
+verbs(
+    "kubectl apply|create|delete|replace|patch|scale|autoscale|label|annotate|set|expose|run|taint|cordon|uncordon"
+    "|drain, kubectl rollout restart|undo|pause|resume",
+    Kind.REMOTE_WRITE,
+    f"{_FILES} {_SELECTING} {_PRINTING} --dry-run=?own --all --wait --timeout= --grace-period= --now --cascade=? "
+    "--force!discard --prune!discard --ignore-not-found --server-side --force-conflicts --field-manager= --validate=? "
+    "--overwrite --local --record --save-config -p|--patch= --patch-file=read --type= --replicas= --min= --max= "
+    "--image= --port= --target-port= --name= --env= --labels= --restart= --overrides= --command --rm -i|--stdin "
+    "-t|--tty -q|--quiet -c|--containers= --from= --from-literal= --from-file=own --from-env-file=read --cert=read "
+    "--key=read --to-revision= --ignore-daemonsets --delete-emptydir-data!discard --duration= "
+    "--subresource= --current-replicas= --resource-version= --protocol= --annotations= --image-pull-policy= --attach "
+    "--schedule= --verb= --resource= --role= --clusterrole= --serviceaccount= --privileged!privilege",
+    then=_change,
+    examples={"-f a": "remote-write, read a", "-f a --dry-run=client": "remote-read, read a"},
+)
+verbs(
+    "kubectl exec|attach|debug",
+    Kind.REMOTE_WRITE,
+    "-i|--stdin -t|--tty -c|--container= -q|--quiet --image= --target= --pod-running-timeout=",
+    examples={"-it web -- ls -l": "remote-write"},
+)
+verbs(
+    "kubectl cp",
+    Kind.REMOTE_WRITE,
+    "-c|--container= --retries=",
+    "own own",
+    then=_copy,
+    examples={"a web:/a": "remote-write, read a", "web:/a b": "remote-write, write b"},
+)
+verbs(
+    "kubectl port-forward|proxy",
+    Kind.PROCESS,
+    "--address= -p|--port= --pod-running-timeout=",
+    examples={"svc/web 8080:80": "process"},
+)
+
+command("kustomize", shared="-h|--help")
+verbs("kustomize version", Kind.MACHINE_READ, "--short", "", examples={"": "machine-read"})
+verbs(
+    "kustomize build, kubectl kustomize",
+    Kind.RUN_CHECKS,
+    "-o|--output=write --enable-helm!remote-read --helm-command=program --enable-alpha-plugins!unknown "
+    "--enable-exec!unknown --load-restrictor=!unknown",
+    "own?",
+    then=_kustomize,
+    examples={"docs": "run-checks, read docs/**", "https://example.com/a": "run-checks, remote-read"},
+)

@@ -1,0 +1,244 @@
+"""Database clients. SQLite's database is a file; the others' is a server, wherever it runs."""
+
+from __future__ import annotations
+
+import re
+
+from vannevar.commands.catalog.network._requests import LOOPBACK
+from vannevar.commands.catalog.shared.checks import rewrite
+from vannevar.commands.catalog.shared.verbs import cannot_follow, destroys, verbs
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.commands.languages.sql import Access, Server, reads_credentials, server_access, sqlite_access
+from vannevar.model.effects import Kind
+from vannevar.shell.values import blurred, is_known
+
+_SQLITE_URI = re.compile(r"file:([^?%#:]+)(\?((mode=ro|immutable=1|nolock=1)&?)+)?")
+_WIPES = re.compile(r"\b(drop\s+(database|schema|table)|truncate)\b", re.IGNORECASE)
+_REDIS_READS = frozenset(
+    """ping echo info dbsize time role get mget strlen getrange exists type ttl pttl keys scan randomkey hget hmget
+    hgetall hkeys hvals hlen hexists hscan lrange llen lindex smembers scard sismember sscan zrange zrevrange
+    zrangebyscore zcard zcount zscore zrank zscan xrange xrevrange xlen xinfo xpending object json.get""".split()
+)
+_POSTGRES = "-h|--host= -p|--port= -U|--username= -d|--dbname= -w|--no-password -W|--password -V|--version"
+_MYSQL = "-h|--host= -P|--port= -u|--user= -p|--password=? -S|--socket= --protocol= --ssl-mode= -V|--version"
+
+
+def _programs(call: Call, given: list[str]) -> list[str]:
+    """The texts that a client runs: those given, or else its input. One that is not known is recorded as such."""
+    texts = given or (call.stdin.values if call.stdin.exact else [blurred(call.stdin.values)])
+    return [program for program in map(call.program_text, texts) if program is not None]
+
+
+def _sqlite(call: Call) -> None:
+    database, *statements = call.operands or [":memory:"]
+    programs = _programs(call, statements) + [p for text in call.values("-cmd") for p in _programs(call, [text])]
+    access = max(map(sqlite_access, programs), default=Access.READS)
+    if access is Access.UNKNOWN:
+        call.unknown("has SQL or a dot-command that may reach other files or programs")
+    if database.startswith("file:"):
+        uri = _SQLITE_URI.fullmatch(database)
+        if not uri:
+            call.unknown("opens a database by a URI that is not plain", database)
+            return
+        database = uri[1]
+    if database != ":memory:":
+        call.touch(Kind.READ, database)
+        if access is not Access.READS:
+            call.touch(Kind.REPLACE if access is Access.ALTERS else Kind.WRITE, database)
+
+
+def _query_server(call: Call, server: Server, given: list[str]) -> None:
+    programs = _programs(call, given)
+    access = max((server_access(program, server) for program in programs), default=Access.UNKNOWN)
+    call.effect = Kind.REMOTE_READ if access is Access.READS else Kind.REMOTE_WRITE
+    if access is Access.UNKNOWN and programs:
+        call.unknown("has a client command that may reach files or programs")
+    if any(map(reads_credentials, programs)):
+        call.does(Kind.SECRET_READ, "reads the server's credentials or files")
+    if access is not Access.READS and any(map(_WIPES.search, programs)):
+        call.does(Kind.DISCARD, "drops or empties tables", ("-c", "-e"))
+
+
+def _psql(call: Call) -> None:
+    for path in call.values("-o", "-L"):
+        if path.startswith("|") or not is_known(path[:1]):
+            call.use("program", path, option=("-o",))
+        else:
+            call.use("write", path, option=("-o",))
+    if call.has("-l", "-V"):
+        call.effect = Kind.MACHINE_READ if call.has("-V") else Kind.REMOTE_READ
+        return
+    scripts = [call.script_text(path) or blurred([]) for path in call.values("-f")]
+    _query_server(call, "postgres", call.values("-c") + scripts)
+
+
+def _mysql(call: Call) -> None:
+    if call.has("-V"):
+        call.effect = Kind.MACHINE_READ
+    else:
+        _query_server(call, "mysql", call.values("-e"))
+
+
+def _dump_mysql(call: Call) -> None:
+    if call.has("-A") or any(name == "mysql" or not is_known(name) for name in call.operands):
+        call.does(Kind.SECRET_READ, "reads the server's credentials")
+
+
+def _redis(call: Call) -> None:
+    name = call.operands[0].lower() if call.operands else ""
+    if name in _REDIS_READS or (not name and call.has("--scan", "--bigkeys")):
+        is_local = not call.has("-u") and all(map(LOOPBACK.fullmatch, call.values("-h")))
+        is_probe = name == "ping" and is_local and not call.has("--scan", "--bigkeys")
+        call.effect = Kind.MACHINE_READ if is_probe else Kind.REMOTE_READ
+    elif name in ("flushall", "flushdb"):
+        call.does(Kind.DISCARD, "empties the database", call.operands[:1])
+    elif name in ("config", "acl") or not is_known(name):
+        call.does(Kind.SECRET_READ, option=call.operands[:1])
+
+
+def _restore(call: Call) -> None:
+    if call.has("-d"):
+        call.effect = Kind.REMOTE_WRITE
+
+
+def _ping_mysql(call: Call) -> None:
+    if all(map(LOOPBACK.fullmatch, call.values("-h") + call.variable("MYSQL_HOST"))):
+        call.effect = Kind.MACHINE_READ
+
+
+def _is_ready(call: Call) -> None:
+    hosts = call.values("-h") + call.variable("PGHOST") + call.variable("PGHOSTADDR") + call.variable("PGSERVICE")
+    if all(map(LOOPBACK.fullmatch, hosts)) and all(name.isidentifier() for name in call.values("-d")):
+        call.effect = Kind.MACHINE_READ
+
+
+command(
+    "sqlite3",
+    options="-ascii -bail -batch -box -column -csv -echo -header -noheader -headers -html -json -line -list -markdown "
+    "-quote -table -tabs -readonly -safe -nofollow -stats -newline= -nullvalue= -separator= -cmd=own -version -help "
+    "-ifexists -noinit -mmap= "
+    "-init=read!unknown",
+    operands="own*",
+    syntax="long",
+    then=_sqlite,
+    examples={
+        "sqlite3 -json a .tables 'select 1'": "read a",
+        "sqlite3 a 'insert into t values (1)'": "read a, write a",
+        "sqlite3 a 'drop table t'": "read a, replace a",
+        "sqlite3 'file:a?mode=ro' .schema": "read a",
+        "sqlite3 :memory: '.shell id'": "unknown",
+    },
+)
+verbs(
+    "psql",
+    None,
+    f"{_POSTGRES} -c|--command=own -f|--file=read -l|--list -A|--no-align -t|--tuples-only -x|--expanded -q|--quiet "
+    "-X|--no-psqlrc -1|--single-transaction -a|--echo-all -e|--echo-queries -H|--html --csv -F|--field-separator= "
+    "-b|--echo-errors -E|--echo-hidden -n|--no-readline -R|--record-separator= -z|--field-separator-zero "
+    "-0|--record-separator-zero -P|--pset= -v|--set|--variable= -o|--output=own -L|--log-file=own",
+    then=_psql,
+    examples={
+        "app -tAc 'select count(*) from t'": "remote-read",
+        "-c '\\dt'": "remote-read",
+        "-c 'update t set a = 1'": "remote-write",
+        "-c '\\! id'": "remote-write, unknown",
+    },
+)
+verbs(
+    "mysql|mariadb",
+    None,
+    f"{_MYSQL} -D|--database= -e|--execute=own -B|--batch -N|--skip-column-names -s|--silent -t|--table -r|--raw "
+    "-E|--vertical -v|--verbose --default-character-set=",
+    then=_mysql,
+    examples={"-e 'show tables'": "remote-read", "-e 'drop table t'": "remote-write, discard"},
+)
+verbs(
+    "redis-cli|valkey-cli",
+    Kind.REMOTE_WRITE,
+    "-h= -p= -n= -a|--pass= --user= -u= -c --tls --raw --no-raw --csv --json --no-auth-warning --scan --bigkeys "
+    "--pattern= --count=",
+    then=_redis,
+    options_first=True,
+    examples={
+        "ping": "machine-read",
+        "GET a": "remote-read",
+        "del a": "remote-write",
+        "flushall": "remote-write, discard",
+    },
+)
+verbs(
+    "pg_isready",
+    Kind.REMOTE_READ,
+    f"{_POSTGRES} -q|--quiet -t|--timeout=",
+    "",
+    then=_is_ready,
+    examples={"-h localhost": "machine-read", "-h db": "remote-read"},
+)
+verbs(
+    "pg_dump",
+    Kind.REMOTE_READ,
+    f"{_POSTGRES} -f|--file=write -F|--format= -s|--schema-only -a|--data-only -t|--table= -n|--schema= -O|--no-owner "
+    "-x|--no-privileges|--no-acl -c|--clean --if-exists --inserts --column-inserts -C|--create -v|--verbose "
+    "-T|--exclude-table= --exclude-table-data= -N|--exclude-schema= --no-comments --section= -j|--jobs= -Z|--compress=",
+    examples={"-s app -f a": "remote-read, write a"},
+)
+verbs(
+    "mysqldump",
+    Kind.REMOTE_READ,
+    f"{_MYSQL} -d|--no-data -B|--databases --single-transaction -r|--result-file=write "
+    "-A|--all-databases -t|--no-create-info -R|--routines --triggers --no-tablespaces --skip-comments --compact",
+    then=_dump_mysql,
+    examples={"-d app": "remote-read", "mysql user": "remote-read, secret-read"},
+)
+verbs("createdb", Kind.REMOTE_WRITE, f"{_POSTGRES} -O|--owner= -T|--template=", examples={"app": "remote-write"})
+verbs(
+    "dropdb",
+    Kind.REMOTE_WRITE,
+    f"{_POSTGRES} --if-exists -f|--force",
+    then=destroys,
+    examples={"app": "remote-write, discard"},
+)
+verbs(
+    "pg_restore",
+    None,
+    f"{_POSTGRES} -l|--list -f|--file=write -s|--schema-only -a|--data-only -t|--table= -n|--schema= -O|--no-owner "
+    "-x|--no-privileges|--no-acl -C|--create -j|--jobs= -v|--verbose --if-exists -c|--clean!discard",
+    "read?",
+    then=_restore,
+    examples={"-l a": "read a", "-d app -c a": "remote-write, discard, read a"},
+)
+verbs("pg_config|pg_lsclusters", Kind.MACHINE_READ, "-*", "", examples={"": "machine-read"})
+command("mysqladmin|mariadb-admin", shared=f"{_MYSQL} -s|--silent")
+verbs(
+    "mysqladmin ping|status|version",
+    Kind.REMOTE_READ,
+    "",
+    "",
+    then=_ping_mysql,
+    examples={"": "machine-read", "-h db": "remote-read"},
+)
+verbs(
+    "mongosh|mongo",
+    Kind.REMOTE_WRITE,
+    "--quiet --eval=program -f|--file=program",
+    then=cannot_follow("runs JavaScript"),
+    examples={"app": "remote-write, unknown"},
+)
+
+command(
+    "sqlfluff",
+    shared="-d|--dialect= -r|--rules= -e|--exclude-rules= -i|--ignore= -p|--processes= -n|--nocolor -v|--verbose "
+    "--config=code --disable-progress-bar",
+)
+verbs("sqlfluff lint|parse", Kind.RUN_CHECKS, "-f|--format= --nofail", "target*", examples={"a": "run-checks, read a"})
+verbs(
+    "sqlfluff fix|format",
+    Kind.RUN_CHECKS,
+    "-f|--force --show-lint-violations",
+    "target*",
+    then=lambda call: rewrite(call, call.operands),
+    examples={"a": "run-checks, read a, write a"},
+)
+command("sqlc", shared="-f|--file=code")
+verbs("sqlc generate|compile|diff|vet|version", Kind.RUN_CHECKS, "", "", examples={"": "run-checks"})

@@ -1,0 +1,314 @@
+""".NET: the dotnet command, MSBuild and formatters."""
+
+from __future__ import annotations
+
+import re
+from itertools import filterfalse
+
+from vannevar.commands.catalog.shared.checks import formats, run_tool
+from vannevar.commands.catalog.shared.toolchains import (
+    allow_only,
+    around_dashes,
+    build_targets,
+    define,
+    refuse_response_files,
+    run_script,
+    works_in,
+)
+from vannevar.commands.catalog.shared.verbs import groups, verbs
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.model.effects import Kind
+from vannevar.shell.values import is_known, shown
+
+_MSBUILD = (
+    "-p:*|-property:*|--property:*=own -p|--property=own -t:*|-target:*=own -v:*|-verbosity:*|--verbosity:*= "
+    "-m|-maxcpucount|-maxCpuCount -m:*|-maxcpucount:*|-maxCpuCount:*= -nologo|-noLogo|--nologo|--no-logo "
+    "-clp:*|-consoleloggerparameters:*|-consoleLoggerParameters:*= -tl|--tl -tl:*|--tl:*= -version|-ver "
+    "-nr:*|-nodereuse:*|-nodeReuse:*= -warnaserror|-warnAsError|--warnaserror -restore|-graph "
+    "-warnaserror:*|-warnAsError:*|-nowarn:*|-noWarn:*= -bl|-binarylogger -bl:*|-binarylogger:*=own "
+    "-getproperty:*|-getProperty:*|--getProperty:*=own -getitem:*|-getItem:*|--getItem:*="
+)
+_BUILD = (
+    f"{_MSBUILD} -c|--configuration= -c:*|--configuration:*|-f:*|-r:*= -f|--framework= -r|--runtime= "
+    "-a|--arch= --os= -v|--verbosity= -o|--output=write "
+    "--artifacts-path=write --no-restore --no-build --no-incremental --no-dependencies --force --sc|--self-contained "
+    "--no-self-contained --use-current-runtime --version-suffix= --disable-build-servers --include-symbols "
+    "--include-source"
+)
+# MSBuild takes a switch after a slash as well as after a dash, and in any case.
+_SWITCH = re.compile(
+    r"(?i)[/-]((p|property|t|target|v|verbosity|clp|consoleloggerparameters|nr|nodereuse|nowarn|getproperty|getitem):"
+    r"|(m|maxcpucount|nologo|tl|warnaserror|bl|binarylogger|restore|graph|version)(:|$))"
+)
+_COVERAGE_FILTER = re.compile(r"(In|Ex)clude=\[[\w.*,%\[\]-]+")
+_ANY_SLASH_SWITCH = re.compile(r"/\w+(:.*)?", re.DOTALL)
+
+
+def _normal(word: str) -> str:
+    switch = _SWITCH.match(word)
+    return f"-{switch[1].lower()}{word[switch.end() :]}" if switch else word
+
+
+def _properties(call: Call) -> None:
+    for text in call.values("-p:*", "-p"):
+        settings = re.split(r"[;,](?=[^;,=]+=)", text.replace('"', ""))
+        define(call, filterfalse(_COVERAGE_FILTER.fullmatch, settings))
+    # Each variable of the environment is a property too. MSBuild's own are in mixed case.
+    for name in (name for text in call.values("-getproperty:*") for name in re.split("[;,]", text)):
+        if "_" in name or name.isupper() or not is_known(name):
+            call.run(["printenv", name])
+
+
+def _build(call: Call) -> None:
+    refuse_response_files(call)
+    projects, settings = around_dashes(call)
+    if any(_normal(word) != word for word in projects):
+        call.effect = None
+        call.run([_normal(word) for word in call.context.origin.argv], routine=True)
+        return
+    _properties(call)
+    for project in projects:
+        if _ANY_SLASH_SWITCH.fullmatch(project):
+            call.unknown(f"has the unknown option {shown(project)}", project)
+    works_in(call, *projects, *call.values("--project", "--solution"))
+    define(call, (word for word in settings if "=" in word))
+    call.guess_paths(word for word in settings if "=" not in word)
+    build_targets(call, (name for text in call.values("-t:*") for name in re.split("[;,]", text)))
+    for logger in call.values("--logger", "--logger:*", "--collect", "--collect:*"):
+        define(call, (pair for pair in logger.split(";") if "=" in pair or not is_known(pair)))
+    for text in call.values("-bl:*"):
+        call.use("write", *(part.rpartition("=")[2] for part in text.split(";")))
+    for name, _, value in (pair.partition("=") for pair in call.values("--environment")):
+        call.trace.assigned(name, value, True, call.context)
+    allow_only(call, "--environment", r"\w+=.*")
+
+
+def _run(call: Call) -> None:
+    _properties(call)
+    call.guess_paths(call.operands)
+
+
+def _format(call: Call) -> None:
+    projects = call.operands[call.operands[:1] in (["whitespace"], ["style"], ["analyzers"]) :]
+    works_in(call, *projects)
+    call.use("read" if call.has("--verify-no-changes") else "edit", *call.values("--include"))
+    if not call.has("--verify-no-changes"):
+        call.use("write", *projects)
+
+
+def _assembly(call: Call) -> None:
+    first, *rest = call.operands or [""]
+    if first.endswith((".dll", ".cs")):
+        run_script(call, call.operands)
+    elif first in ("csharpier", "fantomas"):
+        call.run(call.operands, routine=True)
+    elif first:
+        call.unknown(f"has the unknown subcommand {shown(first)}", first)
+        call.guess_paths(rest)
+
+
+def _local_tool(call: Call) -> None:
+    run_tool(call, call.operands)
+
+
+def _solution(call: Call) -> None:
+    at = int(call.operands[:1] not in (["list"], ["add"], ["remove"]))
+    solution, action, projects = call.operands[:at] or ["."], call.operands[at : at + 1], call.operands[at + 1 :]
+    if action not in (["list"], ["add"], ["remove"]):
+        call.unknown("has an unknown subcommand")
+    call.use("read" if action == ["list"] else "edit", *solution)
+    call.use("read", *projects)
+
+
+def _list(call: Call) -> None:
+    works_in(call, *call.values("--project"), *(word for word in call.operands if word not in ("package", "reference")))
+
+
+def _reference(call: Call) -> None:
+    if "reference" in call.operands[:2]:
+        at = call.operands.index("reference")
+        call.effect = None
+        call.use("edit", *call.operands[:at] or ["."])
+        call.use("read", *call.operands[at + 1 :])
+    elif call.operands[1:2] == ["package"]:
+        call.use("edit", call.operands[0])
+
+
+def _new(call: Call) -> None:
+    template = "".join(call.operands)
+    if not re.fullmatch(r"[a-z]+", template) or template in ("gitignore", "gitattributes", "editorconfig"):
+        call.unknown(f"fills in the template {shown(template)}", template)
+    call.use("write", call.value("-o") or call.value("-n") or ".")
+
+
+command(
+    "dotnet",
+    Kind.MACHINE_READ,
+    options="--info --list-sdks --list-runtimes",
+    shared="-h",
+    syntax="long",  # MSBuild's switches, such as -flp, are no bundles
+    operands="own*",
+    options_first=True,
+    then=_assembly,
+    examples={"dotnet --info": "machine-read", "dotnet a.dll": "machine-read, run-project, read a.dll"},
+)
+command(
+    "dotnet build|clean|pack",
+    Kind.RUN_CHECKS,
+    options=_BUILD,
+    operands="own*",
+    then=_build,
+    examples={
+        "dotnet build src -c Release -v q -clp:ErrorsOnly": "run-checks, read src, run-checks in src",
+        "dotnet build /p:TreatWarningsAsErrors=true /nologo": "run-checks",
+        "dotnet build '-p:A=1;PreBuildEvent=make'": "run-checks, unknown",
+    },
+)
+for _name in ("msbuild|MSBuild", "dotnet msbuild"):
+    _first = _name.partition("|")[0]
+    command(
+        _name,
+        Kind.RUN_CHECKS,
+        options=f"{_MSBUILD} -r",
+        operands="own*",
+        syntax="long",
+        then=_build,
+        examples={f"{_first} /t:Rebuild /m": "run-checks", f"{_first} -r -t:Deploy": "run-checks, run-project"},
+    )
+command(
+    "dotnet test",
+    Kind.RUN_CHECKS,
+    options=f"{_BUILD} --filter= --filter:* -l|--logger=own -l:*|--logger:*=own --collect=own --collect:*=own "
+    "-s|--settings=code -t|--list-tests --results-directory=write -d|--diag=write -e|--environment=own --blame "
+    "--blame-crash --blame-hang --blame-hang-timeout= --blame-hang-dump-type= --test-adapter-path=program "
+    "--project=own --solution=own --filter-class= --filter-method= --filter-trait= --treenode-filter= --report-trx "
+    "--coverage --no-progress --filter-not-class= --filter-not-method= --filter-not-trait= --filter-namespace= "
+    "--filter-query= --no-ansi --blame-crash-dump-type= --minimum-expected-tests=",
+    operands="own*",
+    then=_build,
+    examples={"dotnet test --filter 'Name~A' --logger 'console;verbosity=detailed'": "run-checks"},
+)
+command(
+    "dotnet publish",
+    Kind.RUN_PROJECT,  # a profile may send the output to a server or a registry
+    options=_BUILD,
+    operands="own*",
+    then=_build,
+    examples={"dotnet publish -o out": "run-project, write out"},
+)
+command(
+    "dotnet restore",
+    Kind.INSTALL,
+    options=f"{_BUILD} -s|--source= --packages=write --configfile=read --locked-mode --use-lock-file --no-cache "
+    "--force-evaluate --ignore-failed-sources",
+    operands="own*",
+    then=_build,
+    examples={"dotnet restore --locked-mode": "install"},
+)
+command(
+    "dotnet run|watch",
+    Kind.RUN_PROJECT,
+    options=f"{_BUILD} --project=read --file=read -lp|--launch-profile= --no-launch-profile --urls=",
+    operands="own*",
+    then=_run,
+    examples={"dotnet run --project src -- -x": "run-project, read src"},
+)
+command(
+    "dotnet format",
+    Kind.RUN_CHECKS,
+    options="--verify-no-changes --no-restore --severity= --diagnostics= --exclude-diagnostics= --include=own --folder "
+    "--exclude= --include-generated -v|--verbosity= --report=write --binarylog=write",
+    operands="own*",
+    then=_format,
+    examples={"dotnet format style --include a.cs": "run-checks, read a.cs, write a.cs"},
+)
+command(
+    "dotnet sln|solution",
+    options="--in-root -s|--solution-folder=",
+    operands="own*",
+    then=_solution,
+    examples={"dotnet sln list": "read .", "dotnet sln a.sln add b": "read a.sln, write a.sln, read b"},
+)
+groups("dotnet", "package reference")
+verbs(
+    "dotnet list, dotnet package list, dotnet reference list",
+    Kind.RUN_CHECKS,
+    "--include-transitive --include-prerelease -f|--framework= --format= --no-restore -v|--verbosity= --project=own "
+    "--outdated!remote-read --vulnerable!remote-read --deprecated!remote-read",
+    "own*",
+    then=_list,
+    examples={"": "run-checks", "--outdated": "run-checks, remote-read"},
+)
+command(
+    "dotnet add|remove",
+    Kind.INSTALL,
+    options="-v|--version= -f|--framework= -s|--source= -n|--no-restore --prerelease",
+    operands="own*",
+    then=_reference,
+    examples={"dotnet add package A": "install", "dotnet add a reference b": "read a, write a, read b"},
+)
+command(
+    "dotnet new",
+    options="-n|--name=own -o|--output=own -f|--framework= -lang|--language= --no-restore --dry-run --force!discard "
+    "--use-program-main --use-controllers --format= --no-https --no-openapi --no-update-check",
+    operands="own?",
+    then=_new,
+    examples={"dotnet new xunit -n A.Tests": "write A.Tests"},
+)
+command("dotnet new list", Kind.MACHINE_READ, operands="text?", examples={"dotnet new list": "machine-read"})
+command("dotnet new search", Kind.REMOTE_READ, operands="text?", examples={"dotnet new search a": "remote-read"})
+command(
+    "dotnet new install|uninstall|update", Kind.INSTALL, operands="text*", examples={"dotnet new install A": "install"}
+)
+command("dotnet tool|workload", shared="-g|--global --local")
+command("dotnet tool list", Kind.MACHINE_READ, examples={"dotnet tool list -g": "machine-read"})
+command(
+    "dotnet tool install|uninstall|update|restore",
+    Kind.INSTALL,
+    options="--version= --prerelease --tool-path=write",
+    operands="text*",
+    examples={"dotnet tool restore": "install"},
+)
+verbs(
+    "dotnet tool run",
+    None,
+    "",
+    "own*",
+    then=_local_tool,
+    options_first=True,
+    examples={"csharpier check .": "run-checks, read ."},
+)
+groups("dotnet", "nuget")
+verbs("dotnet nuget list", Kind.MACHINE_READ, "--format=", "text", examples={"source": "machine-read"})
+verbs(
+    "dotnet nuget locals",
+    Kind.MACHINE_READ,
+    "-l|--list -c|--clear>install",
+    "text",
+    examples={"all -l": "machine-read"},
+)
+verbs("dotnet nuget why", Kind.RUN_CHECKS, "-f|--framework=", "read? text", examples={"a B": "run-checks, read a"})
+command(
+    "dotnet nuget push",
+    Kind.REMOTE_WRITE,
+    options="-s|--source= -k|--api-key= --skip-duplicate",
+    operands="target*",
+    examples={"dotnet nuget push a": "remote-write, read a"},
+)
+command("dotnet build-server", Kind.PROCESS, operands="text", examples={"dotnet build-server shutdown": "process"})
+command(
+    "csharpier|dotnet-csharpier|fantomas",
+    Kind.RUN_CHECKS,
+    shared="--check --write-stdout --no-cache --fast --skip-validation --skip-write --config-path=read --log-level=",
+    operands="target*",
+    then=formats("--check"),
+    examples={"dotnet csharpier --check .": "machine-read, run-checks, read ."},
+)
+command(
+    "csharpier format",
+    Kind.RUN_CHECKS,
+    operands="edit*",
+    examples={"csharpier format a": "run-checks, read a, write a"},
+)
+command("csharpier check", Kind.RUN_CHECKS, operands="target*", examples={"csharpier check .": "run-checks, read ."})

@@ -1,0 +1,1 @@
+"""Making, copying, packing, finding and showing files."""

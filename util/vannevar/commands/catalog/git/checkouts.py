@@ -1,0 +1,145 @@
+"""The git subcommands that put the files of another commit into the work tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from vannevar.commands.catalog.git.basics import is_pattern, may_name_files, repository, rewrites_tree, split_at_dashes
+from vannevar.commands.catalog.git.secrets import offers_hunks
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.host.git import Repository
+from vannevar.host.git_history import files_added_by, files_added_by_any, files_shown, is_remote_branch
+from vannevar.host.outputs import is_build_output
+from vannevar.model.effects import Kind
+from vannevar.shell.values import is_known
+
+
+def _overwrites_files(call: Call, pathspecs: list[str]) -> None:
+    call.effect = None
+    call.does(
+        Kind.DISCARD,
+        "overwrites changes to files",
+        ["--", "."] if call.match.subcommands == ["checkout"] else ["restore"],
+    )
+    call.does(Kind.GIT_LOCAL)
+    call.use("write", *(path for path in pathspecs if is_known(path) and not path.startswith(":") and "*" not in path))
+
+
+def _checkout(call: Call) -> None:
+    before, paths = split_at_dashes(call)
+    names_branch = call.has("-b", "-B", "--orphan", "--detach", "-t") or call.match.dashes is not None
+    if not names_branch and before:
+        paths = before[1:] or [word for word in before if may_name_files(call, word) and not _is_guessed(call, word)]
+    if paths or call.has("--ours", "--theirs"):
+        _overwrites_files(call, paths)
+        rewrites_tree(call)
+    else:
+        _switch(call)
+
+
+def _is_guessed(call: Call, word: str) -> bool:
+    """Whether a name such as `release/1.x` is no file, but a remote's branch."""
+    found = repository(call)
+    is_free = is_known(word) and not is_pattern(word) and not call.exists(word) and not call.has("--no-guess")
+    return found is not None and is_free and is_remote_branch(found, word)
+
+
+def _switch(call: Call) -> None:
+    if call.operands or not call.has("-b", "--create"):
+        rewrites_tree(call)
+        brings_in(call, call.operands[:1])
+
+
+def brings_in(call: Call, revisions: Sequence[str]) -> None:
+    """Git stops short of overwriting an untracked file, unless it ignores that file."""
+    found = repository(call)
+    if not found or not revisions:
+        return
+    names = ["@{-1}" if revision == "-" else revision for revision in revisions]
+    is_one = len(names) == 1 and is_known(names[0]) and ".." not in names[0] and not names[0].startswith("-")
+    added = files_added_by(found, names[0]) if is_one else None
+    if added is None:
+        commits = [word for name in names for word in _commits_meant(name)]
+        # rev-parse stops at a name that it cannot find.
+        added = files_added_by_any(found, sorted(commits, key=lambda word: not word.startswith("--")))
+    _overwrites_ignored(call, found, added)
+
+
+def _commits_meant(revision: str) -> list[str]:
+    if not is_known(revision):
+        return ["--branches"]
+    # A bare name may stand for a remote's branch.
+    return [revision] if ".." in revision else [f"--remotes=*/{revision}", f"{revision}^{{commit}}"]
+
+
+def _overwrites_ignored(call: Call, found: Repository, paths: Iterable[str]) -> None:
+    present = [path for path in paths if call.host.exists(path) and not is_build_output(path[len(found.root) :])]
+    for path in sorted(found.ignored(present)):
+        call.touch(Kind.REPLACE, path)
+
+
+def _restore(call: Call) -> None:
+    offers_hunks(call)
+    if call.has("-W") or not call.has("-S"):
+        _overwrites_files(call, call.operands)
+        rewrites_tree(call)
+
+
+def _bisect(call: Call) -> None:
+    step, found = call.match.subcommands[-1], repository(call)
+    if step in ("log", "terms"):
+        return
+    rewrites_tree(call)
+    if step == "run":
+        call.run(call.operands)
+    # Any commit may be the next to be checked out.
+    ignored = [name for name in found.all_ignored() if not is_build_output(name)] if found else []
+    if found and ignored:
+        arguments = ["--all", "--full-history", "--", *(f":(literal){name}" for name in ignored)]
+        _overwrites_ignored(call, found, files_shown(found, "log", arguments, found.root) or ())
+
+
+command(
+    "git checkout",
+    Kind.GIT_LOCAL,
+    options="-b= -B=!git-rewrite --orphan= -d|--detach -t|--track=? --no-track --[no-]guess -q|--quiet --[no-]progress "
+    "-2|--ours -3|--theirs --ignore-other-worktrees --no-recurse-submodules --no-overwrite-ignore -f|--force!discard "
+    "-p|--patch!discard -m|--merge!discard --conflict=!discard --pathspec-from-file=!discard",
+    operands="own*",
+    then=_checkout,
+    examples={
+        "git checkout -b topic main": "git-local",
+        "git checkout release/1.2": "git-local",
+        "git checkout src": "git-local, discard, write src",
+        "git checkout main -- a": "git-local, discard, write a",
+    },
+)
+command(
+    "git switch",
+    Kind.GIT_LOCAL,
+    options="-c|--create= -C|--force-create=!git-rewrite --orphan= -d|--detach -t|--track=? --no-track --[no-]guess "
+    "-q|--quiet --[no-]progress --ignore-other-worktrees -f|--force|--discard-changes!discard -m|--merge!discard",
+    operands="own?",
+    then=_switch,
+    examples={"git switch -": "git-local", "git switch -f main": "git-local, discard"},
+)
+command(
+    "git restore",
+    Kind.GIT_LOCAL,
+    options="-S|--staged -W|--worktree -s|--source= -p|--patch -q|--quiet --ours --theirs -m|--merge --[no-]overlay "
+    "--ignore-unmerged",
+    operands="own*",
+    then=_restore,
+    examples={"git restore --staged a": "git-local", "git restore -SW a": "git-local, discard, write a"},
+)
+command("git bisect")
+command(
+    "git bisect start|good|bad|old|new|skip|reset|log|terms|run",
+    Kind.GIT_LOCAL,
+    options="--no-checkout --first-parent",
+    operands="own*",
+    options_first=True,
+    then=_bisect,
+    examples={"git bisect start HEAD v1": "git-local", "git bisect run rm -f a": "git-local, delete a"},
+)

@@ -1,0 +1,280 @@
+"""The git subcommands about branches, tags and the state of the repository."""
+
+from __future__ import annotations
+
+import re
+
+from vannevar.commands.catalog.git.basics import repository, top_folder
+from vannevar.commands.catalog.git.history import REVISION_OPTIONS
+from vannevar.commands.catalog.git.secrets import read_any_secret, read_tracked_secrets
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.host.git_history import commit_printed
+from vannevar.model.effects import Kind
+from vannevar.shell.values import NAME, WORD, Stream
+
+_FILTERS = """--contains --no-contains --merged --no-merged --points-at=text --sort= --format= -i|--ignore-case
+    --color=? --no-color --column=? --no-column --omit-empty"""
+_LISTS = ("-l", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at")
+_PLAIN_REVISION = re.compile(r"(\w[\w/-]*|@\{u\})([~^][0-9]*)*")
+_LEAVE_REFS_ALONE = (Kind.READ, Kind.LIST, Kind.WRITE, Kind.GIT_READ, Kind.MACHINE_READ)
+
+
+def _prints_names(call: Call, by_default: bool = False) -> None:
+    formats = call.values("--format")
+    is_bare = by_default and not formats and not call.has("-n", "--column")
+    if is_bare or formats in (["%(refname:short)"], ["%(refname)"]):
+        call.output = Stream((WORD,))
+
+
+def _status(call: Call) -> None:
+    if call.has("--verbose") or call.match.uncertain:
+        read_tracked_secrets(call, only_changed=True)
+
+
+def _merge_trees(call: Call) -> None:
+    if len(call.operands) > 2:  # its older form prints a patch
+        read_any_secret(call)
+
+
+def _branch(call: Call) -> None:
+    if call.has("-f") and call.has("-d"):
+        call.does(Kind.DISCARD, option=("-f", "--force", "-D"))
+    elif call.has("-f"):
+        call.does(Kind.GIT_REWRITE, "can move a branch off its commits", ("-f", "--force"))
+    if call.has("-d", "-D", "-m", "-M", "--copy", "-u", "--unset-upstream") or (
+        call.operands and not call.has(*_LISTS)
+    ):
+        call.effect = Kind.GIT_LOCAL
+    if call.has("--show-current"):
+        call.output = Stream.line(WORD)
+    else:
+        _prints_names(call)
+
+
+def _tag(call: Call) -> None:
+    if call.operands and not call.has(*_LISTS, "-n", "-v"):
+        call.effect = Kind.GIT_LOCAL
+    _prints_names(call, by_default=not call.operands or call.has(*_LISTS))
+
+
+def _parse_revision(call: Call) -> None:
+    given = [given.option.names[0] for given in call.match.given]
+    is_plain = len(call.operands) == 1 and bool(_PLAIN_REVISION.fullmatch(call.operands[0]))
+    if given == ["--show-toplevel"] and not call.operands and repository(call):
+        call.output = Stream.line(top_folder(call))
+    elif is_plain and set(given) <= {"--short", "--verify", "-q", "--abbrev-ref", "--symbolic-full-name"}:
+        # It prints back a word that is no revision.
+        is_hash = call.operands[0].startswith("HEAD") and not call.has("--abbrev-ref", "--symbolic-full-name")
+        call.output = Stream.line(NAME if is_hash else WORD)
+        if not given:
+            _prints_commit(call)
+
+
+def _prints_commit(call: Call) -> None:
+    """A patch against a known commit covers a few files. Against an unknown one it may show any that git has held."""
+    is_plain = call.is_heard and not call.match.given and all(map(_PLAIN_REVISION.fullmatch, call.operands))
+    found = repository(call) if is_plain and all(e.kind in _LEAVE_REFS_ALONE for e in call.trace.effects) else None
+    if found and (commit := commit_printed(found, *call.match.subcommands, *call.operands)):
+        call.output = Stream.line(commit)
+
+
+def _symbolic_ref(call: Call) -> None:
+    if len(call.operands) > 1:
+        call.effect = Kind.GIT_REWRITE
+
+
+def _init(call: Call) -> None:
+    call.use("write", *call.operands)
+    places = call.places(call.operands[0] if call.operands else ".")
+    if not places or any(call.trace.area(place) != "scratch" for place in places):
+        call.effect = Kind.GIT_REWRITE
+
+
+command(
+    "git status",
+    Kind.GIT_READ,
+    options="-s|--short -b|--branch --porcelain=? --long --show-stash -u|--untracked-files=? --ignored=? -z --column=? "
+    "--no-column --ignore-submodules=? --[no-]ahead-behind --[no-]renames -M|--find-renames=? -v|--verbose",
+    operands="text*",
+    inert=True,
+    then=_status,
+    examples={"git status -sb -uall": "git-read"},
+)
+command(
+    "git branch",
+    Kind.GIT_READ,
+    options=f"{_FILTERS} -l|--list -a|--all -r|--remotes -v|--verbose -q|--quiet --show-current --abbrev=? --no-abbrev "
+    "-d|--delete -m|--move -c|--copy -f|--force -t|--track=? --no-track --create-reflog -u|--set-upstream-to= "
+    "--unset-upstream -D!discard -M!discard -C!discard",
+    operands="own*",
+    then=_branch,
+    examples={
+        "git branch -avv --merged main": "git-read",
+        "git branch -d old": "git-local",
+        "git branch -df old": "git-local, discard",
+    },
+)
+command(
+    "git tag",
+    Kind.GIT_READ,
+    options=f"{_FILTERS} -l|--list -n=? -v|--verify -a|--annotate -s|--sign --no-sign -u|--local-user= -m|--message= "
+    "-F|--file=read --cleanup= -f|--force!git-rewrite -d|--delete!git-rewrite",
+    operands="own*",
+    then=_tag,
+    examples={
+        "git tag -l 'v*'": "git-read",
+        "git tag -am One v1": "git-local",
+        "git tag -d v1": "git-local, git-rewrite",
+    },
+)
+command(
+    "git for-each-ref",
+    Kind.GIT_READ,
+    options=f"{_FILTERS} --count= --exclude= --shell --python",
+    operands="text*",
+    inert=True,
+    then=_prints_names,
+    examples={"git for-each-ref --sort=-committerdate refs/heads": "git-read"},
+)
+command(
+    "git rev-parse",
+    Kind.GIT_READ,
+    options="--verify -q|--quiet --short=? --abbrev-ref=? --symbolic --symbolic-full-name --show-toplevel "
+    "--show-prefix --show-cdup --git-dir --git-common-dir --absolute-git-dir --git-path= --is-inside-work-tree "
+    "--is-inside-git-dir --is-bare-repository --is-shallow-repository --show-superproject-working-tree "
+    "--show-object-format=? --path-format= --all --branches=? --tags=? --remotes=? --not --revs-only --show-ref-format "
+    "--local-env-vars",
+    operands="own*",
+    then=_parse_revision,
+    examples={"cat $(git rev-parse --show-toplevel)/a": "git-read, read a"},
+)
+command(
+    "git merge-base",
+    Kind.GIT_READ,
+    options="-a|--all --octopus --independent --is-ancestor --fork-point",
+    operands="text*",
+    inert=True,
+    prints=Stream.line(NAME),
+    then=_prints_commit,
+    examples={"git log $(git merge-base main HEAD)..HEAD": "git-read"},
+)
+command(
+    "git describe",
+    Kind.GIT_READ,
+    options="--tags --all --always --long --abbrev=? --dirty=? --broken=? --contains --exact-match --match= --exclude= "
+    "--first-parent --candidates=",
+    operands="text*",
+    prints=Stream.line(WORD),
+    examples={"git log $(git describe --tags --abbrev=0)..HEAD": "git-read"},
+)
+command(
+    "git symbolic-ref",
+    Kind.GIT_READ,
+    options="--short -q|--quiet -d|--delete!git-rewrite",
+    operands="own*",
+    prints=Stream.line(WORD),
+    then=_symbolic_ref,
+    examples={"git symbolic-ref --short HEAD": "git-read", "git symbolic-ref HEAD refs/heads/x": "git-rewrite"},
+)
+command(
+    "git ls-tree",
+    Kind.GIT_READ,
+    options="-drtz -l|--long --name-only --name-status --object-only --full-name --full-tree --abbrev=? --format=",
+    operands="text*",
+    inert=True,
+    examples={"git ls-tree -r --name-only HEAD": "git-read"},
+)
+command(
+    "git check-ignore|check-attr|check-mailmap",
+    Kind.GIT_READ,
+    options="-q|--quiet -v|--verbose -n|--non-matching --no-index --stdin -z -a|--all --cached",
+    operands="text*",
+    inert=True,
+    examples={"git check-ignore -v .env": "git-read"},
+)
+command(
+    "git show-ref|show-branch|name-rev|cherry|count-objects|check-ref-format|verify-commit|verify-tag|patch-id|fsck",
+    Kind.GIT_READ,
+    options="-v|--verbose -q|--quiet -H|--human-readable -a|--all -r|--remotes -d|--dereference -s|--hash=? --head "
+    "--heads --branches --tags --verify --exists --abbrev=? --name-only --always --branch --list --current --stable "
+    "--raw --full --[no-]dangling --unreachable --no-reflogs --connectivity-only --strict --[no-]progress --more=? "
+    "--no-undefined --refs= --sha1-name --topics",
+    operands="text*",
+    examples={"git show-ref --tags": "git-read"},
+)
+command(
+    "git hash-object",
+    Kind.GIT_READ,
+    options="-t= --stdin --no-filters -w>git-local",
+    operands="read*",
+    prints=Stream((NAME,)),
+    examples={"git hash-object a": "git-read, read a"},
+)
+command(
+    "git merge-tree",
+    Kind.GIT_READ,
+    options="--write-tree --name-only --[no-]messages -z --merge-base= --allow-unrelated-histories --quiet",
+    operands="text*",
+    then=_merge_trees,
+    examples={"git merge-tree --write-tree main topic": "git-read"},
+)
+command(
+    "git reflog",
+    Kind.GIT_READ,
+    shared=f"{REVISION_OPTIONS} --stat=? --name-only --name-status --color=? --no-color",
+    operands="text*",
+    examples={"git reflog -5 main": "git-read"},
+)
+command("git reflog show|list|exists", Kind.GIT_READ, operands="text*", examples={"git reflog show main": "git-read"})
+command(
+    "git reflog expire|delete|drop|write",
+    Kind.DISCARD,
+    options="--expire= --expire-unreachable=",
+    operands="text*",
+    examples={"git reflog expire --expire=now --all": "discard"},
+)
+command(
+    "git init",
+    Kind.GIT_LOCAL,
+    options="-q|--quiet -b|--initial-branch= --bare --object-format= --template=program --separate-git-dir=!unknown",
+    operands="own?",
+    then=_init,
+    examples={"git init -q /tmp/a": "git-local, write /tmp/a", "git init": "git-rewrite"},
+)
+command(
+    "git update-ref|update-index|replace|filter-branch|filter-repo|read-tree|checkout-index",
+    Kind.GIT_REWRITE,
+    options="--assume-unchanged --no-assume-unchanged --skip-worktree --no-skip-worktree --chmod= --refresh -q "
+    "-d!discard -u!discard -f|--force!discard",
+    operands="text*",
+    examples={"git update-ref refs/heads/a HEAD": "git-rewrite"},
+)
+command(
+    "git sparse-checkout",
+    Kind.GIT_REWRITE,
+    options="--[no-]cone",
+    operands="text*",
+    examples={"git sparse-checkout set src": "git-rewrite"},
+)
+command("git sparse-checkout list", Kind.GIT_READ, examples={"git sparse-checkout list": "git-read"})
+command(
+    "git gc|prune|repack",
+    Kind.DISCARD,
+    options="--aggressive --auto --prune=? -q|--quiet -adv -n|--dry-run",
+    examples={"git gc --prune=now": "discard"},
+)
+command("git credential", Kind.SECRET_READ, operands="text*", examples={"git credential fill": "secret-read"})
+command("git write-tree", Kind.GIT_LOCAL, examples={"git write-tree": "git-local"})
+command("git stripspace", Kind.GIT_READ, options="-s|--strip-comments", examples={"git stripspace": "git-read"})
+command("git rerere")
+command("git rerere status|remaining", Kind.GIT_READ, examples={"git rerere status": "git-read"})
+command("git notes", Kind.GIT_READ, shared="--ref=", examples={"git notes": "git-read"})
+command("git notes list|show", Kind.GIT_READ, operands="text?", examples={"git notes show HEAD": "git-read"})
+command(
+    "git notes add|append",
+    Kind.GIT_LOCAL,
+    options="-m|--message= -F|--file=read -f|--force!git-rewrite",
+    operands="text?",
+    examples={"git notes add -m Checked": "git-local"},
+)

@@ -1,0 +1,81 @@
+"""The git subcommands that add, move and remove linked work trees."""
+
+from __future__ import annotations
+
+import filecmp
+import os
+
+from vannevar.commands.catalog.git.basics import repository, top_folder
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.host import is_within
+from vannevar.host.git import Repository
+from vannevar.host.trees import DEPENDENCY_FOLDERS, walk
+from vannevar.model.effects import Kind, Selection
+
+_OWN_FILES = Selection(only="files", excluded_folders=(*DEPENDENCY_FOLDERS, ".git", "target", "__pycache__"))
+
+
+def _add_worktree(call: Call) -> None:
+    call.use("write", *call.operands[:1])
+    call.trace.rewritten_trees.update(place for path in call.operands[:1] for place in call.places(path))
+
+
+def _named_worktrees(call: Call) -> list[str]:
+    """A work tree may be named by the end of its path, wherever it lies."""
+    found = repository(call)
+    name = "".join(call.operands[:1])
+    roots = [root for root in found.work_trees() if root.endswith(f"/{name}")] if found else []
+    call.use("write", *roots)
+    return [*roots, *call.places(name)] if name else []
+
+
+def _remove_worktree(call: Call) -> None:
+    """Git refuses to remove changed or untracked files, but not ignored ones."""
+    for root in _named_worktrees(call):
+        call.use("delete", *(place for place in list(call.trace.moves) if is_within(place, root)))
+        if call.trace.area(root) != "other" and os.path.isfile(f"{root}/.git"):
+            files = [entry.path for entry in walk(call.host, root, _OWN_FILES, "all")]
+            for path in sorted(Repository(call.host, root).ignored(files)):
+                original = top_folder(call) + path[len(root) :]
+                if original == path or not (os.path.isfile(original) and filecmp.cmp(original, path)):
+                    call.use("delete", path)
+
+
+command("git worktree")
+command(
+    "git worktree list",
+    Kind.GIT_READ,
+    options="--porcelain -z -v|--verbose",
+    examples={"git worktree list": "git-read"},
+)
+command(
+    "git worktree add",
+    Kind.GIT_LOCAL,
+    options="-b= -B=!git-rewrite -d|--detach -f|--force --[no-]checkout --[no-]track --[no-]guess-remote --lock "
+    "--reason= --orphan -q|--quiet",
+    operands="own*",
+    then=_add_worktree,
+    examples={"git worktree add -b x ../x main": "git-local, write ~/x"},
+)
+command(
+    "git worktree remove",
+    Kind.GIT_LOCAL,
+    options="-f|--force!discard",
+    operands="write",
+    then=_remove_worktree,
+    examples={"git worktree remove /tmp/x": "git-local, write /tmp/x"},
+)
+command(
+    "git worktree move",
+    Kind.GIT_LOCAL,
+    operands="write write",
+    examples={"git worktree move a b": "git-local, write a, write b"},
+)
+command(
+    "git worktree prune|lock|unlock|repair",
+    Kind.GIT_LOCAL,
+    options="-n|--dry-run -v|--verbose --expire= --reason=",
+    operands="list*",
+    examples={"git worktree prune": "git-local"},
+)

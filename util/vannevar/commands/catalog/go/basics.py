@@ -1,0 +1,303 @@
+"""The go command."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+
+from vannevar.commands.catalog.shared.checks import rewrite
+from vannevar.commands.catalog.shared.toolchains import allow_only
+from vannevar.commands.engine.call import TREE, Call
+from vannevar.commands.engine.notation import command
+from vannevar.host.locations import go_folders
+from vannevar.model.effects import Kind
+from vannevar.shell.values import NAME, NUMBER, WORD, Stream, is_known
+
+_BUILD = (
+    "-a -n -v -x -work -race -msan -asan -cover -trimpath -modcacherw -linkshared -json=? -buildvcs=? -p= -tags= -mod= "
+    "-covermode= -coverpkg= -buildmode= -installsuffix= -compiler= -pgo=read -overlay=code -modfile=edit -pkgdir=write "
+    "-ldflags=own -gcflags=own -asmflags=own -gccgoflags=program -toolexec=program"
+)
+_TEST = (
+    "-c -o=write -exec=program -args=rest -run|-test.run= -skip|-test.skip= -bench= -benchtime= -benchmem -list= "
+    "-count|-test.count= -cpu= -parallel= -timeout|-test.timeout= -shuffle= -short|-test.short -failfast -fullpath "
+    "-test.v -vet= -fuzz= -fuzztime= -fuzzminimizetime= -artifacts -outputdir=write -coverprofile=write -trace=write "
+    "-cpuprofile=write -memprofile=write -blockprofile=write -mutexprofile=write -memprofilerate= -blockprofilerate= "
+    "-mutexprofilefraction= -update -ginkgo.v -ginkgo.vv -ginkgo.no-color -ginkgo.focus= -ginkgo.skip= "
+    "-ginkgo.label-filter= -testify.m= -check.f= -check.v -rapid.checks= -quickchecks= -test.bench= "
+    "-test.benchtime= -test.benchmem -test.failfast -test.parallel= -update-golden -golden -integration"
+)
+_ANALYZERS = """appends asmdecl assign atomic bools buildtag cgocall composites copylocks defers directive errorsas
+    httpresponse ifaceassert loopclosure lostcancel nilfunc printf shift slog stdmethods stringintconv structtag tests
+    timeformat unmarshal unreachable unsafeptr unusedresult framepointer hostport sigchanyzer stdversion
+    testinggoroutine waitgroup""".split()
+_PACKAGES = r"([\w./-]+=)?"
+_TEXT = rf"[\w./:=@+,{NAME}{NUMBER}{WORD}-]+"
+_LINKER_FLAGS = (
+    rf"""{_PACKAGES}( *(-[swv]|-X[ =]({_TEXT}|'[^'\ud800-\ud805]*'|"[^"\ud800-\ud805]*")|-buildid=\w*"""
+    r"""|-(linkmode|checklinkname|H)[ =]\w+|-extldflags[ =]['"]?-static['"]?)(?= |$))* *"""
+)
+_COMPILER_FLAGS = rf"{_PACKAGES}( *(-[NlmSeBC](=\d)?|-d=[\w/=,]+|-lang=[\w.]+)(?= |$))* *"
+
+
+def _paths(packages: Iterable[str]) -> list[str]:
+    """A package is given as a path, or as an import path, which go looks up within the module and its dependencies."""
+    return [
+        package.removesuffix("/...") or "/"
+        for package in packages
+        if package != WORD and (not is_known(package) or re.search(r"^[./~]|/\.\.(/|$)|\.go$", package))
+    ]
+
+
+def use_packages(call: Call, packages: Sequence[str]) -> None:
+    remote = [package for package in packages if "@" in package and not package.startswith((".", "/"))]
+    if remote:
+        call.does(Kind.REMOTE_READ)
+    call.use("target", *_paths(package for package in packages if package not in remote))
+
+
+def rewrite_packages(call: Call) -> None:
+    """An import path may lead to any folder of the module."""
+    paths = _paths(call.operands)
+    rewrite(call, paths + ["."] * (len(paths) < len(call.operands)))
+
+
+def _check_flags(call: Call) -> None:
+    allow_only(call, "-ldflags", _LINKER_FLAGS)
+    allow_only(call, "-gcflags", _COMPILER_FLAGS)
+    allow_only(call, "-asmflags", _COMPILER_FLAGS)
+
+
+def _build(call: Call) -> None:
+    _check_flags(call)
+    use_packages(call, call.operands)
+    call.guess_paths(call.values("-args"))
+    if call.has("-fix"):
+        rewrite_packages(call)
+
+
+def _rewrite(call: Call) -> None:
+    _build(call)
+    if not call.has("-n", "-diff"):
+        rewrite_packages(call)
+
+
+def _run(call: Call) -> None:
+    _check_flags(call)
+    if call.operands and "@" in call.operands[0]:
+        call.does(Kind.INSTALL)
+    else:
+        use_packages(call, call.operands[:1])
+    call.guess_paths(call.operands[1:])
+
+
+def _install(call: Call) -> None:
+    _check_flags(call)
+    use_packages(call, [package for package in call.operands if "@" not in package])
+
+
+def _settings(call: Call) -> dict[str, str]:
+    """The folders that `go env` names; none where the command has moved one of them."""
+    folders = go_folders(call.host)
+    is_moved = any(value != folders.get(name) for name in (*folders, "GOENV") for value in call.variable(name))
+    return {} if is_moved else folders
+
+
+def _env(call: Call) -> None:
+    if call.has("-w", "-u"):
+        call.use("write", f"{call.host.home}/.config/go/env")
+    elif len(call.operands) == 1 and not call.has("-json", "-changed"):
+        name = call.operands[0]
+        if re.fullmatch("GO(HOST)?(OS|ARCH)", name) and not call.variable(name):
+            call.output = Stream.line(NAME)
+        elif folder := _settings(call).get(name):
+            call.output = Stream.line(folder)
+
+
+def _module_folder(call: Call, module: str) -> str | None:
+    """Where a required module was downloaded to. A replacement, a workspace or vendoring may put it anywhere."""
+    manifest, cache = call.nearest("go.mod"), _settings(call).get("GOMODCACHE")
+    if not manifest or not cache or call.nearest("go.work") or call.exists(f"{os.path.dirname(manifest)}/vendor"):
+        return None
+    lines = [line.split("//")[0].split() for line in (call.file_text(manifest) or "").splitlines()]
+    mentions = [words[words.index(module) + 1 :] for words in lines if module in words]
+    if len(mentions) != 1 or len(mentions[0]) != 1:
+        return None
+    folder = f"{cache}/" + "".join(f"!{c.lower()}" if c.isupper() else c for c in f"{module}@{mentions[0][0]}")
+    return folder if call.is_folder(folder) else None  # else go prints an empty line
+
+
+def _list(call: Call) -> None:
+    _build(call)
+    call.use("list", ".")
+    given = call.context.origin.options
+    if given <= {"-tags", "-deps", "-mod", "-m"} and not (call.has("-m") and call.operands):
+        call.output = Stream((WORD,))
+    elif given == {"-m", "-f"} and len(call.operands) == 1:
+        is_folder = re.fullmatch(r"\{\{ *\.Dir *\}\}", call.value("-f") or "")
+        if is_folder and (folder := _module_folder(call, call.operands[0])):
+            call.output = Stream.line(folder)
+
+
+def _document(call: Call) -> None:
+    call.use("list", ".")
+    use_packages(call, call.operands[:1])
+
+
+def _clean(call: Call) -> None:
+    call.use("write", *_paths(call.operands))
+    for option, name in (("-cache", "GOCACHE"), ("-fuzzcache", "GOCACHE"), ("-modcache", "GOMODCACHE")):
+        if call.has(option) and (folder := _settings(call).get(name)):
+            call.touch(Kind.DELETE, folder, TREE)
+        elif call.has(option):
+            call.unknown(f"empties {name}")
+
+
+def _edit(call: Call) -> None:
+    file = call.operands or [f"go.{call.match.subcommands[0]}"]
+    call.use("read" if call.has("-json", "-print") else "edit", *file)
+
+
+command("go", shared="-C=folder -h", syntax="long")
+command(
+    "go build",
+    Kind.RUN_CHECKS,
+    options=f"{_BUILD} -o=write",
+    operands="own*",
+    then=_build,
+    examples={
+        "go build -o build/app ./src/...": "run-checks, write build/app, read src",
+        "go build -ldflags '-s -w -X main.version=1.2' -gcflags 'all=-N -l'": "run-checks",
+        "go build -ldflags '-linkmode external -extld ./x'": "run-checks, unknown",
+    },
+)
+command(
+    "go test",
+    Kind.RUN_CHECKS,
+    options=f"{_BUILD} {_TEST}",
+    operands="own*",
+    then=_build,
+    examples={
+        "go test -race ./... -run 'A/b' -count=1 -coverprofile c.out": "run-checks, read ., write c.out",
+        "go test -exec ./x net/http": "run-checks, unknown",
+    },
+)
+command(
+    "go vet",
+    Kind.RUN_CHECKS,
+    options=f"{_BUILD} -c= -all -fix -diff -vettool=program -printf.funcs= -{' -'.join(_ANALYZERS)}",
+    operands="own*",
+    then=_build,
+    examples={"go -C src vet -composites=false ./...": "list src, read src, run-checks in src"},
+)
+command(
+    "go fmt|fix",
+    Kind.RUN_CHECKS,
+    options=f"{_BUILD} -diff -fixtool=program",
+    operands="own*",
+    then=_rewrite,
+    examples={"go fmt ./src/...": "run-checks, read src, write src"},
+)
+command(
+    "go run",
+    Kind.RUN_PROJECT,
+    options=f"{_BUILD} -exec=program",
+    operands="own*",
+    options_first=True,
+    then=_run,
+    examples={"go run . --port 1": "run-project, read .", "go run example.com/x@latest": "run-project, install"},
+)
+command(
+    "go generate",
+    Kind.RUN_PROJECT,
+    options=f"{_BUILD} -run= -skip=",
+    operands="own*",
+    then=_build,
+    examples={"go generate ./...": "run-project, read ."},
+)
+command(
+    "go get|install",
+    Kind.INSTALL,
+    options=f"{_BUILD} -u=? -t -d -tool",
+    operands="own*",
+    then=_install,
+    examples={"go get -u example.com/x@v1": "install"},
+)
+command(
+    "go list",
+    options=f"{_BUILD} -f= -m -e -deps -test -find -export -compiled -u!remote-read -versions!remote-read "
+    "-retracted!remote-read",
+    operands="own*",
+    then=_list,
+    examples={"go test $(go list ./...)": "run-checks, list ., read .", "go list -m -u all": "list ., remote-read"},
+)
+command(
+    "go doc",
+    options="-all -c -cmd -short -src -u -http!process",
+    operands="own*",
+    then=_document,
+    examples={"go doc -all crypto/rsa.Key": "list ."},
+)
+command(
+    "go env",
+    Kind.MACHINE_READ,
+    options="-json -changed -w -u",
+    operands="text*",
+    then=_env,
+    examples={
+        "cat $(go env GOMODCACHE)/a": "machine-read, read ~/go/pkg/mod/a",
+        "go env -w GOFLAGS=-x": "machine-read, write ~/.config/go/env",
+    },
+)
+command(
+    "go version", Kind.MACHINE_READ, options="-m -v -json", operands="read*", examples={"go version": "machine-read"}
+)
+command("go help", Kind.MACHINE_READ, operands="text*", examples={"go help testflag": "machine-read"})
+command(
+    "go clean",
+    Kind.RUN_CHECKS,
+    options="-n -x -r -testcache -cache -modcache -fuzzcache -i!install",
+    operands="own*",
+    then=_clean,
+    examples={"go clean -testcache": "run-checks", "go clean -modcache": "run-checks, delete ~/go/pkg/mod"},
+)
+command("go mod", shared="-modfile=edit")
+command(
+    "go mod tidy|download|vendor",
+    Kind.INSTALL,
+    options="-e -v -x -json -go= -compat= -o=delete -diff>run-checks",
+    operands="text*",
+    examples={"go mod tidy": "install", "go mod tidy -diff": "run-checks"},
+)
+command(
+    "go mod verify|graph|why",
+    Kind.RUN_CHECKS,
+    options="-m -vendor -x -go=",
+    operands="text*",
+    examples={"go mod why -m example.com/x": "run-checks"},
+)
+command("go work")
+for _file in ("mod", "work"):
+    command(
+        f"go {_file} edit",
+        options="-fmt -json -print -module= -go= -toolchain= -godebug= -require= -droprequire= -replace= -dropreplace= "
+        "-exclude= -dropexclude= -retract= -dropretract= -tool= -droptool= -use= -dropuse=",
+        operands="own?",
+        then=_edit,
+        examples={f"go {_file} edit -json": f"read go.{_file}"},
+    )
+command(
+    "go mod init",
+    operands="text?",
+    then=lambda call: call.use("write", "go.mod"),
+    examples={"go mod init example.com/x": "write go.mod"},
+)
+command(
+    "go work init|use",
+    options="-r",
+    operands="list*",
+    then=lambda call: call.use("write", "go.work"),
+    examples={"go work use src": "list src, write go.work"},
+)
+command("go work sync|vendor", Kind.INSTALL, options="-e -v", examples={"go work sync": "install"})

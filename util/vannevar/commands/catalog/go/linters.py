@@ -1,0 +1,178 @@
+"""Formatters, linters and test runners for Go."""
+
+from __future__ import annotations
+
+from vannevar.commands.catalog.go.basics import rewrite_packages, use_packages
+from vannevar.commands.catalog.shared.checks import fixes, group, rewrite
+from vannevar.commands.catalog.shared.toolchains import around_dashes
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.model.effects import Kind
+from vannevar.shell.values import is_known
+
+
+def _analyse(call: Call) -> None:
+    if call.name == "govulncheck":  # it asks an online database
+        call.does(Kind.REMOTE_READ)
+    use_packages(call, call.operands)
+    if call.has("-fix"):
+        rewrite_packages(call)
+
+
+def _lint(call: Call) -> None:
+    if call.has("--fix") or (call.match.subcommands == ["fmt"] and not call.has("-d", "--diff-colored")):
+        rewrite(call, [path.removesuffix("/...") for path in call.operands])
+    for outputs in call.values("--out-format"):
+        call.use("write", *(each.partition(":")[2] if is_known(each) else each for each in outputs.split(",")))
+
+
+def _summarise_tests(call: Call) -> None:
+    packages, arguments = around_dashes(call)
+    packages += " ".join(call.values("--packages")).split()
+    call.run(arguments if call.has("--raw-command") else ["go", "test", *packages, *arguments], routine=True)
+
+
+command(
+    "gofmt|gofumpt|goimports",
+    Kind.RUN_CHECKS,
+    options="-l -w -d -e -s -v -r= -extra -lang= -modpath= -local= -format-only -srcdir=list -version",
+    operands="target*",
+    syntax="long",
+    then=fixes("-w"),
+    examples={"gofmt -l .": "run-checks, read .", "gofmt -s -w a.go": "run-checks, read a.go, write a.go"},
+)
+command(
+    "golines",
+    Kind.RUN_CHECKS,
+    options="-w|--write-output -l|--list-files -m|--max-len= -t|--tab-len= --dry-run --shorten-comments "
+    "--base-formatter=program",
+    operands="target*",
+    then=fixes("-w"),
+    examples={"golines -m 120 -w a.go": "run-checks, read a.go, write a.go"},
+)
+command("golangci-lint", shared="-v|--verbose --color= -h -c|--config=code --no-config")
+command(
+    "golangci-lint run",
+    Kind.RUN_CHECKS,
+    options="-E|--enable= -D|--disable= --enable-only= --default= --enable-all --disable-all --fast --fast-only --fix "
+    "-p|--presets= -j|--concurrency= --timeout|--deadline= --build-tags= --tests --go= --modules-download-mode= "
+    "--issues-exit-code= --allow-parallel-runners --allow-serial-runners -n|--new --new-from-rev= "
+    "--new-from-merge-base= --new-from-patch=read --whole-files --max-issues-per-linter= --max-same-issues= "
+    "--uniq-by-line --show-stats --sort-results --print-issued-lines --print-linter-name --path-prefix= --path-mode= "
+    "-e|--exclude= --exclude-dirs|--skip-dirs= --exclude-files|--skip-files= --exclude-use-default --out-format=own "
+    "--output.text.path=write --output.json.path=write --output.tab.path=write --output.html.path=write "
+    "--output.checkstyle.path=write --output.junit-xml.path=write --output.sarif.path=write "
+    "--output.code-climate.path=write --output.text.colors --output.text.print-issued-lines "
+    "--output.text.print-linter-name --print-resources-usage --output.tab.colors --output.tab.print-linter-name",
+    operands="target*",
+    then=_lint,
+    examples={
+        "golangci-lint run --timeout=5m --fix src/...": "run-checks, read src, write src",
+        "golangci-lint run --out-format json:a,tab": "run-checks, write a",
+    },
+)
+command(
+    "golangci-lint fmt",
+    Kind.RUN_CHECKS,
+    options="-E|--enable= -d|--diff --diff-colored --stdin",
+    operands="target*",
+    then=_lint,
+    examples={"golangci-lint fmt src": "run-checks, read src, write src"},
+)
+command(
+    "golangci-lint version|help|linters|formatters",
+    Kind.MACHINE_READ,
+    options="--json --short --debug -E|--enable= -D|--disable=",
+    operands="text?",
+    examples={"golangci-lint version": "machine-read"},
+)
+command("golangci-lint config|cache")
+command(
+    "golangci-lint config verify|path|status|clean",
+    Kind.RUN_CHECKS,
+    examples={"golangci-lint config verify": "run-checks", "golangci-lint cache clean": "run-checks"},
+)
+command(
+    "staticcheck|govulncheck|errcheck|deadcode|ineffassign|unparam|nilaway|modernize|fieldalignment|gocyclo|gocognit",
+    Kind.RUN_CHECKS,
+    options="-checks= -fail= -f= -go= -tags= -tests -test -explain= -list-checks -show-ignored -version -json "
+    "-C=folder -format= -show= -mode= -scan= -blank -asserts -ignoretests -ignoregenerated -ignore= -verbose -filter= "
+    "-generated -whylive= -fix -diff -over= -top= -avg",
+    operands="own*",
+    syntax="long",
+    then=_analyse,
+    examples={"staticcheck -checks all ./...": "run-checks, read ."},
+)
+command(
+    "revive|golint|gosec",
+    Kind.RUN_CHECKS,
+    options="-config|-conf=read -formatter|-fmt= -exclude= -include= -exclude-dir= -exclude-generated -set_exit_status "
+    "-min_confidence= -severity= -confidence= -quiet -tests -tags= -no-fail -out=write -version",
+    operands="target*",
+    syntax="long",
+    examples={"gosec -fmt json -out a ./...": "run-checks, read ., write a"},
+)
+command(
+    "gotestsum",
+    options="-f|--format= --format-hide-empty-pkg --format-icons= --hide-summary= --no-color --debug --packages=own "
+    "--jsonfile=write --junitfile=write --junitfile-project-name= --junitfile-testcase-classname= --max-fails= "
+    "--junitfile-testsuite-name= --rerun-fails=? --rerun-fails-max-failures= --rerun-fails-report=write "
+    "--raw-command --post-run-command=program --watch!process",
+    operands="own*",
+    then=_summarise_tests,
+    examples={"gotestsum -f dots -- -race ./...": "run-checks, read .", "gotestsum --raw-command -- rm a": "delete a"},
+)
+command("gci")
+command(
+    "gci write|diff|list|print",
+    Kind.RUN_CHECKS,
+    options="-s|--section= --skip-generated --skip-vendor --custom-order --no-lex-order",
+    operands="target*",
+    then=lambda call: rewrite(call, call.operands) if call.match.subcommands == ["write"] else None,
+    examples={"gci write -s standard src": "run-checks, read src, write src"},
+)
+command(
+    "ginkgo",
+    Kind.RUN_CHECKS,
+    shared="-r -v -vv -p -race -cover -trace -succinct -no-color -dry-run -fail-fast -keep-going -randomize-all "
+    "-randomize-suites -fail-on-pending -focus= -skip= -focus-file= -skip-file= -skip-package= -label-filter= -procs= "
+    "-seed= -timeout= -repeat= -flake-attempts= -tags= -covermode= -coverpkg= -coverprofile=write -junit-report=write "
+    "-json-report=write",
+    operands="target*",
+    syntax="long",
+    examples={"ginkgo -r --race --focus a ./src/...": "run-checks, read src"},
+)
+command("ginkgo run", Kind.RUN_CHECKS, operands="target*", examples={"ginkgo run -v": "run-checks"})
+group("ginkgo bootstrap|generate|unfocus|blur|watch", Kind.RUN_PROJECT)
+command(
+    "benchstat",
+    options="-col= -row= -table= -filter= -ignore= -format= -alpha= -confidence=",
+    operands="own*",
+    syntax="long",
+    then=lambda call: call.read(*call.operands, *(word.partition("=")[2] for word in call.operands)),
+    examples={"benchstat a new=b": "read a, read new=b, read b"},
+)
+command("gopls", syntax="long")
+command("gopls version|help", Kind.MACHINE_READ, examples={"gopls version": "machine-read"})
+command(
+    "gopls check|definition|references|implementation|symbols|signature|call_hierarchy|highlight|format|imports",
+    Kind.RUN_CHECKS,
+    options="-d|-diff|-declaration -l|-list -w|-write -json -markdown -severity=",
+    operands="target*",
+    then=fixes("-w"),
+    examples={"gopls references a.go:3:4": "run-checks, read a.go"},
+)
+command("goreleaser", options="-v", shared="-f|--config=code --verbose -q|--quiet")
+command("goreleaser check|healthcheck", Kind.RUN_CHECKS, operands="read*", examples={"goreleaser check": "run-checks"})
+command(
+    "goreleaser build",
+    Kind.RUN_CHECKS,
+    options="--snapshot --clean --single-target --id= --skip= -o|--output=write -p|--parallelism= --timeout=",
+    examples={"goreleaser build --snapshot --clean": "run-checks"},
+)
+command(
+    "goreleaser release",
+    Kind.REMOTE_WRITE,
+    options="--snapshot>run-project --clean --skip= --draft --release-notes=read -p|--parallelism= --timeout=",
+    examples={"goreleaser release --clean": "remote-write"},
+)

@@ -1,0 +1,247 @@
+"""How npm, pnpm and Yarn run scripts and programs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from vannevar.commands import catalog
+from vannevar.commands.catalog.shared.packages import (
+    Package,
+    members,
+    nearest_package,
+    run_program,
+    run_script,
+    run_script_or_program,
+    workspace_root,
+)
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.tasks import inside, run_body
+from vannevar.model.effects import Kind
+
+_NPM_CONFIG = (
+    "-s|--silent -q|--quiet -d --verbose --loglevel= --json --[no-]color --[no-]progress --[no-]audit --[no-]fund "
+    "--no-update-notifier -w|--workspace=own -ws|--ws|--workspaces --include-workspace-root --if-present "
+    "--ignore-scripts --foreground-scripts --offline --prefer-offline -C|--prefix=folder --cache=write -y|--yes "
+    "--script-shell=program --node-options=program --userconfig=program"
+)
+# Options that are meant for the script, and that npm keeps to itself for want of a `--`.
+_MISPLACED = (
+    "--[no-]coverage --run --[no-]watch --watchAll=? --fix --ci --noEmit --passWithNoTests --runInBand "
+    "--max-warnings=? --testPathPattern=? --testNamePattern=? --reporter=?"
+)
+_NPX = "-p|--package=!install -c|--call=own --no|--no-install"
+
+
+def selected_packages(call: Call, script: str = "") -> list[Package] | None:
+    """The packages that the options select; None if there are no such options."""
+    selectors = call.values("--workspace", "--filter", "--filter-prod")
+    is_many = bool(selectors) or call.has("--workspaces", "--recursive")
+    has_root = call.has("--include-workspace-root", "--workspace-root")
+    if not is_many and not has_root:
+        return None
+    return [*(members(call, selectors, script) if is_many else ()), *(workspace_root(call, script) if has_root else ())]
+
+
+def _npm_script(call: Call, words: Sequence[str]) -> None:
+    if not words:
+        call.touch(Kind.READ, "package.json")
+        return
+    packages = selected_packages(call, words[0])
+    run_script(call, nearest_package(call, words[0]) if packages is None else packages, words[0], words[1:])
+
+
+def _npm_lifecycle(call: Call) -> None:
+    name = call.match.subcommands[-1]
+    _npm_script(call, [{"t": "test", "tst": "test"}.get(name, name), *call.operands])
+
+
+def _execute(call: Call, words: Sequence[str], packages: list[Package] | None, downloads: bool = False) -> None:
+    if call.has("--call", "--shell-mode"):
+        for folder in [package.folder for package in packages or ()] or [""]:
+            with inside(call, folder):
+                call.run_shell(" ".join((*call.values("--call"), *words)))
+    elif words:
+        run_program(call, packages, words, downloads)
+    elif not call.effect:
+        call.unknown("starts a shell")
+
+
+def _npx(call: Call) -> None:
+    _execute(call, call.operands, selected_packages(call), downloads=not call.has("--no", "--package"))
+
+
+def _download_and_run(call: Call) -> None:
+    _execute(call, call.operands, None, downloads=True)
+
+
+def _script_or_program(call: Call) -> None:
+    if call.operands and call.operands[0][:1] == call.operands[0][-1:] == "/":
+        call.unknown("runs every script that matches a pattern")
+    elif call.operands:
+        words = ["test" if call.name == "pnpm" and call.operands[0] in ("t", "tst") else call.operands[0]]
+        roots = workspace_root(call, words[0]) if call.has("--top-level") else ()
+        packages = [root for root in roots if words[0] in root.scripts] or selected_packages(call, words[0])
+        run_script_or_program(call, packages, words + call.operands[1:])
+    elif call.name != "pnpm" and not call.match.subcommands:
+        call.effect = Kind.MACHINE_READ if call.has("-v") else Kind.INSTALL
+    else:
+        call.effect = Kind.MACHINE_READ
+
+
+def _yarn_in(call: Call, packages: Sequence[Package], words: Sequence[str]) -> None:
+    """Members without the script are passed over, unless none has it."""
+    script = next((word for word in words if word != "run"), "")
+    having = [package for package in packages if script in package.scripts]
+    if having and script not in catalog.load()["yarn"].subcommands:
+        run_script_or_program(call, having, words[words.index(script) :])
+    elif packages:
+        for package in packages:
+            with inside(call, package.folder):
+                call.run(["yarn", *words], routine=True)
+    else:
+        run_script(call, (), script, words[1:])
+
+
+def _yarn_workspace(call: Call) -> None:
+    _yarn_in(call, members(call, call.operands[:1]), call.operands[1:])
+
+
+def _yarn_workspaces(call: Call) -> None:
+    _yarn_in(call, members(call, with_root=True), ["run"] * (call.match.subcommands[-1] == "run") + call.operands)
+
+
+command("npm", options="-v", shared=f"{_NPM_CONFIG} -g|--global")
+command(
+    "npm run|run-script|rum|urn",
+    options=_MISPLACED,
+    operands="own*",
+    then=lambda call: _npm_script(call, call.operands),
+    examples={
+        "npm run lint -- --fix": "run-checks, read src, write src",
+        "npm run dev": "run-project",
+        "npm run": "read package.json",
+    },
+)
+command(
+    "npm test|t|tst|start|stop|restart",
+    options=_MISPLACED,
+    operands="own*",
+    then=_npm_lifecycle,
+    examples={"npm t -- a": "run-checks, read a", "npm test --script-shell=a": "run-checks, unknown"},
+)
+command("npm exec|x", options=_NPX, operands="own*", then=_npx, examples={"npm exec -- jest --ci": "run-checks"})
+command(
+    "npx",
+    options=f"{_NPM_CONFIG} {_NPX} -v>machine-read",
+    operands="own*",
+    options_first=True,
+    then=_npx,
+    examples={
+        "npx tsc --noEmit": "run-checks",
+        "npx mocha": "install, run-checks",
+        "npx --no-install mocha": "run-checks",
+        "npx tsc@5": "install, run-checks",
+        "npx -c 'rm a'": "delete a",
+    },
+)
+command(
+    "bunx",
+    options="-b|--bun -p|--package=!install --no|--no-install --silent --verbose",
+    operands="own*",
+    options_first=True,
+    then=_npx,
+    examples={"bunx --bun vitest run": "run-checks"},
+)
+
+command(
+    "pnpm",
+    options="-v",
+    shared="-F|--filter=own --filter-prod=own -r|--recursive -w|--workspace-root --include-workspace-root --if-present "
+    "-C|--dir|--prefix=folder -s|--silent --reporter= --loglevel= --[no-]color --stream --parallel --sequential "
+    "--aggregate-output --workspace-concurrency= --[no-]bail --[no-]sort --reverse --fail-if-no-match --json "
+    "--reporter-hide-prefix --ignore-workspace --ignore-scripts --offline --prefer-offline -g|--global "
+    "--script-shell=program --report-summary --resume-from= --use-stderr --test-pattern= "
+    "--changed-files-ignore-pattern=",
+    operands="own*",
+    options_first=True,
+    then=_script_or_program,
+    examples={"pnpm lint": "run-checks, read src", "pnpm vitest run": "run-checks", "pnpm dev": "run-project"},
+)
+
+command(
+    "yarn",
+    options="-v --frozen-lockfile --immutable",
+    shared="--cwd=folder -s|--silent --verbose --json --non-interactive --no-progress --offline --prefer-offline "
+    "--ignore-engines --ignore-scripts",
+    operands="own*",
+    options_first=True,
+    then=_script_or_program,
+    examples={"yarn": "install", "yarn test a": "run-checks, read a", "yarn tsc -b": "run-checks"},
+)
+command(
+    "yarn workspace",
+    operands="own*",
+    options_first=True,
+    then=_yarn_workspace,
+    examples={"yarn workspace web test": "run-checks", "yarn workspace web add a": "install"},
+)
+command("yarn workspaces")
+command(
+    "yarn workspaces foreach|run",
+    options="-A|--all -R -W|--worktree -p|--parallel -i|--interlaced -v -t|--topological --topological-dev -j|--jobs= "
+    "--from= --include= --exclude= --since=? --no-private",
+    operands="own*",
+    options_first=True,
+    then=_yarn_workspaces,
+    examples={"yarn workspaces foreach -Apt run build": "run-checks"},
+)
+command(
+    "yarn node",
+    operands="own*",
+    options_first=True,
+    then=lambda call: run_program(call, None, ["node", *call.operands]),
+    examples={"yarn node a.js": "run-project, read a.js"},
+)
+
+for _manager in ("pnpm", "yarn"):
+    command(
+        f"{_manager} run|run-script",
+        options="-T|--top-level" * (_manager == "yarn"),
+        operands="own*",
+        options_first=True,
+        then=_script_or_program,
+        examples={f"{_manager} run test --ci": "run-checks"},
+    )
+    command(
+        f"{_manager} dlx",
+        Kind.INSTALL,
+        options="-p|--package= -q|--quiet",
+        operands="own*",
+        options_first=True,
+        then=_download_and_run,
+        examples={f"{_manager} dlx tsc": "install, run-checks"},
+    )
+command(
+    "pnpm exec",
+    options="-c|--shell-mode",
+    operands="own*",
+    options_first=True,
+    then=lambda call: _execute(call, call.operands, selected_packages(call)),
+    examples={"pnpm exec tsc --noEmit": "run-checks", "pnpm exec -c 'rm a'": "delete a"},
+)
+command(
+    "yarn exec",
+    operands="own*",
+    options_first=True,
+    then=lambda call: run_body(call, call.operands[0], call.operands[1:]) if call.operands else None,
+    examples={"yarn exec tsc": "run-checks", "yarn exec 'rm a'": "delete a"},
+)
+command(
+    "pnpx",
+    Kind.INSTALL,
+    operands="own*",
+    options_first=True,
+    then=_download_and_run,
+    examples={"pnpx tsc": "install, run-checks"},
+)

@@ -1,0 +1,182 @@
+"""JavaScript's test runners."""
+
+from __future__ import annotations
+
+import re
+from itertools import takewhile
+
+from vannevar.commands.catalog.shared.checks import group
+from vannevar.commands.catalog.shared.toolchains import allow_only
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.model.effects import Kind
+
+_CHECK = Kind.RUN_CHECKS
+
+
+def _dashed(name: str) -> str:
+    return re.sub("(?=[A-Z])", "-", name).lower()
+
+
+def _with_dashed(notation: str) -> str:
+    """Adds to each `--camelCase` option its `--camel-case` spelling, which these tools also take."""
+    return re.sub(r"--[a-z.]+[A-Z][\w.]*", lambda name: f"{name[0]}|{_dashed(name[0])}", notation)
+
+
+def _jest(call: Call) -> None:
+    """An option for patterns takes every word up to the next option."""
+    words, targets = call.match.rest, list(call.operands)
+    for at in (at for at, word in enumerate(words) if re.fullmatch(r"--\w+IgnorePatterns", word)):
+        for pattern in takewhile(lambda word: not word.startswith("-"), words[at + 2 :]):
+            if pattern in targets:
+                targets.remove(pattern)
+    call.use("target", *targets)
+    if any(config.lstrip().startswith("{") for config in call.values("--config")):
+        call.does(Kind.UNKNOWN, "takes its whole configuration from --config", ("--config", "-c"))
+
+
+def _vitest(call: Call) -> None:
+    """Its subcommands take the same options, and are told from a filter by their name alone."""
+    is_subcommand = call.operands[:1] in (["run"], ["watch"], ["dev"], ["related"], ["bench"], ["list"])
+    call.use("target", *call.operands[is_subcommand:])
+    if call.operands[:1] == ["init"]:
+        call.effect = Kind.INSTALL
+    words = call.match.rest
+    call.use("write", *(path for option, path in zip(words, words[1:]) if option == "--json" and path[:1] != "-"))
+
+
+def _cypress(call: Call) -> None:
+    """Some settings name folders that it empties."""
+    allow_only(call, "--config", r"((video|retries|screenshotOnRunFailure|viewport\w+|\w+Timeout)=\w+(,|$))+")
+
+
+def _measured(call: Call) -> None:
+    """c8 and nyc run a command, unless they are asked about an earlier run."""
+    if call.operands[:1] not in (["report"], ["check-coverage"]):
+        call.run(call.operands)
+    elif len(call.operands) > 1:
+        call.run([call.name, *call.operands[1:]])
+
+
+command(
+    "vitest",
+    _CHECK,
+    options=_with_dashed(
+        "--[no-]run -w|--watch --no-watch -t|--testNamePattern= -u|--update -r|--root=folder -c|--config=code "
+        "--dir=list --project= --reporter=code --outputFile=write --outputFile.json=write --outputFile.junit=write "
+        "--silent=? --[no-]coverage --coverage.enabled=? --coverage.provider= --coverage.reporter=code "
+        "--coverage.include= --coverage.exclude= --coverage.all=? --coverage.reportsDirectory=delete "
+        "--coverage.thresholds.* --bail= --retry= --testTimeout= --hookTimeout= --teardownTimeout= --passWithNoTests "
+        "--changed=? --shard= --pool= --poolOptions.forks.singleFork=? --poolOptions.threads.singleThread=? "
+        "--poolOptions.forks.maxForks= --poolOptions.threads.maxThreads= --maxWorkers= --minWorkers= --maxConcurrency= "
+        "--fileParallelism --globals --no-file-parallelism --[no-]isolate --[no-]threads --environment=code --dom "
+        "--mode= --exclude= --[no-]color --no-cache --typecheck --typecheck.only --sequence.shuffle=? --sequence.seed= "
+        "--logHeapUsage --allowOnly --hideSkippedTests --disableConsoleIntercept --browser=? --browser.headless=? "
+        "--browser.name= --json=?write --filesOnly --configLoader= -v -h --ui!process --coverage.reportOnFailure "
+        "--coverage.skipFull --coverage.clean --coverage.extension= --sequence.concurrent --sequence.hooks= "
+        "--sequence.shuffle.files --sequence.shuffle.tests --poolOptions.forks.isolate --poolOptions.threads.isolate "
+        "--poolOptions.forks.minForks= --poolOptions.threads.minThreads= --browser.enabled --typecheck.enabled "
+        "--typecheck.tsconfig=read --printConsoleTrace --expandSnapshotDiff --slowTestThreshold= "
+        "--dangerouslyIgnoreUnhandledErrors --includeTaskLocation --clearScreen --workspace=code "
+        "--expect.requireAssertions"
+    ),
+    operands="own*",
+    then=_vitest,
+    examples={
+        "vitest run tests --reporter=verbose -t a": "run-checks, read tests, read verbose",
+        "vitest --coverage.reportsDirectory src": "run-checks, delete src",
+        "vitest --outputFile.json=a --poolOptions.forks.singleFork": "run-checks, write a",
+        "vitest list --json a": "run-checks, read a, write a",
+    },
+)
+command(
+    "jest",
+    _CHECK,
+    options=_with_dashed(
+        "-t|--testNamePattern= --testPathPattern= --testPathPatterns= --testPathIgnorePatterns= --testMatch= "
+        "--testRegex= -c|--config=code --rootDir=list --roots=list --projects=code --selectProjects= --ignoreProjects= "
+        "--[no-]coverage --collectCoverage --collectCoverageFrom= --coverageDirectory=write --coverageReporters=code "
+        "--coverageProvider= --coverageThreshold= --coveragePathIgnorePatterns= -i|--runInBand -w|--maxWorkers= "
+        "--maxConcurrency= -b|--bail=? --workerIdleMemoryLimit= --ci --silent --verbose --[no-]colors --[no-]color "
+        "--json --outputFile=write -e|--expand --reporters=code -u|--updateSnapshot -o|--onlyChanged -f|--onlyFailures "
+        "--changedSince= --lastCommit --watch --findRelatedTests --runTestsByPath --listTests --showConfig "
+        "--passWithNoTests --detectOpenHandles --forceExit --detectLeaks --logHeapUsage --noStackTrace --testTimeout= "
+        "--env|--testEnvironment=code --watchAll --shard= --[no-]watchman --[no-]cache --clearCache "
+        "--cacheDirectory=delete --clearMocks --resetMocks --restoreMocks --randomize --seed= --useStderr --debug "
+        "--setupFiles=code --setupFilesAfterEnv=code -v -h --all --changedFilesWithAncestor --errorOnDeprecated "
+        "--showSeed --openHandlesTimeout= --testLocationInResults --modulePathIgnorePatterns= "
+        "--transformIgnorePatterns= --watchPathIgnorePatterns= --moduleFileExtensions= --resetModules --workerThreads "
+        "--testFailureExitCode= --waitForUnhandledRejections --preset=code --no-watch --no-watchAll --no-silent "
+        "--no-verbose"
+    ),
+    operands="own*",
+    then=_jest,
+    examples={
+        "jest tests --run-in-band --watchAll=false": "run-checks, read tests",
+        "jest --json --outputFile=a": "run-checks, write a",
+        "jest --testPathIgnorePatterns /a/ /b/ -i c": "run-checks, read c",
+        "jest -c '{}'": "run-checks, read {}, unknown",
+    },
+)
+command(
+    "mocha|_mocha|ts-mocha",
+    _CHECK,
+    options="-g|--grep= -f|--fgrep= -i|--invert -t|--timeout= -s|--slow= -b|--bail -R|--reporter=code "
+    "-r|--require=code --import=code --loader=code --file=code --config=code --no-config --spec=target "
+    "--ignore|--exclude= --extension= --recursive --exit --parallel -j|--jobs= --retries= -u|--ui=code "
+    "-c|--color|--colors --no-color --no-colors --forbid-only --forbid-pending --full-trace --check-leaks --dry-run "
+    "--no-timeouts -w|--watch --no-package --package=read -O|--reporter-option|--reporter-options=own --allow-uncaught "
+    "-A|--async-only --[no-]diff --inline-diffs --fail-zero -S|--sort --global|--globals= --no-parallel",
+    operands="target*",
+    then=lambda call: call.guess_paths(part for text in call.values("-O") for part in text.split(",")),
+    examples={"mocha --recursive tests -g a": "run-checks, read tests"},
+)
+command(
+    "ava|uvu|tap|tape|jasmine",
+    _CHECK,
+    options="-m|--match= -s|--serial -v|--verbose -T|--timeout= -u|--update-snapshots --fail-fast --tap --concurrency= "
+    "--config=code -r|--require=code --filter= --[no-]color",
+    operands="target*",
+    examples={"ava -s tests": "run-checks, read tests"},
+)
+command(
+    "c8|nyc",
+    _CHECK,
+    options="-r|--reporter= -o|--reports-dir|--report-dir=write --temp-directory|--temp-dir=delete -a|--all --100 "
+    "-n|--include= -x|--exclude= -e|--extension= --src=list --check-coverage --lines= --branches= --functions= "
+    "--statements= --per-file --skip-full --[no-]clean --silent --config=code --exclude-after-remap --skip-empty "
+    "--merge-async --nycrc-path=code",
+    operands="own*",
+    options_first=True,
+    then=_measured,
+    examples={"c8 -r text rm a": "run-checks, delete a", "nyc report --report-dir a": "run-checks, write a"},
+)
+command("playwright", options="-V")
+command(
+    "playwright test",
+    _CHECK,
+    options="-g|--grep= --grep-invert= --project= -c|--config=code --reporter=code -j|--workers= --retries= --timeout= "
+    "--global-timeout= --repeat-each= --max-failures= -x --shard= --list --headed --browser= --trace= --quiet "
+    "--forbid-only --fully-parallel --last-failed --only-changed=? --no-deps --pass-with-no-tests --ignore-snapshots "
+    "--fail-on-flaky-tests -u|--update-snapshots=? --output=delete --tsconfig=read --ui!process --debug!process "
+    "--test-list=read --test-list-invert=read --update-source-method=",
+    operands="target*",
+    examples={
+        "playwright test -g a --project=b": "run-checks",
+        "playwright test --output src": "run-checks, delete src",
+    },
+)
+group("playwright install|install-deps|uninstall", Kind.INSTALL, "--with-deps --force --only-shell --list>machine-read")
+group("playwright show-report|show-trace|codegen|open", Kind.PROCESS, "--port= --host=")
+command("cypress", options="-v")
+command(
+    "cypress run",
+    _CHECK,
+    options="-s|--spec=target -C|--config-file=code -P|--project=folder -e|--env= -r|--reporter=code --e2e --component "
+    "--headed --headless -q|--quiet -b|--browser=code --record!remote-write -c|--config=own --no-runner-ui",
+    then=_cypress,
+    examples={"cypress run --spec a": "run-checks, read a", "cypress run --record": "run-checks, remote-write"},
+)
+group("cypress verify|info|version", Kind.MACHINE_READ)
+group("cypress open", Kind.PROCESS, "--e2e --component")
+group("cypress install", Kind.INSTALL, "--force")

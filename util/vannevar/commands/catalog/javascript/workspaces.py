@@ -1,0 +1,178 @@
+"""Tools that run many package.json scripts at once."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from vannevar.commands.catalog.shared.checks import group, rewrite
+from vannevar.commands.catalog.shared.packages import members, nearest_package, run_script, workspace_root
+from vannevar.commands.catalog.shared.toolchains import around_dashes
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.tasks import manifest_text, task
+from vannevar.commands.manifests.documents import Table, items, read_json, table
+from vannevar.model.effects import Kind
+from vannevar.shell.values import shown
+
+
+def _with_needs(pipeline: Table, name: str) -> list[str]:
+    """A task, then those that `dependsOn` adds to it. `//#task` is the root package's."""
+    names = [name]
+    for current in names:
+        for key, entry in pipeline.items():
+            for need in items(table(entry).get("dependsOn")) if _script(key) == _script(current) else ():
+                needed = str(table(need).get("target", need)).lstrip("^")
+                names += [needed] * (needed not in names)
+    return names
+
+
+def _script(name: str) -> str:
+    return name.rpartition("#")[2]
+
+
+def _run_pipeline(call: Call, pipeline: Table, name: str, arguments: Sequence[str]) -> None:
+    """The tasks that one needs run in other packages than those selected, so every member counts."""
+    everyone, root = members(call, script=name), workspace_root(call, name)
+    with task(call, _script(name), is_read=False):
+        for current in reversed(_with_needs(pipeline, name)):
+            script = _script(current)
+            is_roots = f"//#{script}" in (current, *pipeline)
+            run_script(call, everyone + root * is_roots, script, arguments if current == name else ())
+
+
+def _turbo(call: Call) -> None:
+    names, arguments = around_dashes(call)
+    if call.effect:
+        return
+    config = read_json(manifest_text(call, call.nearest("turbo.json", "turbo.jsonc")))
+    for name in names[names[:1] == ["run"] :]:
+        _run_pipeline(call, table(config, "tasks") or table(config, "pipeline"), name, arguments)
+
+
+def _nx(call: Call) -> None:
+    words, arguments = around_dashes(call)
+    if call.effect or not words:
+        return
+    listed = _nx_targets(call.match.rest)
+    if words[0] in ("run-many", "affected"):
+        names = listed
+    elif words[0] == "run":
+        names = [word.partition(":")[2] or word for word in words[1:2]] + listed
+        arguments = words[2:] + arguments
+    else:
+        names, arguments = [words[0].removeprefix("affected:"), *listed], words[2:] + arguments
+    pipeline = table(read_json(manifest_text(call, call.nearest("nx.json"))), "targetDefaults")
+    for name in names or [words[0]]:
+        _run_pipeline(call, pipeline, name, arguments)
+
+
+def _nx_targets(words: Sequence[str]) -> list[str]:
+    """`-t` takes every word up to the next option."""
+    lists = re.findall(r" (?:-t|--targets?)[ =]?((?:(?! -).)*)", " " + " ".join(words), re.DOTALL)
+    return " ".join(lists).replace(",", " ").split()
+
+
+def _lerna(call: Call) -> None:
+    for name in call.operands[:1]:
+        run_script(call, members(call, script=name), name, call.operands[1:])
+
+
+def _matching_scripts(call: Call, pattern: str, separator: str = "") -> list[str]:
+    """With a separator, a single `*` stops at it."""
+    scripts = [name for package in nearest_package(call) for name in package.scripts]
+    is_deep = not separator or "**" in pattern
+    found = [
+        name for name in scripts if fnmatchcase(name, pattern) and (is_deep or name.count(":") == pattern.count(":"))
+    ]
+    if re.search(r"[{(!]", pattern):
+        call.does(Kind.RUN_PROJECT, f"runs the tasks that match {shown(pattern)}")
+    return found or [pattern]
+
+
+def _run_all(call: Call) -> None:
+    patterns, arguments = around_dashes(call)
+    for text in patterns:
+        pattern, _, rest = text.partition(" ")
+        for name in _matching_scripts(call, pattern, ":"):
+            call.run_shell(f"npm run {shlex.quote(name)} {rest}", routine=True)
+    call.guess_paths(arguments, always=True)
+
+
+def _concurrently(call: Call) -> None:
+    for text in call.operands:
+        if shortcut := re.fullmatch(r"(npm|pnpm|yarn|bun):(\S+)(.*)", text, re.DOTALL):
+            for name in _matching_scripts(call, re.sub(r"\(!.*\)", "", shortcut[2])):
+                call.run_shell(f"{shortcut[1]} run {shlex.quote(name)}{shortcut[3]}")
+        else:
+            call.run_shell(text)
+
+
+command(
+    "turbo",
+    options="-F|--filter= --affected --force=? --no-cache --cache= --cache-dir=write --concurrency= --continue=? "
+    "--parallel --only --output-logs= --log-order= --log-prefix= --ui= --summarize=? --env-mode= --[no-]daemon -v "
+    "--[no-]color --no-update-notifier --cwd=folder --dry|--dry-run=?>machine-read --remote-only=? "
+    "--remote-cache-read-only=? --single-package --framework-inference=? --verbosity= --json --graph=?write",
+    operands="own*",
+    then=_turbo,
+    examples={"turbo run build test --filter=web": "run-checks", "turbo build deploy": "run-checks, run-project"},
+)
+group("turbo ls|info|bin", Kind.MACHINE_READ, "--affected -F|--filter= --output=")
+group("turbo login|logout|link|unlink", Kind.REMOTE_WRITE)
+command(
+    "nx",
+    options="-t|--target|--targets=own -p|--projects= --project= --exclude= --all --parallel=? --base= --head= "
+    "--verbose -c|--configuration= --skip-nx-cache|--skipNxCache --nx-bail|--nxBail --output-style|--outputStyle= "
+    "--uncommitted --untracked --prod --fix --coverage --ci --watch --no-cloud --no-tui --tui --testFile= "
+    "--testPathPattern= --testPathPatterns= --testNamePattern= --passWithNoTests --runInBand --quiet --silent --run "
+    "--max-warnings|--maxWarnings= --codeCoverage|--code-coverage --skip-remote-cache|--skipRemoteCache "
+    "--exclude-task-dependencies|--excludeTaskDependencies --batch --files= --watchAll --no-watch --no-coverage "
+    "--maxWorkers= --updateSnapshot --detectOpenHandles --forceExit --bail=?",
+    operands="own*",
+    then=_nx,
+    examples={
+        "nx test web": "run-checks",
+        "nx run web:build:production": "run-checks",
+        "nx run-many -t build test -p a b": "run-checks",
+        "nx affected -t build deploy": "run-checks, run-project",
+        "nx serve web": "run-project",
+    },
+)
+command(
+    "nx format|format:write",
+    Kind.RUN_CHECKS,
+    options="--all --base= --head= --uncommitted --untracked --projects= --libs-and-apps --verbose --files=own",
+    then=lambda call: rewrite(call, [file for files in call.values("--files") for file in files.split(",")]),
+    examples={"nx format:write --files a,b": "run-checks, write a, write b"},
+)
+group("nx show|list|report", Kind.MACHINE_READ, "--json --affected --type= -t|--with-target=")
+group("nx add|migrate|init", Kind.INSTALL)
+group("nx release", Kind.REMOTE_WRITE, "--dry-run")
+command(
+    "lerna",
+    shared="--scope= --ignore= --since=? --stream --parallel --concurrency= --no-bail --no-prefix --loglevel= "
+    "--include-dependencies --include-dependents --no-private --skip-nx-cache",
+)
+command("lerna run", operands="own*", then=_lerna, examples={"lerna run test --scope a": "run-checks"})
+group("lerna list|ls|changed|info", Kind.MACHINE_READ, "--json -a|--all -l|--long")
+group("lerna bootstrap|add|link", Kind.INSTALL)
+group("lerna publish|version", Kind.REMOTE_WRITE, "-y|--yes")
+command(
+    "run-s|run-p|npm-run-all|npm-run-all2",
+    options="-s|--serial|--sequential -p|--parallel -c|--continue-on-error -l|--print-label -n|--print-name -r|--race "
+    "--silent --aggregate-output --max-parallel=",
+    operands="own*",
+    then=_run_all,
+    examples={"run-s 'l*' build": "run-checks, read src", "run-p dev": "run-project"},
+)
+command(
+    "concurrently|conc",
+    options="-n|--names= -c|--prefix-colors= -p|--prefix= -k|--kill-others --kill-others-on-fail -s|--success= "
+    "-r|--raw -g|--group -m|--max-processes= --timings --no-color",
+    operands="own*",
+    then=_concurrently,
+    examples={"concurrently -k 'npm:t*' 'rm a'": "run-checks, delete a"},
+)

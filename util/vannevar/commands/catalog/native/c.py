@@ -1,0 +1,212 @@
+"""C and C++ compilers and linters, and tools that look inside binaries."""
+
+from __future__ import annotations
+
+import re
+
+from vannevar.commands.catalog.shared.checks import fixes
+from vannevar.commands.catalog.shared.toolchains import allow_only, around_dashes, refuse_response_files
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.model.effects import Kind
+from vannevar.shell.values import NAME, Stream
+
+_ATTACHED_RESPONSE_FILE = re.compile(r"^-([A-Za-z]+|Wl,.*,)@(?!(rpath|loader_path|executable_path)\b)")
+_LINKER = (
+    r"(-?-(as-needed|no-as-needed|gc-sections|no-undefined|(no-)?whole-archive|(start|end)-group|dead_strip|s|S)"
+    r"|-z,\w+|--wrap=\w+|-(rpath|soname)[,=][^,\ud800-\ud805]+)"
+)
+
+
+def _compile(call: Call) -> None:
+    refuse_response_files(call)
+    # The driver hands on an attached value as a word of its own, which the next program expands.
+    for word in (word for word in call.match.rest if _ATTACHED_RESPONSE_FILE.search(word)):
+        call.unknown("takes more arguments from a file", word)
+    allow_only(call, "-f*", r"(?!.*(plugin|mapper))[\w+-]+(=[\w,+-]+)?|(file|debug|macro)-prefix-map=[\w./=-]+")
+    allow_only(call, "-W*", r"[\w+=#-]*")
+    allow_only(call, "-Wl,*", f"{_LINKER}(,{_LINKER})*")
+    allow_only(call, "-m*", r"(?!llvm)[\w.,+=-]+")
+
+
+def _tidy(call: Call) -> None:
+    refuse_response_files(call)
+    sources, flags = around_dashes(call)
+    call.use("edit" if call.has("-fix") else "read", *sources)
+    if flags := [*flags, *call.values("-extra-arg")]:
+        call.run(["clang", *flags], routine=True)
+
+
+def _package_flags(call: Call) -> None:
+    """An installed library's flags are as harmless to a compiler as a definition, which stands for them."""
+    options = call.context.origin.options
+    is_installed = all(re.fullmatch(r"[\w.+-]+(?<!\.pc)", name) for name in call.operands)
+    if (
+        options
+        and options <= {"--cflags", "--libs", "--static"}
+        and is_installed
+        and not call.variable("PKG_CONFIG_PATH")
+    ):
+        call.output = Stream.line(f"-D{NAME}")
+
+
+def _format(call: Call) -> None:
+    refuse_response_files(call)
+    fixes("-i")(call)
+    call.use("read", *(style[5:] for style in call.values("-style") if style.startswith("file:")))
+
+
+command(
+    "cc|c++|gcc|g++|clang|clang++|gfortran",
+    Kind.RUN_CHECKS,
+    options="-c -S -E -P -C -H -v -w -s -g|-g0|-g1|-g2|-g3 -ggdb* -gdwarf* -gline-tables-only -gsplit-dwarf -O* "
+    "-o=write -o*=write -x= -xc -xc++ -std= -stdlib= -ansi -pedantic -pedantic-errors -D= -D* -U= -U* -I=list -I*=list "
+    "-L=list -L*=list -l= -l* -isystem=list -iquote=list -isysroot=list -include=read -f*=own -framework= -W*=own "
+    "-Wl,*=own -m*=own -M -MM -MD -MMD -MP -MF=write -MT= -dM -pthread -pipe -shared -static -static-libgcc "
+    "-static-libstdc++ -dynamiclib -rdynamic -pie -no-pie -nostdlib -nostdinc -pg --coverage -arch= -target|--target= "
+    "-emit-llvm --analyze -dumpversion -dumpfullversion -dumpmachine -print-search-dirs -print-file-name= -B*=program "
+    "-wrapper=program -specs=program -Xclang=program -Xlinker=program -dD -undefined= -nostartfiles -nodefaultlibs "
+    "-nostdinc++ -static-pie -idirafter=list --sysroot=list -save-temps -Qunused-arguments",
+    operands="read*",
+    syntax="long",
+    then=_compile,
+    examples={
+        "gcc -std=c11 -O2 -Wall -fsanitize=address -Isrc a.c -o a -lm": "run-checks, list src, read a.c, write a",
+        "clang++-17 -fsyntax-only a.cc": "run-checks, read a.cc",
+        "gcc -fplugin=a.so": "run-checks, unknown",
+        "cc -Wl,-Map,a": "run-checks, unknown",
+    },
+)
+command(
+    "clang-format",
+    Kind.RUN_CHECKS,
+    options="-i -n|-dry-run -Werror -style=own -fallback-style= -assume-filename= -lines= -verbose -dump-config "
+    "-sort-includes -output-replacements-xml -ferror-limit= -version",
+    operands="read*",
+    syntax="long",
+    then=_format,
+    examples={
+        "clang-format -i a.c": "run-checks, read a.c, write a.c",
+        "clang-format --dry-run --Werror": "run-checks",
+    },
+)
+command(
+    "clang-tidy",
+    Kind.RUN_CHECKS,
+    options="-p=list -checks= -warnings-as-errors= -header-filter= -line-filter= -config-file=code -format-style= "
+    "-fix|-fix-errors|-fix-notes -export-fixes=write -quiet -list-checks -dump-config -verify-config -use-color "
+    "-system-headers -extra-arg|-extra-arg-before=own -load=program -version",
+    operands="own*",
+    syntax="long",
+    then=_tidy,
+    examples={"clang-tidy -p build --fix a.c -- -std=c11": "run-checks, list build, read a.c, write a.c"},
+)
+command(
+    "cppcheck",
+    Kind.RUN_CHECKS,
+    options="--enable= --disable= --std= --language= --platform= --library= --suppress= --suppressions-list=read "
+    "--inline-suppr --inconclusive --check-level= --error-exitcode= --template= --xml --xml-version= -q|--quiet "
+    "-v|--verbose -f|--force -j= -D= -U= -I=list -i= --project=code --output-file=write --cppcheck-build-dir=write "
+    "--addon=program --max-configs= --report-progress --check-config --relative-paths=? --config-exclude= "
+    "--file-filter=",
+    operands="target*",
+    examples={"cppcheck --enable=all -q src": "run-checks, read src"},
+)
+command(
+    "cpplint",
+    Kind.RUN_CHECKS,
+    options="--filter= --linelength= --recursive --quiet --exclude= --extensions=",
+    operands="target*",
+    examples={"cpplint a.cc": "run-checks, read a.cc"},
+)
+command(
+    "pkg-config|pkgconf",
+    Kind.MACHINE_READ,
+    options="--cflags --cflags-only-I --libs --libs-only-l --libs-only-L --static --modversion --exists --list-all "
+    "--atleast-version= --exact-version= --max-version= --variable= --print-variables --print-requires --print-errors "
+    "--silence-errors --short-errors",
+    operands="text*",
+    then=_package_flags,
+    examples={"cc a.c $(pkg-config --cflags --libs zlib)": "machine-read, run-checks, read a.c"},
+)
+command(
+    "nm|llvm-nm",
+    options="-aAgjlmnoprSuUvDP -C|--demangle --dynamic --defined-only --undefined-only --extern-only --size-sort "
+    "--print-size --numeric-sort -t|--radix= --plugin=program",
+    operands="read*",
+    then=refuse_response_files,
+    examples={"nm -gC a.o": "read a.o"},
+)
+command(
+    "objdump|llvm-objdump",
+    options="-adDfghlprRsStTwxz -C|--demangle --disassemble=? --source --syms --section-headers --no-show-raw-insn "
+    "--dwarf=? -M|--disassembler-options= -j|--section= -m=maybe-path --architecture= -b|--target= --start-address= "
+    "--stop-address= --macho --no-addresses --disassemble-all --reloc --dynamic-syms --line-numbers --wide "
+    "--full-contents",
+    operands="read*",
+    then=refuse_response_files,
+    examples={"objdump -d -M intel a": "read a"},
+)
+command(
+    "readelf|llvm-readelf",
+    options="-aAdeghlnrsStVWC --all --wide --file-header --program-headers --sections --section-headers --symbols "
+    "--syms --dyn-syms --dynamic --relocs --notes --debug-dump=? -x|--hex-dump= -p|--string-dump= --version-info "
+    "--segments --headers --demangle --arch-specific",
+    operands="read*",
+    then=refuse_response_files,
+    examples={"readelf -dW a": "read a"},
+)
+command(
+    "otool",
+    options="-LlhDtvVfIor -arch= -s=text,text",
+    operands="read*",
+    then=refuse_response_files,
+    examples={"otool -L a": "read a"},
+)
+command("ldd", options="-vudr", operands="read*", examples={"ldd a": "read a"})
+command(
+    "size",
+    options="-ABdxmt --format= --totals",
+    operands="read*",
+    then=refuse_response_files,
+    examples={"size a": "read a"},
+)
+command(
+    "addr2line|c++filt",
+    options="-afCinps -e|--exe=read",
+    operands="text*",
+    then=refuse_response_files,
+    examples={"addr2line -fe a 0x10": "read a"},
+)
+command(
+    "lipo",
+    options="-info -detailed_info -archs -create -thin= -o|-output=write",
+    operands="read*",
+    syntax="long",
+    examples={"lipo -archs a": "read a"},
+)
+command(
+    "gcov",
+    Kind.RUN_CHECKS,
+    options="-abcfnprt -o|--object-directory=list",
+    operands="read*",
+    then=refuse_response_files,
+    examples={"gcov -b a.c": "run-checks, read a.c"},
+)
+command(
+    "gcovr",
+    Kind.RUN_CHECKS,
+    options="-r|--root=list -f|--filter= -e|--exclude= -o|--output=write -s|--print-summary|--txt-summary -j=? "
+    "--txt=?write --html=?write --html-details=?write -x|--xml|--cobertura=?write --json=?write --lcov=?write "
+    "--xml-pretty --json-pretty --sort= --fail-under-line= --fail-under-branch= --exclude-unreachable-branches "
+    "--exclude-throw-branches --object-directory=list --gcov-executable=program -v|--verbose",
+    operands="edit*",  # a folder to search, or the file of the report before it
+    examples={"gcovr -r . --html a": "run-checks, list ., read a, write a"},
+)
+command(
+    "valgrind",
+    options="-q|--quiet -v -s --tool=? --leak-check=? --show-leak-kinds=? --errors-for-leak-kinds=? "
+    "--track-origins=? --error-exitcode=? --suppressions=?read --log-file=?write",
+    operands="run*",
+    examples={"valgrind --leak-check=full cat a": "read a", "valgrind --tool rm a": "delete a"},
+)

@@ -1,0 +1,1 @@
+"""Requests, transfers and remote shells."""

@@ -1,0 +1,1 @@
+"""Languages that take one module each."""

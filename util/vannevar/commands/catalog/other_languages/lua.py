@@ -1,0 +1,59 @@
+"""Lua and its test and lint tools."""
+
+from __future__ import annotations
+
+from vannevar.commands.catalog.shared.checks import formats
+from vannevar.commands.catalog.shared.toolchains import allow_only, run_inline, run_script
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.model.effects import Kind
+
+
+def _lua(call: Call) -> None:
+    run_inline(call, call.values("-e"))
+    if call.operands or not call.has("-e", "-v"):
+        run_script(call, call.operands)
+
+
+command(
+    "lua|luajit",
+    options="-v>machine-read -e=own",
+    operands="own*",
+    options_first=True,
+    then=_lua,
+    examples={"lua -v": "machine-read", "lua a.lua": "run-project, read a.lua"},
+)
+command(
+    "luac",
+    Kind.RUN_CHECKS,
+    options="-plsv -o=write",
+    operands="read*",
+    examples={"luac -p a.lua": "run-checks, read a.lua"},
+)
+command(
+    "luacheck|selene",
+    Kind.RUN_CHECKS,
+    options="-q|--quiet -gua --codes --ranges --no-color --no-unused --no-unused-args --no-max-line-length --std= "
+    "--max-line-length= --globals= --read-globals= -i|--ignore= --exclude-files= --config=code --formatter=own "
+    "--display-style=",
+    operands="target*",
+    then=lambda call: allow_only(call, "--formatter", "plain|default|TAP|JUnit|visual_studio"),
+    examples={"luacheck src --no-color": "run-checks, read src"},
+)
+command(
+    "stylua",
+    Kind.RUN_CHECKS,
+    options="-c|--check -f|--config-path=read -g|--glob= -s|--search-parent-directories -v|--verbose --verify --color= "
+    "--respect-ignores --output-format= --indent-type= --indent-width= --column-width= --quote-style=",
+    operands="target*",
+    then=formats("--check"),
+    examples={"stylua --check .": "run-checks, read ."},
+)
+command(
+    "busted",
+    Kind.RUN_CHECKS,
+    options="-v|--verbose -c|--coverage -p|--pattern= -t|--tags= --exclude-tags= --filter= --filter-out= -r|--run= "
+    "-o|--output=code --helper=code -C|--directory=folder -l|--list --shuffle --no-keep-going -e=program --lua=program",
+    operands="target*",
+    examples={"busted spec --filter a": "run-checks, read spec"},
+)

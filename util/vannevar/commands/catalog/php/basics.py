@@ -1,0 +1,176 @@
+"""PHP, Composer, and the consoles of Laravel and Symfony."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+
+from vannevar.commands.catalog.php._shared import CONSOLE, PHPUNIT, check_settings, runs_phpunit
+from vannevar.commands.catalog.shared.toolchains import run_inline, run_script, run_tasks
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.programs import known_name
+from vannevar.commands.engine.tasks import is_check, run_task
+from vannevar.model.effects import Kind
+from vannevar.shell.values import shown
+
+_SYMFONY_CHECK = re.compile(r"lint:(twig|yaml|container|xliff|translations)")
+_ARTISAN = {
+    r"migrate:(fresh|reset|refresh)|db:wipe": Kind.DISCARD,
+    r"config:show|env:decrypt": Kind.SECRET_READ,
+    r".*": Kind.RUN_PROJECT,  # not judged by name: `schedule:test` runs a job
+}
+
+
+def _php(call: Call) -> None:
+    check_settings(call)
+    script = "".join(call.operands[:1])
+    if call.has("-r"):
+        run_inline(call, call.values("-r"))
+    elif call.has("-l"):
+        call.effect = Kind.RUN_CHECKS
+        call.use("read", *call.operands)
+    elif script.endswith(("bin/phpunit", f"vendor/bin/{os.path.basename(script)}")) and known_name(
+        call.trace, script, call.cwd
+    ):
+        call.run(call.operands)
+    elif script in ("bin/console", "./bin/console") and _SYMFONY_CHECK.fullmatch("".join(call.operands[1:2])):
+        call.effect = Kind.RUN_CHECKS
+        call.use("code", script)
+        call.guess_paths(call.operands[2:], [Kind.READ])
+    elif script or not (call.effect or call.has("-S")):
+        run_script(call, call.operands)
+
+
+def _artisan(call: Call) -> None:
+    check_settings(call)
+    run_inline(call, call.values("-r"))
+    call.use("code", "artisan")
+    if call.match.subcommands[1:] == ["test"]:
+        runs_phpunit(call)
+    elif call.match.rest in (("--version",), ("-V",)):
+        call.effect = Kind.RUN_CHECKS
+    else:
+        run_tasks(call, call.operands[:1] or ["list"], _ARTISAN)
+        call.guess_paths(call.operands[1:])
+
+
+def _scripts(call: Call) -> dict[str, object]:
+    path = call.nearest("composer.json")
+    text = call.file_text(path, exactly=False) if path else None
+    try:
+        manifest = json.loads((text or "{}").lstrip("\ufeff"))
+    except ValueError as error:
+        call.unknown(f"depends on composer.json, which is not valid JSON ({error})")
+        return {}
+    scripts = manifest.get("scripts") if isinstance(manifest, dict) else None
+    return scripts if isinstance(scripts, dict) else {}
+
+
+def _bodies(call: Call, scripts: dict[str, object], name: str, callers: frozenset[str]) -> list[str]:
+    """The shell programs of a script and of those that it refers to as `@name`."""
+    call.trace.step()
+    script = scripts.get(name, []) if name not in callers else []
+    bodies: list[str] = []
+    for step in script if isinstance(script, list) else [script]:
+        first, _, rest = str(step).partition(" ")
+        if first.startswith("@") and first[1:] in scripts:
+            bodies += (f"{body} {rest}" for body in _bodies(call, scripts, first[1:], callers | {name}))
+        elif first == "@putenv":
+            bodies.append(f"export {rest}")
+        else:
+            bodies.append(
+                str(step).removeprefix("@").replace("@additional_args", "").replace("@no_additional_args", "")
+            )
+    return bodies
+
+
+def _script(call: Call) -> None:
+    if call.operands and not call.has("-l"):
+        name, *arguments = call.operands
+        bodies = _bodies(call, _scripts(call), name, frozenset())
+        if not bodies and not is_check(name):
+            call.unknown(f"has the unknown subcommand {shown(name)}", name)
+        call.cwd = os.path.dirname(call.nearest("composer.json") or call.absolute("composer.json"))
+        run_task(call, name, bodies, [word for word in arguments if word != "--"])
+
+
+command(
+    "php",
+    options="-l|--syntax-check -r=own -d|--define=own -n -v|--version>machine-read -m|--modules>machine-read "
+    "--ini>machine-read --ri=>machine-read -i|--info>secret-read -S=!process -t=list",
+    operands="own*",
+    options_first=True,
+    then=_php,
+    examples={
+        "php -v": "machine-read",
+        "php -l a.php": "run-checks, read a.php",
+        "php -d memory_limit=-1 vendor/bin/phpunit": "run-checks",
+        "php bin/console lint:twig src": "run-checks, read bin/console",
+        "php a.php": "run-project, read a.php",
+    },
+)
+command(
+    "php artisan",
+    shared=f"{CONSOLE} --version --env=",
+    operands="own*",
+    options_first=True,
+    then=_artisan,
+    examples={"php artisan migrate --force": "read artisan, run-project"},
+)
+command(
+    "php artisan test",
+    Kind.RUN_CHECKS,
+    options=f"{PHPUNIT} --without-tty --recreate-databases",
+    operands="target*",
+    then=_artisan,
+    examples={"php artisan test --filter=A --parallel": "read artisan, run-checks"},
+)
+command(
+    "composer",
+    shared=f"{CONSOLE} -d|--working-dir=folder --no-plugins --no-scripts --no-cache",
+    operands="own*",
+    options_first=True,
+    then=_script,
+    examples={"composer test": "run-checks", "composer global update": "unknown, run-project, read update"},
+)
+command(
+    "composer run|run-script",
+    options="-l|--list --timeout= --[no-]dev",
+    operands="own*",
+    then=_script,
+    examples={"composer run lint": "run-checks"},
+)
+command("composer exec", operands="run*", examples={"composer exec phpunit": "run-checks"})
+command(
+    "composer validate|show|info|why|depends|licenses|check-platform-reqs",
+    Kind.RUN_CHECKS,
+    options="--strict --no-check-all --no-check-publish --no-check-lock -D|--direct -t|--tree -i|--installed --locked "
+    "-N|--name-only -P|--path -f|--format= --no-dev -p|--platform -s|--self -r|--recursive --lock "
+    "-l|--latest!remote-read -o|--outdated!remote-read -a|--all|--available!remote-read",
+    operands="maybe-path*",
+    examples={"composer validate --strict": "run-checks"},
+)
+command(
+    "composer dump-autoload|dumpautoload",
+    Kind.RUN_CHECKS,
+    options="-o|--optimize -a|--classmap-authoritative --[no-]dev --strict-psr --strict-ambiguous --dry-run",
+    examples={"composer dump-autoload -o": "run-checks"},
+)
+command("composer list|help|about", Kind.MACHINE_READ, operands="text?", examples={"composer list": "machine-read"})
+command(
+    "composer outdated|audit|search|why-not|prohibits",
+    Kind.REMOTE_READ,
+    options="-D|--direct --locked -f|--format= --no-dev",
+    operands="text*",
+    examples={"composer outdated -D": "remote-read"},
+)
+command(
+    "composer install|i|update|u|upgrade|require|r|remove|rm|reinstall|self-update",
+    Kind.INSTALL,
+    options="--[no-]dev --dry-run --prefer-dist --no-progress -o|--optimize-autoloader -W|--with-all-dependencies "
+    "-w|--with-dependencies --lock --no-update --ignore-platform-reqs --ignore-platform-req=",
+    operands="text*",
+    examples={"composer require --dev a/b": "install"},
+)

@@ -1,0 +1,1 @@
+"""Linters and generators that belong to no one language."""

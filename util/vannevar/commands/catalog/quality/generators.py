@@ -1,0 +1,96 @@
+"""Tools that build code from schemas, and sites from text."""
+
+from __future__ import annotations
+
+import re
+
+from vannevar.commands.catalog.shared.checks import rewrite
+from vannevar.commands.catalog.shared.toolchains import refuse_response_files
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.model.effects import Kind
+from vannevar.shell.values import is_known
+
+_LANGUAGES = "cpp csharp java kotlin objc php python pyi ruby go go-grpc".split()
+_REMOTE_INPUT = re.compile(r"\w+://|[\w-]+\.(build|com|dev|io)/")
+
+
+def _buf(call: Call) -> None:
+    for source in (*call.operands, *call.values("--against")):
+        path = source.partition("#")[0]
+        if is_known(source) and _REMOTE_INPUT.match(source):
+            call.does(Kind.REMOTE_READ)
+        else:
+            call.use("read", path)
+    if call.has("-w"):
+        rewrite(call, [source.partition("#")[0] for source in call.operands])
+
+
+def _protoc(call: Call) -> None:
+    refuse_response_files(call)
+    for output in call.values(*(f"--{language}_out" for language in _LANGUAGES)):
+        call.use("write", output.split(":", 1)[-1])
+
+
+def _hugo(call: Call) -> None:
+    if call.has("--cleanDestinationDir"):
+        call.use("delete", *call.values("-d"))
+
+
+command("buf", shared="--path=list --exclude-path= --error-format= --debug -v|--verbose --timeout=")
+command(
+    "buf lint|format|breaking|build|ls-files",
+    Kind.RUN_CHECKS,
+    options="--against=own -w|--write -d|--diff --exit-code -o|--output=write",
+    operands="own?",
+    then=_buf,
+    examples={"buf breaking --against '.git#branch=main'": "run-checks, read .git", "buf lint": "run-checks"},
+)
+command(
+    "buf generate",
+    Kind.RUN_PROJECT,  # its plug-ins are any programs, local or remote
+    options="--template=program -o|--output=write --include-imports",
+    operands="own?",
+    then=_buf,
+    examples={"buf generate": "run-project"},
+)
+command("buf push", Kind.REMOTE_WRITE, operands="read?", examples={"buf push": "remote-write"})
+command("buf dep|mod")
+command("buf dep update|prune", Kind.INSTALL, examples={"buf dep update": "install"})
+command(
+    "protoc",
+    Kind.RUN_CHECKS,
+    options="-I|--proto_path=list -o|--descriptor_set_out=write --include_imports --include_source_info "
+    "--plugin=program --experimental_allow_proto3_optional "
+    + " ".join(f"--{language}_out=own --{language}_opt=" for language in _LANGUAGES),
+    operands="read*",
+    then=_protoc,
+    examples={"protoc -I. --go_out=paths=import:gen a.proto": "run-checks, list ., write gen, read a.proto"},
+)
+command(
+    "hugo",
+    Kind.RUN_CHECKS,
+    shared="-s|--source=folder -d|--destination=write -D|--buildDrafts -F|--buildFuture -E|--buildExpired --gc "
+    "--minify -b|--baseURL= -e|--environment= --config=code --quiet --logLevel= -M|--renderToMemory "
+    "--cleanDestinationDir --printPathWarnings --printI18nWarnings --panicOnWarning --templateMetrics --ignoreCache",
+    then=_hugo,
+    examples={"hugo --gc --minify -d out": "run-checks, write out"},
+)
+command("hugo build", Kind.RUN_CHECKS, then=_hugo, examples={"hugo build -D": "run-checks"})
+command("hugo version|env", Kind.MACHINE_READ, examples={"hugo version": "machine-read"})
+command(
+    "hugo server|serve",
+    Kind.RUN_PROJECT,
+    options="-p|--port= --bind= --disableFastRender",
+    then=_hugo,
+    examples={"hugo server -D": "run-project"},
+)
+command("hugo deploy", Kind.REMOTE_WRITE, examples={"hugo deploy": "remote-write"})
+command("mdbook")
+command(
+    "mdbook build|test",
+    Kind.RUN_CHECKS,
+    options="-d|--dest-dir=delete",  # it is emptied first
+    operands="edit?",
+    examples={"mdbook build docs": "run-checks, read docs, write docs"},
+)

@@ -1,0 +1,211 @@
+"""Cargo's own subcommands."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from vannevar.commands.catalog.shared.checks import rewrite
+from vannevar.commands.catalog.shared.toolchains import allow_only, around_dashes, works_in
+from vannevar.commands.engine.call import TREE, Call
+from vannevar.commands.engine.notation import Handler, command
+from vannevar.model.effects import Kind
+from vannevar.shell.values import shown
+
+TOOLCHAIN = r"(stable|beta|nightly|\d+\.\d+(\.\d+)?)(-[\w-]+)?"
+PACKAGES = "-p|--package= --workspace --all --exclude="
+FEATURES = "-F|--features= --all-features --no-default-features --target="
+BUILD = (
+    f"{PACKAGES} {FEATURES} --lib --bins --bin= --examples --example= --tests --test= --benches --bench= "
+    "--all-targets -r|--release --profile= -j|--jobs= --keep-going --message-format= --timings=? --target-dir=write "
+    "--ignore-rust-version --future-incompat-report"
+)
+TEST = f"{BUILD} --doc --no-run --no-fail-fast"
+_FIX = "--allow-dirty --allow-staged --allow-no-vcs --broken-code"
+_SETTING = r"(profile\.[\w.-]+\.(debug|lto|opt-level|incremental)|term\.\w+|net\.offline|build\.jobs) *= *[\w\"']+"
+
+
+def common_options(call: Call) -> None:
+    """What holds for every subcommand."""
+    allow_only(call, "--config", _SETTING)
+    allow_only(call, "-Z", r"unstable-options|build-std(-features)?(=[\w,-]+)?|(direct-)?minimal-versions")
+    works_in(call, *call.values("--manifest-path"))
+    is_formatting = call.match.subcommands == ["fmt"] and not call.has("--check") and "--check" not in call.operands
+    if is_formatting or call.match.subcommands == ["fix"] or call.has("--fix"):
+        rewrite(call, [os.path.dirname(manifest) or "." for manifest in call.values("--manifest-path")])
+
+
+def _other_word(call: Call) -> None:
+    first, *rest = call.operands or [""]
+    if re.fullmatch(rf"\+{TOOLCHAIN}", first) and not call.match.given:
+        call.output = call.run(["cargo", *rest], routine=True)
+    elif first:
+        call.unknown(f"has the unknown subcommand {shown(first)}", first)
+        call.guess_paths(rest)
+
+
+def passes_arguments(call: Call) -> None:
+    common_options(call)
+    names, arguments = around_dashes(call)
+    call.guess_paths(arguments + names * (call.effect is Kind.RUN_PROJECT))
+
+
+def hands_to(program: str) -> Handler:
+    def handler(call: Call) -> None:
+        common_options(call)
+        if call.operands:
+            call.run([program, *call.operands], routine=True)
+
+    return handler
+
+
+def _clean(call: Call) -> None:
+    common_options(call)
+    chosen = call.values("--target-dir") or call.variable("CARGO_TARGET_DIR")
+    manifest = call.value("--manifest-path") or call.nearest("Cargo.toml") or ""
+    for folder in chosen or [os.path.join(os.path.dirname(manifest), "target")]:
+        call.touch(Kind.LIST if call.has("-n") else Kind.DELETE, folder, TREE)
+
+
+def _install(call: Call) -> None:
+    common_options(call)
+    if call.match.subcommands != ["install"] or call.operands:
+        call.effect = Kind.INSTALL
+
+
+def _create(call: Call) -> None:
+    call.use("write", *call.operands or ["."])
+
+
+command(
+    "cargo",
+    Kind.MACHINE_READ,
+    options="-V|--version --list --explain= -C=folder",
+    shared="-v|--verbose -q|--quiet --color= --locked --offline --frozen -h --config=own -Z=own --manifest-path=own",
+    operands="own*",
+    options_first=True,
+    then=_other_word,
+    examples={
+        "cargo -V": "machine-read",
+        "cargo +nightly check": "machine-read, run-checks",
+        "cargo +./toolchain check": "machine-read, unknown",
+    },
+)
+command(
+    "cargo build|b|check|c|doc|d|rustdoc|fix",
+    Kind.RUN_CHECKS,
+    options=f"{BUILD} {_FIX} --edition --edition-idioms --no-deps --document-private-items --open!process",
+    then=common_options,
+    examples={
+        "cargo build --release -p a --target-dir out": "run-checks, write out",
+        "cargo check --config build.rustc-wrapper=\\'x\\'": "run-checks, unknown",
+    },
+)
+command(
+    "cargo test|t|bench",
+    Kind.RUN_CHECKS,
+    options=TEST,
+    operands="own*",
+    then=passes_arguments,
+    examples={"cargo test --lib a::b -- --nocapture --test-threads=1": "run-checks"},
+)
+command(
+    "cargo run|r",
+    Kind.RUN_PROJECT,
+    options=BUILD,
+    operands="own*",
+    options_first=True,
+    then=passes_arguments,
+    examples={"cargo run --bin a -- -x": "run-project"},
+)
+command(
+    "cargo clippy|rustc",
+    Kind.RUN_CHECKS,
+    options=f"{BUILD} {_FIX} --fix --no-deps --explain= --crate-type= -V|--version",
+    operands="own*",
+    then=hands_to("clippy-driver"),
+    examples={"cargo clippy -- -D warnings": "run-checks", "cargo rustc -- -C linker=x": "run-checks, unknown"},
+)
+command(
+    "cargo fmt",
+    Kind.RUN_CHECKS,
+    options="-p|--package= --all --check --message-format= --version",
+    operands="own*",
+    then=hands_to("rustfmt"),
+    examples={
+        "cargo fmt --all -- --check": "run-checks",
+        "cargo fmt -- a.rs": "run-checks, write ., read a.rs, write a.rs",
+    },
+)
+command(
+    "cargo tree|metadata|pkgid|locate-project|verify-project|read-manifest",
+    Kind.RUN_CHECKS,
+    options=f"{PACKAGES} {FEATURES} -i|--invert -e|--edges= -d|--duplicates --depth= --prune= --prefix= --no-dedupe "
+    "--charset= -f|--format= --format-version= --no-deps --filter-platform= --message-format=",
+    operands="text*",
+    then=common_options,
+    examples={"cargo tree -i serde --depth 1": "run-checks"},
+)
+command(
+    "cargo clean",
+    options="-p|--package= -r|--release --profile= --target= --target-dir=own --doc -n|--dry-run",
+    then=_clean,
+    examples={"cargo clean": "delete target", "cargo clean --target-dir src": "delete src/**"},
+)
+command(
+    "cargo new|init",
+    options="--bin --lib --name= --edition= --vcs=",
+    operands="own?",
+    then=_create,
+    examples={"cargo new --lib a": "write a"},
+)
+command("cargo version|help", Kind.MACHINE_READ, operands="text?", examples={"cargo version": "machine-read"})
+command(
+    "cargo add|remove|rm|update|upgrade|fetch|generate-lockfile|install|uninstall|binstall",
+    Kind.INSTALL,
+    options=f"{PACKAGES} {FEATURES} --dev --build --optional --rename= --path=list --git= --branch= --tag= --rev= "
+    "--registry= --precise= --recursive -w -n|--dry-run -f|--force --version= --bin= --root=write --debug -y "
+    "--list>machine-read",
+    operands="text*",
+    then=_install,
+    examples={"cargo add serde -F derive": "install", "cargo install --list": "machine-read"},
+)
+command(
+    "cargo vendor",
+    Kind.INSTALL,
+    options="--no-delete --versioned-dirs",
+    operands="delete?",
+    then=common_options,
+    examples={"cargo vendor": "install"},
+)
+command(
+    "cargo search|info|outdated",
+    Kind.REMOTE_READ,
+    options=f"{PACKAGES} --limit= --registry= -R|--root-deps-only -d|--depth=",
+    operands="text*",
+    then=common_options,
+    examples={"cargo search serde --limit 1": "remote-read"},
+)
+command(
+    "cargo package",
+    Kind.RUN_CHECKS,
+    options=f"{PACKAGES} {FEATURES} -l|--list --allow-dirty --no-verify --no-metadata",
+    then=common_options,
+    examples={"cargo package --list": "run-checks"},
+)
+command(
+    "cargo publish|yank|owner|login|logout",
+    Kind.REMOTE_WRITE,
+    options=f"{PACKAGES} {FEATURES} --allow-dirty --no-verify --registry= --version= --undo -n|--dry-run>remote-read",
+    operands="text*",
+    then=common_options,
+    examples={"cargo publish": "remote-write"},
+)
+command(
+    "cargo report",
+    Kind.RUN_CHECKS,
+    options="--id= -p|--package=",
+    operands="text?",
+    then=common_options,
+    examples={"cargo report future-incompatibilities": "run-checks"},
+)

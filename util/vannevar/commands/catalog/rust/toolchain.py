@@ -1,0 +1,120 @@
+"""Rust's compiler, formatter and toolchain manager."""
+
+from __future__ import annotations
+
+import re
+
+from vannevar.commands.catalog.rust.cargo import TOOLCHAIN
+from vannevar.commands.catalog.shared.checks import rewrite
+from vannevar.commands.catalog.shared.toolchains import allow_only, around_dashes, refuse_response_files
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.model.effects import Kind
+
+_CODE_GENERATION = (
+    r"(opt-level|debuginfo|debug-assertions|overflow-checks|lto|panic|codegen-units|strip|target-(cpu|feature)"
+    r"|instrument-coverage|force-frame-pointers|embed-bitcode|prefer-dynamic|relocation-model)(=[\w,.+-]+)?"
+)
+
+
+def _sources(call: Call) -> list[str]:
+    return [word for word in call.operands if not re.fullmatch(rf"\+{TOOLCHAIN}", word)]
+
+
+def _compile(call: Call) -> None:
+    refuse_response_files(call)
+    allow_only(call, "-C", _CODE_GENERATION)
+    allow_only(call, "--emit", r"[a-z,-]+")
+    allow_only(call, "--print", r"[a-z-]+")
+    _refuse_other_toolchains(call)
+    call.use("read", *_sources(call))
+
+
+def _format(call: Call) -> None:
+    _refuse_other_toolchains(call)
+    call.operands = _sources(call)
+    call.use("read", *call.operands)
+    if call.operands and not call.has("--check"):  # without any, it formats its input
+        rewrite(call, call.operands)
+
+
+def _refuse_other_toolchains(call: Call) -> None:
+    call.use("program", *(word for word in _sources(call) if word.startswith("+")))
+
+
+def _run_with_toolchain(call: Call) -> None:
+    if call.operands and not re.fullmatch(TOOLCHAIN, call.operands[0]):
+        call.use("program", call.operands[0])
+    call.output = call.run(call.operands[1:])
+
+
+def _default(call: Call) -> None:
+    call.effect = Kind.INSTALL if call.operands else Kind.MACHINE_READ
+
+
+def _pack(call: Call) -> None:
+    crates, arguments = around_dashes(call)
+    call.use("write", *crates)
+    if arguments:
+        call.run(["cargo", *call.match.subcommands, *arguments], routine=True)
+
+
+command(
+    "rustc|clippy-driver",
+    Kind.RUN_CHECKS,
+    options="-gO -V|--version -v|--verbose -A|--allow= -W|--warn= -D|--deny= -F|--forbid= --force-warn= --cap-lints= "
+    "--cfg= --check-cfg= --edition= --crate-type= --crate-name= --target= --test --explain= --print=own --emit=own "
+    "-C|--codegen=own -o=write --out-dir=write -L=maybe-path -l= --error-format= --color= --no-deps",
+    operands="own*",
+    then=_compile,
+    examples={"rustc --edition 2021 -O a.rs -o a": "run-checks, read a.rs, write a", "rustc -vV": "run-checks"},
+)
+command(
+    "rustfmt",
+    Kind.RUN_CHECKS,
+    options="--check --edition= --style-edition= --emit= --config= --config-path=read --color= -l|--files-with-diff "
+    "-v|--verbose -q|--quiet -V --backup --unstable-features --skip-children",
+    operands="own*",
+    then=_format,
+    examples={"rustfmt a.rs": "run-checks, read a.rs, write a.rs", "rustfmt --check a.rs": "run-checks, read a.rs"},
+)
+command("rustup", options="-V", shared="-v|--verbose -q|--quiet -h --toolchain=")
+command("rustup show|which|help", Kind.MACHINE_READ, operands="text?", examples={"rustup show": "machine-read"})
+command("rustup check", Kind.REMOTE_READ, examples={"rustup check": "remote-read"})
+command("rustup default", operands="own?", then=_default, examples={"rustup default nightly": "install"})
+command(
+    "rustup update|install|uninstall",
+    Kind.INSTALL,
+    options="--no-self-update --profile=",
+    operands="text*",
+    examples={"rustup update stable": "install"},
+)
+command("rustup toolchain|target|component|override")
+command("rustup target list", Kind.MACHINE_READ, options="--installed", examples={"rustup target list": "machine-read"})
+command(
+    "rustup target add|install|remove|uninstall|set|unset",
+    Kind.INSTALL,
+    options="--profile= -c|--component= -t|--target= --no-self-update",
+    operands="text*",
+    examples={"rustup component add clippy": "install"},
+)
+command(
+    "rustup run",
+    options="--install!install",
+    operands="own*",
+    options_first=True,
+    then=_run_with_toolchain,
+    examples={"rustup run nightly cargo check": "run-checks"},
+)
+command("wasm-pack", options="-V")
+command(
+    "wasm-pack build|test",
+    Kind.RUN_CHECKS,
+    options="-t|--target= -d|--out-dir=write --out-name=write -s|--scope= -m|--mode= --dev --release --profiling "
+    "--no-typescript --no-pack --no-opt --node --chrome --firefox --safari --headless --features= "
+    "--no-default-features",
+    operands="own*",
+    then=_pack,
+    examples={"wasm-pack build --target web -d pkg": "run-checks, write pkg"},
+)
+command("wasm-pack publish", Kind.REMOTE_WRITE, operands="read?", examples={"wasm-pack publish": "remote-write"})

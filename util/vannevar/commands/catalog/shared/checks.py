@@ -1,0 +1,75 @@
+"""Handlers that linters, formatters and package managers of any language share."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+
+from vannevar.commands import catalog
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import Handler, command
+from vannevar.model.effects import Effect, Kind
+from vannevar.shell.values import is_known
+
+_DOTTED_ALTERNATIVE = re.compile(r"(^|/)[@+]?[{(]([^})]*[,|])?\.")
+_BEYOND_THE_PROJECT = (("-g", "--global"), ("--location",), ("--user",), ("--system",), ("--break-system-packages",))
+
+
+def rewrite(call: Call, targets: Sequence[str]) -> None:
+    """A tool changes these files, folders or patterns in place; without any, the working directory."""
+    for target in targets or ["."]:
+        if _DOTTED_ALTERNATIVE.search(target):
+            call.unknown(f"rewrites what matches {target}, which takes in dotfiles")
+        if re.search(r"[*?{]", target) and not call.exists(target):  # the tool expands it
+            call.use("write", target)
+            target = os.path.dirname(re.split(r"[*?{]", target)[0]) or "."
+        if target != "-" or call.exists(target):
+            call.trace.touch(Effect(Kind.WRITE, call.context.origin, sweeps=True), target, call.cwd)
+
+
+def fixes(*options: str) -> Handler:
+    """For a linter, which rewrites its operands when one of these options is given."""
+    return lambda call: rewrite(call, call.operands) if call.has(*options) else None
+
+
+def formats(*unless: str) -> Handler:
+    """For a formatter, which rewrites its operands unless one of these options is given."""
+    return lambda call: None if call.has(*unless) else rewrite(call, call.operands)
+
+
+def plain_settings(call: Call, option: str, names: str) -> None:
+    """An option that overrides any setting is followed only for those whose name matches `names`."""
+    for setting in call.values(option):
+        if not is_known(setting) or "\n" in setting or not re.match(rf"({names}) *(=|$)", setting):
+            call.does(Kind.UNKNOWN, f"overrides a setting through {option}", (option,))
+
+
+def run_tool(call: Call, argv: Sequence[str]) -> None:
+    """Judge what a launcher such as `uv run` starts. A pattern for the launcher covers the project's own programs."""
+    if argv:
+        call.output = call.run(argv, routine=not catalog.describe(argv[0]) or argv[0] in ("python", "node", "tsx"))
+
+
+def use_local_packages(call: Call) -> None:
+    """A package manager takes a package by its name, or from a path."""
+    for package in call.operands:
+        if path := re.fullmatch(r"(?:file:(?://)?|link:)?([/~].*|\.\.?(?:/.*)?)", package, re.DOTALL):
+            call.use("read", path[1])
+
+
+def installs(call: Call) -> None:
+    """A pattern for an install covers the project's packages, and the whole machine's only by spelling the option."""
+    use_local_packages(call)
+    for option in _BEYOND_THE_PROJECT:
+        if call.has(*option) and call.effect is Kind.INSTALL:
+            detail = f"changes packages outside the project through {option[-1]}"
+            call.trace.effects.append(
+                Effect(Kind.INSTALL, call.context.origin, detail, option=option, must_be_spelled=True)
+            )
+
+
+def group(names: str, effect: Kind, options: str = "", then: Handler | None = None) -> None:
+    """Subcommands that have one effect, whatever their operands."""
+    example = names.partition("|")[0]
+    command(names, effect, options=options, operands="text*", then=then, examples={example: effect.value})

@@ -1,0 +1,24 @@
+"""What web frameworks have in common."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from vannevar.commands.engine.call import Call
+from vannevar.model.effects import Kind
+from vannevar.shell.values import is_known, shown
+
+
+def runs_tests_in(call: Call, environments: Iterable[str]) -> None:
+    """Tests empty the database of the environment that they run in, so only one that is meant for them is safe."""
+    for name in environments:
+        if not is_known(name) or not re.search(r"test|^(ci|cucumber|e2e|)$", name):
+            call.does(
+                Kind.DISCARD, f"runs tests on the database of the environment {shown(name)}, which they may empty"
+            )
+
+
+def runs_ruby_tests(call: Call, environments: Iterable[str] = ()) -> None:
+    named = call.values("--environment") + call.variable("RAILS_ENV") + call.variable("RACK_ENV")
+    runs_tests_in(call, [*environments, *named])

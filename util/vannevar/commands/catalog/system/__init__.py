@@ -1,0 +1,1 @@
+"""The machine, its processes and packages, and programs that run other programs."""

@@ -1,0 +1,1 @@
+"""Programs that run a project's named tasks."""

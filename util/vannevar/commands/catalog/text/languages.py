@@ -1,0 +1,194 @@
+"""awk, jq, yq and Perl one-liners, which count as what their programs do."""
+
+from __future__ import annotations
+
+import re
+
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.commands.languages import Unreadable, awk, edit_in_place, jq, perl, program_texts, run_script, transforms
+from vannevar.model.effects import Kind
+from vannevar.shell.values import is_found, is_known
+
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*(::\w+)?=", re.ASCII)
+_BACKUP_SETTING = re.compile(r"(?:inplace::suffix|(?:awk::)?INPLACE_SUFFIX)=(.*)", re.DOTALL)
+_DATA_FILE = re.compile(r"[\w./-]+\.(ya?ml|json|toml|xml)")
+_PLAIN_SUFFIX = re.compile(r"[\w.~-]*")
+_MAGIC_NAME = re.compile(r"^[\s<>|+]|[\s|]$")  # Perl's `<>` takes these for a mode or a command
+
+
+def _inline(call: Call, texts: list[str]) -> list[str]:
+    return [text for text in texts if call.program_text(text) is not None]
+
+
+def _awk_opens(call: Call, kind: Kind, path: str) -> None:
+    if path.startswith("/inet"):
+        call.does(Kind.UNKNOWN, "opens a network connection", [path])
+    elif path != "-" or kind is Kind.WRITE:
+        call.touch(kind, path)
+
+
+def _awk(call: Call) -> None:
+    transforms(call)
+    operands = list(call.operands)
+    texts = _inline(call, call.values("-e") if call.has("-e", "-f") else [operands.pop(0)] if operands else [])
+    texts += (text for path in call.values("-f") for text in program_texts(call, path))
+    if len(call.values("-e", "-f")) > 1 and any(re.search(r"[^\s};]\s*\Z", text) for text in texts):
+        call.unknown("has a program in pieces that may join")
+    for text in texts:
+        try:
+            program = awk.parse(text)
+        except Unreadable as error:
+            call.does(Kind.UNKNOWN, f"has a program that {error}", [text])
+            continue
+        for access in program.accesses:
+            _awk_opens(call, *access)
+        for shell_text in program.commands:
+            call.stdin = call.output  # it gets what the program prints
+            call.run_shell(shell_text)
+        if program.reads_environment:
+            call.does(Kind.SECRET_READ, "reads the environment", [text])
+    files = [operand for operand in operands if not _ASSIGNMENT.match(operand)]
+    for file in files:
+        _awk_opens(call, Kind.READ, file)
+    if call.has("-i"):
+        _awk_in_place(call, files, call.values("-v") + operands)
+
+
+def _awk_in_place(call: Call, files: list[str], assignments: list[str]) -> None:
+    # gawk looks for a library in the working directory first.
+    own = [place for name in ("inplace", "inplace.awk") for place in call.places(name)]
+    if set(call.values("-i")) != {"inplace"} or any(call.host.exists(p) or call.trace.was_changed(p) for p in own):
+        call.use("program", *call.values("-i"), option=["-i"])
+    suffixes = [setting[1] for setting in map(_BACKUP_SETTING.fullmatch, assignments) if setting]
+    if not all(map(_PLAIN_SUFFIX.fullmatch, suffixes)) or not all(map(_ASSIGNMENT.match, call.values("-v"))):
+        call.unknown("may set an must_be_spelled backup suffix")
+    for file in files:
+        for suffix in suffixes or [""]:
+            edit_in_place(call, file, suffix)
+
+
+def _check_filters(call: Call, texts: list[str]) -> None:
+    transforms(call)
+    is_yq = call.name == "yq"
+    for text in texts:
+        if jq.reads_environment(text, is_yq):
+            call.does(Kind.SECRET_READ, "reads the environment", [text])
+        if jq.loads_files(text, is_yq):
+            call.does(Kind.UNKNOWN, "has a filter that loads other files or code", [text])
+
+
+def _jq(call: Call) -> None:
+    first, files = call.operands[:1], call.operands[1:]
+    _check_filters(call, program_texts(call, first[0]) if first and call.has("-f") else _inline(call, first))
+    rest = call.match.rest
+    if call.has("--args"):  # the operands after it are text
+        end = max(index for index, word in enumerate(rest) if word.startswith(("--args", "--jsonargs")))
+        files = [file for file in files if file in rest[:end]]
+    call.use("read", *files)
+
+
+def _yq(call: Call) -> None:
+    """Two programs have this name. One wraps jq; the other may be given a file where the filter would stand."""
+    operands = call.operands[call.operands[:1] in (["e"], ["eval"], ["ea"], ["eval-all"]) :]
+    texts = _inline(call, call.values("--expression"))
+    scripts = call.values("--from-file") + [operand for operand in operands[:1] if operand.endswith(".yq")]
+    if operands and not texts and not scripts:
+        first = operands[0]
+        is_file = is_found(first) or call.exists(first) or any(map(call.trace.was_changed, call.places(first)))
+        if not is_found(first) and not _DATA_FILE.fullmatch(first):
+            texts = _inline(call, [first])
+        operands = operands if is_file and not call.is_folder(first) else operands[1:]
+    _check_filters(call, texts + [text for script in scripts for text in program_texts(call, script)])
+    call.use("edit" if call.has("-i") else "read", *operands)
+
+
+def _perl(call: Call) -> None:
+    transforms(call)
+    if call.has("-v"):
+        call.effect = Kind.MACHINE_READ
+        return
+    if not call.has("-e"):
+        run_script(call, *call.operands or ["-"])
+        return
+    suffix = call.value("-i") or ""
+    for text in _inline(call, ["\n".join(call.values("-e"))]):
+        if not perl.only_filters(text) or not _PLAIN_SUFFIX.fullmatch(suffix):
+            call.unknown("runs Perl code that does more than substitute and print")
+    for file in call.operands:
+        if call.has("-i"):
+            edit_in_place(call, file, suffix)
+        elif _MAGIC_NAME.search(file) or not is_known(file[:1] + file[-1:]):
+            call.unknown("may take a file's name for a command", file)
+        else:
+            call.use("read", file)
+
+
+command(
+    "awk|gawk|mawk|nawk",
+    options="-F|--field-separator= -v|--assign=own -f|--file=own -e|--source=own -i|--include=own -k|--csv "
+    "-b|--characters-as-bytes -c|--traditional -P|--posix -r|--re-interval -M|--bignum -n|--non-decimal-data "
+    "-N|--use-lc-numeric -S|--sandbox -V -l|--load=program -E|--exec=program",
+    operands="own*",
+    syntax="getopt",
+    options_first=True,
+    then=_awk,
+    examples={
+        "awk -F: -v n=1 'NR > n { print $1 }' x=1 a": "read a",
+        """awk '{ getline x < "a"; print x > "b" }'""": "read a, write b",
+        """awk '{ print | "sort -o b" }' a""": "read a, write b",
+        """echo true | awk '{ print "id" | "sh" }'""": "unknown",
+        "gawk -i inplace 1 a": "read a, write a",
+        """awk 'BEGIN { system("id") }'""": "unknown",
+        """awk 'BEGIN { print ENVIRON["TOKEN"] }'""": "secret-read",
+    },
+)
+_JQ = (
+    "-n|--null-input -r|--raw-output -j|--join-output -c|--compact-output -e|--exit-status -S|--sort-keys "
+    "-C|--color-output -M|--monochrome-output -R|--raw-input -a|--ascii-output --raw-output0 --tab --indent= "
+    "--unbuffered --stream --stream-errors --seq --arg=text,text --argjson=text,text --rawfile=text,read "
+    "--slurpfile=text,read --argfile=text,read -V -h"
+)
+command(
+    "jq|gojq",
+    options=f"{_JQ} -s|--slurp -f|--from-file --args|--jsonargs -b|--binary --yaml-input --yaml-output",
+    operands="own*",
+    then=_jq,
+    examples={
+        "jq -r --arg x /etc/passwd '.env[$x]' a": "read a",
+        "jq -n --rawfile x a '$ARGS' --args b": "read a",
+        "jq -n env.TOKEN": "secret-read",
+        """jq 'include "x"; .'""": "unknown",
+    },
+)
+command(
+    "yq",
+    options=f"{_JQ} -i|--inplace|--in-place -y|--yaml-output -Y|--yaml-roundtrip -w|--width= -o|--output-format= "
+    "-p|--input-format= -I= -P|--prettyPrint -N|--no-doc --colors --no-colors --unwrapScalar=? -0|--nul-output "
+    "--expression=own --from-file=own --front-matter= --header-preprocess=? --slurp -s|--split-exp!unknown",
+    operands="own*",
+    then=_yq,
+    examples={
+        "yq -o json .jobs a": "read a",
+        "yq e -i '.a = 1' a": "read a, write a",
+        "yq README.md": "read README.md",
+        "yq -n 'strenv(TOKEN)'": "secret-read",
+        """yq -n 'load("a")'""": "unknown",
+    },
+)
+command(
+    "perl",
+    options="-pnlawv -CS|-CSD|-CSA|-CSDA -NUM -i=?own -e|-E=own",
+    operands="own*",
+    syntax="getopt",
+    options_first=True,
+    then=_perl,
+    examples={
+        "perl -0pi.bak -e 's/(a)/$1b/g' a": "read a, write a, replace a.bak",
+        "perl -ne 'print if /x/' a": "read a",
+        """perl -lane 'print "$ARGV:$.", $F[0] if length > 9; tr/a/b/' a""": "read a",
+        """perl -ne 'while (/(a)/g) { print "$F[`id`]" }'""": "unknown",
+        "perl -pe s/a/b/e": "unknown",
+        "perl a.pl": "run-project",
+    },
+)

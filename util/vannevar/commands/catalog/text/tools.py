@@ -1,0 +1,230 @@
+"""Commands that reshape, encode and split text."""
+
+from __future__ import annotations
+
+import re
+
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import command
+from vannevar.commands.languages import transforms
+from vannevar.model.effects import Kind
+from vannevar.shell.state import inherited
+from vannevar.shell.values import NAME, NUMBER, SECRET, is_known
+
+_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)", re.ASCII)
+
+
+def _filter(names: str, options: str, example: str) -> None:
+    """A program that reads the files it is given, or its input, and prints."""
+    examples = {f"{example} a": "read a"}
+    command(names, options=options, operands="read*", syntax="getopt", then=transforms, examples=examples)
+
+
+def _reorder(call: Call) -> None:
+    transforms(call)
+    if not call.has("-e", "-i"):
+        call.read(*call.operands)
+    if not call.operands and all(given.option.names[0] == "-n" for given in call.match.given):
+        call.output = call.stdin.lines()
+
+
+def _split(call: Call) -> None:
+    prefix = (call.operands[1:] or ["x"])[0]
+    call.touch(Kind.REPLACE, prefix + NAME + (call.value("--additional-suffix") or ""))
+
+
+def _split_by_context(call: Call) -> None:
+    call.touch(Kind.REPLACE, (call.values("-f") or ["xx"])[-1] + NUMBER)
+
+
+def _dump(call: Call) -> None:
+    transforms(call)
+    for word in call.match.rest[: len(call.match.rest) - len(call.operands)]:
+        if re.match(r"-[A-Za-z]{2}", word) and word not in call.match.command.table and word != "-rp":
+            call.unknown(f"has the unknown option {word}")
+
+
+def _strings(call: Call) -> None:
+    transforms(call)
+    if any(word.startswith("@") for word in call.match.rest):
+        call.unknown("takes more arguments from a file")
+
+
+def _convert_line_ends(call: Call) -> None:
+    transforms(call)
+    if call.has("-n"):
+        if call.match.rest[-len(call.operands) - 1 :] not in (("-n", *call.operands), ("--newfile", *call.operands)):
+            call.unknown("mixes files that it rewrites with files that it copies")
+        call.read(*call.operands[::2])
+        call.use("replace", *call.operands[1::2])
+    else:
+        call.use(
+            "read" if call.match.rest[:1] and call.match.rest[0].startswith(("-i", "--info")) else "edit",
+            *call.operands,
+        )
+
+
+def _substitute_variables(call: Call) -> None:
+    transforms(call)
+    template = call.operands[0] if call.operands else call.stdin.text
+    names = _VARIABLE.findall(template or "")
+    values = [value for name in names for value in call.variable(name) or inherited(name)[0]]
+    if not call.has("-v") and (template is None or not is_known(template) or SECRET in "".join(values)):
+        call.does(Kind.SECRET_READ, "prints variables that may hold secrets")
+
+
+def _replace_text(call: Call) -> None:
+    transforms(call)
+    call.use("read" if call.has("-p") else "edit", *call.operands[2:])
+
+
+_filter(
+    "nl",
+    "-b|--body-numbering= -d|--section-delimiter= -f|--footer-numbering= -h|--header-numbering= "
+    "-i|--line-increment= -l|--join-blank-lines= -n|--number-format= -p|--no-renumber -s|--number-separator= "
+    "-v|--starting-line-number= -w|--number-width=",
+    "nl -ba",
+)
+_filter("paste", "-d|--delimiters= -s|--serial -z|--zero-terminated", "paste -sd/ -")
+_filter(
+    "join",
+    "-a= -e= -i|--ignore-case -j= -o= -t= -v= -1= -2= --check-order --nocheck-order --header -z|--zero-terminated",
+    "join -t, -1 2 -",
+)
+_filter("rev|tsort", "", "rev")
+_filter("fold", "-b|--bytes -s|--spaces -w|--width= -NUM", "fold -sw 80")
+_filter(
+    "fmt",
+    "-c|--crown-margin --prefix= -s|--split-only -t|--tagged-paragraph -u|--uniform-spacing -w|--width= "
+    "-g|--goal= -NUM -mn",
+    "fmt -w 72",
+)
+_filter("expand|unexpand", "-a|--all -i|--initial -t|--tabs= --first-only -NUM", "expand -t 4")
+_filter(
+    "column",
+    "-t|--table -s|--separator= -o|--output-separator= -c|--output-width= -x|--fillrows -N|--table-columns= "
+    "-R|--table-right= -T|--table-truncate= -W|--table-wrap= -H|--table-hide= -l|--table-columns-limit= -J|--json "
+    "-L|--keep-empty-lines -d|--table-noheadings -e",
+    "column -ts,",
+)
+_filter(
+    "pr",
+    "-NUM --columns= -a|--across -d|--double-space -F|-f|--form-feed -h|--header= -l|--length= -m|--merge "
+    "-n|--number-lines=? -o|--indent= -s|--separator=? -t|--omit-header -T|--omit-pagination -w|--width= "
+    "-W|--page-width= -e=? -Jr",
+    "pr -2t",
+)
+_filter(
+    "od",
+    "-A|--address-radix= -j|--skip-bytes= -N|--read-bytes= -t|--format= -v|--output-duplicates -w|--width=? "
+    "--endian= -abcdfhilosxBDFHILOX",
+    "od -An -tx1",
+)
+_filter(
+    "hexdump|hd", "-bcCdovx --canonical -e|--format= -f|--format-file=read -n|--length= -s|--skip=", "hexdump -Cn 16"
+)
+_filter("bc", "-l|--mathlib -q|--quiet -s|--standard -w|--warn -e|--expression=", "bc -l")
+command("col", options="-bfhpx -l=", then=transforms, examples={"col -b": ""})
+command(
+    "tac|gtac",
+    options="-b|--before -r|--regex -s|--separator=",
+    operands="own*",
+    syntax="getopt",
+    then=_reorder,
+    examples={"tac a": "read a", "echo a | tac | xargs cat": "read a"},
+)
+command(
+    "shuf|gshuf",
+    options="-e|--echo -i|--input-range= -n|--head-count= -o|--output=write --random-source=read -r|--repeat "
+    "-z|--zero-terminated",
+    operands="own*",
+    syntax="getopt",
+    then=_reorder,
+    examples={"shuf -n 1 -o b a": "read a, write b", "shuf -e a b": ""},
+)
+command(
+    "numfmt|gnumfmt",
+    options="-d|--delimiter= --field= --format= --from= --from-unit= --grouping --header=? --invalid= --padding= "
+    "--round= --suffix= --to= --to-unit= -z|--zero-terminated",
+    operands="text*",
+    syntax="getopt",
+    examples={"numfmt --to=iec 1024": ""},
+)
+command(
+    "split|gsplit",
+    options="-a|--suffix-length= --additional-suffix=own -b|--bytes= -C|--line-bytes= -dx --numeric-suffixes=? "
+    "-e|--elide-empty-files -l|--lines= -NUM -n|--number= -p= -t|--separator= -u|--unbuffered --verbose "
+    "--filter=program",
+    operands="read? own?",
+    syntax="getopt",
+    then=_split,
+    examples={"split -l 9 a docs/part": "read a, replace docs/partx"},
+)
+command(
+    "csplit|gcsplit",
+    options="-f|--prefix=own -k|--keep-files -n|--digits= -s|-q|--quiet|--silent -z|--elide-empty-files "
+    "--suppress-matched",
+    operands="read text*",
+    syntax="getopt",
+    then=_split_by_context,
+    examples={"csplit a /x/ '{*}'": "read a, replace xx0"},
+)
+# Only the first letter of an option counts, so `-ps` is `-p`. Other bundles are left unknown.
+command(
+    "xxd",
+    options="-abCdeEipru -ps|-plain -include|-i -revert|-r -c|-cols= -g|-groupsize= -l|-len= -n|-name= -o= -s|-seek= "
+    "-R=",
+    operands="read? write?",
+    options_first=True,
+    then=_dump,
+    examples={"xxd -l64 a": "read a", "xxd -r -ps a b": "read a, write b", "xxd -pl a b": "read b, unknown"},
+)
+command(
+    "strings",
+    options="-a|--all -d|--data -f|--print-file-name -n|--bytes= -NUM -t|--radix= -e|--encoding= -ow",
+    operands="read*",
+    syntax="getopt",
+    then=_strings,
+    examples={"strings -n 8 a": "read a", "strings @a": "read @a, unknown"},
+)
+# BSD's -i names the input, which is then read as an operand; GNU's is a flag.
+command(
+    "base64|base32|basenc|gbase64",
+    options="-d|-D|--decode -i|--ignore-garbage=?read --input=read -o|--output=write -w|--wrap= -b|--break= --base64 "
+    "--base64url --base32 --base16",
+    operands="read*",
+    syntax="getopt",
+    then=transforms,
+    examples={"base64 -w0 a": "read a", "base64 -i a -o b": "read a, write b"},
+)
+command(
+    "iconv",
+    options="-f|--from-code= -t|--to-code= -l|--list -c -s|--silent -o|--output=write --verbose",
+    operands="read*",
+    syntax="getopt",
+    then=transforms,
+    examples={"iconv -f latin1 -t utf-8 -o b a": "read a, write b"},
+)
+command(
+    "dos2unix|unix2dos|mac2unix",
+    options="-k|--keepdate -q|--quiet -v|--verbose -f|--force -s|--safe -b|--keep-bom -r|--remove-bom -m|--add-bom "
+    "-n|--newfile -i|--info=?",
+    operands="own*",
+    then=_convert_line_ends,
+    examples={"dos2unix a": "read a, write a", "dos2unix -n a b": "read a, replace b", "dos2unix -i a": "read a"},
+)
+command(
+    "envsubst",
+    options="-v|--variables",
+    operands="own?",
+    then=_substitute_variables,
+    examples={"envsubst < a": "read a, secret-read", "N=1 envsubst '$N' < a": "read a"},
+)
+command("sponge", options="-a", operands="write?", then=transforms, examples={"sponge a": "write a"})
+command(
+    "sd",
+    options="-p|--preview -F|-s|--fixed-strings|--string-mode -n|--max-replacements= -f|--flags= -A|--across",
+    operands="own*",
+    then=_replace_text,
+    examples={"sd /etc x a": "read a, write a", "sd -p x y a": "read a"},
+)

@@ -1,0 +1,1 @@
+"""The data that passes between the layers: requests, effects, verdicts and limits."""

@@ -1,0 +1,120 @@
+"""What a call would do: the only thing that command knowledge tells policy."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import Literal, NamedTuple
+
+
+class Kind(str, Enum):
+    READ = "read"
+    LIST = "list"  # names and metadata, no content
+    WRITE = "write"
+    REPLACE = "replace"  # a write that drops the old content unseen, as `cp` over a file does
+    MODE = "mode"  # a write that leaves the content as it is
+    MOVE = "move"  # takes an entry away from this path, losing nothing
+    DELETE = "delete"
+    STAGE = "stage"
+    MACHINE_READ = "machine-read"
+    GIT_READ = "git-read"
+    GIT_LOCAL = "git-local"
+    RUN_CHECKS = "run-checks"
+    DISCARD = "discard"
+    GIT_REWRITE = "git-rewrite"
+    RUN_PROJECT = "run-project"
+    REMOTE_READ = "remote-read"
+    REMOTE_WRITE = "remote-write"
+    INSTALL = "install"
+    PROCESS = "process"
+    SECRET_READ = "secret-read"
+    PRIVILEGE = "privilege"
+    CATASTROPHE = "catastrophe"
+    GUARD = "guard"  # changes Vannevar's own rules or the client's
+    UNKNOWN = "unknown"
+
+
+# The finer kinds go by a broader name in settings and reports.
+_BROADER = {
+    Kind.LIST: Kind.READ,
+    Kind.REPLACE: Kind.WRITE,
+    Kind.MODE: Kind.WRITE,
+    Kind.MOVE: Kind.WRITE,
+    Kind.STAGE: Kind.GIT_LOCAL,
+    Kind.GIT_READ: Kind.GIT_LOCAL,
+}
+PUBLIC_NAME: dict[Kind, str] = {kind: _BROADER.get(kind, kind).value for kind in Kind}
+FILE_KINDS = frozenset({Kind.READ, Kind.LIST, Kind.WRITE, Kind.REPLACE, Kind.MODE, Kind.MOVE, Kind.DELETE, Kind.STAGE})
+READING_KINDS = frozenset({Kind.READ, Kind.LIST, Kind.MACHINE_READ, Kind.GIT_READ, Kind.REMOTE_READ})
+
+# Whose a real path is: the project's, free for any use (such as /tmp), or neither.
+Area = Literal["project", "scratch", "other"]
+Links = Literal["skip", "open", "descend"]
+
+
+class Search(NamedTuple):
+    """What a line must match for a search to print it."""
+
+    patterns: tuple[str, ...]
+    dialect: Literal["fixed", "basic", "extended"]
+    ignore_case: bool = False
+
+
+NO_LINES = Search((), "fixed")  # for a search that prints only names or counts
+
+
+class Selection(NamedTuple):
+    """The entries below a folder that an effect reaches. Each field may only err towards more entries."""
+
+    names: tuple[str, ...] = ()  # globs, one of which the entry's name matches; none means any name
+    excluded_names: tuple[str, ...] = ()
+    excluded_folders: tuple[str, ...] = ()  # globs for the names of folders that are not entered
+    only: Literal["files", "folders", "any"] = "any"
+    among: Literal["all", "unignored", "tracked"] = "all"
+    hidden: bool = True
+    links: Links = "skip"
+    max_depth: int | None = None  # with 0, only the path itself
+    containing: Search | None = None
+    results: bool = False  # each entry becomes an argument of its own, as with `find -exec`
+    suffix: str = ""  # text that the command appends to each entry's path
+    reparsed: bool = False  # the names pass through word splitting or option parsing on their way
+
+
+class Invocation(NamedTuple):
+    """One simple command, as the user's patterns see it."""
+
+    argv: tuple[str, ...]
+    text: str  # as written
+    span: tuple[int, int]  # where the user's own command holds it, or what led to it
+    head: tuple[str, ...] = ()  # the program's bare name and its subcommands
+    rest: tuple[str, ...] = ()  # the words after the last of those
+    options: frozenset[str] = frozenset()  # every spelling of each option given
+    program: str = ""  # its absolute path, where it is a file that is not judged by its bare name
+    parent: Invocation | None = None  # the wrapper, script or task that runs it
+    routine: bool = False  # running it is what the parent ordinarily does
+
+
+class Effect(NamedTuple):
+    kind: Kind
+    origin: Invocation
+    detail: str = ""  # a verb phrase, where the kind alone would not explain it
+    path: str | None = None  # where it really leads; for a kind that is not about files, the folder it works in
+    named: str | None = None  # the same before links are followed
+    selection: Selection | None = None
+    wildcard: bool = False  # the path came from a glob
+    option: tuple[str, ...] = ()  # spellings of the option or word that causes it, if not the command as such
+    guess: bool = False  # it counts only if the command would be approved without it
+    beyond_patterns: bool = False  # no pattern approves it
+    inexcusable: bool = False  # an unknown that not even a check task's name excuses
+    must_be_spelled: bool = False  # it is no hazard, but a pattern must still spell `option` to approve it
+    sweeps: bool = False  # a formatter may rewrite any file below this folder
+
+    def at(self, path: str, named: str) -> Effect:
+        return Effect(self.kind, self.origin, self.detail, path, named, *self[5:])  # twice as quick as `_replace`
+
+
+class Analysis(NamedTuple):
+    """All that a request would do, in order."""
+
+    effects: tuple[Effect, ...] = ()
+    invocations: tuple[Invocation, ...] = ()
+    failure: Exception | None = None  # what ended the analysis early; the lists then hold what came before it
