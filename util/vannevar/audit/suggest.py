@@ -115,7 +115,7 @@ class _Proposer:
     def candidate(self, part: Part) -> Candidate:
         """The shortest safe prefix; failing that, the exact text if it recurs; failing that, why there is none."""
         text = rule_text(part)
-        refused = None
+        refused, may_narrow = None, True
         for words in filter(self._doors.ends_at_a_command, _prefixes(text)):
             body, door = " ".join([*words, "*"]), self._doors.of_prefix(words)
             objection = door.reason if door else self._objection(body)
@@ -126,8 +126,8 @@ class _Proposer:
                 if following and SUBCOMMAND.fullmatch(following[0]):
                     continue  # nothing says how deep an unknown program's subcommands go
                 return _rule(body)._replace(note=UNDESCRIBED)
-            if refused is None or refused.objection.startswith("covers"):
-                refused = _rule(body, objection)
+            if may_narrow:
+                refused, may_narrow = _rule(body, objection), door is not None and door.is_by_subcommand
             if not door:  # a longer prefix would only sidestep the user's refusal, or pin the secret
                 break
         if (self._calls[text] > 1 or _BARE_TASK.fullmatch(text)) and self._may_be_exact(text):

@@ -15,24 +15,24 @@ from typing import NamedTuple
 
 from vannevar.audit.native.operands import READERS, WRITERS
 from vannevar.commands import catalog
+from vannevar.commands.analyse import analyse
 from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import NUMERIC, Command
-from vannevar.commands.engine.trace import Trace
-from vannevar.host import Host, HostError, is_within
-from vannevar.model import limits
-from vannevar.model.effects import Area, Effect, Invocation, Kind
+from vannevar.host import Host, is_within
+from vannevar.model.effects import Analysis, Area, Effect, Invocation, Kind
+from vannevar.model.request import Request, ShellCommand
 from vannevar.policy.ruling import DESCRIPTIONS, HAZARDS
 
 SUBCOMMAND = re.compile(r"[a-z][a-z:-]+")
 _ANYTHING = "anything-at-all"
 _RUNS_ANYTHING = "can run any command or code"
 _RUNS_CHOSEN_CODE = "can run any script, task or code"
-_GRAVE = {
+_HARMS = {
     **{kind: DESCRIPTIONS[kind] for kind in (*HAZARDS, Kind.REMOTE_WRITE)},
     Kind.DELETE: "can delete unsaved work",
     Kind.REPLACE: "can overwrite unsaved work",
 }
-_GRAVE_WITH_ANY_ARGUMENT = {
+_HARMS_WITH_ANY_ARGUMENT = {
     Kind.INSTALL: "can install any package, and so run its code",
     Kind.PROCESS: "can start or stop any process",
     Kind.GIT_REWRITE: "can rewrite git history or configuration",
@@ -56,26 +56,27 @@ _TELLING_WORDS = frozenset(
 class Door(NamedTuple):
     reason: str  # a verb phrase
     is_certain: bool = True  # otherwise it only cannot be ruled out
+    is_by_subcommand: bool = False  # a longer prefix may leave that subcommand out
 
 
 class Doors:
     def __init__(self, project: str) -> None:
         self._project = project
-        self._traces: dict[str, Trace] = {}
+        self._bare: dict[str, Analysis] = {}
         self._known: dict[tuple[tuple[str, ...], bool], Door | None] = {}
 
     def of_command(self, text: str) -> Door | None:
         """For a rule that spells a whole command. It matches whatever a pipe or a heredoc feeds that command."""
-        trace = self._analysed(f"{_ANYTHING} | {text}")
-        effects = [effect for effect in trace.effects if effect.origin.argv != (_ANYTHING,)]
+        analysis = self._analysed(f"{_ANYTHING} | {text}")
+        effects = [effect for effect in analysis.effects if effect.origin.argv != (_ANYTHING,)]
         doubts = {Kind.UNKNOWN: "is not understood, or runs what it is fed"}
-        return _first(chain(_grave(effects, _GRAVE | doubts), self._of_script(text.split(), trace)))
+        return _first(chain(_harms(effects, _HARMS | doubts), self._of_script(text.split(), analysis)))
 
     def of_pattern(self, words: Sequence[str]) -> Door | None:
         """For one of Vannevar's own patterns, which lifts no place and no option that is a hazard."""
         commands = self._probe(words).invocations
         entry = _entry(commands[-1]) if commands else None
-        remote_write = {Kind.REMOTE_WRITE: _GRAVE[Kind.REMOTE_WRITE]}
+        remote_write = {Kind.REMOTE_WRITE: _HARMS[Kind.REMOTE_WRITE]}
         by_option = self._of_options(words, entry, remote_write) if entry else iter(())
         return self.of_prefix(words, with_options=False) or _first(by_option)
 
@@ -83,18 +84,18 @@ class Doors:
         """For a rule that takes any further words."""
         key = (tuple(words), with_options)
         if key not in self._known:
-            self._known[key] = _first(self._doors(*key))
+            self._known[key] = _first(self._doors(tuple(words), with_options))
         return self._known[key]
 
     def is_described(self, words: Sequence[str]) -> bool:
-        trace = self._probe(words)
-        return not _is_unknown(trace) or all(command.program or _entry(command) for command in trace.invocations)
+        analysis = self._probe(words)
+        return not _is_unknown(analysis) or all(command.program or _entry(command) for command in analysis.invocations)
 
     def ends_at_a_command(self, words: Sequence[str]) -> bool:
         """Whether the last word is a program, a subcommand, a task or a script, and not just some operand."""
-        trace = self._probe(words)
-        is_named = any(command.argv[-1:] == (words[-1],) and not command.rest for command in trace.invocations)
-        return is_named or bool(_RUNS_THE_PROJECT & _kinds(trace)) or not self.is_described(words)
+        analysis = self._probe(words)
+        is_named = any(command.argv[-1:] == (words[-1],) and not command.rest for command in analysis.invocations)
+        return is_named or bool(_RUNS_THE_PROJECT & _kinds(analysis)) or not self.is_described(words)
 
     def _doors(self, words: tuple[str, ...], with_options: bool) -> Iterator[Door]:
         bare, probed = self._probe(words), self._probe(words, _ANYTHING)
@@ -107,8 +108,8 @@ class Doors:
         command, entry = reached[-1], _entry(reached[-1])
         if entry and entry.subcommands and _is_first_operand(entry, command):
             yield from self._of_subcommands(words, entry, with_options)
-        yield from _grave([*bare.effects, *probed.effects], _GRAVE)
-        yield from _grave([e for e in probed.effects if e.origin.argv == command.argv], _GRAVE_WITH_ANY_ARGUMENT)
+        yield from _harms([*bare.effects, *probed.effects], _HARMS)
+        yield from _harms([e for e in probed.effects if e.origin.argv == command.argv], _HARMS_WITH_ANY_ARGUMENT)
         if _RUNS_THE_PROJECT & _kinds(bare):
             # It runs the project's code whatever its arguments, so it only matters that they choose no other code.
             yield from _chosen_code(bare, probed, Kind.RUN_PROJECT)
@@ -126,10 +127,10 @@ class Doors:
         if words[-1].startswith("-") and {Kind.UNKNOWN, Kind.RUN_PROJECT} & _kinds(probed) and len(words) == 2:
             yield Door(_RUNS_CHOSEN_CODE, is_certain=words[-1] in ("-c", "-e", "-m"))
 
-    def _of_first_operand(self, words: tuple[str, ...], bare: Trace) -> Iterator[Door]:
+    def _of_first_operand(self, words: tuple[str, ...], bare: Analysis) -> Iterator[Door]:
         """`go run` takes a package from anywhere, and `mvn` any goal."""
         if Kind.INSTALL in _kinds(self._probe(words, f"example.com/{_ANYTHING}@latest")) - _kinds(bare):
-            yield Door(_GRAVE_WITH_ANY_ARGUMENT[Kind.INSTALL])
+            yield Door(_HARMS_WITH_ANY_ARGUMENT[Kind.INSTALL])
         if len(words) == 1 and _kinds(self._probe(words, "deploy")) & {Kind.REMOTE_WRITE, Kind.UNKNOWN} - _kinds(bare):
             yield Door(_RUNS_CHOSEN_CODE)
 
@@ -138,20 +139,18 @@ class Doors:
         for options, name in product(sorted({False, with_options}), entry.subcommands):
             door = self.of_prefix((*words, name), options)
             if door and door.is_certain:
-                is_nested = door.reason.startswith("covers")
-                yield door if is_nested else Door(f"covers `{' '.join((*words, name))}`, which {door.reason}")
-        yield Door("covers every subcommand", is_certain=False)
+                reason = f"covers `{' '.join((*words, name))}`, which {door.reason}"
+                yield door if door.is_by_subcommand else Door(reason, is_by_subcommand=True)
+        yield Door("covers every subcommand", is_certain=False, is_by_subcommand=True)
 
     def _of_arguments(self, words: tuple[str, ...], entry: Command, command: Invocation) -> Iterator[Door]:
-        for harmless, escape in _ESCAPES if entry.then else ():
-            before, after = self._probe(words, *harmless), self._probe(words, *escape)
-            if _runs_the_probe(after) or (_is_unknown(after) and not _is_unknown(before)):
-                yield Door(_RUNS_ANYTHING)
-        yield from _grave(self._probe(words, ".").effects + self._probe(words, _ANYTHING, ".").effects, _GRAVE)
+        if entry.then and any(self._escapes(words, harmless, escape) for harmless, escape in _ESCAPES):
+            yield Door(_RUNS_ANYTHING)
+        yield from _harms(self._probe(words, ".").effects + self._probe(words, _ANYTHING, ".").effects, _HARMS)
         for name, option in entry.table.items():
             if "program" in option.roles:
                 yield Door(f"with {name} {_RUNS_ANYTHING}")
-        yield from self._of_options(words, entry, _GRAVE)
+        yield from self._of_options(words, entry, _HARMS)
         has_checked_paths = command.head[0] in READERS | WRITERS and command.head[0] == words[0]
         if command.head[0] != "git" and not has_checked_paths:
             outside = f"/{_ANYTHING}/file"
@@ -159,37 +158,35 @@ class Doors:
                 if effect.path == outside and effect.kind in (Kind.READ, Kind.WRITE, Kind.MODE):
                     yield Door(f"can {'read' if effect.kind is Kind.READ else 'change'} any file on the machine")
 
+    def _escapes(self, words: Sequence[str], harmless: Sequence[str], escape: Sequence[str]) -> bool:
+        before, after = self._probe(words, *harmless), self._probe(words, *escape)
+        return _runs_the_probe(after) or (_is_unknown(after) and not _is_unknown(before))
+
     def _of_options(self, words: Sequence[str], entry: Command, reasons: dict[Kind, str]) -> Iterator[Door]:
         for name, option in entry.table.items():
             if name != NUMERIC and not name.endswith("*") and option.adds is not Kind.PRIVILEGE:
                 effects = self._probe(words, name, *[_ANYTHING] * len(option.roles), _ANYTHING).effects
-                yield from (Door(f"with {name} {door.reason}") for door in _grave(effects, reasons))
+                yield from (Door(f"with {name} {door.reason}") for door in _harms(effects, reasons))
 
-    def _of_script(self, words: Sequence[str], trace: Trace) -> Iterator[Door]:
-        if Kind.RUN_PROJECT not in _kinds(trace):
+    def _of_script(self, words: Sequence[str], analysis: Analysis) -> Iterator[Door]:
+        if Kind.RUN_PROJECT not in _kinds(analysis):
             return
         if any(word.startswith("/") and not is_within(word, self._project) for word in words[1:] or words):
             yield Door("runs a script from outside the project", is_certain=False)
         if any(_TELLING_NAME.search(os.path.basename(word)) for word in words):
             yield Door("runs a script whose name says that it ships or destroys something", is_certain=False)
 
-    def _probe(self, words: Sequence[str], *arguments: str) -> Trace:
+    def _probe(self, words: Sequence[str], *arguments: str) -> Analysis:
         text = " ".join([*words, *map(shlex.quote, arguments)])
         if arguments:
             return self._analysed(text)
-        if text not in self._traces:
-            self._traces[text] = self._analysed(text)
-        return self._traces[text]
+        if text not in self._bare:
+            self._bare[text] = self._analysed(text)
+        return self._bare[text]
 
-    def _analysed(self, text: str) -> Trace:
-        from vannevar.commands.engine.dispatcher import Dispatcher  # extract and check need not load the catalog
-
-        trace = Dispatcher(Host(os.environ), self._area)
-        try:
-            trace.analyse(text, self._project)
-        except (limits.LimitExceeded, HostError, RecursionError):
-            trace.invocations.clear()
-        return trace
+    def _analysed(self, text: str) -> Analysis:
+        analysis = analyse(Request("", (ShellCommand(text),), self._project), Host(os.environ), self._area)
+        return analysis._replace(invocations=()) if analysis.failure else analysis
 
     def _area(self, path: str) -> Area:
         return "project" if is_within(path, self._project) else "other"
@@ -205,20 +202,20 @@ def _first(doors: Iterator[Door]) -> Door | None:
     return doubtful
 
 
-def _grave(effects: Sequence[Effect], reasons: dict[Kind, str]) -> Iterator[Door]:
+def _harms(effects: Sequence[Effect], reasons: dict[Kind, str]) -> Iterator[Door]:
     return (Door(reasons[effect.kind]) for effect in effects if effect.kind in reasons and not effect.guess)
 
 
-def _runs_the_probe(trace: Trace) -> bool:
-    return any(command.argv[:1] == (_ANYTHING,) for command in trace.invocations)
+def _runs_the_probe(analysis: Analysis) -> bool:
+    return any(command.argv[:1] == (_ANYTHING,) for command in analysis.invocations)
 
 
-def _is_unknown(trace: Trace) -> bool:
-    return Kind.UNKNOWN in _kinds(trace)
+def _is_unknown(analysis: Analysis) -> bool:
+    return Kind.UNKNOWN in _kinds(analysis)
 
 
-def _kinds(trace: Trace) -> set[Kind]:
-    return {effect.kind for effect in trace.effects}
+def _kinds(analysis: Analysis) -> set[Kind]:
+    return {effect.kind for effect in analysis.effects}
 
 
 def _entry(command: Invocation) -> Command | None:
@@ -237,7 +234,7 @@ def _takes_code(entry: Command) -> bool:
     return entry.then is not None and entry.effect is None
 
 
-def _chosen_code(bare: Trace, probed: Trace, kind: Kind) -> Iterator[Door]:
+def _chosen_code(bare: Analysis, probed: Analysis, kind: Kind) -> Iterator[Door]:
     """An operand picks the script, task or code if it brings an effect of running something, or changes which."""
     before = {(effect.kind, effect.detail) for effect in bare.effects if effect.kind is not Kind.UNKNOWN}
     if any(effect.kind is kind and (effect.kind, effect.detail) not in before for effect in probed.effects):
