@@ -24,11 +24,11 @@ SOURCE = Path(__file__).resolve().parents[1] / "util"
 sys.path.insert(0, str(SOURCE))
 
 from vannevar.audit.extract import worker_count  # noqa: E402
-from vannevar.audit.sessions import slug_of  # noqa: E402
+from vannevar.clients.claude.transcripts.finding import slug_of  # noqa: E402
 
 SERIAL = "@SERIAL@"  # replaced in each copy of a session, so that no two share a call
 EXTRACT = """
-from vannevar.audit.cli import extract_main
+from vannevar.cli.audit.main import extract_main
 extract_main(["--json"])
 """
 PRINT_PEAKS = """

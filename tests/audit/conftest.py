@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pytest
 
-from vannevar.audit import cli
+from vannevar.cli.audit import main as cli
 
 DECISIONS = {
     "auto": {"decision": "accept", "source": "config"},

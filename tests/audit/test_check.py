@@ -3,7 +3,7 @@
 import pytest
 
 from support.client import bash, run_client
-from vannevar.audit import cli
+from vannevar.cli.audit import main as cli
 
 MESSAGE = "\"$(cat <<'E'\nFix it\nE\n)\""
 VERDICTS = [

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from support.client import bash, require_sdk, run_client
-from vannevar.audit import cli
-from vannevar.audit.sessions import slug_of
+from vannevar.cli.audit import main as cli
+from vannevar.clients.claude.transcripts.finding import slug_of
 
 
 def error(text):

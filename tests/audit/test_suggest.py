@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from vannevar.audit import cli
+from vannevar.cli.audit import main as cli
 
 TOKEN = "ghp_" + "a1B2" * 9
 
@@ -55,7 +55,7 @@ def test_no_rule_that_opens_the_door_holds_a_secret_or_would_not_help(audit, com
 
 
 @pytest.mark.parametrize("command", ["rm -rf src", "sudo ls", "git push", "git reset --hard", f"tool --token {TOKEN}"])
-def test_no_exact_rule_for_what_is_grave(audit, command):
+def test_no_exact_rule_for_what_can_do_harm(audit, command):
     audit.history(command, command)
     report = audit.json("suggest")
     assert (report["suggestions"], len(report["withheld"])) == ([], 1)

@@ -3,7 +3,7 @@
 import pytest
 
 from support.tables import lines
-from vannevar.audit.cli import _parser as audit_parser
+from vannevar.cli.audit.main import _parser as audit_parser
 from vannevar.cli.main import subcommand_parsers
 from vannevar.commands import catalog
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from vannevar.audit.native import Client, NativeVerdict
 from vannevar.audit.table import Usage
+from vannevar.clients.claude.native import Client, NativeVerdict
 from vannevar.host import is_within
 
 

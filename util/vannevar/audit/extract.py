@@ -12,10 +12,10 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
-from vannevar.audit.approval import Approval, parse_time
-from vannevar.audit.sessions import Transcript, belongs, launch_directory
-from vannevar.audit.transcripts import Request, Scan, scan
-from vannevar.cli.output import progress
+from vannevar.audit import Progress
+from vannevar.clients.claude.transcripts.approval import Approval, parse_time
+from vannevar.clients.claude.transcripts.finding import Transcript, belongs, launch_directory
+from vannevar.clients.claude.transcripts.scanning import Request, Scan, scan
 
 _LABEL = "Reading transcripts"
 _BYTES_WORTH_SHARING = 100_000_000
@@ -41,7 +41,11 @@ class Extraction:
 
 
 def extract(
-    transcripts: Sequence[Transcript], roots: tuple[str, ...] | None, threshold: float, since: datetime | None
+    transcripts: Sequence[Transcript],
+    roots: tuple[str, ...] | None,
+    threshold: float,
+    since: datetime | None,
+    progress: Progress,
 ) -> Extraction:
     """`roots` of None takes the calls of every project."""
 
@@ -53,15 +57,18 @@ def extract(
     found = Extraction(len(transcripts))
     seen: set[str] = set()  # a resumed session repeats the calls of the one before
     undecided: set[str] = set()
-    for (_, slug, _), scanned in _scans(transcripts, threshold):
+    for (_, slug, _), scanned in _scans(transcripts, threshold, progress):
         for request, approval in (*scanned.answered, *((request, None) for request in scanned.unanswered)):
             if request.id in seen or not is_wanted(request, slug):
                 continue
-            (seen if approval else undecided).add(request.id)
             if approval:
+                seen.add(request.id)
                 found.calls.append(_call(request, approval, slug))
+            else:
+                undecided.add(request.id)
         found.damaged_lines += scanned.damaged_lines
-        found.unreadable += filter(None, [scanned.problem])
+        if scanned.problem:
+            found.unreadable.append(scanned.problem)
     found.undecided = len(undecided - seen)
     found.calls.sort(key=lambda call: call.timestamp)
     return found
@@ -71,7 +78,9 @@ def worker_count() -> int:
     return min(os.cpu_count() or 1, _MOST_WORKERS)
 
 
-def _scans(transcripts: Sequence[Transcript], threshold: float) -> Iterator[tuple[Transcript, Scan]]:
+def _scans(
+    transcripts: Sequence[Transcript], threshold: float, progress: Progress
+) -> Iterator[tuple[Transcript, Scan]]:
     """In the order given. A large history is shared out among a few processes."""
     size = sum(transcript.size for transcript in transcripts)
     if size < _BYTES_WORTH_SHARING or min(len(transcripts), worker_count()) == 1:

@@ -12,15 +12,15 @@ from datetime import timedelta
 from pathlib import Path
 from string import Template
 
-from vannevar.audit.approval import parse_time
 from vannevar.audit.replay import Replayed, by_command
 from vannevar.audit.reports import Report
+from vannevar.clients.claude.transcripts.approval import parse_time
 from vannevar.masking import mask
 
 _ASSETS = Path(__file__).with_name("assets")
 _MOST_COLUMNS = 31
 _LONGEST_COMMAND = 4000
-_GRAVITY = {"runs": 0, "asks": 1, "refused": 2}
+_STRICTNESS = {"runs": 0, "asks": 1, "refused": 2}
 
 
 def render_page(title: str, report: Report, replayed: Sequence[Replayed]) -> str:
@@ -57,16 +57,16 @@ def _rows(replayed: Sequence[Replayed]) -> list[Report]:
 
 
 def _row(command: str, calls: Sequence[Replayed]) -> Report:
-    gravest = max(calls, key=lambda row: (_GRAVITY[row.outcome], row.is_hazard))
+    strictest = max(calls, key=lambda row: (_STRICTNESS[row.outcome], row.is_hazard))
     masked = mask(command)
     return {
         "command": masked if len(masked) <= _LONGEST_COMMAND else masked[:_LONGEST_COMMAND] + "\u2026",
         "calls": len(calls),
         "then": Counter(row.call.approval.status for row in calls),
-        "outcome": gravest.outcome,
-        "hazard": gravest.is_hazard,
-        "cause": gravest.cause,
-        "reason": gravest.reason,
+        "outcome": strictest.outcome,
+        "hazard": strictest.is_hazard,
+        "cause": strictest.cause,
+        "reason": strictest.reason,
         "spared": any(row.is_spared for row in calls),
         "stopped": any(row.is_stopped for row in calls),
     }

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from vannevar.audit.native import Client, Rule, Rules
-from vannevar.audit.native.rules import BEHAVIOURS
-from vannevar.audit.native.syntax import read_command
 from vannevar.audit.table import Usage
 from vannevar.audit.wide_rules import Doors
+from vannevar.clients.claude.native import Client, Rule, Rules
+from vannevar.clients.claude.native.rules import BEHAVIOURS
+from vannevar.clients.claude.native.syntax import read_command
 from vannevar.clients.claude.settings import NativeRule, fits
 
 _ANY_TEXT = "\0"  # in no rule, so only a wildcard matches it

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from vannevar import Finding, Verdict, decide
-from vannevar.audit.approval import MODES_WITHOUT_PROMPTS
+from vannevar.audit import Progress
 from vannevar.audit.check import decide_in_place
 from vannevar.audit.extract import Call
-from vannevar.audit.native import Client, NativeVerdict
-from vannevar.cli.output import progress
+from vannevar.clients.claude.native import Client, NativeVerdict
+from vannevar.clients.claude.transcripts.approval import MODES_WITHOUT_PROMPTS
 from vannevar.host import is_within
 from vannevar.masking import mask, secrets_in
 from vannevar.policy.modes import one_line
@@ -55,14 +55,18 @@ def decide_today(root: str, command: str, cwd: str, project: str, mode: str, set
     return decide("Bash", {"command": command}, _existing(cwd), mode=mode, project=launched, settings=settings)
 
 
-def replay(client: Client, calls: Sequence[Call], settings: ExtraSettings | None = None) -> list[Replayed]:
+def replay(
+    client: Client, calls: Sequence[Call], progress: Progress, settings: ExtraSettings | None = None
+) -> list[Replayed]:
     known: dict[tuple[str, str, str, str], Replayed] = {}
     replayed = []
     with progress("Replaying the history", len(calls)) as advance:
         for call in calls:
-            key = (call.command, call.cwd, call.project, call.mode or "default")
+            mode = call.mode or "default"
+            key = (call.command, call.cwd, call.project, mode)
             if key not in known:
-                known[key] = _replayed(client, call, decide_today(client.project, *key, settings))
+                verdict = decide_today(client.project, call.command, call.cwd, call.project, mode, settings)
+                known[key] = _replayed(client, call, verdict)
             replayed.append(known[key]._replace(call=call))
             advance(1)
     return replayed

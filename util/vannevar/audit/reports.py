@@ -8,11 +8,11 @@ from typing import Any
 
 from vannevar.audit.check import Checked
 from vannevar.audit.extract import Extraction
-from vannevar.audit.native import NativeVerdict, Rule
 from vannevar.audit.redundant import Remark, Review
 from vannevar.audit.replay import Replayed, by_command
 from vannevar.audit.suggest import Suggestion, Suggestions
 from vannevar.audit.table import Usage
+from vannevar.clients.claude.native import NativeVerdict, Rule
 from vannevar.masking import mask
 
 FORMAT_VERSION = 1

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from vannevar.audit.check import Checked, check
-from vannevar.audit.native import Client
-from vannevar.audit.native.readonly import is_read_only
-from vannevar.audit.native.syntax import Part, read_command
-from vannevar.audit.native.wrappers import allow_texts, rule_text
 from vannevar.audit.table import Usage
 from vannevar.audit.wide_rules import SUBCOMMAND, Doors
+from vannevar.clients.claude.native import Client
+from vannevar.clients.claude.native.readonly import is_read_only
+from vannevar.clients.claude.native.syntax import Part, read_command
+from vannevar.clients.claude.native.wrappers import allow_texts, rule_text
 from vannevar.clients.claude.settings import NativeRule
 from vannevar.masking import holds_secret, mask, secrets_in
 
@@ -86,7 +86,7 @@ def _ranked(needs: Needs, usages: Iterable[Usage]) -> list[Suggestion]:
     for usage in usages:
         for candidate in needs[usage]:
             grouped.setdefault(candidate, []).append(usage)
-    suggestions = [Suggestion(*item) for item in grouped.items()]
+    suggestions = [Suggestion(candidate, needing) for candidate, needing in grouped.items()]
     return sorted(suggestions, key=lambda s: (-s.prompts, -s.invocations, -len(s.usages), s.candidate))
 
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import cache
 
 from vannevar import Finding, Verdict
+from vannevar.audit import Progress
 from vannevar.audit.replay import decide_today
 from vannevar.audit.suggest import UNDESCRIBED, WAS_DENIED, Candidate, Needs, Suggestions, select
 from vannevar.audit.table import Usage
 from vannevar.audit.wide_rules import Doors
-from vannevar.cli.output import progress
 from vannevar.settings.patterns import parse_pattern
 
 # The one effect that changes nothing, and so may be allowed whole once it takes this many patterns.
@@ -18,12 +18,12 @@ _REMOTE_READ = Candidate("allowEffects", "remote-read", note="any read from anot
 _PATTERNS_PER_EFFECT = 3
 
 
-def suggest_settings(root: str, usages: Sequence[Usage], min_count: int) -> Suggestions:
+def suggest_settings(root: str, usages: Sequence[Usage], min_count: int, progress: Progress) -> Suggestions:
     def verdict(usage: Usage, settings: dict[str, list[str]] | None = None) -> Verdict:
         return decide_today(root, usage.command, usage.cwd, usage.project, "default", settings)
 
     def resolves(candidates: set[Candidate], wanted: list[Usage]) -> list[Usage]:
-        settings = {key: [c.value for c in candidates if c.key == key] for key, *_ in candidates}
+        settings = {key: [c.value for c in candidates if c.key == key] for key in {c.key for c in candidates}}
         return [usage for usage in wanted if verdict(usage, settings).decision == "allow"]
 
     asking: dict[Usage, list[Finding]] = {}
@@ -59,7 +59,7 @@ def _needs(doors: Doors, asking: dict[Usage, list[Finding]]) -> Needs:
             return Candidate("", finding.kind, "needs more than a pattern; `vannevar explain` says what")
         words = parse_pattern(finding.fix.value).words
         note = "" if doors.is_described(words) else UNDESCRIBED
-        return Candidate(*finding.fix, objection(words, finding.hazard), note)
+        return Candidate(finding.fix.key, finding.fix.value, objection(words, finding.hazard), note)
 
     needs = {usage: set(map(candidate, findings)) for usage, findings in asking.items()}
     return {usage: set() if usage.denied else wanted for usage, wanted in needs.items()}

@@ -12,9 +12,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from vannevar.audit.approval import STATUSES, Status
+from vannevar.audit import AuditError
 from vannevar.audit.extract import Call
-from vannevar.cli.output import UserError
+from vannevar.clients.claude.transcripts.approval import STATUSES, Status
 
 FORMAT_VERSION = 1
 COMMANDS_FILE = "claude_bash_commands.tsv"
@@ -50,7 +50,7 @@ class Usage(NamedTuple):
 
     @property
     def status(self) -> Status:
-        """The most frequent one; of equals, the gravest."""
+        """The most frequent one; of equals, the strictest."""
         return max(reversed(STATUSES), key=lambda status: getattr(self, status))
 
 
@@ -61,7 +61,8 @@ def summarise(calls: Iterable[Call]) -> list[Usage]:
     for call in calls:
         latest[call.command] = call
         counts[call.command, call.approval.status] += 1
-        counts[call.command, "guessed"] += call.approval.guessed
+        if call.approval.guessed:
+            counts[call.command, "guessed"] += 1
     usages = []
     for command, call in latest.items():
         auto, user, denied, guessed = (counts[command, name] for name in _COUNTS)
@@ -83,7 +84,7 @@ def format_table(usages: Iterable[Usage], reasons: Mapping[str, str] | None = No
 
 
 def read_table(path: str) -> tuple[list[Usage], str]:
-    """The rows, and a warning if some text was lost. Columns may come in any order. Raises OSError or UserError."""
+    """The rows, and a warning if some text was lost. Columns may come in any order. Raises OSError or AuditError."""
     content = Path(path).read_bytes()
     text = content.decode(json.detect_encoding(content), errors="replace")
     warning = f"{path} is not saved as UTF-8, so some of its characters were replaced" if "\ufffd" in text else ""
@@ -96,10 +97,10 @@ def read_table(path: str) -> tuple[list[Usage], str]:
         headers = ([name.strip().lower() for name in row] for row in rows)  # a title may stand above the real one
         header = next((names for names in headers if "command" in names), [])
         if missing := [name for name in ("command", *STATUSES) if name not in header]:
-            raise UserError(f"{path}: the column {missing[0]!r} is missing. {_REMEDY}")
+            raise AuditError(f"{path}: the column {missing[0]!r} is missing. {_REMEDY}")
         return [_usage(header, row) for row in rows], warning
     except (ValueError, OverflowError, csv.Error) as error:
-        raise UserError(f"{path}, line {reader.line_num}: {error}. {_REMEDY}") from error
+        raise AuditError(f"{path}, line {reader.line_num}: {error}. {_REMEDY}") from error
 
 
 def _usage(header: Sequence[str], row: Sequence[str]) -> Usage:

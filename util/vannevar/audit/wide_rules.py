@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, product
 from typing import NamedTuple
 
-from vannevar.audit.native.operands import READERS, WRITERS
+from vannevar.clients.claude.native.operands import READERS, WRITERS
 from vannevar.commands import catalog
 from vannevar.commands.analyse import analyse
 from vannevar.commands.engine.matcher import Match

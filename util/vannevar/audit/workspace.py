@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from vannevar.audit.native import Client, Rules
-from vannevar.cli.current_project import short
-from vannevar.cli.output import UserError
+from vannevar.audit import AuditError
+from vannevar.clients.claude.native import Client, Rules
 from vannevar.clients.claude.settings import client_file, client_files
 from vannevar.host import Host
 from vannevar.host.git import find_repository
@@ -45,7 +44,7 @@ class Workspace:
         if extra_settings is not None:
             extra = client_file("local", os.path.abspath(extra_settings))
             if extra is None or extra.problem:
-                raise UserError(f"cannot use {extra_settings}: {extra.problem if extra else 'there is no such file'}")
+                raise AuditError(f"cannot use {extra_settings}: {extra.problem if extra else 'there is no such file'}")
             files.append(extra)
         return Client(Rules(files), self.home, self.root)
 
@@ -64,6 +63,3 @@ class Workspace:
         lines = file.read_bytes().splitlines() if file.is_file() and not file.is_symlink() else []
         if lines[-1:] != [b"*"]:
             write_atomically(str(file), b"\n".join([*lines, b"*", b""]))
-
-    def shown(self, path: str) -> str:
-        return path.removeprefix(f"{self.root}/") if path.startswith(f"{self.root}/") else short(path)

@@ -71,7 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if name == "help":
         name, words = (words[0], ["--help"]) if words else ("--help", [])
     if name == "audit":
-        from vannevar.audit.cli import main as audit
+        from vannevar.cli.audit.main import main as audit
 
         return audit(words)
     if name in ("-h", "--help", "--version"):

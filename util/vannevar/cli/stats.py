@@ -10,10 +10,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from vannevar.audit.check import decide_in_place
-from vannevar.audit.native import Client, Rules
 from vannevar.cli.current_project import short, situation_at
 from vannevar.cli.history import entry_filter, note_gaps
 from vannevar.cli.output import DECISION_STYLES, print_json, say, table
+from vannevar.clients.claude.native import Client, Rules
 from vannevar.clients.claude.settings import client_files
 from vannevar.clients.claude.tools import PATH_FIELDS, SHELL_TOOLS
 from vannevar.decision import Situation
@@ -68,7 +68,7 @@ def stats(arguments: Namespace) -> int:
         totals = {"since": since and since.isoformat(), "calls": total, "decisions": tally.decisions}
         print_json({**totals, "promptsSaved": saved, "causes": causes})
     elif since:
-        say((f"{total:,} call{'s' * (total != 1)}", "bold"), f" since {since:%Y-%m-%d %H:%M}")
+        say((f"{total:,} call{'' if total == 1 else 's'}", "bold"), f" since {since:%Y-%m-%d %H:%M}")
         _print_decisions(tally.decisions, total)
         say((f"Prompts saved: {saved:,}", "bold green"), " (approved calls that Claude Code alone would ask about)")
         _print_causes(causes)
@@ -85,7 +85,7 @@ def _prompts_saved(host: Host, tally: _Tally) -> int:
 
     saved = 0
     for command, count in tally.approved_commands.items():
-        verdict = decide_in_place(client_in(command.project), *command)
+        verdict = decide_in_place(client_in(command.project), command.text, command.cwd, command.project)
         if verdict.decision == "ask" and not verdict.insists:
             saved += count
     for project, count in tally.approved_edits.items():
@@ -113,7 +113,7 @@ def _offer(fix: Fix, projects: list[str]) -> dict[str, Any]:
     in_force = (Situation(project, project).settings.entries(fix.key) for project in projects)
     return {
         **fix._asdict(),
-        "command": fix_command(*fix) + (" --global" if len(projects) > 1 else ""),
+        "command": fix_command(fix.key, fix.value) + (" --global" if len(projects) > 1 else ""),
         "applied": all(any(entry.value == fix.value for entry in entries) for entries in in_force),
     }
 

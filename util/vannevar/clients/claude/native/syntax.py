@@ -133,7 +133,7 @@ class _Reader:
             self.obstacles.append("text after the start of a heredoc")
         if not arguments and not node.redirects:
             return
-        assignments = tuple(f"{a.name}{'+' * a.appends}={a.value.raw}" for a in node.assignments)
+        assignments = tuple(f"{a.name}{'+=' if a.appends else '='}{a.value.raw}" for a in node.assignments)
         text = self._without_redirects(node, [*assignments, *(word.raw for word in node.words)])
         timed = bool(_TIMED.search(self._command[max(start - 16, 0) : start]))
         self.parts.append(Part(node.source.text, text, assignments, arguments, reads, writes, timed))

@@ -1,8 +1,6 @@
-"""The options with which the client counts a command as read-only, in the notation of commands/spec.py."""
+"""The options with which the client counts a command as read-only. `-ab` is two flags; `=` takes a value."""
 
 from __future__ import annotations
-
-from vannevar.commands.engine.notation import parse_options
 
 _REFS = "--all --branches --remotes --tags"
 _DATES = "--after= --before= --since= --until="
@@ -96,6 +94,16 @@ _NOTATION = {
         --charset= --filelimit= --gitfile= --hintro= --houtro= --infofile= --sort= --timefmt= -H= -I= -L= -P= -T=""",
     "xargs": "-0rtx -d= -E= -I= -L= -n= -P= -s=",
 }
-READ_ONLY_OPTIONS = {
-    name: parse_options(notation, "short") for names, notation in _NOTATION.items() for name in names.split("|")
-}
+
+
+def _takes_value(notation: str) -> dict[str, bool]:
+    table = {}
+    for word in notation.split():
+        if word.startswith("--") or word.endswith("="):
+            table[word.removesuffix("=")] = word.endswith("=")
+        else:
+            table.update({f"-{letter}": False for letter in word[1:]})
+    return table
+
+
+READ_ONLY_OPTIONS = {name: _takes_value(notation) for names, notation in _NOTATION.items() for name in names.split("|")}

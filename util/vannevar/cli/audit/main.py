@@ -7,8 +7,8 @@ import math
 import sys
 from collections.abc import Sequence
 
-from vannevar.audit import steps
 from vannevar.cli import output
+from vannevar.cli.audit import runner
 from vannevar.cli.options import parse_count
 
 _DESCRIPTIONS = {
@@ -49,7 +49,7 @@ def redundant_main(argv: Sequence[str] | None = None) -> int:
 
 def _run(step: str, program: str, argv: Sequence[str] | None) -> int:
     arguments = _parser(step, program).parse_args(argv)
-    return output.run(lambda: steps.run(step, arguments), program)
+    return output.run(lambda: runner.run(step, arguments), program)
 
 
 def _parser(step: str, program: str) -> argparse.ArgumentParser:

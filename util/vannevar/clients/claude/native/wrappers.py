@@ -10,7 +10,7 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
-from vannevar.audit.native.syntax import Argument, Part
+from vannevar.clients.claude.native.syntax import Argument, Part
 from vannevar.model import limits
 
 _HARMLESS_VARIABLES = """

@@ -9,23 +9,24 @@ from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from functools import cached_property
 
-from vannevar.audit import console, reports
+from vannevar.audit import AuditError, reports
 from vannevar.audit.check import Checked, check, result_files
 from vannevar.audit.extract import Extraction, extract
-from vannevar.audit.native import Client
 from vannevar.audit.page import render_page
 from vannevar.audit.redundant import review
 from vannevar.audit.replay import replay
 from vannevar.audit.reports import Report
-from vannevar.audit.sessions import find_transcripts
 from vannevar.audit.suggest import Suggestions, suggest_native
 from vannevar.audit.suggest_settings import suggest_settings
 from vannevar.audit.table import COMMANDS_FILE, Usage, format_table, read_table, summarise
 from vannevar.audit.workspace import OUTPUT_FOLDER, Workspace
-from vannevar.cli.current_project import keep_out_of_git
+from vannevar.cli.audit import console
+from vannevar.cli.current_project import keep_out_of_git, short
 from vannevar.cli.options import parse_since
-from vannevar.cli.output import UserError, print_json, printable
+from vannevar.cli.output import UserError, print_json, printable, progress
 from vannevar.cli.rule_files import editing_rules, rule_file
+from vannevar.clients.claude.native import Client
+from vannevar.clients.claude.transcripts.finding import find_transcripts
 from vannevar.decision import Situation
 from vannevar.settings.editing import editing, write_atomically
 
@@ -43,7 +44,10 @@ def run(step: str, arguments: Namespace) -> int:
         "everything": (audit.everything, console.print_everything),
     }
     work, show = steps["command" if getattr(arguments, "command", None) is not None else step]
-    report = work()
+    try:
+        report = work()
+    except AuditError as error:
+        raise UserError(error) from error
     if arguments.json:
         print_json({"version": reports.FORMAT_VERSION, **report})
     else:
@@ -70,36 +74,36 @@ class _Audit:
         if not self._arguments.command.strip():
             raise UserError("--command is empty")
         verdict = self._client.decide(self._arguments.command, self._workspace.cwd)
-        return reports.of_verdict(verdict, self._workspace.shown)
+        return reports.of_verdict(verdict, self._shown)
 
     def suggest(self) -> Report:
         arguments = self._arguments
         if arguments.target == "vannevar":
             self._require_usable_settings(None)
-            found = suggest_settings(self._workspace.root, self._usages, arguments.min_count)
+            found = suggest_settings(self._workspace.root, self._usages, arguments.min_count, progress)
         else:
             found = suggest_native(self._client, self._checked, arguments.min_count)
-        applied = self._workspace.shown(self._apply(found)) if arguments.apply and found.offered else None
+        applied = self._shown(self._apply(found)) if arguments.apply and found.offered else None
         return reports.of_suggestions(found, arguments.target, applied)
 
     def redundant(self) -> Report:
         has_history = os.path.exists(self._workspace.output_path(COMMANDS_FILE))
         found = review(self._client, self._usages if has_history else [])
-        return reports.of_review(found, len(self._client.rules.all), has_history, self._workspace.shown)
+        return reports.of_review(found, len(self._client.rules.all), has_history, self._shown)
 
     def everything(self) -> Report:
         preview = self._arguments.settings
         self._require_usable_settings(preview)
         self._usages = self._extracted
         report = {step.__name__: step() for step in (self.extract, self.check, self.suggest, self.redundant)}
-        replayed = replay(self._client, self._extraction.calls)
-        previewed = replayed if preview is None else replay(self._client, self._extraction.calls, preview)
+        replayed = replay(self._client, self._extraction.calls, progress)
+        previewed = replayed if preview is None else replay(self._client, self._extraction.calls, progress, preview)
         report["replay"] = reports.of_replay(previewed)
         if preview is not None:
             report["preview"] = reports.of_preview(preview, replayed, previewed)
         if self._arguments.html is None:
             return report
-        title = "All projects" if self._arguments.all_projects else self._workspace.shown(self._workspace.root)
+        title = "All projects" if self._arguments.all_projects else self._shown(self._workspace.root)
         return {**report, "html": self._save_page(render_page(title, report, previewed))}
 
     @cached_property
@@ -107,7 +111,7 @@ class _Audit:
         arguments, workspace = self._arguments, self._workspace
         roots = None if arguments.all_projects else workspace.work_trees()
         since = parse_since(arguments.since) if arguments.since is not None else None
-        found = extract(find_transcripts(workspace.projects_folder, roots), roots, arguments.threshold, since)
+        found = extract(find_transcripts(workspace.projects_folder, roots), roots, arguments.threshold, since, progress)
         for problem in found.unreadable:
             _warn(f"cannot read {problem}")
         if not found.calls:
@@ -136,9 +140,9 @@ class _Audit:
         client = self._workspace.client(getattr(self._arguments, "client_settings", None))
         for file in client.rules.files:
             if file.problem:
-                _warn(f"{self._workspace.shown(file.path)} is skipped, as Claude Code skips it: {file.problem}")
+                _warn(f"{self._shown(file.path)} is skipped, as Claude Code skips it: {file.problem}")
         if not client.rules.all and getattr(self._arguments, "command", None) is None:
-            user_file = self._workspace.shown(f"{os.path.dirname(self._workspace.projects_folder)}/settings.json")
+            user_file = self._shown(f"{os.path.dirname(self._workspace.projects_folder)}/settings.json")
             _warn(
                 f"there are no permission rules in {user_file}, .claude/settings.json or {_CLIENT_SETTINGS}, "
                 "so only Claude Code's read-only commands count as allowed"
@@ -151,7 +155,7 @@ class _Audit:
         return check(self._client, usages)
 
     def _why_no_history(self, found: Extraction) -> str:
-        arguments, shown = self._arguments, self._workspace.shown
+        arguments, shown = self._arguments, self._shown
         whose = "any project" if arguments.all_projects else shown(self._workspace.root)
         if found.transcripts:
             when = f" since {arguments.since}" if arguments.since else ""
@@ -162,6 +166,10 @@ class _Audit:
             "Run this in a project where you have used Claude Code, or try `claude-audit-extract --all-projects`.\n"
             "If Claude Code keeps its files elsewhere, set CLAUDE_CONFIG_DIR."
         )
+
+    def _shown(self, path: str) -> str:
+        inside = f"{self._workspace.root}/"
+        return path.removeprefix(inside) if path.startswith(inside) else short(path)
 
     def _situation(self, settings: str | None = None) -> Situation:
         return Situation(self._workspace.root, self._workspace.root, settings=settings)
@@ -192,7 +200,7 @@ class _Audit:
             write_atomically(path, page.encode(errors="backslashreplace"), private=True)
         except OSError as error:
             raise UserError(f"cannot write {self._arguments.html}: {error.strerror}") from error
-        return self._workspace.shown(path)
+        return self._shown(path)
 
 
 def _warn(message: str) -> None:

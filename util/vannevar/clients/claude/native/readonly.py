@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
-from vannevar.audit.native.flags import READ_ONLY_OPTIONS
-from vannevar.audit.native.syntax import Argument
+from vannevar.clients.claude.native.flags import READ_ONLY_OPTIONS
+from vannevar.clients.claude.native.syntax import Argument
 
 _WITH_ANY_ARGUMENTS = frozenset(
     """basename cal cat cmp column comm cut df diff dirname du echo expand expr false fmt fold free groups head help
@@ -77,9 +77,9 @@ def _operands(name: str, words: Sequence[str]) -> list[str] | None:
         if not re.match(r"-[\w-]", word):
             operands.append(word)
         elif flag in table:
-            if equals and not table[flag].roles:
+            if equals and not table[flag]:
                 return None
-            if table[flag].roles and not equals and not _is_value(name, flag, next(remaining, None)):
+            if table[flag] and not equals and not _is_value(name, flag, next(remaining, None)):
                 return None
         elif not _is_compact(name, word):
             return None
@@ -98,8 +98,8 @@ def _is_compact(name: str, word: str) -> bool:
     if name.startswith("git ") and word[1:].isdigit():
         return True
     if name in ("grep", "egrep", "fgrep", "rg") and word[2:].isdigit():
-        return word[:2] in table and bool(table[word[:2]].roles)
-    return all(f"-{letter}" in table and not table[f"-{letter}"].roles for letter in word[1:])
+        return table.get(word[:2], False)
+    return all(f"-{letter}" in table and not table[f"-{letter}"] for letter in word[1:])
 
 
 def _only_lists(operands: Sequence[str], words: Sequence[str]) -> bool:

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from vannevar.audit.native.operands import READERS
-from vannevar.audit.native.places import PathChecks
-from vannevar.audit.native.readonly import FIND_ACTIONS, is_read_only
-from vannevar.audit.native.rules import Behaviour, Rule, Rules
-from vannevar.audit.native.syntax import RUN_TIME, Part, Reading, read_command
-from vannevar.audit.native.wrappers import allow_texts, behind_xargs, program_of, restricting_texts, unwrapped
+from vannevar.clients.claude.native.operands import READERS
+from vannevar.clients.claude.native.places import PathChecks
+from vannevar.clients.claude.native.readonly import FIND_ACTIONS, is_read_only
+from vannevar.clients.claude.native.rules import Behaviour, Rule, Rules
+from vannevar.clients.claude.native.syntax import RUN_TIME, Part, Reading, read_command
+from vannevar.clients.claude.native.wrappers import allow_texts, behind_xargs, program_of, restricting_texts, unwrapped
 
 _RUNS_UNSEEN = frozenset(". alias coproc eval exec flock ionice nocorrect setsid source trap watch".split())
 _SHELLS = frozenset({"bash", "sh", "zsh"})

@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vannevar.audit.native.flags import READ_ONLY_OPTIONS
-from vannevar.audit.native.readonly import sed_only_prints
-from vannevar.audit.native.syntax import Argument, Part
-from vannevar.audit.native.wrappers import program_of, unwrapped
+from vannevar.clients.claude.native.flags import READ_ONLY_OPTIONS
+from vannevar.clients.claude.native.readonly import sed_only_prints
+from vannevar.clients.claude.native.syntax import Argument, Part
+from vannevar.clients.claude.native.wrappers import program_of, unwrapped
 
 READERS = frozenset(
     """awk base64 cat cd cmp column comm cut diff egrep expand fgrep file find fmt fold grep head hexdump jq ls md5sum
@@ -50,7 +50,7 @@ def _is_sink(program: str, path: Argument) -> bool:
 def _paths(program: str, words: Sequence[Argument]) -> list[Argument]:
     takes_program = program in _PROGRAM_FIRST
     listed = READ_ONLY_OPTIONS.get(program, {}) if takes_program else {}
-    with_text = {name for name, option in listed.items() if option.roles} | set(_TEXT_OPTIONS.get(program, "").split())
+    with_text = {name for name, has_value in listed.items() if has_value} | set(_TEXT_OPTIONS.get(program, "").split())
     operands: list[Argument] = []
     remaining = iter(word for word in words if word.value or program != "sed")
     for word in remaining:

@@ -6,10 +6,10 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-from vannevar.audit.native.operands import Access, accesses
-from vannevar.audit.native.rules import Behaviour, Rule, Rules
-from vannevar.audit.native.syntax import RUN_TIME, Part
-from vannevar.audit.native.wrappers import program_of, unwrapped
+from vannevar.clients.claude.native.operands import Access, accesses
+from vannevar.clients.claude.native.rules import Behaviour, Rule, Rules
+from vannevar.clients.claude.native.syntax import RUN_TIME, Part
+from vannevar.clients.claude.native.wrappers import program_of, unwrapped
 from vannevar.host import is_within
 
 _PROTECTED = re.compile(

@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from vannevar.audit.approval import Approval, approval_of, hook_decision
+from vannevar.clients.claude.transcripts.approval import Approval, approval_of, hook_decision
 
 _BUFFER_BYTES = 1 << 17
 _NAMES_BASH = re.compile(rb'Bash"(?<="Bash")')  # a rare first byte makes the search twice as fast
@@ -81,10 +81,8 @@ class _Scanner:
                 self._advance(sum(map(len, lines)))
 
     def _may_answer(self, line: bytes) -> bool:
-        for identifier in self._waiting if len(self._waiting) <= _MOST_WAITING else (b"",):
-            if line.find(identifier) >= 0:
-                return line.find(b'"tool_result"') >= 0 or line.find(b'"hook_success"') >= 0
-        return False
+        names_a_call = len(self._waiting) > _MOST_WAITING or any(map(line.__contains__, self._waiting))
+        return names_a_call and (b'"tool_result"' in line or b'"hook_success"' in line)
 
     def _read_line(self, line: bytes) -> None:
         """Now and then the client writes two records with no newline between them."""
@@ -108,7 +106,9 @@ class _Scanner:
         if record.get("type") == "progress":  # a subagent's turn, copied into its parent's file
             record = _object(_object(record, "data"), "message")
         blocks = _object(record, "message").get("content")
-        for block in blocks if isinstance(blocks, list) else ():
+        if not isinstance(blocks, list):
+            return
+        for block in blocks:
             if not isinstance(block, dict):
                 continue
             if block.get("type") == "tool_use" and block.get("name") == "Bash":

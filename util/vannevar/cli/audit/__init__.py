@@ -1,0 +1,1 @@
+"""`vannevar audit` and the four `claude-audit-*` commands."""

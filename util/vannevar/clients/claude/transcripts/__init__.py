@@ -1,0 +1,1 @@
+"""Reads the history that Claude Code keeps of its sessions."""
