@@ -8,11 +8,13 @@ import pytest
 
 from support.sandbox import CHECKOUT
 from vannevar.commands import catalog
-from vannevar.commands.engine.call import ROLES
-from vannevar.commands.engine.dispatcher import Dispatcher
+from vannevar.commands.analyse import analyse
 from vannevar.commands.engine.notation import described_commands
+from vannevar.commands.engine.roles import ROLES
 from vannevar.decision import Situation
 from vannevar.model.effects import FILE_KINDS
+from vannevar.model.request import Request, ShellCommand
+from vannevar.policy.checks import is_excused
 from vannevar.policy.places import Places
 
 ENTRIES = list(described_commands(catalog.load()))
@@ -22,8 +24,8 @@ EXAMPLES = [example for entry in ENTRIES for example in entry.examples.items()]
 def effects_of(box, command):
     situation = Situation(box.project, environment=box.env)
     places = Places(situation.host, situation.settings, situation.cwd, situation.launched, situation.project)
-    analysis = Dispatcher(situation.host, places.area)
-    analysis.analyse(command, situation.cwd)
+    analysis = analyse(Request("Bash", (ShellCommand(command),), situation.cwd), situation.host, places.area)
+    assert analysis.failure is None
     summaries = set()
     for effect in analysis.effects:
         path = "." if effect.path == situation.project else effect.path and places.shown(effect.path)
@@ -32,7 +34,7 @@ def effects_of(box, command):
             summary = f"{effect.kind.value} {path}{'/**' if is_tree else ''}"
         else:
             summary = effect.kind.value + (f" in {path}" if path not in (None, ".") else "")
-        summaries |= set() if effect.guess else {summary}
+        summaries |= set() if effect.guess or is_excused(effect, places) else {summary}
     return summaries
 
 

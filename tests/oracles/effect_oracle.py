@@ -27,10 +27,12 @@ from functools import partial
 from oracles.effect_calls import SLOW, Calls
 from oracles.effect_world import CANARY, LEAKS, OUTSIDE, SECRET, SHELVED, UNSAVED, World, search_path
 from support.bubblewrap import obstacle
-from vannevar.commands.engine.dispatcher import Dispatcher
+from vannevar.commands.analyse import analyse
 from vannevar.decision import Situation
 from vannevar.host import is_within
 from vannevar.model.effects import Kind
+from vannevar.model.request import Request, ShellCommand
+from vannevar.policy.checks import is_excused
 from vannevar.policy.places import Places
 
 # What a tool starts of its own accord, by a fixed name.
@@ -81,11 +83,10 @@ class Trial:
     def __init__(self, world, command):
         situation = Situation(world.project, environment=world.env)
         places = Places(situation.host, situation.settings, situation.cwd, situation.launched, situation.project)
-        analysis = Dispatcher(situation.host, places.area)
-        analysis.analyse(command, situation.cwd)
+        analysis = analyse(Request("Bash", (ShellCommand(command),), situation.cwd), situation.host, places.area)
         self._world = world
         self._project = str(world.project)
-        self._effects = [effect for effect in analysis.effects if not effect.guess]
+        self._effects = [effect for effect in analysis.effects if not effect.guess and not is_excused(effect, places)]
         self._kinds = {effect.kind for effect in self._effects}
         self.programs = {call.head[0] for call in analysis.invocations if call.head}
         if Kind.RUN_CHECKS in self._kinds and "outside" not in command:

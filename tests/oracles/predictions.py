@@ -5,6 +5,7 @@ import re
 
 from oracles.real_shells import STAND_INS
 from vannevar.commands.engine.dispatcher import Dispatcher
+from vannevar.commands.engine.recorder import Recorder
 from vannevar.host import Host, HostError
 from vannevar.model.effects import Kind
 from vannevar.model.limits import LimitExceeded
@@ -19,19 +20,31 @@ _PIPE = re.compile(r"/(?:dev|proc/self)/fd/[0-9]+")
 _DIGITS = re.compile(r"-?[0-9]+")
 
 
+class _Recorder(Recorder):
+    def __init__(self, environment):
+        super().__init__(Host(environment), lambda path: "project")
+        self.named_at_run_time = []
+
+    def touch(self, effect, path, cwd):
+        """For a file named by `$USER` or `$-`, the effects hold only the likely ones and an example."""
+        folder, name = os.path.split(os.path.join(cwd, path))
+        if NAME in name and is_known(folder) and not effect.guess:
+            self.named_at_run_time.append((effect.kind, _pattern(os.path.join(os.path.realpath(folder), name))))
+        super().touch(effect, path, cwd)
+
+
 class Prediction(Dispatcher):
     """The analysis, which here also keeps the directory and the input of each invocation."""
 
     def __init__(self, script, cwd, environment):
-        super().__init__(Host(environment), lambda path: "project")
+        super().__init__(_Recorder(environment))
         self._contexts = []
-        self._named_at_run_time = []
         try:
             self.analyse(script, str(cwd))
         except (LimitExceeded, HostError) as error:
             self.doubts = [str(error)]
         else:
-            self.doubts = [effect.detail for effect in self.effects if _is_doubt(effect)]
+            self.doubts = [effect.detail for effect in self.recorder.log.since(0) if _is_doubt(effect)]
 
     def run(self, context):
         self._contexts.append(context)
@@ -41,13 +54,6 @@ class Prediction(Dispatcher):
         if origin.parent and origin.parent.argv[0] == "command":  # zsh then looks for a program of that name
             self._contexts.append(Context(origin, State((ANY,), {}), SILENT, 0))
         super().builtin(origin)
-
-    def touch(self, effect, path, cwd):
-        """For a file named by `$USER` or `$-`, the effects hold only the likely ones and an example."""
-        folder, name = os.path.split(os.path.join(cwd, path))
-        if NAME in name and is_known(folder) and not effect.guess:
-            self._named_at_run_time.append((effect.kind, _pattern(os.path.join(os.path.realpath(folder), name))))
-        super().touch(effect, path, cwd)
 
     def is_untouched(self, path, context):
         """Outside its home, the sandbox lacks files that this machine has."""
@@ -66,8 +72,8 @@ class Prediction(Dispatcher):
 
     def _unforeseen(self, paths, *kinds):
         # An effect names a path that holds an unknown number by one example.
-        foreseen = {_DIGITS.sub("0", e.path) for e in self.effects if e.kind in kinds and not e.guess}
-        patterns = "|".join(pattern for kind, pattern in self._named_at_run_time if kind in kinds)
+        foreseen = {_DIGITS.sub("0", e.path) for e in self.recorder.log.since(0) if e.kind in kinds and not e.guess}
+        patterns = "|".join(pattern for kind, pattern in self.recorder.named_at_run_time if kind in kinds)
         return sorted(path for path in paths if _DIGITS.sub("0", path) not in foreseen and not _matches(patterns, path))
 
 

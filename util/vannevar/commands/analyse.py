@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from vannevar.commands.engine.trace import Trace
-from vannevar.commands.tools import trace_tool
+from vannevar.commands.actions import record_action
+from vannevar.commands.engine.recorder import Recorder
 from vannevar.host import Host
 from vannevar.model.effects import Analysis, Area
 from vannevar.model.request import Request, ShellCommand
@@ -13,19 +13,22 @@ from vannevar.model.request import Request, ShellCommand
 
 def analyse(request: Request, host: Host, area: Callable[[str], Area]) -> Analysis:
     """Raises nothing. `area` says whose a real path is, so that no script from outside the project is opened."""
-    commands = [action.text for action in request.actions if isinstance(action, ShellCommand)]
-    if commands:
-        from vannevar.commands.engine.dispatcher import Dispatcher  # the other actions need no shell or catalog
-
-        dispatcher = Dispatcher(host, area)
-    trace = dispatcher if commands else Trace(host, area)
-    failure = None
+    recorder = Recorder(host, area)
     try:
         for action in request.actions:
             if isinstance(action, ShellCommand):
-                dispatcher.analyse(action.text, request.cwd)
+                from vannevar.commands.engine.dispatcher import Dispatcher  # the others need no shell or catalog
+
+                Dispatcher(recorder).analyse(action.text, request.cwd)
             else:
-                trace_tool(trace, action, request)
+                record_action(recorder, action, request)
     except Exception as error:  # a deny rule holds even if the rest of the call is past a limit
-        failure = error
-    return Analysis(tuple(trace.effects), tuple(trace.invocations), failure)
+        return recorder.log.analysis(failure=error)
+    return _without_excused(recorder)  # TEMPORARY: becomes `recorder.log.analysis()` once the judge calls is_excused
+
+
+def _without_excused(recorder: Recorder) -> Analysis:
+    from vannevar.policy.checks import is_excused
+
+    analysis = recorder.log.analysis()
+    return analysis._replace(effects=tuple(e for e in analysis.effects if not is_excused(e, recorder)))

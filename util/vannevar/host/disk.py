@@ -102,6 +102,20 @@ class Host:
     def is_folder(self, path: str) -> bool:
         return self.is_real_folder(path) or (self.is_link(path) and os.path.isdir(path))
 
+    def is_file(self, path: str) -> bool:
+        return stat.S_ISREG(self.mode(self.real_path(path)))
+
+    def can_enter(self, folder: str) -> bool:
+        return os.access(f"{folder}/.", os.X_OK)
+
+    def link_target(self, link: str) -> str:
+        return os.readlink(link)
+
+    def have_same_content(self, first: str, second: str) -> bool:
+        import filecmp
+
+        return self.is_file(first) and filecmp.cmp(first, second)
+
     def names(self, folder: str) -> list[str]:
         try:
             return os.listdir(folder)

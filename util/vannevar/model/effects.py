@@ -93,6 +93,13 @@ class Invocation(NamedTuple):
     routine: bool = False  # running it is what the parent ordinarily does
 
 
+class Check(NamedTuple):
+    """A task whose name says that it tests, lints, formats or builds."""
+
+    name: str
+    arguments: tuple[str, ...] = ()  # those that the command hands to it
+
+
 class Effect(NamedTuple):
     kind: Kind
     origin: Invocation
@@ -107,9 +114,10 @@ class Effect(NamedTuple):
     inexcusable: bool = False  # an unknown that not even a check task's name excuses
     must_be_spelled: bool = False  # it is no hazard, but a pattern must still spell `option` to approve it
     sweeps: bool = False  # a formatter may rewrite any file below this folder
-
-    def at(self, path: str, named: str) -> Effect:
-        return Effect(self.kind, self.origin, self.detail, path, named, *self[5:])  # twice as quick as `_replace`
+    checks: tuple[Check, ...] = ()  # the check tasks that it came through, outermost first
+    # For a secret-read of a variable that the command does not set.
+    variable: Literal["plainly named", "named like a secret"] | None = None
+    safer: str = ""  # another way to the same end that needs no prompt, as advice for the agent
 
 
 class Analysis(NamedTuple):

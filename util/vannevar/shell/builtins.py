@@ -81,8 +81,8 @@ def _change_folder(call: Builtin) -> Outcome:
         # `..` strips a name from the path as typed, unless -P is given or the result does not exist.
         logical = os.path.normpath(path)
         places = [] if "-P" in options else list({logical: None, logical.replace("//", "/"): None})  # bash keeps //
-        if not places or (".." in path.split("/") and not world.enterable(logical)):
-            places += world.real_paths(path)
+        if not places or (".." in path.split("/") and not world.disk.enterable(logical)):
+            places += world.disk.real_paths(path)
         for place in places:
             world.redirected(Kind.LIST, place, call.context)
         folders += places
@@ -93,7 +93,7 @@ def _change_folder(call: Builtin) -> Outcome:
     if call.name == "pushd" or operands == ("-",):
         moved = moved.printed(UNKNOWN_OUTPUT)
     paths = {*folders, *(os.path.join(call.context.cwd, target) for target in targets)}
-    return Outcome(moved, None if all(targets) and all(map(world.enterable, paths)) else state)
+    return Outcome(moved, None if all(targets) and all(map(world.disk.enterable, paths)) else state)
 
 
 def _pop_folder(call: Builtin) -> Outcome:
@@ -106,7 +106,7 @@ def _pop_folder(call: Builtin) -> Outcome:
         for stack in stacks
         if stack
     ]
-    is_sure = all(stack and call.walker.world.enterable(stack[0]) for stack in stacks)
+    is_sure = all(stack and call.walker.world.disk.enterable(stack[0]) for stack in stacks)
     return Outcome(join(*popped), None if is_sure else state)
 
 
@@ -294,7 +294,7 @@ def _print_folder(call: Builtin) -> Outcome:
     if call.arguments not in ((), ("-L",), ("-P",)):
         return call.unknown_argument(call.arguments[-1])
     cwd = call.context.cwd
-    real = call.walker.world.real_paths(cwd) if call.arguments == ("-P",) and is_known(cwd) else [cwd]
+    real = call.walker.world.disk.real_paths(cwd) if call.arguments == ("-P",) and is_known(cwd) else [cwd]
     return Outcome(call.state.printed(Stream.line(*real)), None)
 
 

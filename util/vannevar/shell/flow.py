@@ -73,7 +73,7 @@ def _chain(walker: Walker, chain: list[tuple[tree.Node, str]], state: State | No
         last_reached = entered or last_reached
         skipped = Outcome(None, outcome.failed) if joiner == "&&" else Outcome(outcome.succeeded, None)
         if sure is None and any(skipped):
-            sure = set(walker.world.sure_folders)
+            sure = set(walker.world.disk.sure_folders)
         was_alternative = joiner == "||"
         earlier_jumps = len(walker.jumps.under_way)
         outcome, joiner = merge([walker.walk_if_reached(command, entered, last_reached), skipped]), operator
@@ -81,7 +81,7 @@ def _chain(walker: Walker, chain: list[tuple[tree.Node, str]], state: State | No
             if way in ("break", "continue", "return"):
                 leaving[way] = join(leaving.get(way), left)
         if sure is not None and (joiner != "&&" or was_alternative):
-            walker.world.sure_folders &= sure
+            walker.world.disk.sure_folders &= sure
     return outcome
 
 
@@ -89,7 +89,8 @@ def pipeline(walker: Walker, node: tree.Pipeline, state: State) -> Outcome:
     if len(node.stages) == 1:
         outcome = walker.walk(node.stages[0], state)
         return Outcome(outcome.failed, outcome.succeeded) if node.negated else outcome
-    return walker.in_any_order(lambda: _stages(walker, node, state))
+    with walker.world.feeding():
+        return walker.in_any_order(lambda: _stages(walker, node, state))
 
 
 def _stages(walker: Walker, node: tree.Pipeline, state: State) -> Outcome:
@@ -113,7 +114,8 @@ def redirected(walker: Walker, node: tree.Redirected, state: State) -> Outcome:
         plumbing = Plumbing(node.redirects, expander, walker.world, context, prints_nothing=False)
         return plumbing.around(partial(walker.walk_nested, node.body, plumbing.stdin), expander.state, walker.jumps)
 
-    return walker.in_each_folder(node.source, state, visit)
+    with walker.world.feeding():
+        return walker.in_each_folder(node.source, state, visit)
 
 
 def if_branches(walker: Walker, node: tree.If, state: State) -> Outcome:

@@ -56,12 +56,12 @@ def _repeat(walker: Walker, state: State, one_round: Callable[[State], Outcome])
     """Walk a loop until no round starts in a new state. A round succeeds to go on, and fails to leave."""
     with walker.sharing_input(), walker.jumps.catching("break") as broken:
         for count in range(limits.NESTING):
-            revision = walker.world.revision()
+            revision = walker.world.disk.revision
             again, left = one_round(state)
             following = join(state, again) or state
             if count >= _EXACT_ROUNDS:
                 following = following.widened(state)
-            if following == state and (revision == walker.world.revision() or count >= _EXACT_ROUNDS):
+            if following == state and (revision == walker.world.disk.revision or count >= _EXACT_ROUNDS):
                 break
             state = following
         else:

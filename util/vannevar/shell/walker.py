@@ -96,9 +96,9 @@ class Walker:
 
     def walk_branch(self, node: tree.Node, state: State | None, last_reached: State) -> Outcome:
         """Walk a part that the shell may skip, or leave early."""
-        sure = set(self.world.sure_folders)
+        sure = set(self.world.disk.sure_folders)
         outcome = self.walk_if_reached(node, state, last_reached)
-        self.world.sure_folders &= sure
+        self.world.disk.sure_folders &= sure
         return outcome
 
     def may_exit_on(self, failed: State | None) -> None:
@@ -144,7 +144,7 @@ class Walker:
         return merge(outcomes)
 
     def matches(self, pattern: str, context: Context) -> list[str]:
-        self._matched_at.append(self.world.revision())
+        self._matched_at.append(self.world.disk.revision)
         return self.world.matches(pattern, context)
 
     @contextmanager
@@ -159,7 +159,7 @@ class Walker:
         revisions = self._unawaited_at if only_unawaited else self._matched_at
         start = len(revisions)
         result = walk()
-        return result if revisions[start : start + 1] in ([], [self.world.revision()]) else walk()
+        return result if revisions[start : start + 1] in ([], [self.world.disk.revision]) else walk()
 
     def at_exit(self, program: str, context: Context) -> None:
         self._traps.append((program, context))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
 from vannevar.model.effects import Invocation, Kind
@@ -26,8 +27,21 @@ class Context(NamedTuple):
         return self if state is self.state else Context(self.origin, state, self.stdin, self.depth)
 
 
-class World(Protocol):
+class Disk(Protocol):
+    """The files as the command has left them so far."""
+
     sure_folders: set[str]  # those that the command has made; the walker drops the ones that a branch made
+    revision: int  # grows whenever the command is found to change another file
+
+    def enterable(self, folder: str) -> bool:
+        """Whether `cd` to it is sure to succeed."""
+
+    def real_paths(self, path: str) -> list[str]:
+        """Where an absolute path may lead."""
+
+
+class World(Protocol):
+    disk: Disk
 
     def run(self, context: Context) -> Stream:
         """Record a program's run, and say what it prints."""
@@ -44,6 +58,9 @@ class World(Protocol):
     def redirected(self, kind: Kind, path: str, context: Context) -> Stream:
         """Record that the shell opens a path, and say what reading it gives."""
 
+    def feeding(self) -> AbstractContextManager[None]:
+        """Surrounds a pipeline or a redirected block, in which what is read may be a later command's input."""
+
     def emptying(self, path: str, context: Context) -> Callable[[], None]:
         """Note that `>` empties a file. The result is to be called once the command has been walked."""
 
@@ -53,20 +70,11 @@ class World(Protocol):
     def background(self, origin: Invocation) -> None:
         """Record a command that is left running."""
 
-    def revision(self) -> int:
-        """A number that grows whenever the command is found to change another file."""
-
     def matches(self, pattern: str, context: Context) -> list[str]:
         """The matches of a pattern in which a backslash quotes the next character."""
 
     def is_untouched(self, path: str, context: Context) -> bool:
         """Whether the command has so far left this entry as it was."""
-
-    def enterable(self, folder: str) -> bool:
-        """Whether `cd` to it is sure to succeed."""
-
-    def real_paths(self, path: str) -> list[str]:
-        """Where an absolute path may lead."""
 
     def pipe(self, stream: Stream) -> str:
         """The path of a process substitution that prints `stream`."""

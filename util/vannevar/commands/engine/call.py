@@ -1,21 +1,36 @@
-"""One run of a known program, as its handler sees it."""
+"""One run of a known program, as its handler sees it.
+
+A handler asks what was given and what is there, and records what the program does. It never sees the effects so far.
+"""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
+from vannevar.commands.engine.git_state import restores_from_git
 from vannevar.commands.engine.matcher import Match
-from vannevar.commands.engine.name_filters import plain_names
-from vannevar.commands.engine.trace import Found
-from vannevar.host import is_within
+from vannevar.commands.engine.programs import known_name
+from vannevar.commands.engine.recorder import absolute
+from vannevar.commands.engine.roles import ROLES
+from vannevar.commands.engine.searches import Found
 from vannevar.host.secrets import is_secret
-from vannevar.host.trees import walk
 from vannevar.model import limits
-from vannevar.model.effects import Effect, Kind, Selection
-from vannevar.shell.values import ANY, DOWNLOAD, Globbed, Stream, is_found, is_known, is_unbounded, sampled, shown
+from vannevar.model.effects import Check, Effect, Kind, Selection
+from vannevar.shell.values import (
+    ANY,
+    DOWNLOAD,
+    SILENT,
+    Globbed,
+    Stream,
+    is_known,
+    is_unbounded,
+    sampled,
+    shown,
+)
 from vannevar.shell.walker import run_shell
 from vannevar.shell.world import Context
 
@@ -29,9 +44,16 @@ _URL = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
 
 class Call:
-    def __init__(self, analysis: Dispatcher, context: Context, match: Match) -> None:
-        self.trace = analysis
-        self.host = analysis.host
+    def __init__(self, dispatcher: Dispatcher, context: Context, match: Match) -> None:
+        self._dispatcher = dispatcher
+        self._recorder = recorder = dispatcher.recorder
+        self.host = recorder.host  # the disk and git, as they are now
+        self.area = recorder.area  # says whose a real path is
+        self.overlay = recorder.overlay  # the disk, as the command has left it so far
+        self.git = recorder.git  # what the command has done to its repositories so far
+        self.searches = recorder.searches  # the values that stand for the results of `find` and its kin
+        self.pipes: Mapping[str, Stream] = dispatcher.pipes  # what each process substitution prints, by its path
+        self.origin = context.origin
         self.context = context
         self.match = match
         self.name = context.origin.head[0]  # without its folder
@@ -46,7 +68,7 @@ class Call:
 
     def has(self, *names: str) -> bool:
         """Whether any of these options was given, under any of its spellings."""
-        return not self.context.origin.options.isdisjoint(names)
+        return not self.origin.options.isdisjoint(names)
 
     def values(self, *names: str) -> list[str]:
         if not self.has(*names):
@@ -66,19 +88,23 @@ class Call:
 
     def does(self, kind: Kind, detail: str = "", option: Sequence[str] = ()) -> None:
         """Record an effect that is not on a file. A pattern must spell `option` to approve a destructive one."""
-        effect = Effect(kind, self.context.origin, detail, option=tuple(option))
-        if kind in _IN_A_FOLDER:
-            self.trace.touch(effect, ".", self.cwd)
+        effect = Effect(kind, self.origin, detail, option=tuple(option))
+        self.record(effect, "." if kind in _IN_A_FOLDER else None)
+
+    def record(self, effect: Effect, path: str | None = None) -> None:
+        """Record an effect with facts that `does` and `touch` cannot give; with a path, at each place it leads to."""
+        if path is None:
+            self._recorder.add(effect)
         else:
-            self.trace.effects.append(effect)
+            self._recorder.touch(effect, path, self.cwd)
 
     def unknown(self, detail: str, value: str = "") -> None:
         """Record what cannot be followed. Where `value` is only partly known, no pattern approves the call."""
-        self.trace.unknown(detail, self.context.origin, value)
+        self._recorder.unknown(detail, self.origin, value)
 
     def touch(self, kind: Kind, path: str, selection: Selection | None = None, option: Sequence[str] = ()) -> None:
         """Record an effect on a path and, given a selection, on the entries below it."""
-        self.trace.touch(Effect(kind, self.context.origin, selection=selection, option=tuple(option)), path, self.cwd)
+        self.record(Effect(kind, self.origin, selection=selection, option=tuple(option)), path)
 
     def read(self, *paths: str, selection: Selection | None = None) -> None:
         """Record that files are read, by a program for which `-` is its input."""
@@ -88,6 +114,18 @@ class Call:
                 self.use("entry", path)  # it fails on a folder that a wildcard swept up
             elif path != "-":
                 self.touch(Kind.READ, path, selection)
+
+    def fill_from_input(self, path: str) -> None:
+        """Record what is lost when the program empties a file and then copies its input into it."""
+        feeders = self._recorder.log.last_invocations(2)
+        if self.stdin == SILENT or any(restores_from_git(feeder.argv) for feeder in feeders):
+            self.use("replace", path)
+        else:
+            self._dispatcher.emptying(path, self.context)()
+
+    def sets(self, name: str, value: str) -> None:
+        """Record that the program sets a variable for what it runs."""
+        self._dispatcher.assigned(name, value, True, self.context)
 
     def use(self, role: str, *values: str, option: Sequence[str] = ()) -> None:
         """Give each value a role, as the notation does."""
@@ -99,27 +137,22 @@ class Call:
     ) -> None:
         """Check as a path whatever in these words could be one; unless `always`, only as a guess."""
         for word in words:
-            pieces = (
-                [word.partition("=")[2], word[2:] * (word[1:2] != "-")]
-                if word.startswith("-")
-                else [word, word.partition("=")[2]]
-            )
-            for piece in {piece.removeprefix("@").removeprefix("file://") for piece in pieces}:
-                is_prose = (
-                    re.search(r"\s", piece) and not piece.startswith(("/", "~/", "../")) and not self.exists(piece)
-                )
-                if (
-                    0 < len(piece) <= limits.PATH_CHARACTERS
-                    and not _URL.match(piece)
-                    and (not is_prose or is_unbounded(piece[0]))
-                ):
-                    for kind in kinds:
-                        self.trace.touch(Effect(kind, self.context.origin, guess=not always), piece, self.cwd)
+            for path in filter(self._may_be_path, _pieces(word)):
+                for kind in kinds:
+                    self.record(Effect(kind, self.origin, guess=not always), path)
+
+    def _may_be_path(self, text: str) -> bool:
+        if not 0 < len(text) <= limits.PATH_CHARACTERS or _URL.match(text):
+            return False
+        is_prose = re.search(r"\s", text) and not text.startswith(("/", "~/", "../")) and not self.exists(text)
+        return not is_prose or is_unbounded(text[0])
 
     def guess_program(self, word: str) -> None:
         """Check a word that, to a program which is not described, could be an option that runs another."""
         if option := _RUNS_A_PROGRAM.match(word):
             self.use("program", word, option=(option[0],))
+
+    # What it runs
 
     def run(
         self,
@@ -131,9 +164,9 @@ class Call:
         """Judge a program that this one starts. `routine` lets a pattern for this one approve that too."""
         if not argv:
             return self.output
-        origin = self.context.origin
+        origin = self.origin
         context = self._inner(environment or {}, stdin)
-        return self.trace.run(
+        return self._dispatcher.run(
             context._replace(origin=origin._replace(argv=tuple(argv), head=(), parent=origin, routine=routine))
         )
 
@@ -150,11 +183,11 @@ class Call:
             return self.runs_unknown_code(program)
         context = self._inner(environment or {}, None)
         state = context.state.child(tuple(arguments)).assign("0", [(script,)]).assign("BASH_SOURCE", [(script,)])
-        return run_shell(self.trace.reparsed(program), self.trace, context._replace(state=state), routine)
+        return run_shell(self.searches.reparsed(program), self._dispatcher, context._replace(state=state), routine)
 
     def runs_unknown_code(self, program: str) -> Stream:
         if DOWNLOAD in program:
-            self.trace.effects.append(Effect(Kind.CATASTROPHE, self.context.origin, "runs a download as a program"))
+            self.record(Effect(Kind.CATASTROPHE, self.origin, "runs a download as a program"))
         self.unknown("runs code" if not is_known(program) else "runs inline code that cannot be followed", program)
         return Stream((ANY,))
 
@@ -165,35 +198,62 @@ class Call:
             self.runs_unknown_code(text)
         return program
 
+    def known_name(self, program: str) -> str:
+        """The bare name by which a program given as a path may be judged; "" if it lies in no folder of tools."""
+        return known_name(self._recorder, program, self.cwd)
+
+    def through(self, check: Check) -> AbstractContextManager[None]:
+        """What is recorded inside the block is the body of this task."""
+        return self._recorder.log.through(check)
+
+    @contextmanager
+    def watching(self) -> Iterator[set[Kind]]:
+        """Gives a set that, after the block, holds the kinds of effect recorded in it."""
+        kinds: set[Kind] = set()
+        start = len(self._recorder.log)
+        yield kinds
+        kinds.update(effect.kind for effect in self._recorder.log.since(start))
+
+    def step(self) -> None:
+        """Count one piece of work against the limits."""
+        self._dispatcher.step()
+
     def _inner(self, environment: Mapping[str, str], stdin: Stream | None) -> Context:
         state = self.context.state._replace(
             folders=(self.cwd,), exported=self.context.state.exported.union(environment)
         )
         for name, value in environment.items():
-            self.trace.assigned(name, value, True, self.context._replace(state=state))
+            self._dispatcher.assigned(name, value, True, self.context._replace(state=state))
             state = state.assign(name, [(value,)])
-        return Context(self.context.origin, state, stdin or self.stdin, self.context.depth + 1)
+        return Context(self.origin, state, stdin or self.stdin, self.context.depth + 1)
 
     # What is there
 
     def absolute(self, path: str) -> str:
-        return path if path[:1] == "/" or is_found(path) else f"{self.cwd.removesuffix('/')}/{path}"
+        return absolute(path, self.cwd)
 
     def places(self, path: str, follow: bool = True) -> list[str]:
         """The real paths that a path may lead to by now; none where it is not known."""
-        path = self.cwd if path == "." and follow else self.absolute(path)
-        return self.host.real_paths(path, self.trace.moves, follow) if is_known(path) else []
+        return self._recorder.places(path, self.cwd, follow)
 
     def exists(self, path: str) -> bool:
         return any(map(self.host.exists, self.places(path, follow=False)))
 
     def is_folder(self, path: str) -> bool:
-        return any(self.host.is_folder(place) or place in self.trace.made_folders for place in self.places(path))
+        return any(map(self.overlay.is_folder, self.places(path)))
+
+    def was_changed(self, path: str) -> bool:
+        """Whether an earlier part of the command may have written it."""
+        return any(map(self.overlay.was_changed, self.places(path)))
+
+    def was_moved_away(self, place: str) -> bool:
+        """Whether the last thing done to this real path was to move its entry elsewhere."""
+        return self._recorder.log.last_change(place) is Kind.MOVE
 
     def found(self, root: str, selection: Selection) -> str:
         """A value that stands for `root` or any selected entry below it, for a command that prints such paths."""
         search = Found(self.absolute(root), selection, None if root.startswith("/") else self.cwd)
-        return self.trace.found(search) if is_known(search.root) else ANY
+        return self.searches.hole(search) if is_known(search.root) else ANY
 
     def file_text(self, path: str, exactly: bool = True) -> str | None:
         """The text of a script or manifest when this call reaches it; None if there is no such file.
@@ -202,115 +262,37 @@ class Call:
         change that git or an archive may have made to the whole tree is let pass.
         """
         places = self.places(path)
-        trees = self.trace.rewritten_trees if exactly else ()
-        if len(places) != 1 or self.trace.was_changed(places[0]) or any(is_within(places[0], tree) for tree in trees):
+        if len(places) != 1 or self.was_changed(path) or (exactly and self.overlay.may_be_rewritten(places[0])):
             detail = f"depends on {shown(path)}, which may have changed by then"
-            self.trace.effects.append(
-                Effect(Kind.UNKNOWN, self.context.origin, detail, beyond_patterns=True, inexcusable=True)
-            )
+            self.record(Effect(Kind.UNKNOWN, self.origin, detail, beyond_patterns=True, inexcusable=True))
             return None
         return self.host.text(places[0])
 
     def script_text(self, path: str) -> str | None:
         """As `file_text`, but None for a file that is not ours to look into."""
-        is_ours = all(self.trace.area(place) != "other" and not is_secret(place) for place in self.places(path))
+        is_ours = all(self.area(place) != "other" and not is_secret(place) for place in self.places(path))
         return self.file_text(path) if is_ours and not is_secret(self.absolute(path)) else None
 
     def nearest(self, *names: str) -> str | None:
         """The path of the nearest file with one of these names, in the working directory or above it."""
-        for folder in self.places(".")[:1]:
-            while True:
-                for path in (os.path.join(folder, name) for name in names):
-                    if self.host.exists(path) or os.path.basename(path) in self.trace.changed_names(
-                        os.path.dirname(path)
-                    ):
-                        return path
-                if folder == "/":
-                    break
-                folder = os.path.dirname(folder)
+        places = self.places(".")
+        folder = places[0] if places else None
+        while folder:
+            for path in (os.path.join(folder, name) for name in names):
+                holder, name = os.path.split(path)
+                if self.host.exists(path) or name in self.overlay.changed_names(holder):
+                    return path
+            folder = os.path.dirname(folder) if folder != "/" else None
         return None
 
 
-Role = Callable[[Call, str, Sequence[str]], None]
-
-
-def _file(*kinds: Kind, selection: Selection | None = None, dash_is_stream: bool = True) -> Role:
-    def role(call: Call, path: str, option: Sequence[str]) -> None:
-        for kind in kinds if path != "-" or not dash_is_stream or call.exists(path) else ():
-            call.touch(kind, path, selection, option)
-
-    return role
-
-
-def _nothing(call: Call, value: str, option: Sequence[str]) -> None:
-    """Text, or a word that the command's handler judges."""
-
-
-def _entry(call: Call, path: str, option: Sequence[str]) -> None:
-    is_link = any(map(call.host.is_link, call.places(path.rstrip("/") or "/", follow=False)))
-    call.touch(Kind.LIST, (os.path.dirname(path.rstrip("/")) or ".") if is_link else path)
-
-
-def _change_folder(call: Call, path: str, option: Sequence[str]) -> None:
-    call.touch(Kind.LIST, path)
-    call.cwd = call.absolute(call.host.home + path[1:] if path.startswith("~/") else path)
-
-
-def _target(call: Call, target: str, option: Sequence[str]) -> None:
-    """A file, folder, package or test name that a check tool works on."""
-    path = re.sub(r"::.*|(:[0-9]+)+$|/\.\.\.$", "", target, flags=re.DOTALL) or "/"
-    if is_known(path) and re.search(r"[*?{]", path) and not call.exists(path):  # the tool expands it
-        if re.search(r"(^|[{,/])\.\.($|[},/])|[{,][/~]", path):
-            call.unknown(f"takes the pattern {path}, which may lead anywhere")
-        folder = os.path.dirname(re.split(r"[*?{]", path)[0]) or "."
-        call.touch(Kind.LIST, folder)
-        call.use("read", *_secrets_matched(call, folder, path))
-    call.touch(Kind.READ, path, option=option)
-
-
-def _secrets_matched(call: Call, folder: str, pattern: str) -> list[str]:
-    name = os.path.basename(pattern)
-    depth = None if "**" in pattern or re.search(r"[*?{].*/", pattern) else 1
-    selection = Selection(
-        plain_names([name]), only="files", hidden=bool(re.search(r"(^|[{,])\.", name)), max_depth=depth
-    )
-    roots = [root for root in call.places(folder) if call.trace.area(root) == "project"]
-    return [entry.path for root in roots for entry in walk(call.host, root, selection) if is_secret(entry.path)]
-
-
-def _maybe_path(call: Call, word: str, option: Sequence[str]) -> None:
-    call.guess_paths([word], [Kind.READ], always=True)
-
-
-def _program(call: Call, program: str, option: Sequence[str]) -> None:
-    spelling = f" through {option[-1]}" if option else ""
-    call.does(Kind.UNKNOWN, f"runs another program{spelling}", option or (program,))
-
-
-def _code(call: Call, path: str, option: Sequence[str]) -> None:
-    if re.match(r"\s*(data|file|https?|npm|jsr):", path, re.IGNORECASE):  # JavaScript runtimes import these
-        call.does(Kind.UNKNOWN, "loads code from a URL", option or (path,))
-    call.touch(Kind.READ, path, option=option)
-    if any(map(call.trace.was_changed, call.places(path))):
-        call.file_text(path)
-
-
-ROLES: dict[str, Role] = {
-    "text": _nothing,
-    "own": _nothing,
-    "run": _nothing,
-    "rest": _nothing,
-    "read": _file(Kind.READ),
-    "list": _file(Kind.LIST),
-    "entry": _entry,
-    "write": _file(Kind.WRITE),
-    "edit": _file(Kind.READ, Kind.WRITE),
-    "replace": _file(Kind.REPLACE),
-    "delete": _file(Kind.DELETE, dash_is_stream=False),
-    "tree": _file(Kind.READ, selection=TREE),
-    "folder": _change_folder,
-    "target": _target,
-    "maybe-path": _maybe_path,
-    "code": _code,
-    "program": _program,
-}
+def _pieces(word: str) -> set[str]:
+    """The parts of a word that a program might take for a path."""
+    value = word.partition("=")[2]
+    if word.startswith("--"):
+        pieces = [value]
+    elif word.startswith("-"):
+        pieces = [value, word[2:]]
+    else:
+        pieces = [word, value]
+    return {piece.removeprefix("@").removeprefix("file://") for piece in pieces}

@@ -44,8 +44,8 @@ def ending_names(regex: str) -> tuple[str, ...]:
 
 def type_names(file_type: str) -> tuple[str, ...]:
     """The names that one of ripgrep's file types covers; none, so any name, for a type that is not listed."""
-    endings = _TYPES.get(file_type, ())
-    return (*(f"*.{ending}" for ending in endings), *("Gemfile", "Rakefile") * (file_type == "ruby"))
+    names = tuple(f"*.{ending}" for ending in _TYPES.get(file_type, ()))
+    return (*names, "Gemfile", "Rakefile") if file_type == "ruby" else names
 
 
 def plain_names(globs: Iterable[str]) -> tuple[str, ...]:

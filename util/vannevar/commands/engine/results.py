@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.trace import Found
+from vannevar.commands.engine.searches import Found
 from vannevar.host.trees import Detail, is_awkward, is_named, walk
 from vannevar.shell.values import ANY, NAME
 
@@ -17,32 +17,32 @@ def _may_yield_root(call: Call, search: Found) -> bool:
 
 def results(call: Call, search: Found, detail: Detail = "all") -> list[str]:
     """The real paths that it would yield now, in the places that are ours to look into."""
-    roots = [root for root in call.places(search.root) if call.trace.area(root) != "other"]
+    roots = [root for root in call.places(search.root) if call.area(root) != "other"]
     paths = [entry.path for root in roots for entry in walk(call.host, root, search.selection, detail)]
-    return paths + roots * _may_yield_root(call, search)
+    return paths + roots if _may_yield_root(call, search) else paths
 
 
 def narrowed(call: Call, value: str, names: tuple[str, ...]) -> str:
     """A value, given that the path in it has one of these names."""
-    search = call.trace.search_behind(value)
+    search = call.searches.behind(value)
     if not search or not names or search.selection.names not in ((), ("*",)):
         return value
-    return call.trace.found(search._replace(selection=search.selection._replace(names=names)))
+    return call.searches.hole(search._replace(selection=search.selection._replace(names=names)))
 
 
 def folder_of(call: Call, value: str) -> str:
     """What `dirname` makes of a result."""
-    search = call.trace.search_behind(value)
+    search = call.searches.behind(value)
     if not search or _may_yield_root(call, search):
         return ANY
     folders = search.selection._replace(names=(), excluded_names=(), only="folders", among="all", containing=None)
-    return call.trace.found(search._replace(selection=folders))
+    return call.searches.hole(search._replace(selection=folders))
 
 
 def name_of(call: Call, value: str) -> str:
     """What `basename` makes of a result."""
-    search = call.trace.search_behind(value)
-    if not search or _may_yield_root(call, search) or "other" in map(call.trace.area, call.places(search.root)):
+    search = call.searches.behind(value)
+    if not search or _may_yield_root(call, search) or "other" in map(call.area, call.places(search.root)):
         return ANY
     names = map(os.path.basename, results(call, search, "notable"))
     return ANY if any(name[0] == "." or is_awkward(name) for name in names) else NAME

@@ -20,7 +20,7 @@ class Access(NamedTuple):
 
 def source(call: Call, path: str) -> Stream | None:
     """What arrives through a path that names the standard input or a process substitution."""
-    return call.stdin if path in ("-", "/dev/stdin", "/dev/fd/0") else call.trace.pipes.get(path)
+    return call.stdin if path in ("-", "/dev/stdin", "/dev/fd/0") else call.pipes.get(path)
 
 
 def program_texts(call: Call, path: str) -> list[str]:
@@ -44,7 +44,7 @@ def run_script(call: Call, path: str, *arguments: str) -> None:
     places = call.places(path)
     if (stream := source(call, path)) is not None:
         call.runs_unknown_code("".join(stream.values))
-    elif places and all(call.trace.area(place) != "other" for place in places):
+    elif places and all(call.area(place) != "other" for place in places):
         call.does(Kind.RUN_PROJECT, f"runs {shown(path)}")
     else:
         call.unknown("runs a program from outside the project", path)
@@ -54,7 +54,7 @@ def run_script(call: Call, path: str, *arguments: str) -> None:
 
 def transforms(call: Call) -> None:
     """The handler of a filter: what it prints stays a secret or a download if its input was one."""
-    piped = [value for word in call.match.rest for value in call.trace.content(word).values]
+    piped = [value for word in call.match.rest if word in call.pipes for value in call.pipes[word].values]
     call.output = Stream((*call.stdin.values, *piped)).altered()
 
 

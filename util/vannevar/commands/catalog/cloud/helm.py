@@ -27,7 +27,7 @@ def _chart(call: Call) -> None:
     """The last operand is a chart: a folder or an archive if there is one, and else a repository's."""
     read_sources(call, _items(call, "--values"))
     read_sources(call, (pair.partition("=")[2] or pair for pair in _items(call, "--set-file")), "read")
-    for chart in call.operands if call.context.origin.head[1] == "lint" else call.operands[-1:]:
+    for chart in call.operands if call.origin.head[1] == "lint" else call.operands[-1:]:
         if call.exists(chart) or chart.startswith((".", "/", "~")) or not is_known(chart):
             call.use("tree", chart)
         elif call.effect is not Kind.REMOTE_WRITE:

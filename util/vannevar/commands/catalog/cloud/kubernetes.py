@@ -70,7 +70,7 @@ def _is_summary(form: str) -> bool:
 
 def _note_variables(call: Call, objects: list[str]) -> None:
     """A workload's manifest spells out the values of its environment, as `docker inspect` does."""
-    verb = call.context.origin.head[-1]
+    verb = call.origin.head[-1]
     is_detailed = verb == "describe" or (verb == "history" and call.has("--revision")) or call.has("--template")
     kinds = _kinds(objects)
     may_hold_pods = not kinds or not all(map(_HOLDS_NO_PODS.fullmatch, kinds))
@@ -92,7 +92,7 @@ def _get(call: Call) -> None:
 def _change(call: Call) -> None:
     _manifests(call)
     call.use("tree", *(source.rpartition("=")[2] for source in call.values("--from-file")))
-    verb, subject = call.context.origin.head[1], call.operands[0] if call.operands else ""
+    verb, subject = call.origin.head[1], call.operands[0] if call.operands else ""
     trial = [given.values for given in call.match.given if given.option.names == ("--dry-run",)]
     if trial and trial[-1] in ((), ("client",), ("server",)):
         call.effect = Kind.REMOTE_READ

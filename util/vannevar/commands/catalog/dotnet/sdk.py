@@ -65,7 +65,7 @@ def _build(call: Call) -> None:
     projects, settings = around_dashes(call)
     if any(_normal(word) != word for word in projects):
         call.effect = None
-        call.run([_normal(word) for word in call.context.origin.argv], routine=True)
+        call.run([_normal(word) for word in call.origin.argv], routine=True)
         return
     _properties(call)
     for project in projects:
@@ -80,7 +80,7 @@ def _build(call: Call) -> None:
     for text in call.values("-bl:*"):
         call.use("write", *(part.rpartition("=")[2] for part in text.split(";")))
     for name, _, value in (pair.partition("=") for pair in call.values("--environment")):
-        call.trace.assigned(name, value, True, call.context)
+        call.sets(name, value)
     allow_only(call, "--environment", r"\w+=.*")
 
 

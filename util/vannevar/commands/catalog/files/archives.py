@@ -26,12 +26,12 @@ _REMOTE = re.compile(r"[^/]*:")
 
 def _members(call: Call, archive: str, is_zip: bool) -> list[Member]:
     """Raises HostError where it cannot be told what the archive will hold when the call reaches it."""
-    places, trace = call.places(archive), call.trace
+    places = call.places(archive)
     if source(call, archive) is not None or len(places) != 1:
         raise HostError("it is known only at run time")
-    if trace.was_changed(places[0]) or any(is_within(places[0], tree) for tree in trace.rewritten_trees):
+    if call.was_changed(archive) or call.overlay.may_be_rewritten(places[0]):
         raise HostError("it may have changed by then")
-    if trace.area(places[0]) == "other" or is_secret(places[0]):
+    if call.area(places[0]) == "other" or is_secret(places[0]):
         raise HostError("it is not the project's")
     try:
         from vannevar.host.archives import members  # slow to import, and Python may be built without its codecs
@@ -64,7 +64,7 @@ def _extract(call: Call, archive: str, folders: Iterable[str], is_zip: bool, str
         except HostError as error:
             call.does(Kind.UNKNOWN, f"unpacks {shown(archive)}, whose members cannot be followed: {error}")
             call.touch(Kind.LIST if call.is_folder(folder) and _is_ours(call, folder) else Kind.WRITE, folder)
-            call.trace.rewritten_trees.update(call.places(folder))
+            call.overlay.rewritten_trees.update(call.places(folder))
             continue
         for member in members:
             parts = [part for part in member.name.split("/") if part]
@@ -74,7 +74,7 @@ def _extract(call: Call, archive: str, folders: Iterable[str], is_zip: bool, str
 
 
 def _is_ours(call: Call, folder: str) -> bool:
-    return all(call.trace.area(place) != "other" for place in call.places(folder))
+    return all(call.area(place) != "other" for place in call.places(folder))
 
 
 def _place(call: Call, path: str, is_folder: bool) -> None:
@@ -83,7 +83,7 @@ def _place(call: Call, path: str, is_folder: bool) -> None:
         return
     call.touch(Kind.WRITE if is_folder and not call.exists(path) else Kind.REPLACE, path)
     if is_folder:
-        call.trace.made_folders.update(call.places(path))
+        call.overlay.made_folders.update(call.places(path))
 
 
 def _tar(call: Call) -> None:

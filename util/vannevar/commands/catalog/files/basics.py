@@ -7,8 +7,6 @@ import re
 
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import command
-from vannevar.commands.engine.trace import restores_from_git
-from vannevar.host import is_within
 from vannevar.model.effects import Kind
 from vannevar.shell.values import SILENT, UNKNOWN_OUTPUT, Stream, is_known
 
@@ -24,11 +22,8 @@ def quiet_unless_verbose(call: Call) -> None:
 
 
 def forget_folders(call: Call, path: str) -> None:
-    """A folder that the command made at this path, or below it, may now be gone, so that a `cd` to it fails."""
-    made = call.trace.made_folders
-    for place in call.places(path, follow=False) if made else ():
-        made -= {folder for folder in made if is_within(folder, place)}
-        call.trace.sure_folders &= made
+    for place in call.places(path, follow=False):
+        call.overlay.removed(place)
 
 
 def _remove(call: Call) -> None:
@@ -42,15 +37,15 @@ def _can_be_made(call: Call, place: str, with_parents: bool) -> bool:
     parent = os.path.dirname(place)
     while with_parents and not call.host.exists(parent):
         parent = os.path.dirname(parent)
-    return call.host.is_folder(parent) if with_parents else call.trace.enterable(parent)
+    return call.host.is_folder(parent) if with_parents else call.overlay.enterable(parent)
 
 
 def _note_folder(call: Call, place: str, with_parents: bool) -> None:
-    is_free = not call.host.exists(place) or os.access(f"{place}/.", os.X_OK)
+    is_free = not call.host.exists(place) or call.host.can_enter(place)
     if is_free and _can_be_made(call, place, with_parents):
-        call.trace.made(place)
-        while with_parents and not call.trace.enterable(place := os.path.dirname(place)) and place != "/":
-            call.trace.made(place)
+        call.overlay.made(place)
+        while with_parents and not call.overlay.enterable(place := os.path.dirname(place)) and place != "/":
+            call.overlay.made(place)
 
 
 def _make_folder(call: Call) -> None:
@@ -108,16 +103,13 @@ def _make_temporary(call: Call) -> None:
     call.output = Stream.line(*paths).either(SILENT) if is_refused or is_homeless else Stream.line(*paths)
     if call.has("-d") and not call.has("-u"):
         for place in places:
-            call.trace.made(place)
+            call.overlay.made(place)
 
 
 def _tee(call: Call) -> None:
-    """In `sort a | tee a`, the file is emptied before it is read."""
-    read = () if call.stdin.exact else {effect.path for effect in call.trace.effects if effect.kind is Kind.READ}
-    is_lost_anyway = call.stdin == SILENT or any(restores_from_git(fed.argv) for fed in call.trace.invocations[-2:])
-    for path in () if call.has("-a") else call.operands:
-        if is_lost_anyway or any(place in read for place in call.places(path)):
-            call.use("replace", path)
+    if not call.has("-a"):
+        for path in call.operands:
+            call.fill_from_input(path)
     call.output = call.stdin
 
 

@@ -39,7 +39,7 @@ def _compress(call: Call) -> None:
             call.touch(Kind.MOVE, path)
             for origin in call.places(path, follow=False):
                 for arrival in call.places(names[1], follow=False)[:1]:
-                    call.trace.moved(origin, arrival)
+                    call.overlay.moved(origin, arrival)
 
 
 _COMMON = (

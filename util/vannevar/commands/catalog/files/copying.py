@@ -8,9 +8,9 @@ from vannevar.commands.catalog.files.basics import check_mode, forget_folders, q
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import command
 from vannevar.commands.engine.results import results
-from vannevar.commands.engine.trace import Found
+from vannevar.commands.engine.searches import Found
 from vannevar.host.trees import walk
-from vannevar.model.effects import READING_KINDS, Kind, Search, Selection
+from vannevar.model.effects import Kind, Search, Selection
 from vannevar.shell.globs import escape
 from vannevar.shell.values import NAME, NUMBER, is_found, is_known
 
@@ -26,8 +26,8 @@ def destinations(call: Call) -> list[tuple[str, str]]:
     if call.has("-T"):
         return [(source, last) for source in sources]
     places = call.places(last)
-    is_folder = [call.host.is_folder(place) or place in call.trace.made_folders for place in places]
-    is_sure = bool(places) and all(is_folder) and not call.has("--no-dereference") and call.trace.enterable(places[0])
+    is_folder = [call.overlay.is_folder(place) for place in places]
+    is_sure = bool(places) and all(is_folder) and not call.has("--no-dereference") and call.overlay.enterable(places[0])
     # An earlier part of the command may or may not have made a folder there.
     may_be_folder = any(is_folder) or len(sources) > 1 or last.endswith("/")
     pairs = [(source, _inside(call, last, source)) for source in sources if may_be_folder]
@@ -50,7 +50,7 @@ def _keeps_old(call: Call) -> bool:
 
 
 def _arrive(call: Call, source: str, destination: str) -> None:
-    search = call.trace.search_behind(source)
+    search = call.searches.behind(source)
     if search and call.is_folder(destination) and not call.has("-T", "--parents"):
         names = Selection(search.selection.names, max_depth=1, links="open")
         call.touch(Kind.REPLACE, destination, names)
@@ -64,7 +64,7 @@ def _arrive(call: Call, source: str, destination: str) -> None:
     if call.is_folder(source) and call.exists(destination):  # files merge into what is there, through its links
         call.touch(Kind.WRITE, destination, Selection(links="open", names=tuple(_names_in(call, source))))
     for place in call.places(source) if call.is_folder(source) and call.name == "cp" else ():
-        for name in (*call.host.names(place), *call.trace.changed_names(place)):
+        for name in call.overlay.names(place):
             if name.startswith(".") and call.exists(destination):
                 call.touch(Kind.WRITE, f"{destination}/{name}")
 
@@ -82,16 +82,16 @@ def _leads_to(call: Call, destination: str, target: str) -> None:
     """Note that a link to `target` now stands at `destination`."""
     for place in _arrivals(call, destination):
         resolved = os.path.join(os.path.dirname(place), target)
-        call.trace.moved(resolved, place)
+        call.overlay.moved(resolved, place)
 
 
 def _carry_links(call: Call, place: str, destination: str) -> None:
     """A relative link, at `place` or below it, leads somewhere else once it is moved or copied."""
     links = [place] if call.host.is_link(place) else []
-    if call.host.is_real_folder(place) and call.trace.area(place) != "other":
+    if call.host.is_real_folder(place) and call.area(place) != "other":
         links = [entry.path for entry in walk(call.host, place, TREE) if entry.type == "link"]
     for link in links:
-        _leads_to(call, destination + link[len(place) :], os.readlink(link))
+        _leads_to(call, destination + link[len(place) :], call.host.link_target(link))
 
 
 def _copy(call: Call) -> None:
@@ -110,7 +110,7 @@ def move(call: Call) -> None:
     quiet_unless_verbose(call)
     for source, destination in destinations(call):
         arrivals = _arrivals(call, destination)
-        if search := call.trace.search_behind(source):
+        if search := call.searches.behind(source):
             _move_results(call, source, search, destination, arrivals)
         else:
             _move_entry(call, source, destination, arrivals)
@@ -127,7 +127,12 @@ def _depart(call: Call, source: str, destination: str, entries: list[str], is_fo
 
 def _move_entry(call: Call, source: str, destination: str, arrivals: list[str]) -> None:
     origins = call.places(source, follow=False)
-    if arrivals and origins and origins[0] in call.trace.moves.get(arrivals[0], ()) and _is_gone(call, origins[0]):
+    if (
+        arrivals
+        and origins
+        and origins[0] in call.overlay.moves.get(arrivals[0], ())
+        and call.was_moved_away(origins[0])
+    ):
         return  # the same move, seen again in a loop
     is_put_back = _is_put_back(call, origins, arrivals)
     _depart(call, source, destination, [source], bool(origins and arrivals))
@@ -138,13 +143,7 @@ def _move_entry(call: Call, source: str, destination: str, arrivals: list[str]) 
     for origin in origins:
         _carry_links(call, origin, destination)
         for arrival in arrivals:
-            call.trace.moved(origin, arrival)
-
-
-def _is_gone(call: Call, path: str) -> bool:
-    """Whether nothing has been written here since the entry was moved away."""
-    changes = (e.kind for e in reversed(call.trace.effects) if e.path == path and e.kind not in READING_KINDS)
-    return next(changes, None) is Kind.MOVE
+            call.overlay.moved(origin, arrival)
 
 
 def _move_results(call: Call, source: str, search: Found, destination: str, arrivals: list[str]) -> None:
@@ -156,17 +155,17 @@ def _move_results(call: Call, source: str, search: Found, destination: str, arri
     if arrivals and not _keeps_old(call):
         _collide(call, source, found, into_folder)
     for arrival in arrivals:
-        call.trace.moved(search.root, arrival)
+        call.overlay.moved(search.root, arrival)
         for path in found if into_folder else ():
-            call.trace.moved(path, f"{arrival}/{os.path.basename(path)}")
+            call.overlay.moved(path, f"{arrival}/{os.path.basename(path)}")
     for path in found if ending else ():
         call.touch(Kind.WRITE, f"{path}{ending}")
-        call.trace.moved(path, f"{path}{ending}")
+        call.overlay.moved(path, f"{path}{ending}")
 
 
 def _is_put_back(call: Call, origins: list[str], arrivals: list[str]) -> bool:
     """Whether all that can stand at the source is what the command moved there from the destination."""
-    is_return = len(origins) == 2 and origins[1:] == arrivals and arrivals[0] not in call.trace.moves
+    is_return = len(origins) == 2 and origins[1:] == arrivals and arrivals[0] not in call.overlay.moves
     return is_return and not call.host.exists(origins[0])
 
 

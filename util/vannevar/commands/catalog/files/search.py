@@ -33,7 +33,7 @@ def search_for(
 
 def printed_paths(call: Call, roots: Sequence[str], selection: Selection) -> Stream:
     def result(root: str) -> str:
-        if search := call.trace.search_behind(root):
+        if search := call.searches.behind(root):
             return root if selection.max_depth == 0 or search.selection.only == "files" else ANY
         is_file = selection.max_depth == 0 or (call.exists(root) and not call.is_folder(root))
         return root if is_file else call.found(root, selection)
@@ -157,7 +157,7 @@ def _ripgrep(call: Call) -> None:
     _search(
         call, roots, selection, patterns, call.has("-l", "--files-without-match"), call.has("-c", "--count-matches")
     )
-    if not roots and call.context.origin.parent:
+    if not roots and call.origin.parent:
         call.touch(Kind.READ, ".", selection)
 
 
@@ -179,13 +179,13 @@ def _list(call: Call) -> None:
     if call.has("-d") or not any(is_found(path) or call.is_folder(path) or _was_replaced(call, path) for path in paths):
         call.output = Stream(tuple(paths))
     elif len(paths) == 1 and is_known(call.absolute(paths[0])) and not _was_replaced(call, paths[0]):
-        names = call.trace.glob("*", call.absolute(paths[0]))
+        names = call.overlay.glob("*", call.absolute(paths[0]))
         if len(names) <= limits.VALUES_PER_VARIABLE and all(name.isprintable() for name in names):
             call.output = Stream(tuple(names))
 
 
 def _was_replaced(call: Call, folder: str) -> bool:
-    return any(call.trace.was_changed(f"{place}/*") for place in call.places(folder))
+    return any(call.overlay.was_changed(f"{place}/*") for place in call.places(folder))
 
 
 def _tree(call: Call) -> None:

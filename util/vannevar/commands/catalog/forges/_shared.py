@@ -64,9 +64,9 @@ def _document(call: Call, value: str) -> str | None:
 def check_out(call: Call) -> None:
     call.does(Kind.GIT_LOCAL)
     for worktree in call.values("--worktree"):
-        call.trace.rewritten_trees.update(call.places(worktree))
+        call.overlay.rewritten_trees.update(call.places(worktree))
     repository = call.nearest(".git")
-    call.trace.rewritten_trees.update([os.path.dirname(repository)] if repository else call.places("."))
+    call.overlay.rewritten_trees.update([os.path.dirname(repository)] if repository else call.places("."))
 
 
 def check_out_proposal(call: Call) -> None:
@@ -82,7 +82,7 @@ def clone(call: Call) -> None:
         call.unknown("clones into a folder that it does not name")
     for folder in own[1:] or [os.path.basename(name.rstrip("/")).removesuffix(".git") for name in own]:
         call.touch(Kind.WRITE, folder)
-        call.trace.rewritten_trees.update(call.places(folder))
+        call.overlay.rewritten_trees.update(call.places(folder))
 
 
 def upload_assets(call: Call) -> None:
@@ -90,4 +90,4 @@ def upload_assets(call: Call) -> None:
     for asset in call.operands[1:]:
         path = asset.partition("#")[0]
         is_glob = is_known(call.absolute(path)) and re.search(r"[*?\[]", path)
-        call.use("read", *(call.trace.glob(path, call.cwd) if is_glob else [path]))
+        call.use("read", *(call.overlay.glob(path, call.cwd) if is_glob else [path]))

@@ -26,7 +26,7 @@ def _download(call: Call) -> None:
     if call.has("-O"):
         return
     folder, patterns = call.value("-D") or ".", call.values("-p")
-    is_release = call.context.origin.head[1] == "release"
+    is_release = call.origin.head[1] == "release"
     if is_release and patterns and all(is_known(name) and not set(name) & set("*?[\\") for name in patterns):
         call.use("write", *(os.path.join(folder, name) for name in patterns))
     else:

@@ -9,8 +9,9 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 
-from vannevar.commands.engine.call import ROLES, Call
+from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.roles import ROLES
 from vannevar.host.git import Repository, find_repository
 from vannevar.host.git_history import is_revision
 from vannevar.model.effects import Kind, Selection
@@ -34,7 +35,7 @@ _PATTERN = re.compile(r"^:|[*?\[\\]")
 def repository(call: Call) -> Repository | None:
     """The repository that git would work in, unless it is none of ours to ask."""
     places = call.places(".")
-    is_ours = len(places) == 1 and call.host.is_folder(places[0]) and call.trace.area(places[0]) != "other"
+    is_ours = len(places) == 1 and call.host.is_folder(places[0]) and call.area(places[0]) != "other"
     return find_repository(call.host, places[0]) if is_ours else None
 
 
@@ -45,20 +46,19 @@ def top_folder(call: Call) -> str:
 
 def tracked_files(call: Call) -> Selection:
     """The files that git may track by the time this call is reached."""
-    stagings = [effect.origin for effect in call.trace.effects if effect.kind is Kind.STAGE]
-    selection = Selection(only="files", among="unignored" if stagings else "tracked", links="open")
-    return selection._replace(among="all") if any("-f" in origin.options for origin in stagings) else selection
+    selection = Selection(only="files", among="unignored" if call.git.has_staged else "tracked", links="open")
+    return selection._replace(among="all") if call.git.has_staged_ignored else selection
 
 
 def rewrites_tree(call: Call) -> None:
     """Note that any file of the work tree may change."""
-    call.trace.rewritten_trees.update(call.places(top_folder(call)))
+    call.overlay.rewritten_trees.update(call.places(top_folder(call)))
 
 
 def may_name_files(call: Call, word: str) -> bool:
     """Whether git may take a word that could be a revision for a path."""
     if not is_known(word):
-        return call.trace.search_behind(word[:1]) is not None or bool(re.search(r"[./]", word))
+        return call.searches.behind(word[:1]) is not None or bool(re.search(r"[./]", word))
     looks_like_one = call.exists(word) or bool(_PATTERN.search(word) or _FILE_EXTENSION.fullmatch(word))
     found = repository(call)
     if word.endswith("/") or not found:

@@ -17,7 +17,6 @@ _FILTERS = """--contains --no-contains --merged --no-merged --points-at=text --s
     --color=? --no-color --column=? --no-column --omit-empty"""
 _LISTS = ("-l", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at")
 _PLAIN_REVISION = re.compile(r"(\w[\w/-]*|@\{u\})([~^][0-9]*)*")
-_LEAVE_REFS_ALONE = (Kind.READ, Kind.LIST, Kind.WRITE, Kind.GIT_READ, Kind.MACHINE_READ)
 
 
 def _prints_names(call: Call, by_default: bool = False) -> None:
@@ -74,7 +73,7 @@ def _parse_revision(call: Call) -> None:
 def _prints_commit(call: Call) -> None:
     """A patch against a known commit covers a few files. Against an unknown one it may show any that git has held."""
     is_plain = call.is_heard and not call.match.given and all(map(_PLAIN_REVISION.fullmatch, call.operands))
-    found = repository(call) if is_plain and all(e.kind in _LEAVE_REFS_ALONE for e in call.trace.effects) else None
+    found = repository(call) if is_plain and not call.git.may_have_moved_refs else None
     if found and (commit := commit_printed(found, *call.match.subcommands, *call.operands)):
         call.output = Stream.line(commit)
 
@@ -87,7 +86,7 @@ def _symbolic_ref(call: Call) -> None:
 def _init(call: Call) -> None:
     call.use("write", *call.operands)
     places = call.places(call.operands[0] if call.operands else ".")
-    if not places or any(call.trace.area(place) != "scratch" for place in places):
+    if not places or any(call.area(place) != "scratch" for place in places):
         call.effect = Kind.GIT_REWRITE
 
 

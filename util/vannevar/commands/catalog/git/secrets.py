@@ -91,7 +91,9 @@ def read_shown_secrets(
     elif subcommand != "diff" or not {"HEAD", "@"}.issuperset(revisions) or found.tracked_secrets():
         shown = _listed_secrets(call, found, subcommand, revisions, paths, options)
         # An earlier part of the command may stage or commit a change to a secret.
-        later = set(_unsaved_secrets(call, found)) & set(tracked_secrets(call, paths)) if _earlier(call) else set()
+        later = (
+            set(_unsaved_secrets(call, found)) & set(tracked_secrets(call, paths)) if call.git.subcommands else set()
+        )
         call.use("read", *sorted(shown | later))
     is_against_head = subcommand == "diff" and {"HEAD", "@"}.issuperset(revisions)
     if is_against_head and any(_is_selected(call, paths, path) for path in found.removed_credentials()):
@@ -110,21 +112,15 @@ def _is_one_file(call: Call, path: str) -> bool:
     return bool(_SOURCE_FILE.fullmatch(path)) and not call.is_folder(path) and not is_judged_by_content(path)
 
 
-def _earlier(call: Call) -> set[str]:
-    """The subcommands that may have changed the repository by now."""
-    changes = (effect for effect in call.trace.effects if effect.kind in (Kind.GIT_LOCAL, Kind.GIT_REWRITE))
-    return {"".join(effect.origin.head[1:2]) for effect in changes}
-
-
 def _may_mean_other_commits(call: Call, subcommand: str, revisions: Sequence[str], options: Sequence[str]) -> bool:
     """Whether the patch may hold commits that its revisions do not name yet."""
-    earlier = _earlier(call)
+    earlier = call.git.subcommands
     if subcommand == "diff" and not revisions and "--staged" not in options:
         return False
     if earlier & _MERGING:
         return True
     is_one_sided = subcommand == "diff" and len(revisions) == 1 and ".." not in revisions[0]
-    if earlier & _SWITCHING and call.trace.rewritten_trees:
+    if earlier & _SWITCHING and call.overlay.rewritten_trees:
         if subcommand == "diff" and {"HEAD", "@"}.issuperset(revisions):
             return False
         return not revisions or is_one_sided or any(map(_USES_HEAD.search, revisions))
@@ -134,8 +130,7 @@ def _may_mean_other_commits(call: Call, subcommand: str, revisions: Sequence[str
 def _unsaved_secrets(call: Call, found: Repository) -> list[str]:
     """The tracked secrets that differ from HEAD, or may by now."""
     secrets = found.tracked_secrets()
-    is_upset = any(effect.kind is Kind.DISCARD or "--orphan" in effect.origin.options for effect in call.trace.effects)
-    if not secrets or is_upset or call.trace.unsaved_trees or not _earlier(call) <= _SAVING:
+    if not secrets or call.git.may_have_lost_head or call.git.unsaved_trees or not call.git.subcommands <= _SAVING:
         return secrets
     return [path for _, path in found.states(secrets)]
 
@@ -158,7 +153,7 @@ def _listed_secrets(
         commits, shown = list(revisions), files_shown(found, subcommand, [*options, *revisions, *ending], cwd)
     if shown is not None:
         read_blobs(call, [word for word in revisions if word in commits])
-    elif _earlier(call) & _NAMING:  # otherwise the command fails too
+    elif call.git.subcommands & _NAMING:  # otherwise the command fails too
         read_any_secret(call)
     cleaned = [f":(literal){path}" for path in shown or () if is_judged_by_content(path) and not is_secret(path)]
     if cleaned and prints_credential(found, subcommand, [*options, *commits, "--", *cleaned], cwd):

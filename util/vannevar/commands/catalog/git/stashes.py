@@ -29,7 +29,7 @@ def _stash(call: Call) -> None:
 def _unstash(call: Call) -> None:
     rewrites_tree(call)
     brings_in(call, [_stash_named(call)])
-    call.trace.unsaved_trees.update(call.places(top_folder(call)))
+    call.git.unsaved_trees.update(call.places(top_folder(call)))
 
 
 def _show_stash(call: Call) -> None:

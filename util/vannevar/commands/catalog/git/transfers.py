@@ -55,7 +55,7 @@ def _clone(call: Call) -> None:
             call.operands[1] if len(call.operands) > 1 else os.path.basename(address.rstrip("/")).removesuffix(".git")
         )
         call.touch(Kind.WRITE, folder)
-        call.trace.rewritten_trees.update(call.places(folder))
+        call.overlay.rewritten_trees.update(call.places(folder))
 
 
 command(

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import filecmp
-import os
-
 from vannevar.commands.catalog.git.basics import repository, top_folder
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
@@ -18,7 +15,7 @@ _OWN_FILES = Selection(only="files", excluded_folders=(*DEPENDENCY_FOLDERS, ".gi
 
 def _add_worktree(call: Call) -> None:
     call.use("write", *call.operands[:1])
-    call.trace.rewritten_trees.update(place for path in call.operands[:1] for place in call.places(path))
+    call.overlay.rewritten_trees.update(place for path in call.operands[:1] for place in call.places(path))
 
 
 def _named_worktrees(call: Call) -> list[str]:
@@ -33,12 +30,12 @@ def _named_worktrees(call: Call) -> list[str]:
 def _remove_worktree(call: Call) -> None:
     """Git refuses to remove changed or untracked files, but not ignored ones."""
     for root in _named_worktrees(call):
-        call.use("delete", *(place for place in list(call.trace.moves) if is_within(place, root)))
-        if call.trace.area(root) != "other" and os.path.isfile(f"{root}/.git"):
+        call.use("delete", *(place for place in list(call.overlay.moves) if is_within(place, root)))
+        if call.area(root) != "other" and call.host.is_file(f"{root}/.git"):
             files = [entry.path for entry in walk(call.host, root, _OWN_FILES, "all")]
             for path in sorted(Repository(call.host, root).ignored(files)):
                 original = top_folder(call) + path[len(root) :]
-                if original == path or not (os.path.isfile(original) and filecmp.cmp(original, path)):
+                if original == path or not call.host.have_same_content(original, path):
                     call.use("delete", path)
 
 

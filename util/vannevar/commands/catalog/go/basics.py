@@ -131,7 +131,7 @@ def _module_folder(call: Call, module: str) -> str | None:
 def _list(call: Call) -> None:
     _build(call)
     call.use("list", ".")
-    given = call.context.origin.options
+    given = call.origin.options
     if given <= {"-tags", "-deps", "-mod", "-m"} and not (call.has("-m") and call.operands):
         call.output = Stream((WORD,))
     elif given == {"-m", "-f"} and len(call.operands) == 1:

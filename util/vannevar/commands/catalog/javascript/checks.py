@@ -43,7 +43,7 @@ def _prettier(call: Call) -> None:
         call.use("tree", *filter(call.is_folder, call.operands))
         for pattern in call.operands:
             if not call.exists(pattern) and "*" in pattern:
-                call.use("read", *call.trace.glob(pattern, call.cwd))
+                call.use("read", *call.overlay.glob(pattern, call.cwd))
 
 
 command(

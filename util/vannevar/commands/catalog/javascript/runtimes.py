@@ -134,7 +134,7 @@ def _bun_members(call: Call, script: str) -> list[Package] | None:
 def _maybe_script(call: Call) -> None:
     """After an option, as in `bun --cwd web test`, Bun may take its own subcommand for a script's name."""
     name = call.match.subcommands[0]
-    if call.context.origin.argv[1] != name:
+    if call.origin.argv[1] != name:
         run_script(call, _bun_members(call, name) or nearest_package(call, name), name, call.operands)
 
 

@@ -15,7 +15,7 @@ from vannevar.commands.catalog.shared.toolchains import (
 )
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
-from vannevar.commands.engine.tasks import names_a_risk
+from vannevar.commands.engine.task_names import names_a_risk
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known, shown
 
@@ -105,7 +105,7 @@ def _sbt(call: Call) -> None:
 
 def _bazel(call: Call) -> None:
     for name, _, value in (pair.partition("=") for pair in call.values("--test_env")):
-        call.trace.assigned(name, value, True, call.context)
+        call.sets(name, value)
     allow_only(call, "--test_env", r"\w+=.*")
 
 

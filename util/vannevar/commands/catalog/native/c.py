@@ -39,7 +39,7 @@ def _tidy(call: Call) -> None:
 
 def _package_flags(call: Call) -> None:
     """An installed library's flags are as harmless to a compiler as a definition, which stands for them."""
-    options = call.context.origin.options
+    options = call.origin.options
     is_installed = all(re.fullmatch(r"[\w.+-]+(?<!\.pc)", name) for name in call.operands)
     if (
         options

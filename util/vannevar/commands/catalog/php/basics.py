@@ -10,8 +10,8 @@ from vannevar.commands.catalog.php._shared import CONSOLE, PHPUNIT, check_settin
 from vannevar.commands.catalog.shared.toolchains import run_inline, run_script, run_tasks
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
-from vannevar.commands.engine.programs import known_name
-from vannevar.commands.engine.tasks import is_check, run_task
+from vannevar.commands.engine.task_names import is_check
+from vannevar.commands.engine.tasks import run_task
 from vannevar.model.effects import Kind
 from vannevar.shell.values import shown
 
@@ -31,9 +31,7 @@ def _php(call: Call) -> None:
     elif call.has("-l"):
         call.effect = Kind.RUN_CHECKS
         call.use("read", *call.operands)
-    elif script.endswith(("bin/phpunit", f"vendor/bin/{os.path.basename(script)}")) and known_name(
-        call.trace, script, call.cwd
-    ):
+    elif script.endswith(("bin/phpunit", f"vendor/bin/{os.path.basename(script)}")) and call.known_name(script):
         call.run(call.operands)
     elif script in ("bin/console", "./bin/console") and _SYMFONY_CHECK.fullmatch("".join(call.operands[1:2])):
         call.effect = Kind.RUN_CHECKS
@@ -70,7 +68,7 @@ def _scripts(call: Call) -> dict[str, object]:
 
 def _bodies(call: Call, scripts: dict[str, object], name: str, callers: frozenset[str]) -> list[str]:
     """The shell programs of a script and of those that it refers to as `@name`."""
-    call.trace.step()
+    call.step()
     script = scripts.get(name, []) if name not in callers else []
     bodies: list[str] = []
     for step in script if isinstance(script, list) else [script]:

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from vannevar.commands import catalog
 from vannevar.commands.catalog.shared.checks import formats, group, installs, run_tool
 from vannevar.commands.catalog.shared.toolchains import works_in
-from vannevar.commands.engine.call import ROLES, Call
+from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
-from vannevar.commands.engine.programs import known_name
-from vannevar.commands.engine.tasks import is_check, manifest_text, run_recipes
+from vannevar.commands.engine.roles import ROLES
+from vannevar.commands.engine.task_names import is_check
+from vannevar.commands.engine.tasks import manifest_text, run_recipes
 from vannevar.commands.manifests.documents import Table, read_toml, strings, table
 from vannevar.commands.manifests.recipes import Recipe
 from vannevar.model.effects import Kind
@@ -43,7 +44,7 @@ _PUBLISHING = "-r|--repository= --repository-url= -u|--username= --skip-existing
 
 def _python_request(call: Call, request: str, option: Sequence[str]) -> None:
     """What is neither a version nor an environment, a tool runs to see whether it is Python."""
-    name = known_name(call.trace, request, call.cwd) if "/" in request else request
+    name = call.known_name(request) if "/" in request else request
     if not _PYTHON_REQUEST.fullmatch(name):
         call.use("program", request, option=option)
 

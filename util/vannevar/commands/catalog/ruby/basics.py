@@ -29,7 +29,7 @@ _TEST_OPTIONS = r"( *(-v|--verbose|(-n|--name|--seed)[ =]['\"]?[\w/.*^]+['\"]?))
 
 def _is_test(call: Call, path: str) -> bool:
     places = call.places(path)
-    return bool(places) and all(call.trace.area(place) == "project" and _TEST_FILE.fullmatch(place) for place in places)
+    return bool(places) and all(call.area(place) == "project" and _TEST_FILE.fullmatch(place) for place in places)
 
 
 def _ruby(call: Call) -> None:
@@ -86,7 +86,7 @@ def _tasks(call: Call, words: Sequence[str], only_lists: bool = False) -> None:
             if not is_known(value) or re.search(r"(^|\s)-|[;&|`$<>]", value):  # it goes into a shell command
                 call.use("program", value, option=(word,))
         elif name != "TESTOPTS" or not re.fullmatch(_TEST_OPTIONS, value):
-            call.trace.assigned(name, value, True, call.context)
+            call.sets(name, value)
     if only_lists:
         call.effect = Kind.RUN_CHECKS
     else:

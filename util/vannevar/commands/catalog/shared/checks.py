@@ -25,7 +25,7 @@ def rewrite(call: Call, targets: Sequence[str]) -> None:
             call.use("write", target)
             target = os.path.dirname(re.split(r"[*?{]", target)[0]) or "."
         if target != "-" or call.exists(target):
-            call.trace.touch(Effect(Kind.WRITE, call.context.origin, sweeps=True), target, call.cwd)
+            call.record(Effect(Kind.WRITE, call.origin, sweeps=True), target)
 
 
 def fixes(*options: str) -> Handler:
@@ -64,9 +64,7 @@ def installs(call: Call) -> None:
     for option in _BEYOND_THE_PROJECT:
         if call.has(*option) and call.effect is Kind.INSTALL:
             detail = f"changes packages outside the project through {option[-1]}"
-            call.trace.effects.append(
-                Effect(Kind.INSTALL, call.context.origin, detail, option=option, must_be_spelled=True)
-            )
+            call.record(Effect(Kind.INSTALL, call.origin, detail, option=option, must_be_spelled=True))
 
 
 def group(names: str, effect: Kind, options: str = "", then: Handler | None = None) -> None:

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from vannevar.commands import catalog
 from vannevar.commands.catalog.shared.checks import installs, run_tool
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.tasks import inside, is_check, manifest_text, run_body, task
+from vannevar.commands.engine.task_names import is_check
+from vannevar.commands.engine.tasks import inside, manifest_text, run_body, task
 from vannevar.commands.manifests.documents import Table, read_json, read_yaml, strings, table
 from vannevar.host import is_within
 from vannevar.model.effects import Kind
@@ -65,7 +66,7 @@ def _member_patterns(call: Call, root: Package) -> list[str]:
 def workspace_root(call: Call, script: str = "") -> list[Package]:
     """The nearest package that has members, or else the nearest package."""
     folder = next(iter(call.places(".")), "/")
-    while folder != "/" and call.trace.area(folder) != "other":
+    while folder != "/" and call.area(folder) != "other":
         if _member_patterns(call, root := _package(call, folder, script)):
             return [root]
         folder = os.path.dirname(folder)
@@ -82,7 +83,7 @@ def _folders(call: Call, folder: str, pattern: list[str]) -> Iterator[str]:
     elif not re.search(r"[*?{\[]", pattern[0]):
         yield from _folders(call, f"{folder}/{pattern[0]}", pattern[1:])
     else:
-        for name in sorted({*call.host.names(folder), *call.trace.changed_names(folder)}):
+        for name in sorted(set(call.overlay.names(folder))):
             if name != "node_modules" and name[0] != "." and ("{" in pattern[0] or fnmatchcase(name, pattern[0])):
                 yield from _folders(call, f"{folder}/{name}", pattern[1:])
 
@@ -116,8 +117,8 @@ def _is_selected(call: Call, package: Package, selector: str) -> bool:
 
 
 def _is_repeated(call: Call) -> bool:
-    outer = call.context.origin.parent
-    while outer and outer.argv != call.context.origin.argv:
+    outer = call.origin.parent
+    while outer and outer.argv != call.origin.argv:
         outer = outer.parent
     return outer is not None
 
@@ -125,7 +126,7 @@ def _is_repeated(call: Call) -> bool:
 def run_script(call: Call, packages: Sequence[Package], name: str, arguments: Sequence[str] = ()) -> None:
     """Judge a script, with its `pre` and `post` scripts, in each of these packages that has it."""
     having = [package for package in packages if name in package.scripts]
-    is_ours = all(call.trace.area(package.folder) != "other" and not package.stands_in for package in having)
+    is_ours = all(call.area(package.folder) != "other" and not package.stands_in for package in having)
     with task(call, name, is_read=bool(having) and is_ours, arguments=arguments):
         for package in having:
             with inside(call, package.folder):
@@ -146,7 +147,7 @@ def install_packages(call: Call) -> None:
 
 def is_installed(call: Call, name: str) -> bool:
     path = call.nearest(f"node_modules/.bin/{name}") if is_known(name) and "/" not in name else None
-    if path and any(map(call.trace.was_changed, call.places(path))):
+    if path and call.was_changed(path):
         call.file_text(path)
     return path is not None
 
@@ -174,9 +175,9 @@ def run_script_or_program(call: Call, packages: Sequence[Package] | None, words:
     if any(name in package.scripts for package in candidates):
         run_script(call, candidates, name, arguments)
         return
-    start = len(call.trace.effects)
     installed = is_installed(call, name)
-    if installed or "/" in name or (catalog.describe(name) and name not in _SCRIPT_NAMES):
-        run_program(call, packages, [name, *arguments])
-    if not installed and all(effect.kind is not Kind.RUN_CHECKS for effect in call.trace.effects[start:]):
+    with call.watching() as kinds:
+        if installed or "/" in name or (catalog.describe(name) and name not in _SCRIPT_NAMES):
+            run_program(call, packages, [name, *arguments])
+    if not installed and Kind.RUN_CHECKS not in kinds:
         run_script(call, (), name, arguments)

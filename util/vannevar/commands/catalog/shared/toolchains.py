@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.tasks import is_check, run_task
+from vannevar.commands.engine.task_names import is_check
+from vannevar.commands.engine.tasks import run_task
 from vannevar.model.effects import Kind
 from vannevar.shell.values import NAME, NUMBER, is_known, shown
 
@@ -45,8 +46,8 @@ def passes_operands(call: Call) -> None:
 
 def run_script(call: Call, words: Sequence[str]) -> None:
     """Judge an interpreter's script and arguments."""
-    if not words or words[0] in ("-", "/dev/stdin", *call.trace.pipes):
-        source = call.trace.pipes.get(words[0], call.stdin) if words else call.stdin
+    if not words or words[0] in ("-", "/dev/stdin", *call.pipes):
+        source = call.pipes.get(words[0], call.stdin) if words else call.stdin
         call.runs_unknown_code("".join(source.values))
         return
     call.use("read", words[0])
@@ -62,7 +63,7 @@ def run_inline(call: Call, programs: Iterable[str]) -> None:
 
 def refuse_response_files(call: Call) -> None:
     """Compilers expand `@file` before they read options, so it counts even as an option's value."""
-    for word in call.context.origin.argv[1:]:
+    for word in call.origin.argv[1:]:
         if word.startswith("@"):
             call.unknown(f"takes more arguments from {shown(word[1:])}", word)
 

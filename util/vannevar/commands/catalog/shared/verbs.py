@@ -78,11 +78,11 @@ def printing(output: Stream, *options: str) -> Handler:
 
 
 def destroys(call: Call) -> None:
-    call.does(Kind.DISCARD, "destroys data that may be saved nowhere else", call.context.origin.head[-1:])
+    call.does(Kind.DISCARD, "destroys data that may be saved nowhere else", call.origin.head[-1:])
 
 
 def reveals_secrets(call: Call) -> None:
-    call.does(Kind.SECRET_READ, option=call.context.origin.head[-1:])
+    call.does(Kind.SECRET_READ, option=call.origin.head[-1:])
 
 
 def receive_files(call: Call, folder: str) -> None:
@@ -90,4 +90,4 @@ def receive_files(call: Call, folder: str) -> None:
     call.touch(Kind.WRITE, folder)
     if call.is_folder(folder):
         call.touch(Kind.REPLACE, folder, TREE._replace(links="open"))
-    call.trace.rewritten_trees.update(call.places(folder))
+    call.overlay.rewritten_trees.update(call.places(folder))

@@ -17,7 +17,7 @@ _VIEWED = re.compile(r"https?://.*|.*\.(html?|pdf|png|jpe?g|gif|svg|webp|md|txt|
 
 def _tmux(call: Call) -> None:
     """Any word can end one command and start the next, and a format can run a program or name a variable."""
-    for word in call.context.origin.argv[1:]:
+    for word in call.origin.argv[1:]:
         if word.endswith(";") or "#(" in word or is_unbounded(word):
             call.unknown("may run further commands", word)
         elif re.search(r"#\{[^}]*[A-Z]", word):

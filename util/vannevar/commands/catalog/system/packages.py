@@ -40,7 +40,7 @@ def _bundle(call: Call) -> None:
 
 def _query_repositories(call: Call) -> None:
     """These first refresh the lists of packages, if they are stale."""
-    if call.has("--cacheonly", "--installed") or call.context.origin.head[1:] + call.match.rest[:1] == (
+    if call.has("--cacheonly", "--installed") or call.origin.head[1:] + call.match.rest[:1] == (
         "list",
         "installed",
     ):

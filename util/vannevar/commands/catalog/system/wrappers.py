@@ -75,7 +75,7 @@ def _items(call: Call, by_line: bool) -> list[str]:
     if call.has("-d"):
         return list(lines) if call.value("-d") in ("\n", "\\n") else [blurred(lines)]
     items = []
-    for line in map(call.trace.reparsed, lines):
+    for line in map(call.searches.reparsed, lines):
         is_quoted = re.search(r"""['"\\]""", line)
         items += [blurred([line])] if is_quoted else [line.lstrip(" \t")] if by_line else line.split()
     return items
@@ -115,10 +115,10 @@ def _shell(call: Call) -> None:
     elif call.has("-c"):
         if operands:
             call.output = call.run_shell(operands[0], operands[2:], script=(operands[1:2] or [call.name])[0])
-    elif operands and not call.has("-s") and operands[0] not in ("-", "/dev/stdin", *call.trace.pipes):
+    elif operands and not call.has("-s") and operands[0] not in ("-", "/dev/stdin", *call.pipes):
         run_file(call, operands[0], operands[1:], as_shell=True)
     else:
-        source = call.trace.pipes.get(operands[0], call.stdin) if operands else call.stdin
+        source = call.pipes.get(operands[0], call.stdin) if operands else call.stdin
         call.stdin = UNKNOWN_OUTPUT  # its commands share their input with the shell
         for program in source.values if source.exact else [blurred(source.values)]:
             call.run_shell(program, operands if call.has("-s") else operands[1:], script=call.name)

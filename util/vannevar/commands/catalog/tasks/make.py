@@ -7,7 +7,8 @@ import re
 from vannevar.commands import catalog
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
-from vannevar.commands.engine.tasks import is_check, manifest_text, run_recipes
+from vannevar.commands.engine.task_names import is_check
+from vannevar.commands.engine.tasks import manifest_text, run_recipes
 from vannevar.commands.manifests.makefile import Makefile, looks_like_a_file
 from vannevar.commands.manifests.recipes import Recipe
 from vannevar.model.effects import Invocation, Kind
@@ -26,7 +27,7 @@ def _variables(call: Call) -> dict[str, str]:
             name, operator, value = assignment.groups()
             if operator or not re.fullmatch(r"\w+", name) or not is_known(word) or not _PLAIN_VALUE.fullmatch(value):
                 call.does(Kind.UNKNOWN, "sets a variable that can change what a recipe runs", (word,))
-            call.trace.assigned(name, value, True, call.context)
+            call.sets(name, value)
             call.guess_paths([piece.strip("'\"") for piece in value.split()], [Kind.READ], always=True)
             if _may_be_a_command(value):
                 call.run_shell(value)
@@ -62,9 +63,7 @@ def _run_goal(call: Call, makefile: Makefile, goal: str) -> None:
     def find(target: str) -> Recipe | None:
         recipe = makefile.recipe(target, only_forced=is_dry)
         if looks_like_a_file(target) and target != goal:
-            is_there = (
-                call.exists(target) and not call.has("-B") and not any(map(call.trace.was_changed, call.places(target)))
-            )
+            is_there = call.exists(target) and not call.has("-B") and not call.was_changed(target)
             if recipe is None or (is_there and recipe.makes_a_file and not recipe.needs):
                 return Recipe(is_whole=is_there and makefile.is_whole, makes_a_file=True)
         if recipe is None and target != goal:
@@ -89,7 +88,7 @@ def _may_be_a_command(value: str) -> bool:
 def _make(call: Call) -> None:
     if call.effect:
         return
-    given = _inherited(call.context.origin.parent) | _variables(call)
+    given = _inherited(call.origin.parent) | _variables(call)
     goals = [word for word in call.operands if "=" not in word]
     if call.has("-j", "-l"):
         goals = [goal for goal in goals if not is_number(goal)]

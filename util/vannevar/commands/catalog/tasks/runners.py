@@ -13,7 +13,8 @@ from vannevar.commands.catalog.shared.checks import group, installs, run_tool
 from vannevar.commands.catalog.shared.toolchains import around_dashes
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
-from vannevar.commands.engine.tasks import is_check, manifest_text, note_needed, run_recipes
+from vannevar.commands.engine.task_names import is_check
+from vannevar.commands.engine.tasks import manifest_text, note_needed, run_recipes
 from vannevar.commands.manifests.documents import Table, read_toml, read_yaml, strings, table
 from vannevar.commands.manifests.justfile import Justfile
 from vannevar.commands.manifests.recipes import Recipe
@@ -70,7 +71,7 @@ def _run_just_recipe(call: Call, justfile: Justfile, name: str, arguments: list[
 
 
 def _task_files(call: Call, folder: str, prefix: str = "") -> Iterator[tuple[str, str]]:
-    for entry in {*call.host.names(folder), *call.trace.changed_names(folder)}:
+    for entry in set(call.overlay.names(folder)):
         path = f"{folder}/{entry}"
         if not call.is_folder(path):
             yield prefix[:-1] if entry == "_default" else prefix + entry, path
@@ -83,7 +84,7 @@ def _mise_tasks(call: Call) -> dict[str, tuple[str, object]]:
     """Each task's root, with its table or the path of its script. The nearest definition wins."""
     tasks: dict[str, tuple[str, object]] = {}
     root = next(iter(call.places(".")), "/")
-    while root != "/" and call.trace.area(root) != "other":
+    while root != "/" and call.area(root) != "other":
         found: Table = {}
         for folder in _MISE_FOLDERS:
             found |= {name: {"script": path} for name, path in _task_files(call, f"{root}/{folder}")}

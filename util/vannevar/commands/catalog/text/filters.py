@@ -13,7 +13,7 @@ def _input(call: Call) -> Stream | None:
     """What a filter reads, where that is not a file."""
     if call.operands in ([], ["-"]):
         return call.stdin
-    return call.trace.pipes.get(call.operands[0]) if len(call.operands) == 1 else None
+    return call.pipes.get(call.operands[0]) if len(call.operands) == 1 else None
 
 
 def _cat(call: Call) -> None:
@@ -62,7 +62,7 @@ def _translate(call: Call) -> None:
     )
     is_count = call.stdin.exact and all(map(is_number, call.stdin.values))
     is_rejoined = call.operands in (["\\n", " "], ["\\n", "\\0"]) and not call.match.given
-    is_paths = not call.stdin.exact and all(map(call.trace.search_behind, call.stdin.values))
+    is_paths = not call.stdin.exact and all(map(call.searches.behind, call.stdin.values))
     call.output = call.stdin if (is_trim and is_count) or (is_rejoined and is_paths) else call.stdin.altered()
 
 

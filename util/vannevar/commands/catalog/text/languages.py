@@ -58,7 +58,7 @@ def _awk(call: Call) -> None:
 def _awk_in_place(call: Call, files: list[str], assignments: list[str]) -> None:
     # gawk looks for a library in the working directory first.
     own = [place for name in ("inplace", "inplace.awk") for place in call.places(name)]
-    if set(call.values("-i")) != {"inplace"} or any(call.host.exists(p) or call.trace.was_changed(p) for p in own):
+    if set(call.values("-i")) != {"inplace"} or any(call.host.exists(p) or call.overlay.was_changed(p) for p in own):
         call.use("program", *call.values("-i"), option=["-i"])
     suffixes = [setting[1] for setting in map(_BACKUP_SETTING.fullmatch, assignments) if setting]
     if not all(map(_PLAIN_SUFFIX.fullmatch, suffixes)) or not all(map(_ASSIGNMENT.match, call.values("-v"))):
@@ -95,7 +95,7 @@ def _yq(call: Call) -> None:
     scripts = call.values("--from-file") + [operand for operand in operands[:1] if operand.endswith(".yq")]
     if operands and not texts and not scripts:
         first = operands[0]
-        is_file = is_found(first) or call.exists(first) or any(map(call.trace.was_changed, call.places(first)))
+        is_file = is_found(first) or call.exists(first) or call.was_changed(first)
         if not is_found(first) and not _DATA_FILE.fullmatch(first):
             texts = _inline(call, [first])
         operands = operands if is_file and not call.is_folder(first) else operands[1:]

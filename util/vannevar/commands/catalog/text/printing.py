@@ -103,7 +103,7 @@ def _real_path(call: Call) -> None:
     resolves = call.has("-f", "-e", "-m") if "readlink" in call.name else not call.has("-s", "--relative-to", "-L")
     call.use("entry" if "readlink" in call.name and not resolves else "list", *call.operands)
     if resolves and len(call.operands) == 1 and not call.has("-z", "-n") and (places := call.places(call.operands[0])):
-        is_there = all(call.host.exists(place) or place in call.trace.made_folders for place in places)
+        is_there = all(call.host.exists(place) or place in call.overlay.made_folders for place in places)
         call.output = Stream.line(*places) if is_there else Stream.line(*places).either(SILENT)
 
 

@@ -52,7 +52,7 @@ def _run(call: Call, match: Match, is_meant: bool) -> None:
     scripts = [_follow(call, text, is_meant) for text in texts]
     if not is_meant:
         works = not all(script.error for script in scripts)
-        files = [f for f in files if works and (call.exists(f) or any(map(call.trace.was_changed, call.places(f))))]
+        files = [f for f in files if works and (call.exists(f) or call.was_changed(f))]
     for file in files:
         call.read(file)
         for suffix in _suffixes(match):

@@ -88,7 +88,7 @@ class Files:
         return combined(os.path.join, *parts, holes=True) if parts else one(".")
 
     def _walked(self, name: Walked) -> Value:
-        search = self._call.trace.search_behind(name.folder)
+        search = self._call.searches.behind(name.folder)
         if not search:
             return DATA
         return one(self._call.found(search.root, search.selection._replace(only="any", names=name.names)))
@@ -128,10 +128,7 @@ class Files:
         """The entries of some folders, and a stand-in so that a loop over an empty one is still judged."""
         self.touch(Kind.LIST, folders)
         places = [self._call.places(text_of(folder) or ".") for folder in folders]
-        host, trace = self._call.host, self._call.trace
-        names = {
-            name for group in places for place in group for name in (*host.names(place), *trace.changed_names(place))
-        }
+        names = {name for group in places for place in group for name in self._call.overlay.names(place)}
         is_listed = all(places) and len(names) < MOST_ALTERNATIVES and all(map(is_known, names))
         return frozenset(names or ["x"]) if is_listed else DATA
 

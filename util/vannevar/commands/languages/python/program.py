@@ -51,7 +51,7 @@ def _parse(call: Call, text: str) -> ast.Module:
         raise Unreadable(f"is past the limit of {_MOST_CHARACTERS:,} characters")
     if _ENCODING.match(text):
         raise Unreadable("declares an encoding")
-    text = call.trace.reparsed(text)
+    text = call.searches.reparsed(text)
     holes = {_STAND_IN.format(ord(hole)): hole for hole in (() if is_known(text) else set(text)) if not is_known(hole)}
     filled = text.removeprefix("\ufeff").translate({ord(hole): digits for digits, hole in holes.items()})
     try:
@@ -72,7 +72,7 @@ def _parse(call: Call, text: str) -> ast.Module:
 
 def _check_insertion(call: Call, hole: str) -> None:
     """The name of a file that the shell inserts could end the string that it stands in."""
-    search = call.trace.search_behind(hole)
+    search = call.searches.behind(hole)
     if search and not re.search(r"""['"\\{}\n]""", search[0]):
         call.touch(Kind.LIST, hole)
     elif is_found(hole) or hole not in (NAME, NUMBER):

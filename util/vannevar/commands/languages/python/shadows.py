@@ -23,17 +23,16 @@ def check_imports(call: Call, modules: Collection[str], strictly: bool = True) -
             call.unknown("imports from a folder", call.absolute(folder))
         for place in places:
             is_archive = call.host.exists(place) and not call.host.is_folder(place)
-            if strictly and (is_archive or call.trace.was_changed(f"{place}/*")):
+            if strictly and (is_archive or call.overlay.was_changed(f"{place}/*")):
                 call.unknown(f"imports from {shown(folder)}, whose content cannot be told")
             elif shadow := _shadow(call, place, modules, strictly):
                 call.unknown(f"may import {shown(shadow)} in place of Python's own module")
 
 
 def _shadow(call: Call, folder: str, modules: Collection[str], private_too: bool) -> str | None:
-    trace = call.trace
     names = set(_entries(call, folder))
-    if trace.revision():
-        names.update(module for module in modules if trace.changed_names(f"{folder}/{module}"))
+    if call.overlay.revision:
+        names.update(module for module in modules if call.overlay.changed_names(f"{folder}/{module}"))
     for name in sorted(names):
         match = _MODULE_FILE.fullmatch(name)
         is_named = match and (match[1] in modules or (private_too and _PRIVATE.fullmatch(match[1])))
@@ -43,12 +42,13 @@ def _shadow(call: Call, folder: str, modules: Collection[str], private_too: bool
 
 
 def _entries(call: Call, folder: str) -> list[str]:
-    return [*call.host.names(folder), *call.trace.changed_names(folder)]
+    return call.overlay.names(folder)
 
 
 def _is_package(call: Call, path: str) -> bool:
     """A folder without `__init__` yields to a module of the same name further along the search path."""
     return any(
-        call.trace.was_changed(f"{place}/__init__.py") or any(n.startswith("__init__.") for n in _entries(call, place))
+        call.overlay.was_changed(f"{place}/__init__.py")
+        or any(n.startswith("__init__.") for n in _entries(call, place))
         for place in call.places(path)
     )

@@ -6,7 +6,7 @@ import os
 import re
 
 from vannevar.commands.engine.name_filters import plain_names
-from vannevar.commands.engine.trace import Trace
+from vannevar.commands.engine.recorder import Recorder
 from vannevar.model.effects import Effect, Invocation, Kind, Search, Selection
 from vannevar.model.request import Action, Fetch, FileAccess, FileMove, NameSearch, Request, TextSearch, Unfamiliar
 
@@ -20,44 +20,48 @@ _KINDS = {
 }
 
 
-def trace_tool(trace: Trace, action: Action, request: Request) -> None:
+def record_action(recorder: Recorder, action: Action, request: Request) -> None:
     def origin(subject: str = "") -> Invocation:
         return Invocation((), f"{request.tool} {subject}" if subject else request.tool, (0, 0))
 
     if isinstance(action, FileAccess):
-        _touch(trace, Effect(_KINDS[action.use], origin(action.path)), action.path, request.cwd)
+        _touch(recorder, Effect(_KINDS[action.use], origin(action.path)), action.path, request.cwd)
     elif isinstance(action, FileMove):
-        _touch(trace, Effect(Kind.READ, origin(action.source)), action.source, request.cwd)
-        _touch(trace, Effect(Kind.MOVE, origin(action.source)), action.source, request.cwd)
-        _touch(trace, Effect(Kind.REPLACE, origin(action.destination)), action.destination, request.cwd)
+        _touch(recorder, Effect(Kind.READ, origin(action.source)), action.source, request.cwd)
+        _touch(recorder, Effect(Kind.MOVE, origin(action.source)), action.source, request.cwd)
+        _touch(recorder, Effect(Kind.REPLACE, origin(action.destination)), action.destination, request.cwd)
     elif isinstance(action, TextSearch):
-        _touch(trace, Effect(Kind.READ, origin(action.path), selection=_searched(action)), action.path, request.cwd)
+        _touch(recorder, Effect(Kind.READ, origin(action.path), selection=_searched(action)), action.path, request.cwd)
     elif isinstance(action, NameSearch):
-        _search_names(trace, action, origin(action.folder), request.cwd)
+        _search_names(recorder, action, origin(action.folder), request.cwd)
     elif isinstance(action, Fetch):
-        trace.effects.append(Effect(Kind.REMOTE_READ, origin(action.url)))
+        recorder.add(Effect(Kind.REMOTE_READ, origin(action.url)))
     elif isinstance(action, Unfamiliar):
-        trace.effects.append(Effect(Kind.UNKNOWN, origin(), action.detail, beyond_patterns=True))
+        recorder.add(Effect(Kind.UNKNOWN, origin(), action.detail, beyond_patterns=True))
 
 
-def _touch(trace: Trace, effect: Effect, path: str, cwd: str) -> None:
+def _touch(recorder: Recorder, effect: Effect, path: str, cwd: str) -> None:
     # A client may trim a path and expand its `~`.
     for spelling in dict.fromkeys((path, path.strip())):
         if spelling == "~" or spelling.startswith("~/"):
-            spelling = trace.host.home + spelling[1:]
-        trace.touch(effect, spelling, cwd)
+            spelling = recorder.host.home + spelling[1:]
+        recorder.touch(effect, spelling, cwd)
         if ".." in spelling:  # a client may drop it before links are followed, and the system does so after
-            trace.touch(effect, os.path.normpath(os.path.join(cwd, spelling)), cwd)
+            recorder.touch(effect, os.path.normpath(os.path.join(cwd, spelling)), cwd)
 
 
-def _search_names(trace: Trace, search: NameSearch, origin: Invocation, cwd: str) -> None:
+def _search_names(recorder: Recorder, search: NameSearch, origin: Invocation, cwd: str) -> None:
     fixed, *wild = re.split(r"(?=[*?\[{])", search.glob, maxsplit=1)
     if wild and re.search(r"\.\.(?![\w.])|[{,][/~]", wild[0].replace("...", "")):
-        trace.touch(Effect(Kind.UNKNOWN, origin, f"has the pattern {search.glob}, which may lead anywhere"), "/", cwd)
+        recorder.touch(
+            Effect(Kind.UNKNOWN, origin, f"has the pattern {search.glob}, which may lead anywhere"), "/", cwd
+        )
         return
     folder = os.path.dirname(fixed) if wild else fixed
     for root in dict.fromkeys((search.folder, search.folder.strip())):
-        _touch(trace, Effect(Kind.LIST, origin), folder if folder.startswith("~") else os.path.join(root, folder), cwd)
+        _touch(
+            recorder, Effect(Kind.LIST, origin), folder if folder.startswith("~") else os.path.join(root, folder), cwd
+        )
 
 
 def _searched(search: TextSearch) -> Selection:

@@ -1,0 +1,84 @@
+"""Gives each option and operand of a described command the meaning that its entry declares."""
+
+from __future__ import annotations
+
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import Command
+from vannevar.model.effects import Kind
+from vannevar.shell.values import shown
+
+
+def guess_words(call: Call, words: tuple[str, ...]) -> None:
+    """Check words whose meaning is not known for what they could be."""
+    call.guess_paths(words)
+    for word in words:
+        call.guess_program(word)
+
+
+def run_described(call: Call) -> None:
+    match, command = call.match, call.match.command
+    if match.unlisted:
+        _use_unlisted(call)
+    if match.uncertain and (match.is_subcommand_uncertain or not _is_inert(command)):
+        call.unknown("has an argument that may be an option", match.uncertain[0])
+    # A later option that moves the command also moves the paths in earlier ones.
+    for option, values in sorted(match.given, key=lambda given: "folder" not in given.option.roles):
+        for role, value in zip(option.roles, values):
+            call.use(role, value, option=option.names)
+        if option.adds:
+            detail = f"has {option.names[-1]}, whose effect cannot be followed" if option.adds is Kind.UNKNOWN else ""
+            call.does(option.adds, detail, option.names)
+        call.effect = option.replaces or call.effect
+    if command.subcommands and match.operands and not command.slots:
+        call.unknown(f"has the unknown subcommand {shown(match.operands[0])}", match.operands[0])
+        guess_words(call, tuple(match.operands[1:]))
+        return
+    _use_operands(call)
+    # Many parsers replace `@file` with that file's words, wherever it stands.
+    if call.effect in (Kind.RUN_CHECKS, Kind.MACHINE_READ) and "@" in "".join(match.rest):
+        call.read(*(word[1:] for word in match.rest if word.startswith("@") and word[1:] and call.exists(word[1:])))
+    if command.then:
+        command.then(call)
+    if call.effect:
+        is_destructive = call.effect in (Kind.DISCARD, Kind.CATASTROPHE, Kind.PRIVILEGE, Kind.SECRET_READ)
+        # Naming the program is enough only where that is its purpose, and not the work of an argument.
+        is_purpose = call.effect is command.effect or bool(match.subcommands) or not match.rest
+        call.does(call.effect, option=call.origin.head[-1:] if is_destructive and is_purpose else ())
+
+
+def _use_unlisted(call: Call) -> None:
+    match = call.match
+    call.unknown(f"has the unknown option {shown(match.unlisted[0].partition('=')[0])}")
+    values = [value for word, value in zip(match.rest, match.rest[1:]) if word in match.unlisted and value[:1] != "-"]
+    guess_words(call, (*match.unlisted, *values))
+    # If it takes a value, that was mistaken for the first operand, and the options after it were not read.
+    if match.command.options_first and any(word.startswith("-") for word in match.operands[1:2]):
+        for word in match.unlisted:
+            call.does(Kind.UNKNOWN, f"has {shown(word)}, which hides the options after it", (word,))
+
+
+def _use_operands(call: Call) -> None:
+    slots, operands = call.match.command.slots, call.operands
+    if not operands or call.match.command.operands in ("own*", "text*"):
+        return
+    for index, slot in enumerate(slots):
+        needed_later = sum(not later.repeat for later in slots[index + 1 :])
+        spare = max(len(operands) - needed_later, 0)
+        count = {"": 1, "?": min(spare, 1), "*": spare}[slot.repeat]
+        taken, operands = operands[:count], operands[count:]
+        if slot.role == "run":
+            call.output = call.run(taken)
+        else:
+            is_purpose = slot.role in ("delete", "replace") and len(slots) == 1
+            call.use(slot.role, *taken, option=call.origin.head[-1:] if is_purpose else ())
+    if operands:
+        call.unknown(f"has the unexpected operand {shown(operands[0])}")
+        guess_words(call, tuple(operands))
+
+
+def _is_inert(command: Command) -> bool:
+    """Whether no word at all could give the command a further effect."""
+    options = command.table.values()
+    roles = {slot.role for slot in command.slots}.union(*(option.roles for option in options))
+    is_plain = not command.then and not command.subcommands and command.effect in (None, Kind.MACHINE_READ)
+    return command.inert or (is_plain and roles <= {"text"} and not any(o.adds or o.replaces for o in options))
