@@ -131,3 +131,9 @@ def test_work_that_is_lost_in_a_roundabout_way(pristine, command):
 """)
 def test_a_folder_that_is_sure_to_be_there(pristine, command):
     assert outcome(pristine, command) == "allow"
+
+
+@pytest.mark.parametrize("writer", ["> notes.txt", "| tee notes.txt"])
+def test_any_file_that_feeds_a_pipeline_is_lost_when_the_pipeline_empties_it(pristine, writer):
+    assert outcome(pristine, f"cat notes.txt README.md | sort {writer}") == "discard"
+    assert outcome(pristine, f"cat notes.txt; cat README.md | sort {writer}") == "allow"

@@ -114,6 +114,8 @@ class Effect(NamedTuple):
     inexcusable: bool = False  # an unknown that not even a check task's name excuses
     must_be_spelled: bool = False  # it is no hazard, but a pattern must still spell `option` to approve it
     sweeps: bool = False  # a formatter may rewrite any file below this folder
+    elsewhere: bool = False  # what it destroys is on another machine or in a server, where no copy of files reaches
+    task: str = ""  # the name of the task that a run-project effect runs
     checks: tuple[Check, ...] = ()  # the check tasks that it came through, outermost first
     # For a secret-read of a variable that the command does not set.
     variable: Literal["plainly named", "named like a secret"] | None = None

@@ -69,6 +69,11 @@ def sampled(value: str) -> str | None:
     return value if is_known(value) else None
 
 
+def example(value: str) -> str:
+    """The value with one stand-in for each number or plain name in it."""
+    return value.replace(NUMBER, "0").replace(NAME, "x")
+
+
 def shown(value: str) -> str:
     return _HOLE.sub("\u2026", value)
 

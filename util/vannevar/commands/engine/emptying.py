@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from vannevar.commands.engine.recorder import Recorder
 from vannevar.model.effects import Effect, Kind
+from vannevar.shell.values import example
 from vannevar.shell.world import Context
 
 
@@ -34,7 +35,8 @@ class Emptying:
         if not context.stdin.exact and context.origin.argv[:1] not in (("echo",), ("printf",)):
             feeding.add(log.last_read())
             start = start if self._feeding_since is None else self._feeding_since
-        places = self._recorder.places(path, context.cwd)
+        search = self._recorder.searches.behind(path[:1])
+        places = self._recorder.places(search.root if search else example(path), context.cwd)
 
         def finish() -> None:
             read = feeding | {effect.path for effect in log.since(start) if effect.kind is Kind.READ}

@@ -17,7 +17,7 @@ from vannevar.model import limits
 from vannevar.model.effects import FILE_KINDS, Area, Effect, Invocation, Kind
 from vannevar.shell import globs
 from vannevar.shell.tree import DECLARATIONS
-from vannevar.shell.values import NAME, NUMBER, SECRET, Globbed, is_found, is_known, shown, why_unknown
+from vannevar.shell.values import NAME, NUMBER, SECRET, Globbed, example, is_found, is_known, shown, why_unknown
 
 _VERBS = {
     Kind.READ: "reads",
@@ -86,9 +86,9 @@ class Recorder:
             self._touch_known(effect, named)
         elif search and (suffix := self._suffix(search, named, cwd if is_found(path) else None)) is not None:
             self._touch_known(effect._replace(selection=reached(search.selection, effect, suffix)), search.root)
-        elif is_known(named.replace(NUMBER, "").replace(NAME, "")) and named[0] == "/":
+        elif is_known(example(named)) and named[0] == "/":
             pattern = globs.escape(named).replace(NUMBER, "[0-9]*").replace(NAME, "*")
-            for match in (*self.overlay.glob(pattern, "/"), named.replace(NUMBER, "0").replace(NAME, "x")):
+            for match in (*self.overlay.glob(pattern, "/"), example(named)):
                 self._touch_known(effect, match)
         else:
             self._touch_unknown(effect, path, named)

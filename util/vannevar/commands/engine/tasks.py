@@ -99,7 +99,9 @@ def note_needed(call: Call, name: str) -> None:
 
 
 def _runs_project(call: Call, name: str) -> None:
-    effect = Effect(Kind.RUN_PROJECT, call.origin, f"runs the task {shown(name)}", inexcusable=names_a_risk(name))
+    effect = Effect(
+        Kind.RUN_PROJECT, call.origin, f"runs the task {shown(name)}", task=name, inexcusable=names_a_risk(name)
+    )
     call.record(effect, ".")
 
 

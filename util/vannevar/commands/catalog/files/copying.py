@@ -12,7 +12,7 @@ from vannevar.commands.engine.searches import Found
 from vannevar.host.trees import walk
 from vannevar.model.effects import Kind, Search, Selection
 from vannevar.shell.globs import escape
-from vannevar.shell.values import NAME, NUMBER, is_found, is_known
+from vannevar.shell.values import example, is_found, is_known
 
 
 def destinations(call: Call) -> list[tuple[str, str]]:
@@ -75,7 +75,7 @@ def _names_in(call: Call, folder: str) -> list[str]:
 
 def _arrivals(call: Call, destination: str) -> list[str]:
     """Its real path, if that can be told, with a stand-in for a number or a date in it."""
-    return call.places(destination.replace(NUMBER, "0").replace(NAME, "x"), follow=False)[:1]
+    return call.places(example(destination), follow=False)[:1]
 
 
 def _leads_to(call: Call, destination: str, target: str) -> None:

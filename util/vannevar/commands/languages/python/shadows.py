@@ -30,7 +30,7 @@ def check_imports(call: Call, modules: Collection[str], strictly: bool = True) -
 
 
 def _shadow(call: Call, folder: str, modules: Collection[str], private_too: bool) -> str | None:
-    names = set(_entries(call, folder))
+    names = set(call.overlay.names(folder))
     if call.overlay.revision:
         names.update(module for module in modules if call.overlay.changed_names(f"{folder}/{module}"))
     for name in sorted(names):
@@ -41,14 +41,10 @@ def _shadow(call: Call, folder: str, modules: Collection[str], private_too: bool
     return None
 
 
-def _entries(call: Call, folder: str) -> list[str]:
-    return call.overlay.names(folder)
-
-
 def _is_package(call: Call, path: str) -> bool:
     """A folder without `__init__` yields to a module of the same name further along the search path."""
     return any(
         call.overlay.was_changed(f"{place}/__init__.py")
-        or any(n.startswith("__init__.") for n in _entries(call, place))
+        or any(n.startswith("__init__.") for n in call.overlay.names(place))
         for place in call.places(path)
     )
