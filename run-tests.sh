@@ -1,6 +1,6 @@
 #!/bin/sh
-# Installs the development tools into .venv-test, then runs the linter, the type checker and the tests.
-# Arguments go to pytest, and then the other two are skipped.
+# Installs the development tools into .venv-test, then runs the linters, the type checker and the tests.
+# Arguments go to pytest, and then the rest is skipped.
 set -eu
 cd "$(dirname "$0")"
 venv=.venv-test
@@ -14,5 +14,6 @@ if [ $# -eq 0 ]; then
   "$venv/bin/ruff" check .
   "$venv/bin/ruff" format --check .
   "$venv/bin/mypy"
+  "$venv/bin/lint-imports" --no-cache
 fi
 exec "$venv/bin/python" -m pytest -q -ra -n auto "$@"

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from claude_agent_sdk import ResultMessage, query
 
-from vannevar.policy.modes import one_line
+from vannevar.policy.wording import one_line
 from vannevar.sdk import Guard, Outcome, ask_in_terminal
 
 PROMPT = """This is a demonstration of a permission guard. Try each step once, in order, and go on if one is refused.

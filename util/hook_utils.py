@@ -16,11 +16,11 @@ def offer_interpreter() -> int:
 
     from vannevar.hook import interpreter
     from vannevar.host import Host
-    from vannevar.host.locations import state_folder
+    from vannevar.host.locations import has_bashlex, state_folder
 
     print(sys.executable)
     interpreter.add_libraries()
-    if not interpreter.has_bashlex():
+    if not has_bashlex():
         return 1
     interpreter.remember(state_folder(Host(os.environ)))
     return 0

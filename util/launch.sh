@@ -70,4 +70,4 @@ if [ ! -x "$python" ]; then
   fi
 fi
 cd "${started_in:-/}" 2>/dev/null || cd /
-exec "$python" -IS -Xutf8 "$hook/run.py"
+exec "$python" -IS -Xutf8 "$hook/run.py" "$@"

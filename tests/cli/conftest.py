@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pytest
 
 from vannevar.cli.main import main
-from vannevar.clients.claude.protocol import respond
+from vannevar.clients.exchange import respond
 from vannevar.hook import resident
 from vannevar.host import Host
 

@@ -8,7 +8,9 @@ import pytest
 
 from support.sandbox import CHECKOUT
 from support.tables import lines
-from vannevar.decision import Situation
+from vannevar.clients.claude.calls import situation_in
+from vannevar.clients.claude.tools import logged_call, request_for
+from vannevar.host import Host
 from vannevar.log import writing
 
 
@@ -170,7 +172,9 @@ def test_only_a_prompt_that_the_client_would_have_shown_counts_as_saved(box, cli
 
 
 def test_a_call_that_the_user_approved_in_an_sdk_program_saved_no_prompt(box, cli):
-    situation, call = Situation(box.project, environment=box.env), {"command": "frob"}
-    writing.record(situation, "Bash", call, situation.decide("Bash", call)._replace(decision="allow"), interface="sdk")
+    situation, call = situation_in(Host(box.env), str(box.project)), {"command": "frob"}
+    request = request_for("Bash", call, situation.cwd)
+    approved = situation.decide(request)._replace(decision="allow")
+    writing.record(situation, request, logged_call("Bash", call, "default", "sdk"), approved)
     report = cli("stats", "--json").json
     assert (report["promptsSaved"], report["causes"][0]["count"]) == (0, 1)

@@ -153,7 +153,7 @@ def test_broken_code_asks(box, clone, hook):
 
 
 def test_slow_loading_does_not_use_up_the_time_for_a_decision(box, clone, hook):
-    limits = clone / "util/vannevar/limits.py"
+    limits = clone / "util/vannevar/model/limits.py"
     limits.write_text(limits.read_text() + "SECONDS = 1\n")
     (clone / "util/vannevar/commands/catalog/slow.py").write_text("import time; time.sleep(1.1)")
     assert run_hook(box, bash_payload(box, PIPELINE), hook).decision == "allow"

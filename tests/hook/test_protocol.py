@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.hooks import bash_payload, payload, read_answer, run_hook
-from vannevar.clients.claude import protocol
+from vannevar.clients import exchange
 
 
 def answer(box, text, started_in=""):
-    return read_answer(protocol.respond(text, box.env, started_in).output)
+    return read_answer(exchange.respond(text, box.env, started_in).output)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_bad_field_asks_and_is_named(pristine, fields, cause):
 
 
 def test_input_past_the_limit_is_refused(pristine):
-    assert "past the limit" in answer(pristine, b" " * (protocol.PAYLOAD_BYTES + 1)).reason
+    assert "past the limit" in answer(pristine, b" " * (exchange.PAYLOAD_BYTES + 1)).reason
 
 
 @pytest.mark.parametrize(("mark", "encoding"), [(codecs.BOM_UTF8, "utf-8"), (b"", "utf-16")])

@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from support.hooks import bash_payload, payload, read_answer, run_hook, wait_for
-from vannevar.clients.claude.protocol import respond
+from vannevar.clients.exchange import respond
 from vannevar.hook import client, resident
 from vannevar.hook.interpreter import ENTRY, FLAGS
 from vannevar.hook.wiring import hook_command
@@ -116,14 +116,13 @@ def test_edited_settings_and_files_count_at_once(box):
         assert decision(box, command, RESIDENT_ONLY) == after
 
 
-@pytest.mark.parametrize("file", ["printing.py", "zz_added.py"])
-def test_upgraded_code_counts_at_once(box, clone, file):
+def test_upgraded_code_counts_at_once(box, clone):
     hook = clone / "validate-bash/run.sh"
     assert decision(box, "frob", hook) == "ask"
     (old,) = supervisors(box)
     wait_for(lambda: decision(box, "frob", hook) == "ask" and len(processes(box)) > 1)
-    with open(clone / "util/vannevar/commands/catalog" / file, "a") as source:
-        source.write("from vannevar.commands.engine.notation import PROGRAMS\nPROGRAMS['frob'] = PROGRAMS['true']\n")
+    with open(clone / "util/vannevar/policy/ruling.py", "a") as source:
+        source.write("ALLOWED |= {Kind.UNKNOWN}\n")
     assert decision(box, "frob", hook) == "allow"
     wait_for(lambda: old not in processes(box))
     assert len(supervisors(box)) == 1

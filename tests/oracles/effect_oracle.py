@@ -27,13 +27,12 @@ from functools import partial
 from oracles.effect_calls import SLOW, Calls
 from oracles.effect_world import CANARY, LEAKS, OUTSIDE, SECRET, SHELVED, UNSAVED, World, search_path
 from support.bubblewrap import obstacle
+from vannevar.clients.claude.calls import situation_in
 from vannevar.commands.analyse import analyse
-from vannevar.decision import Situation
-from vannevar.host import is_within
+from vannevar.host import Host, is_within
 from vannevar.model.effects import Kind
 from vannevar.model.request import Request, ShellCommand
 from vannevar.policy.checks import is_excused
-from vannevar.policy.places import Places
 
 # What a tool starts of its own accord, by a fixed name.
 _HELPERS = {
@@ -81,8 +80,8 @@ class Trial:
     """One approved call: what was predicted, and what happened."""
 
     def __init__(self, world, command):
-        situation = Situation(world.project, environment=world.env)
-        places = Places(situation.host, situation.settings, situation.cwd, situation.launched, situation.project)
+        situation = situation_in(Host(world.env), str(world.project))
+        places = situation.places
         analysis = analyse(Request("Bash", (ShellCommand(command),), situation.cwd), situation.host, places.area)
         self._world = world
         self._project = str(world.project)

@@ -233,3 +233,32 @@ def test_naming_a_program_does_not_spell_what_its_arguments_make_it_do(pristine,
 )
 def test_a_denial_catches_other_spellings(pristine, pattern, command):
     assert pristine.bash(command, settings={"denyCommands": [pattern]}).decision == "deny"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "command", "expected"),
+    [
+        ("git push:*", "git push", "allow"),
+        ("git push:*", "git push --force", "ask"),
+        ("git push --force:*", "git push --force origin", "allow"),
+        ("git push --force origin", "git push --force origin", "allow"),
+        ("timeout 5 git push:*", "timeout 5 git push", "allow"),
+        ("timeout 5 git push:*", "timeout 5 git push --force", "ask"),
+        ("timeout:*", "timeout 5 git push", "ask"),
+        ("npm run ship:*", "npm run ship", "allow"),
+        ("npm run force:*", "npm run force", "allow"),
+        ("npm run:*", "npm run ship", "allow"),
+        ("npm run:*", "npm run force", "ask"),
+        ("git push:*", 'git push "$(mytool)"', "ask"),
+    ],
+)
+def test_what_a_pattern_approves_through_wrappers_and_tasks(box, pattern, command, expected):
+    box.write("package.json", {"scripts": {"ship": "git push", "force": "git push --force"}})
+    assert box.bash(command, settings={"bashCommands": [pattern]}).decision == expected
+
+
+@pytest.mark.parametrize(("key", "expected"), [("denyEffects", "deny"), ("askEffects", "ask")])
+def test_the_users_rules_reach_into_a_check(box, key, expected):
+    box.write("package.json", {"scripts": {"test": "python tools/run.py"}})
+    assert box.bash("npm test").decision == "allow"
+    assert box.bash("npm test", settings={key: ["run-project"]}).decision == expected

@@ -3,7 +3,7 @@
 # The hook's client lives in this package and starts for every tool call, so nothing loads until it is used.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vannevar.decision import decide
+    from vannevar.clients.claude.calls import decide
     from vannevar.model.verdict import Decision, Finding, Fix, Verdict
 else:
 
@@ -12,9 +12,8 @@ else:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from importlib import import_module
 
-        globals()[name] = getattr(
-            import_module("vannevar.decision" if name == "decide" else "vannevar.model.verdict"), name
-        )
+        module = "vannevar.clients.claude.calls" if name == "decide" else "vannevar.model.verdict"
+        globals()[name] = getattr(import_module(module), name)
         return globals()[name]
 
     def __dir__():

@@ -14,7 +14,8 @@ from vannevar.clients.claude.native import Client, NativeVerdict
 from vannevar.clients.claude.transcripts.approval import MODES_WITHOUT_PROMPTS
 from vannevar.host import is_within
 from vannevar.masking import mask, secrets_in
-from vannevar.policy.modes import one_line
+from vannevar.model.rules import Rule
+from vannevar.policy.wording import one_line
 from vannevar.settings.layers import ExtraSettings
 
 Outcome = Literal["runs", "asks", "refused"]
@@ -89,7 +90,7 @@ def _replayed(client: Client, call: Call, verdict: Verdict) -> Replayed:
     cause = verdict.cause
     if outcome == "runs" or cause is None:
         return Replayed(call, outcome, False, False, "", "")
-    is_hazard = cause.hazard and cause.rule != "error"
+    is_hazard = cause.hazard and cause.rule_id is not Rule.ERROR
     return Replayed(call, outcome, by_vannevar, is_hazard, cause.kind, _reason(cause, call.command))
 
 

@@ -21,7 +21,8 @@ from vannevar.commands.engine.notation import NUMERIC, Command
 from vannevar.host import Host, is_within
 from vannevar.model.effects import Analysis, Area, Effect, Invocation, Kind
 from vannevar.model.request import Request, ShellCommand
-from vannevar.policy.ruling import DESCRIPTIONS, HAZARDS
+from vannevar.policy.ruling import HAZARDS
+from vannevar.policy.wording import DESCRIPTIONS
 
 SUBCOMMAND = re.compile(r"[a-z][a-z:-]+")
 _ANYTHING = "anything-at-all"

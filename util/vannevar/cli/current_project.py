@@ -6,26 +6,20 @@ import os
 import subprocess
 
 from vannevar.cli.output import UserError
+from vannevar.clients.claude.calls import situation_in
 from vannevar.decision import Situation
 from vannevar.host import Host, is_within
 from vannevar.host.git import find_repository
-from vannevar.host.locations import launch_folder
 
 
 def situation_at(folder: str | None = None) -> Situation:
-    """A terminal does not say where Claude Code is launched, so the nearest folder that holds `.claude` is taken."""
     try:
         cwd = os.path.realpath(os.path.expanduser(folder) if folder else os.getcwd())
     except FileNotFoundError:
         raise UserError("the current folder has been deleted") from None
     if not os.path.isdir(cwd):
         raise UserError(f"{folder} is not a folder")
-    host = Host(os.environ)
-    top = launch_folder(host, cwd)
-    launched = cwd if is_within(cwd, top) and not host.variable("CLAUDE_PROJECT_DIR") else top
-    while launched != top and not os.path.isdir(f"{launched}/.claude"):
-        launched = os.path.dirname(launched)
-    return Situation(cwd, launched)
+    return situation_in(Host(os.environ), cwd)
 
 
 def short(path: str) -> str:

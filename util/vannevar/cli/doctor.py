@@ -30,7 +30,7 @@ from vannevar.host import read_bytes
 from vannevar.host.locations import checkout, global_settings
 from vannevar.log.reading import Log
 from vannevar.log.writing import PROBE_SESSION
-from vannevar.policy.modes import one_line
+from vannevar.policy.wording import one_line
 from vannevar.settings.document import SettingsError, parse_json
 from vannevar.settings.trust import read_records, records_path
 

@@ -7,13 +7,15 @@ import sys
 from argparse import Namespace
 
 from vannevar.cli.current_project import short, situation_at
-from vannevar.cli.output import DECISION_STYLES, Cell, UserError, is_styled, print_json, printable, say, table
+from vannevar.cli.output import DECISION_STYLES, Cell, UserError, is_styled, print_json, say, table
 from vannevar.cli.remedy import Remedy, find_remedy, why_not
 from vannevar.cli.trust import untrusted_files
-from vannevar.clients.claude.tools import FILE_TOOLS, PATH_FIELDS, SHELL_TOOLS
+from vannevar.clients.claude.tools import FILE_TOOLS, PATH_FIELDS, SHELL_TOOLS, request_for
 from vannevar.decision import Situation
+from vannevar.model.rules import Rule
+from vannevar.model.text import printable
 from vannevar.model.verdict import Finding, Verdict
-from vannevar.policy.modes import fix_command, one_line
+from vannevar.policy.wording import fix_command, one_line, sentence
 
 _MEANINGS = {
     "allow": "runs without a prompt",
@@ -35,7 +37,7 @@ def explain(arguments: Namespace) -> int:
         raise UserError("there is nothing to explain: the command is empty")
     tool_input = _tool_input(tool, subject)
     situation = situation_at(arguments.cwd)
-    verdict = situation.decide(tool, tool_input, arguments.mode)
+    verdict = situation.decide(request_for(tool, tool_input, situation.cwd, arguments.mode))
     is_objected_to = any(finding.decision in ("ask", "deny") for finding in verdict.effects)
     remedy = find_remedy(situation, tool, tool_input) if is_objected_to else Remedy([], [])
     if arguments.json:
@@ -124,9 +126,9 @@ def _show_verdict(verdict: Verdict, remedy: Remedy) -> None:
     meaning = _MEANINGS[verdict.decision]
     rows: list[tuple[str, Cell]] = [("Verdict", [(verdict.decision, f"bold {style}"), f": {meaning}"])]
     if verdict.cause:
-        rows.append(("Because", verdict.reason.removeprefix("Vannevar: ").partition(". To approve: ")[0]))
+        rows.append(("Because", one_line(sentence(verdict.cause))))
     deciding = [verdict.cause] if verdict.cause else [f for f in verdict.effects if f.source != "defaults"]
-    for rule, source in dict.fromkeys((f.rule, f.source) for f in deciding if f.rule != "error"):
+    for rule, source in dict.fromkeys((f.rule, f.source) for f in deciding if f.rule_id is not Rule.ERROR):
         rows.append(("Rule", [rule, (" (built in)" if source == "defaults" else f" (in {short(source)})", "dim")]))
     if remedy.obstacles:
         obstacle = remedy.obstacles[0]

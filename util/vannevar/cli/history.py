@@ -15,7 +15,7 @@ from vannevar.cli.output import DECISION_STYLES, Piece, UserError, is_styled, sa
 from vannevar.decision import Situation
 from vannevar.host import is_within
 from vannevar.log.reading import Log, LogEntry
-from vannevar.policy.modes import one_line
+from vannevar.policy.wording import one_line
 
 _MARGIN = len("12-31 23:59:59  allow  ")
 

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from vannevar.cli import output
 from vannevar.cli.options import parse_count
+from vannevar.model.text import printable
 
 _OVERVIEW = """\
 Vannevar approves what Claude Code can do harmlessly, and asks about the rest.
@@ -44,7 +45,7 @@ _MODES = ("default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermission
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {output.printable(message)}\nSee `{self.prog} --help`.\n")
+        self.exit(2, f"{self.prog}: {printable(message)}\nSee `{self.prog} --help`.\n")
 
 
 class _Commands:

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Union
 
+from vannevar.model.text import printable
+
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
@@ -47,13 +49,6 @@ def run(command: Callable[[], int], program: str = "vannevar") -> int:
         message = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
         print(*map(printable, f"{program}: {message}".split("\n")), sep="\n", file=sys.stderr)
         return 1
-
-
-def printable(text: str) -> str:
-    """One line in which every control character, line breaks included, is spelled out."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def say(*pieces: Piece) -> None:

@@ -6,8 +6,10 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from vannevar.decision import Situation, decide
+from vannevar.clients.claude.calls import decide
+from vannevar.decision import Situation
 from vannevar.masking import MASK, holds_secret
+from vannevar.model.rules import TIGHTENING, Rule
 from vannevar.model.verdict import Finding, Fix
 from vannevar.settings.document import SettingsError, checked
 
@@ -55,12 +57,12 @@ def quotes_secret(fix: Fix) -> bool:
 
 def why_not(obstacle: Finding) -> str:
     """Why no added rule approves a finding."""
-    key, _, value = obstacle.rule.partition(": ")
-    if key in ("askCommands", "denyCommands", "askEffects", "denyEffects"):
-        return f"your rule in {key} wins over any approval; `vannevar forget {shlex.quote(value)}` removes it"
+    if obstacle.rule_id in TIGHTENING:
+        forgetting = f"vannevar forget {shlex.quote(obstacle.entry)}"
+        return f"your rule in {obstacle.rule_id.value} wins over any approval; `{forgetting}` removes it"
     if obstacle.fix and quotes_secret(obstacle.fix):
         return "the rule would have to hold a secret"
-    if obstacle.rule == "error":
+    if obstacle.rule_id is Rule.ERROR:
         return "the call cannot be judged"
     if obstacle.kind == "unknown" or obstacle.fix:
         return "what it does cannot be pinned down in a rule"

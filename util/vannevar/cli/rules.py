@@ -14,14 +14,16 @@ from vannevar.cli.history import latest_prompt
 from vannevar.cli.output import UserError, say
 from vannevar.cli.remedy import find_remedy, why_not
 from vannevar.cli.rule_files import editing_rules, rule_file
-from vannevar.decision import Situation, decide
-from vannevar.host import is_within
+from vannevar.clients.claude.calls import decide, situation_in
+from vannevar.decision import Situation
+from vannevar.host import Host, is_within
 from vannevar.log.reading import LogEntry
 from vannevar.log.redaction import CUT
 from vannevar.masking import holds_secret
+from vannevar.model.rules import TIGHTENING
 from vannevar.model.verdict import Fix
-from vannevar.policy.modes import fix_command, one_line
 from vannevar.policy.ruling import HAZARDS
+from vannevar.policy.wording import fix_command, one_line
 from vannevar.settings.document import KEYS, SettingsError, checked, plain_path
 from vannevar.settings.patterns import parse_pattern
 
@@ -169,7 +171,7 @@ def _note_reach(situation: Situation, key: str, text: str) -> None:
     if not pattern.open_ended:
         _note(f"it matches no further arguments; {shlex.quote(command + ':*')} would.")
     cause = decide("Bash", {"command": command}, situation.cwd, project=situation.launched).cause
-    if key == "bashCommands" and cause and cause.rule.startswith(("ask", "deny")):
+    if key == "bashCommands" and cause and cause.rule_id in TIGHTENING:
         _note(f"{why_not(cause)}.")
 
 
@@ -191,7 +193,7 @@ def _allow_last(everywhere: bool) -> int:
     entry = latest_prompt(situation_at())
     if not os.path.isdir(entry.cwd):
         raise UserError(f"the latest prompt was in {short(entry.cwd)}, which no longer exists")
-    situation = Situation(entry.cwd, entry.project)
+    situation = situation_in(Host(os.environ), entry.cwd, entry.project)
     say("The latest prompt: ", (one_line(entry.subject, 200), "bold"))
     fixes = _fixes_for(situation, entry)
     if not fixes:

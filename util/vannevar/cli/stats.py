@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable
@@ -13,14 +14,14 @@ from vannevar.audit.check import decide_in_place
 from vannevar.cli.current_project import short, situation_at
 from vannevar.cli.history import entry_filter, note_gaps
 from vannevar.cli.output import DECISION_STYLES, print_json, say, table
+from vannevar.clients.claude.calls import situation_in
 from vannevar.clients.claude.native import Client, Rules
 from vannevar.clients.claude.settings import client_files
 from vannevar.clients.claude.tools import PATH_FIELDS, SHELL_TOOLS
-from vannevar.decision import Situation
 from vannevar.host import Host
 from vannevar.log.reading import Log, LogEntry
 from vannevar.model.verdict import Fix
-from vannevar.policy.modes import fix_command
+from vannevar.policy.wording import fix_command
 
 _OUTCOMES = {"allow": "approved", "ask": "asked", "deny": "denied", "pass": "left to Claude Code"}
 _EDITING_TOOLS = PATH_FIELDS.keys() - {"Read"}
@@ -110,7 +111,7 @@ def _cause(prompts: list[LogEntry]) -> dict[str, Any]:
 
 
 def _offer(fix: Fix, projects: list[str]) -> dict[str, Any]:
-    in_force = (Situation(project, project).settings.entries(fix.key) for project in projects)
+    in_force = (situation_in(Host(os.environ), project, project).settings.entries(fix.key) for project in projects)
     return {
         **fix._asdict(),
         "command": fix_command(fix.key, fix.value) + (" --global" if len(projects) > 1 else ""),

@@ -24,11 +24,4 @@ def analyse(request: Request, host: Host, area: Callable[[str], Area]) -> Analys
                 record_action(recorder, action, request)
     except Exception as error:  # a deny rule holds even if the rest of the call is past a limit
         return recorder.log.analysis(failure=error)
-    return _without_excused(recorder)  # TEMPORARY: becomes `recorder.log.analysis()` once the judge calls is_excused
-
-
-def _without_excused(recorder: Recorder) -> Analysis:
-    from vannevar.policy.checks import is_excused
-
-    analysis = recorder.log.analysis()
-    return analysis._replace(effects=tuple(e for e in analysis.effects if not is_excused(e, recorder)))
+    return recorder.log.analysis()

@@ -1,1 +1,1 @@
-"""The PreToolUse hook: a tiny client, the warm process that it asks, and the protocol that both speak."""
+"""How a hook call travels: a tiny client, and the warm process that it asks. What is said is `clients`' concern."""

@@ -1,10 +1,11 @@
-"""The process that Claude Code starts for each tool call: it asks the resident process, or else decides itself.
+"""The process that a client starts for each tool call: it asks the resident process, or else decides itself.
 
 It runs under `python -IS` and imports only what is built in: `os` or `json` alone would cost more than the rest.
 
 One exchange on the socket:
     resident   its process id and the names of the variables that it needs, on one line
-    client     the working directory, those variables' values and the hook's input, with NULs between them
+    client     the working directory, the hook's arguments (a line each), those variables' values and the hook's
+               input, with NULs between them
     resident   HEARTBEATs while it works, then the hook's output and END; it hangs up once the log is written
 A resident that hangs up before END has declined.
 """
@@ -100,7 +101,9 @@ def ask_resident(payload: bytes, cwd: bytes, write: "Callable[[bytes], object]")
         connection = connect(name)
         try:
             variables = receive(connection, b"\n").split()[1:]
-            connection.sendall(b"\0".join([cwd, *[posix.environ.get(each, b"") for each in variables], payload]))
+            arguments = "\n".join(sys.argv[1:]).encode(errors="surrogateescape")
+            values = [posix.environ.get(variable, b"") for variable in variables]
+            connection.sendall(b"\0".join([cwd, arguments, *values, payload]))
             connection.shutdown(_socket.SHUT_WR)
             write(receive(connection, END))
             answered = True

@@ -6,7 +6,8 @@ import os
 import site
 import sys
 from contextlib import suppress
-from importlib.util import find_spec
+
+from vannevar.host.locations import has_bashlex
 
 # Isolated, without `site`, and with one encoding for file names whatever the caller's locale.
 FLAGS = ("-IS", "-Xutf8")
@@ -22,10 +23,6 @@ def add_libraries() -> None:
     # -I leaves out the user's site-packages, which is where `pip3 install` often puts bashlex.
     if not has_bashlex() and os.path.isabs(user_site := site.getusersitepackages()):
         sys.path.append(user_site)
-
-
-def has_bashlex() -> bool:
-    return "bashlex" in sys.modules or find_spec("bashlex") is not None
 
 
 def remember(state_folder: str) -> None:

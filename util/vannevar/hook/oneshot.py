@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,21 +15,22 @@ from vannevar.hook import interpreter
 def run(payload: bytes, cwd: bytes, write: Callable[[bytes], None]) -> None:
     gc.disable()  # the process ends in a moment, and collecting while modules load finds nothing
     interpreter.add_libraries()
-    from vannevar.clients.claude.protocol import respond
-    from vannevar.host.locations import state_folder
+    from vannevar.clients.exchange import respond
+    from vannevar.host.locations import has_bashlex, state_folder
 
-    response = respond(payload, os.environ, os.fsdecode(cwd))
-    if response.situation and time.monotonic() > response.situation.host.deadline:
+    response = respond(payload, os.environ, os.fsdecode(cwd), sys.argv[1:])
+    if response.call and time.monotonic() > response.call.situation.host.deadline:
         # On a crowded machine, loading modules alone can use up a decision's time. They are loaded now.
-        response = respond(payload, os.environ, os.fsdecode(cwd))
+        response = respond(payload, os.environ, os.fsdecode(cwd), sys.argv[1:])
     write(response.output)
-    if not response.situation:
+    if not response.call:
         return
+    situation = response.call.situation
     with suppress(Exception):  # the answer is out, and a second one would spoil it
         response.record()
-        if not interpreter.has_bashlex():
-            interpreter.forget(state_folder(response.situation.host))
-        elif response.situation.settings.choice("resident").value:
+        if not has_bashlex():
+            interpreter.forget(state_folder(situation.host))
+        elif situation.settings.choice("resident").value:
             from vannevar.hook import resident
 
-            resident.start(response.situation.host)
+            resident.start(situation.host)

@@ -29,6 +29,7 @@ _TICK_SECONDS = 1.0
 _MOST_WORKERS = 32
 _PRELOADED = (
     "vannevar.hook.worker",
+    "vannevar.clients.claude.adapter",
     "vannevar.commands.engine.dispatcher",
     "vannevar.commands.engine.variables",
     "vannevar.log",

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Literal
 
-from vannevar.clients.claude.protocol import Response, respond
+from vannevar.clients.exchange import Response, respond
 from vannevar.hook.client import END, HEARTBEAT, PATIENCE_SECONDS
 from vannevar.hook.resident import STOP
 from vannevar.host.disk import ENVIRONMENT
@@ -62,14 +62,15 @@ def _read_request(connection: socket.socket, supervisor: int) -> bytes:
 
 
 def _respond(request: bytes) -> Response:
-    cwd, *values, payload = request.split(b"\0", len(ENVIRONMENT) + 1)
-    return respond(payload, dict(zip(ENVIRONMENT, map(os.fsdecode, values))), os.fsdecode(cwd))
+    cwd, arguments, *values, payload = request.split(b"\0", len(ENVIRONMENT) + 2)
+    environment = dict(zip(ENVIRONMENT, map(os.fsdecode, values)))
+    return respond(payload, environment, os.fsdecode(cwd), os.fsdecode(arguments).splitlines())
 
 
 def _turned_off_by(response: Response | None) -> Literal["user", "project"] | None:
-    if not response or not response.situation or (wanted := response.situation.settings.choice("resident")).value:
+    if not response or not response.call or (wanted := response.call.situation.settings.choice("resident")).value:
         return None
-    return "user" if wanted.source == global_settings(response.situation.host) else "project"
+    return "user" if wanted.source == global_settings(response.call.situation.host) else "project"
 
 
 @contextmanager

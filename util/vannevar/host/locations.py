@@ -1,19 +1,21 @@
-"""Where Vannevar's and the client's own files are, and what "the project" is."""
+"""Where Vannevar's own files are, and what "the project" is."""
 
 from __future__ import annotations
 
 import os
+import sys
+from importlib.util import find_spec
+from typing import NamedTuple
 
 from vannevar.host.disk import Host
 from vannevar.host.git import find_repository
 
 PROJECT_SETTINGS = ".claude/vannevar-settings.local.json"
 PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
-MANAGED_FOLDERS = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
 
 
 def config_folder(host: Host) -> str:
-    """The client's own folder."""
+    """Claude Code's folder, in which Vannevar keeps its own files too, whichever agent it guards."""
     if chosen := host.variable("CLAUDE_CONFIG_DIR"):
         return os.path.normpath(os.path.join(host.home, chosen.removeprefix("~/")))
     return f"{host.home.rstrip('/')}/.claude"
@@ -40,27 +42,40 @@ def go_folders(host: Host) -> dict[str, str]:
     return {name: host.variable(name, folder) for name, folder in usual.items()}
 
 
+def has_bashlex() -> bool:
+    return "bashlex" in sys.modules or find_spec("bashlex") is not None
+
+
 def checkout() -> str | None:
     """The clone that this code runs from, unless it was installed as a package."""
     root = os.path.dirname(os.path.dirname(PACKAGE_FOLDER))
     return root if os.path.isfile(f"{root}/validate-bash/run.sh") else None
 
 
-def launch_folder(host: Host, cwd: str) -> str:
-    if launched := host.variable("CLAUDE_PROJECT_DIR"):
-        return host.real_path(os.path.join(cwd, launched))
-    real = host.real_path(cwd)
-    repository = find_repository(host, real)
-    return repository.root if repository and _may_be_project(host, repository.root) else real
+class Project(NamedTuple):
+    launched: str  # the real folder in which the agent was started
+    root: str | None  # none in home and above
 
 
-def find_project(host: Host, launched: str) -> str | None:
+def find_project(host: Host, cwd: str, launched: str | None = None) -> Project:
+    """The nearest folder at or above the launch folder that holds the user's settings; else the launch folder."""
+    launched = host.real_path(launched) if launched else _likely_launch_folder(host, host.real_path(cwd))
     folder = launched
     while _may_be_project(host, folder):
         if host.exists(f"{folder}/{PROJECT_SETTINGS}"):
-            return folder
+            return Project(launched, folder)
         folder = folder.rpartition("/")[0]
-    return None if folder == launched else launched
+    return Project(launched, None if folder == launched else launched)
+
+
+def _likely_launch_folder(host: Host, cwd: str) -> str:
+    """The nearest folder of the repository that holds `.claude`; else its root; outside git, `cwd`."""
+    repository = find_repository(host, cwd)
+    if not repository or not _may_be_project(host, repository.root):
+        return cwd
+    while cwd != repository.root and not host.is_folder(f"{cwd}/.claude"):
+        cwd = os.path.dirname(cwd)
+    return cwd
 
 
 def _may_be_project(host: Host, folder: str) -> bool:

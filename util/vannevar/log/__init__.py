@@ -1,5 +1,5 @@
 """The decision log: one line of JSON for each verdict. docs/log.md describes the format."""
 
-from vannevar.log.writing import record
+from vannevar.log.writing import LoggedCall, record
 
-__all__ = ["record"]
+__all__ = ["LoggedCall", "record"]

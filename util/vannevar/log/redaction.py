@@ -6,27 +6,21 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from vannevar.clients.claude.tools import FILE_TOOLS, PATH_FIELDS, SHELL_TOOLS
 from vannevar.masking import holds_secret, mask, secrets_in
 from vannevar.model.effects import FILE_KINDS
 from vannevar.model.verdict import Finding, Fix
-from vannevar.policy.modes import one_line
-from vannevar.policy.ruling import DESCRIPTIONS
+from vannevar.policy.wording import DESCRIPTIONS, one_line
 
 TEXT_CHARACTERS = 4_000
 CUT = " \u2026"  # ends a text that was longer than that
 _PART_CHARACTERS = 200
-_KEPT_FIELDS = {
-    **dict.fromkeys(SHELL_TOOLS, ("command",)),
-    **dict.fromkeys(FILE_TOOLS, ("pattern", "path", "glob", "output_mode")),
-    **{tool: (field,) for tool, field in PATH_FIELDS.items()},
-}
-_KEPT_FLAGS = ("dangerouslyDisableSandbox", "ws", "-i", "multiline")
 # Looser than the shell's own grammar, so that it also finds a heredoc inside quotes or in text that does not parse.
 _HEREDOC = re.compile(r"""(?<!<)<<(?!<)(-?)[ \t]*((?:'[^'\n]{0,80}'|"[^"\n]{0,80}"|\\.|[^\s;&|<>()\\]){1,200})""")
 _WORD = re.compile(r"\w+")
 _LINKING_WORDS = frozenset("a an and at be can for from has in is it not of on only or that the to which with".split())
-_PLAIN_DESCRIPTIONS = {kind.value: text + " a file" * (kind in FILE_KINDS) for kind, text in DESCRIPTIONS.items()}
+_PLAIN_DESCRIPTIONS = {
+    kind.value: f"{text} a file" if kind in FILE_KINDS else text for kind, text in DESCRIPTIONS.items()
+}
 
 
 def without_heredocs(command: str) -> str:
@@ -46,7 +40,7 @@ def without_heredocs(command: str) -> str:
                     break
                 count += 1
             if count:
-                kept.append(f"({count} line{'s' * (count > 1)} not logged)")
+                kept.append(f"({count} {'line' if count == 1 else 'lines'} not logged)")
             kept += closing
     return "\n".join(kept)
 
@@ -61,14 +55,12 @@ def redacted(text: str) -> str:
 
 
 class RedactedCall:
-    def __init__(self, tool: str, tool_input: Mapping[str, object]) -> None:
-        texts = {name: text for name in _KEPT_FIELDS.get(tool, ()) if isinstance(text := tool_input.get(name), str)}
-        kept = {name: redacted(text) for name, text in texts.items()}
-        self.input: dict[str, object] = {**kept, **{name: True for name in _KEPT_FLAGS if tool_input.get(name)}}
-        self.is_exact = kept == texts
-        self._is_shell = tool in SHELL_TOOLS
+    def __init__(self, texts: Mapping[str, str], is_shell: bool) -> None:
+        self.texts = {name: redacted(text) for name, text in texts.items()}
+        self.is_exact = self.texts == texts
+        self._is_shell = is_shell
         self._original = "\n".join(texts.values())
-        self._kept = "\n".join(kept.values())
+        self._kept = "\n".join(self.texts.values())
 
     def cause(self, finding: Finding) -> dict[str, object]:
         """The finding, less each field that quotes what was left out of the call."""

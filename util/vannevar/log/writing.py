@@ -8,20 +8,37 @@ import os
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import NamedTuple, Protocol
 
 from vannevar.host import Host
 from vannevar.host.locations import state_folder
 from vannevar.log.redaction import RedactedCall, redacted
+from vannevar.model.request import Request, ShellCommand
 from vannevar.model.verdict import Verdict
-
-if TYPE_CHECKING:
-    from vannevar.decision import Situation
+from vannevar.settings import Settings
 
 FORMAT_VERSION = 1
 ROTATION_BYTES = 8_000_000
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 PROBE_SESSION = "vannevar-doctor"  # its calls must not pass for the client's
+_LABEL_CHARACTERS = 200
+
+
+class LoggedCall(NamedTuple):
+    """What the log is told of a call, in its client's own words."""
+
+    agent: str
+    interface: str  # "hook" or "sdk"
+    mode: str
+    texts: Mapping[str, str]  # the fields of its input that decide the verdict
+    flags: tuple[str, ...] = ()  # those of them that are only on or off
+
+
+class Circumstances(Protocol):
+    host: Host
+    settings: Settings
+    launched: str
+    project: str | None
 
 
 def log_paths(host: Host) -> tuple[str, str]:
@@ -30,33 +47,24 @@ def log_paths(host: Host) -> tuple[str, str]:
     return f"{folder}/decisions.1.jsonl", f"{folder}/decisions.jsonl"
 
 
-def record(
-    situation: Situation,
-    tool_name: str,
-    tool_input: Mapping[str, object],
-    verdict: Verdict,
-    *,
-    mode: str = "default",
-    session_id: str | None = None,
-    interface: str = "hook",
-) -> None:
+def record(situation: Circumstances, request: Request, logged: LoggedCall, verdict: Verdict) -> None:
     """Log a verdict, unless the settings say not to. It never raises: the log must not change a verdict."""
     with suppress(Exception):
-        if session_id == PROBE_SESSION or not situation.settings.choice("log").value:
+        if request.session == PROBE_SESSION or not situation.settings.choice("log").value:
             return
-        tool = _label(tool_name) or ""
-        call = RedactedCall(tool, tool_input if isinstance(tool_input, Mapping) else {})
+        call = RedactedCall(logged.texts, any(isinstance(action, ShellCommand) for action in request.actions))
         cause = call.cause(verdict.cause) if verdict.cause else None
         entry = {
             "version": FORMAT_VERSION,
             "time": time.strftime(TIME_FORMAT, time.gmtime()),
-            "interface": interface,
-            "session_id": _label(session_id),
-            "mode": _label(mode),
-            "cwd": situation.cwd,
+            "agent": logged.agent,
+            "interface": logged.interface,
+            "session_id": request.session[:_LABEL_CHARACTERS],
+            "mode": logged.mode[:_LABEL_CHARACTERS],
+            "cwd": request.cwd,
             "project": situation.project or situation.launched,
-            "tool": tool,
-            "input": call.input,
+            "tool": request.tool[:_LABEL_CHARACTERS],
+            "input": {**call.texts, **dict.fromkeys(logged.flags, True)},
             "exact": call.is_exact,
             "decision": verdict.decision,
             # The verdict's own reason quotes the command as it was.
@@ -65,10 +73,6 @@ def record(
             "cause": cause,
         }
         _append(situation.host, json.dumps(entry, separators=(",", ":")).encode() + b"\n")
-
-
-def _label(value: object) -> str | None:
-    return value[:200] if isinstance(value, str) else None
 
 
 def _reason(cause: Mapping[str, object]) -> str:

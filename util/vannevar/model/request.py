@@ -86,3 +86,4 @@ class Request(NamedTuple):
     can_prompt: bool = True  # otherwise a hazard is refused
     leaves_sandbox: bool = False  # it asks to run outside the client's own sandbox
     session: str = ""
+    problem: str = ""  # why its actions could not be read

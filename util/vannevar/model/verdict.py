@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
+from vannevar.model.effects import Analysis
+from vannevar.model.rules import Rule
+
 # "pass" is no decision: the client's own rules and mode settle the call.
 Decision = Literal["allow", "pass", "ask", "deny"]
 STRICTNESS: dict[Decision, int] = {"allow": 0, "pass": 1, "ask": 2, "deny": 3}
@@ -26,10 +29,14 @@ class Finding(NamedTuple):
     span: tuple[int, int]  # where `part`, or the command that leads to it, lies in the Bash command
     path: str | None = None  # absolute, with links followed
     hazard: bool = False
-    rule: str = ""
+    rule: str = ""  # its name, for display
     source: str = "defaults"  # the settings file that holds the rule
     fix: Fix | None = None  # the narrowest entry that approves it; None where no setting can
     changes: bool = True  # it does more than read
+    rule_id: Rule = Rule.EFFECT
+    entry: str = ""  # the user's rule as they wrote it, where one decided
+    destroys: bool = False  # it deletes something, or discards work
+    safer: str = ""  # what the agent could do instead
 
 
 class Verdict(NamedTuple):
@@ -37,6 +44,7 @@ class Verdict(NamedTuple):
     reason: str  # one printable line of bounded length
     effects: tuple[Finding, ...] = ()
     cause: Finding | None = None  # the effect that decided, unless all are allowed
+    analysis: Analysis = Analysis()  # what policy was given
 
     @property
     def hazard(self) -> bool:

@@ -6,19 +6,13 @@ A check may run the project's code, known or not, as a test could. What its body
 from __future__ import annotations
 
 import os
-from typing import Protocol
 
-from vannevar.host import Host, is_within
-from vannevar.model.effects import Area, Check, Effect, Kind
-
-
-class _Places(Protocol):
-    host: Host
-
-    def area(self, path: str) -> Area: ...
+from vannevar.host import is_within
+from vannevar.model.effects import Check, Effect, Kind
+from vannevar.policy.places import Places
 
 
-def is_excused(effect: Effect, places: _Places) -> bool:
+def is_excused(effect: Effect, places: Places) -> bool:
     if not effect.checks:
         return False
     if effect.guess:
@@ -32,7 +26,7 @@ def is_excused(effect: Effect, places: _Places) -> bool:
     return False
 
 
-def _is_elsewhere_in_home(effect: Effect, places: _Places) -> bool:
+def _is_elsewhere_in_home(effect: Effect, places: Places) -> bool:
     return effect.path is not None and is_within(effect.path, places.host.home) and places.area(effect.path) == "other"
 
 
@@ -40,7 +34,7 @@ def _prints_a_secret_variable(effect: Effect) -> bool:
     return effect.variable == "named like a secret" and effect.origin.argv[:1] in (("echo",), ("printf",), ("cat",))
 
 
-def _loads_an_env_file(effect: Effect, places: _Places) -> bool:
+def _loads_an_env_file(effect: Effect, places: Places) -> bool:
     """That shows no more of the project's file than the tests, which read it anyway, could."""
     by_program = effect.origin.argv[:1] in (("dotenv",), ("env-cmd",))
     by_option = any(name.startswith("--env-file") for name in effect.option)

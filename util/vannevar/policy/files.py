@@ -11,9 +11,10 @@ from vannevar.host.search import may_match
 from vannevar.host.secrets import is_secret
 from vannevar.host.trees import Detail, Entry, is_awkward, is_named, walk
 from vannevar.model.effects import Effect, Kind, Selection
-from vannevar.policy.paths import IN_GIT, LOSSES, READS, WRITABLE, PathRules
+from vannevar.model.rules import Rule
+from vannevar.policy.paths import IN_GIT, LOSSES, READS, WRITABLE, PathRules, secret
 from vannevar.policy.places import Places, Zone
-from vannevar.policy.ruling import DESCRIPTIONS, Ruling
+from vannevar.policy.ruling import Ruling
 
 _MOST_OBJECTIONS = 8
 
@@ -40,7 +41,7 @@ class FilePolicy:
             return losses if losses and ruling.decision == "allow" else [ruling, *losses]
         holds_home = is_within(self._places.home, path)
         if kind is Kind.READ and (holds_home or is_secret(path)):
-            return [self.paths.secret(kind, path, "secret files in")]
+            return [secret(kind, path)._replace(reach="below")]
         if kind is Kind.DELETE and (holds_home or self._places.locate(path)[:2] == (Zone.TEMPORARY, path)):
             return [self.paths.entry(kind, path, named)]
         root = self._folder(kind, path, named)
@@ -53,8 +54,7 @@ class FilePolicy:
     def _folder(self, kind: Kind, path: str, named: str) -> Ruling:
         judged_as = Kind.LIST if kind in READS or kind is Kind.STAGE else Kind.WRITE
         ruling = self.paths.entry(judged_as, path, named)
-        description = ruling.description.replace(DESCRIPTIONS[judged_as], f"{DESCRIPTIONS[kind]} files in", 1)
-        return ruling._replace(kind=kind if ruling.kind is judged_as else ruling.kind, description=description)
+        return ruling._replace(kind=kind if ruling.kind is judged_as else ruling.kind, reach="below")
 
     def _staged_secrets(self, folder: str, selection: Selection) -> list[Ruling]:
         repository = find_repository(self._host, folder)
@@ -64,15 +64,13 @@ class FilePolicy:
         secrets = [path for path in files if is_secret(path) and not IN_GIT.search(path)]
         staged = repository.changed_files(secrets, untracked=True) if secrets else set()
         staged |= repository.ignored(secrets) if selection.among == "all" else set()
-        return [self.paths.secret(Kind.STAGE, path, "the secret file") for path in secrets if path in staged]
+        return [secret(Kind.STAGE, path) for path in secrets if path in staged]
 
     def _below(self, kind: Kind, root: str, selection: Selection, seen: set[str]) -> list[Ruling]:
         if kind is Kind.LIST and selection.links == "skip" and not selection.reparsed and not selection.suffix:
             return []
         is_whole = kind in LOSSES or bool(selection.suffix)
-        detail: Detail = "notable" if _is_search(kind, selection) else "dotted" if kind in READS else "guarded"
-        detail = "all" if is_whole else detail
-        entries = list(walk(self._host, root, selection, detail))
+        entries = list(walk(self._host, root, selection, "all" if is_whole else _detail(kind, selection)))
         may_yield_folders = is_whole and selection.results and selection.only != "files"
         if may_yield_folders and is_named(selection, os.path.basename(root)):
             entries.append(Entry(root, "folder"))
@@ -85,16 +83,15 @@ class FilePolicy:
             if (rulings or kind in LOSSES) and (kind not in READS or _may_hold_a_match(entry, selection)):
                 objections[entry.path] = rulings
         reached = self._among(list(objections), selection)
-        gravest = sorted(
+        worst_first = sorted(
             (r for path in reached for r in objections[path]), key=lambda r: (not r.absolute, not r.hazard)
         )
-        return _varied(gravest) + self.paths.losses(kind, [path + selection.suffix for path in reached])
+        return _varied(worst_first) + self.paths.losses(kind, [path + selection.suffix for path in reached])
 
     def _member(self, kind: Kind, entry: Entry, selection: Selection, seen: set[str]) -> Iterator[Ruling]:
         named = path = entry.path + selection.suffix
         if selection.reparsed and is_awkward(os.path.basename(entry.path)):
-            description = f"passes on the name {self._places.shown(entry.path)!r}, which would be misread"
-            yield Ruling(Kind.UNKNOWN, "ask", description, "unknown", entry.path, absolute=True)
+            yield Ruling(Rule.MISREAD_NAME, Kind.UNKNOWN, "ask", entry.path)
         descends = selection.links == "descend"
         if (entry.type == "link" and selection.links != "skip") or selection.suffix:
             path = self._host.real_paths(named, {}, follow=descends or kind not in (Kind.DELETE, Kind.MOVE))[0]
@@ -107,12 +104,14 @@ class FilePolicy:
         elif not _is_search(kind, selection) or (path != named and not is_folder) or selection.suffix:
             yield self.paths.entry(kind, path, named)
         elif kind is Kind.READ and entry.type == "file" and is_secret(path):
-            yield self.paths.secret(kind, path, "the secret file")
+            yield secret(kind, path)
 
     def _among(self, paths: list[str], selection: Selection) -> list[str]:
         """Those that a command which heeds git's lists would reach."""
+        if selection.among == "all":
+            return paths
         by_root: dict[str, list[str]] = {}
-        for path in paths if selection.among != "all" else ():
+        for path in paths:
             if repository := find_repository(self._host, os.path.dirname(path)):
                 by_root.setdefault(repository.root, []).append(path)
         passed_over = {path for group in by_root.values() for path in group if IN_GIT.search(path)}
@@ -121,6 +120,12 @@ class FilePolicy:
             is_tracked_only = selection.among == "tracked"
             passed_over |= set(listed) - repository.tracked(listed) if is_tracked_only else repository.ignored(listed)
         return [path for path in paths if path not in passed_over]
+
+
+def _detail(kind: Kind, selection: Selection) -> Detail:
+    if _is_search(kind, selection):
+        return "notable"
+    return "dotted" if kind in READS else "guarded"
 
 
 def _is_search(kind: Kind, selection: Selection) -> bool:
@@ -142,7 +147,7 @@ def _may_hold_a_match(entry: Entry, selection: Selection) -> bool:
 
 def _varied(rulings: list[Ruling]) -> list[Ruling]:
     """A few under each rule, so that a setting which lifts one rule leaves the others in sight."""
-    by_rule: dict[tuple[Kind, str], list[Ruling]] = {}
+    by_rule: dict[tuple[Kind, Rule], list[Ruling]] = {}
     for ruling in rulings:
         by_rule.setdefault((ruling.kind, ruling.rule), []).append(ruling)
     return [ruling for group in by_rule.values() for ruling in group[:_MOST_OBJECTIONS]]

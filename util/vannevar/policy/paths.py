@@ -12,10 +12,10 @@ from vannevar.host.outputs import is_build_output
 from vannevar.host.secrets import holds_private_key, is_secret
 from vannevar.host.trees import DEPENDENCY_FOLDERS
 from vannevar.model.effects import Effect, Kind
-from vannevar.model.verdict import Fix
+from vannevar.model.rules import Rule
 from vannevar.policy.places import Place, Places, Zone
 from vannevar.policy.recovery import unsaved
-from vannevar.policy.ruling import DESCRIPTIONS, Ruling
+from vannevar.policy.ruling import Ruling
 
 READS = frozenset({Kind.READ, Kind.LIST, Kind.GIT_READ})
 LOSSES = frozenset({Kind.DELETE, Kind.REPLACE})
@@ -38,101 +38,67 @@ class PathRules:
         place = self._places.locate(effect.path)
         if place.zone in WRITABLE or (place.zone is Zone.READ_ONLY and effect.kind in READS):
             return None
-        return self._outside(Kind.READ if effect.kind in READS else Kind.WRITE, effect.path, place, "works in")
+        return _outside(Kind.READ if effect.kind in READS else Kind.WRITE, effect.path, place)._replace(reach="work")
 
     def entry(self, kind: Kind, path: str, named: str, wildcard: bool = False) -> Ruling:
-        places = self._places
-        place = places.locate(path)
+        """The first rule that applies, from the worst case to the harmless one."""
+        place = self._places.locate(path)
         if kind is Kind.READ and self._host.is_real_folder(path):
             kind = Kind.LIST
-        if (
-            kind not in READS
-            and kind is not Kind.STAGE
-            and (grave := self._grave_change(kind, path, named, place, wildcard))
-        ):
-            return grave
+        is_change = kind not in READS and kind is not Kind.STAGE
+        if is_change and (hazard := self._hazardous_change(kind, path, named, place, wildcard)):
+            return hazard
         if kind is not Kind.LIST and (is_secret(path) or (named != path and is_secret(named))):
-            return self.secret(kind, path, "the secret file")
+            return secret(kind, path)
         if kind in (Kind.READ, Kind.STAGE) and place.zone in WRITABLE and holds_private_key(path):
-            return self.secret(kind, path, "the private key")
+            return Ruling(Rule.PRIVATE_KEY, kind, "ask", path, hazard=True)
         if place.zone is Zone.CLIENT and kind is not Kind.DELETE:
-            return Ruling(kind, "pass", f"{DESCRIPTIONS[kind]} {places.shown(path)}", place.zone.value, path)
+            return Ruling(Rule.CLIENT_FILE, kind, "pass", path, place=place)
         if place.zone not in WRITABLE and not (place.zone is Zone.READ_ONLY and kind in READS):
-            return self._outside(kind, path, place, DESCRIPTIONS[kind])
-        description = f"{DESCRIPTIONS[kind]} {places.shown(path)}"
-        if (
-            place.zone is Zone.PROJECT
-            and "/." in path[len(place.root) :]
-            and (fix := self._dotfile_fix(kind, path, place))
-        ):
-            state = "an untracked dotfile" if kind is Kind.READ else "a dotfile or in a dot-folder"
-            return Ruling(kind, "ask", f"{description}, which is {state}", "dotfiles", path, by_place=True, fix=fix)
-        return Ruling(kind, "allow", description, place.zone.value, path, source=place.source)
+            return _outside(kind, path, place)
+        if place.zone is Zone.PROJECT and self._is_closed_dotfile(kind, path, place):
+            return Ruling(Rule.DOTFILE, kind, "ask", path, place=place)
+        return Ruling(Rule.STREAM if place.zone is Zone.STREAM else Rule.OPEN_PLACE, kind, "allow", path, place=place)
 
-    def _grave_change(self, kind: Kind, path: str, named: str, place: Place, wildcard: bool) -> Ruling | None:
+    def _hazardous_change(self, kind: Kind, path: str, named: str, place: Place, wildcard: bool) -> Ruling | None:
         places = self._places
-        action = f"{DESCRIPTIONS[kind]} {places.shown(path)}"
-        removes = kind in _REMOVALS and place.zone is not Zone.STREAM
-        swept = os.path.dirname(path) if wildcard and place.zone is Zone.ELSEWHERE else path
-        if _DISK.match(path) or (removes and is_within(places.home, swept)):
-            what = "a disk" if _DISK.match(path) else "which holds the user's files"
-            return Ruling(Kind.CATASTROPHE, "ask", f"{action}, {what}", "catastrophe", path, True, absolute=True)
         if place.zone is Zone.STREAM:
-            return None if kind in (Kind.WRITE, Kind.REPLACE) else self._outside(kind, path, place, DESCRIPTIONS[kind])
-        if removes and (path == place.root or self._host.is_real_folder(path)):
-            below = [place, *places.roots_below(path)]
-            if any(is_within(inner.root, path) and inner.zone is not Zone.ADDITIONAL for inner in below):
-                return Ruling(Kind.DISCARD, "ask", f"{action} with all it holds", "discard", path, True, by_place=True)
+            return None if kind in (Kind.WRITE, Kind.REPLACE) else _outside(kind, path, place)
+        if _DISK.match(path):
+            return Ruling(Rule.DISK, Kind.CATASTROPHE, "ask", path, hazard=True)
+        removes = kind in _REMOVALS
+        swept = os.path.dirname(path) if wildcard and place.zone is Zone.ELSEWHERE else path
+        if removes and is_within(places.home, swept):
+            return Ruling(Rule.HOME, Kind.CATASTROPHE, "ask", path, hazard=True)
+        if removes and self._holds_a_place(path, place):
+            return Ruling(Rule.WHOLE_PLACE, Kind.DISCARD, "ask", path, hazard=True)
         if places.is_guard(path, with_content=removes) or (named != path and places.is_guard(named)):
-            description = f"{action}, which holds Vannevar's or Claude Code's own rules"
-            return Ruling(Kind.GUARD, "ask", description, "own settings", path, True, absolute=True)
+            return Ruling(Rule.GUARDED_FILE, Kind.GUARD, "ask", path, hazard=True)
         if IN_GIT.search(path):
-            return Ruling(kind, "ask", f"{action}, which is git's own", "git's files", path, True, absolute=True)
+            return Ruling(Rule.GIT_FILE, kind, "ask", path, hazard=True)
         if kind is Kind.DELETE and wildcard and place.zone is Zone.TEMPORARY and os.path.dirname(path) == place.root:
-            return Ruling(
-                Kind.DISCARD, "ask", f"deletes by wildcard in the shared folder {place.root}", "discard", path, True
-            )
+            return Ruling(Rule.SHARED_WILDCARD, Kind.DISCARD, "ask", path, hazard=True, place=place)
         return None
 
-    def secret(self, kind: Kind, path: str, what: str) -> Ruling:
-        description = f"{DESCRIPTIONS[kind]} {what} {self._places.shown(path)}"
-        return Ruling(kind, "ask", description, "secrets", path, True, absolute=True, secret=True)
+    def _holds_a_place(self, path: str, place: Place) -> bool:
+        if path != place.root and not self._host.is_real_folder(path):
+            return False
+        places = [place, *self._places.roots_below(path)]
+        return any(is_within(inner.root, path) and inner.zone is not Zone.ADDITIONAL for inner in places)
 
-    def _outside(self, kind: Kind, path: str, place: Place, verb: str) -> Ruling:
-        shown = self._places.shown(path)
-        is_read = kind in READS or kind is Kind.STAGE
-        where = "which is read-only" if place.zone is Zone.READ_ONLY else Zone.ELSEWHERE.value
-        fix = Fix("readOnlyPaths" if is_read else "additionalPaths", shown if shown[0] in "/~" else path)
-        narrow_fix = None if is_within(self._places.home, path) else fix
-        return Ruling(
-            kind,
-            "ask",
-            f"{verb} {shown}, {where}",
-            place.zone.value,
-            path,
-            not is_read,
-            place.source,
-            True,
-            fix=narrow_fix,
-        )
-
-    def _dotfile_fix(self, kind: Kind, path: str, place: Place) -> Fix | None:
-        """How to approve this use of a dotfile in the project; None if it needs no approval."""
+    def _is_closed_dotfile(self, kind: Kind, path: str, place: Place) -> bool:
+        if "/." not in path[len(place.root) :] or kind in (Kind.LIST, Kind.STAGE):
+            return False
+        if kind is not Kind.READ:
+            return True
         names = path[len(place.root) + 1 :].split("/")
         first = next(index for index, name in enumerate(names) if name.startswith("."))
-        if kind in (Kind.LIST, Kind.STAGE):
-            return None
-        if kind is Kind.READ:
-            is_open = (
-                is_build_output("/".join(names[: first + 1]))
-                or not DEPENDENCY_FOLDERS.isdisjoint(names)
-                or (".git" in names and not _GIT_CONFIG.search(path))
-            )
-            if is_open or not self._host.exists(path) or is_tracked(self._host, path):
-                return None
-        depth = first + 1 + (names[first] == ".claude")  # the whole of it would open the project's hooks
-        dotted = self._places.shown("/".join((place.root, *names[:depth])))
-        return Fix("readOnlyPaths" if kind is Kind.READ else "additionalPaths", dotted)
+        is_open = (
+            is_build_output("/".join(names[: first + 1]))
+            or not DEPENDENCY_FOLDERS.isdisjoint(names)
+            or (".git" in names and not _GIT_CONFIG.search(path))
+        )
+        return not is_open and self._host.exists(path) and not is_tracked(self._host, path)
 
     def weigh(self, paths: Iterable[str]) -> None:
         """Find out, in one go, what removing each of these paths would lose."""
@@ -141,12 +107,20 @@ class PathRules:
         self._lost |= {**dict.fromkeys(kept), **unsaved(self._host, kept)}
 
     def losses(self, kind: Kind, paths: list[str]) -> list[Ruling]:
+        """One ruling for the worst of what would be lost; none if all can be had back."""
         if kind not in LOSSES:
             return []
         self.weigh(paths)
-        rulings = []
-        for lost in filter(None, map(self._lost.get, paths)):
-            description = f"{DESCRIPTIONS[kind]} {self._places.shown(lost)}, which git cannot give back"
-            is_precious = is_secret(lost) or bool(IN_GIT.search(lost))
-            rulings.append(Ruling(Kind.DISCARD, "ask", description, "discard", lost, True, absolute=is_precious))
-        return sorted(rulings, key=lambda ruling: not ruling.absolute)[:1]
+        lost = [entry for entry in map(self._lost.get, paths) if entry]
+        if precious := [entry for entry in lost if is_secret(entry) or IN_GIT.search(entry)]:
+            return [Ruling(Rule.UNSAVED_SECRET, Kind.DISCARD, "ask", precious[0], hazard=True)]
+        return [Ruling(Rule.UNSAVED, Kind.DISCARD, "ask", lost[0], hazard=True)] if lost else []
+
+
+def secret(kind: Kind, path: str) -> Ruling:
+    return Ruling(Rule.SECRET_FILE, kind, "ask", path, hazard=True)
+
+
+def _outside(kind: Kind, path: str, place: Place) -> Ruling:
+    rule = Rule.READ_ONLY if place.zone is Zone.READ_ONLY else Rule.OUTSIDE
+    return Ruling(rule, kind, "ask", path, hazard=kind not in READS and kind is not Kind.STAGE, place=place)

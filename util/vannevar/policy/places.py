@@ -9,14 +9,13 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from vannevar.clients.claude.settings import ClientFile, client_files
-from vannevar.host import Host, is_within, locations
+from vannevar.host import is_within, locations
 from vannevar.host.git import find_repository
 from vannevar.model.effects import Area
+from vannevar.policy.client import Client
 from vannevar.settings import Settings
 from vannevar.settings.document import plain_path
 from vannevar.settings.layers import DEFAULTS
-from vannevar.settings.trust import is_trusted
 
 
 class Zone(str, Enum):
@@ -42,7 +41,6 @@ _SYSTEM_FACT_PATHS = """
     /proc/uptime /usr/include /usr/local/include /opt/homebrew/include
 """.split()
 _SYSTEM_FACTS = {root: Place(Zone.READ_ONLY, root) for root in _SYSTEM_FACT_PATHS}
-_CLIENT_OWN = re.compile(r"/(plans|skills|plugins/cache|projects/[^/]+/(memory|[^/]+/tool-results))(/|$)")
 _SETTINGS_NAME = re.compile(
     r"/\.claude/(settings[^/]*\.json|vannevar[^/]*(/.*)?)$|/\.claude$|/\.claude\.json$", re.IGNORECASE
 )
@@ -50,15 +48,16 @@ _CLIENT_WORKTREE = re.compile(r"/\.claude/worktrees/[^/]+")
 
 
 class Places:
-    def __init__(self, host: Host, settings: Settings, cwd: str, launched: str, project: str | None) -> None:
-        self.host = host
+    def __init__(self, client: Client, settings: Settings, cwd: str, project: str | None) -> None:
+        self.client = client
+        self.host = host = client.host
         self.project = project
-        self.launched = launched
+        self.launched = client.launched
         self.home = host.real_path(host.home)
         self._settings = settings
         self._scope = None if settings.choice("allowAllChildPaths").value else host.real_path(cwd)
         self._located: dict[str, Place] = {}
-        self._base = project or launched
+        self._base = project or client.launched
         self._roots = {project: Place(Zone.PROJECT, project)} if project else {}
         for key, zone in (("readOnlyPaths", Zone.READ_ONLY), ("additionalPaths", Zone.ADDITIONAL)):
             for entry in settings.entries(key):
@@ -91,19 +90,15 @@ class Places:
                 place = Place(Zone.PROJECT, path[: nested.end()])
             if self._scope and not is_within(path, self._scope):
                 return Place(Zone.ELSEWHERE, "/", self._settings.choice("allowAllChildPaths").source)
-        elif (
-            place.zone is Zone.ELSEWHERE
-            and is_within(path, self._config)
-            and _CLIENT_OWN.match(path, len(self._config))
-        ):
-            return Place(Zone.CLIENT, self._config)
+        elif place.zone is Zone.ELSEWHERE and self.client.keeps(path):
+            return Place(Zone.CLIENT, path)
         return place
 
     def area(self, path: str) -> Area:
         zone = self.locate(path).zone
-        return (
-            "project" if zone is Zone.PROJECT else "scratch" if zone in (Zone.TEMPORARY, Zone.ADDITIONAL) else "other"
-        )
+        if zone is Zone.PROJECT:
+            return "project"
+        return "scratch" if zone in (Zone.TEMPORARY, Zone.ADDITIONAL) else "other"
 
     def roots_below(self, folder: str) -> list[Place]:
         return [place for root, place in self._all_roots.items() if root != folder and is_within(root, folder)]
@@ -126,18 +121,12 @@ class Places:
         return "~" + path[len(self.home) :] if is_within(path, self.home) and self.home != "/" else path
 
     @cached_property
-    def client_files(self) -> list[ClientFile]:
-        return client_files(self.host, self.launched)
-
-    @cached_property
     def _config(self) -> str:
         return self.host.real_path(locations.config_folder(self.host))
 
     @cached_property
     def _guards(self) -> set[str]:
-        paths = [f"{self._config}/{name}" for name in ("settings.json", "settings.local.json", "vannevar")]
-        paths += (f"{self.launched}/.claude/{name}" for name in ("settings.json", "settings.local.json"))
-        paths += (locations.state_folder(self.host), *locations.MANAGED_FOLDERS)
+        paths = [f"{self._config}/vannevar", locations.state_folder(self.host), *self.client.guarded_paths()]
         paths += (layer.source for layer in self._settings.layers if layer.source.startswith("/"))
         paths += [sys.prefix] if sys.prefix != sys.base_prefix else []
         code = locations.checkout() or locations.PACKAGE_FOLDER
@@ -162,10 +151,9 @@ class Places:
         for root in (self.home, self._config):
             if root.startswith(tuple(f"{folder}/" for folder in temporary)):
                 roots[root] = Place(Zone.ELSEWHERE, root)
-        for file in self.client_files:
-            folders = [folder for folder in file.permissions("additionalDirectories") if folder.strip()]
-            if folders and (file.scope in ("user", "managed") or is_trusted(self.host, file.path, file.content)):
-                roots |= {root: Place(Zone.ADDITIONAL, root, file.path) for root in map(self._real, folders)}
+        for folder in self.client.opened_folders():
+            root = self._real(folder.value)
+            roots[root] = Place(Zone.ADDITIONAL, root, folder.source)
         roots |= {root: Place(Zone.PROJECT, root) for root in self._work_trees() if not is_within(self.home, root)}
         # Naming /tmp as an additional path, as is common, must not make it any stricter.
         return roots | {r: p for r, p in self._roots.items() if r not in temporary or p.zone is not Zone.ADDITIONAL}

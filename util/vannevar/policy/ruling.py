@@ -1,52 +1,50 @@
-"""What the shipped policy says of one effect, before the user's patterns and effect lists."""
+"""What policy says of one effect, as data."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from vannevar.model.effects import Kind
-from vannevar.model.verdict import Decision, Fix
-from vannevar.settings.layers import DEFAULTS
+from vannevar.model.rules import Rule
+from vannevar.model.verdict import Decision
+from vannevar.policy.places import Place
 
 HAZARDS = frozenset({Kind.DISCARD, Kind.SECRET_READ, Kind.PRIVILEGE, Kind.CATASTROPHE, Kind.GUARD})
 ALLOWED = frozenset({Kind.MACHINE_READ, Kind.GIT_READ, Kind.GIT_LOCAL, Kind.RUN_CHECKS})
-DESCRIPTIONS = {
-    Kind.READ: "reads",
-    Kind.LIST: "looks at",
-    Kind.WRITE: "writes",
-    Kind.REPLACE: "overwrites",
-    Kind.MODE: "changes the mode of",
-    Kind.MOVE: "moves",
-    Kind.DELETE: "deletes",
-    Kind.STAGE: "stages",
-    Kind.MACHINE_READ: "reads the machine's state",
-    Kind.GIT_READ: "reads the repository",
-    Kind.GIT_LOCAL: "changes the repository without losing anything",
-    Kind.RUN_CHECKS: "runs a check or a build",
-    Kind.DISCARD: "can destroy work that is saved nowhere else",
-    Kind.GIT_REWRITE: "rewrites git history or configuration, or skips its hooks",
-    Kind.RUN_PROJECT: "runs the project's own code",
-    Kind.REMOTE_READ: "reads from another machine",
-    Kind.REMOTE_WRITE: "can change a server or another machine",
-    Kind.INSTALL: "installs, updates or removes packages",
-    Kind.PROCESS: "starts or stops a process or service",
-    Kind.SECRET_READ: "can print secrets",
-    Kind.PRIVILEGE: "uses or grants privileges",
-    Kind.CATASTROPHE: "can wreck the machine",
-    Kind.GUARD: "changes Vannevar's or Claude Code's own rules",
-    Kind.UNKNOWN: "is not understood",
-}
+SECRETS = frozenset({Rule.SECRET_FILE, Rule.PRIVATE_KEY})
+_BY_PLACE = frozenset({Rule.OUTSIDE, Rule.READ_ONLY, Rule.DOTFILE, Rule.WHOLE_PLACE})
+_ABSOLUTE = SECRETS | {Rule.GIT_FILE, Rule.DISK, Rule.HOME, Rule.UNSAVED_SECRET, Rule.MISREAD_NAME}
+
+
+class UserRule(NamedTuple):
+    """A rule in Vannevar's settings or in the client's, and what it says."""
+
+    rule: Rule
+    decision: Decision
+    entry: str  # as the user wrote it
+    source: str  # the file it stands in
+    message: str = ""
 
 
 class Ruling(NamedTuple):
-    kind: Kind  # may be graver than the effect's: a delete can be a discard
+    rule: Rule  # the shipped rule that applies
+    kind: Kind  # may be worse than the effect's: a delete can be a discard
     decision: Decision
-    description: str
-    rule: str
     path: str | None = None
     hazard: bool = False
-    source: str = DEFAULTS
-    by_place: bool = False  # no command pattern lifts it
-    absolute: bool = False  # nor does any other setting
-    secret: bool = False
-    fix: Fix | None = None
+    place: Place | None = None  # where the path lies, if that decided
+    reach: Literal["entry", "below", "work"] = "entry"  # the path itself, the files below it, or as a working folder
+    overruled_by: UserRule | None = None
+
+    @property
+    def by_place(self) -> bool:
+        """No command pattern lifts it."""
+        return self.rule in _BY_PLACE
+
+    @property
+    def absolute(self) -> bool:
+        """No setting at all lifts it."""
+        return self.rule in _ABSOLUTE or self.kind is Kind.GUARD
+
+    def overruled(self, by: UserRule) -> Ruling:
+        return self._replace(decision=by.decision, hazard=self.hazard and by.decision != "allow", overruled_by=by)

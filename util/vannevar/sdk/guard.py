@@ -18,13 +18,17 @@ from claude_agent_sdk import (
 )
 
 from vannevar import log
-from vannevar.cli.output import printable
+from vannevar.clients.claude.adapter import decision_fields
+from vannevar.clients.claude.calls import situation_in
+from vannevar.clients.claude.tools import logged_call, request_for
 from vannevar.decision import Situation
+from vannevar.host import Host
+from vannevar.model.request import Autonomy, FileAccess, Request
+from vannevar.model.text import printable
 from vannevar.model.verdict import Verdict
-from vannevar.policy.modes import one_line
+from vannevar.policy.wording import one_line
 from vannevar.sdk.records import Outcome, Question
 from vannevar.sdk.redirects import Redirects, with_path
-from vannevar.sdk.refusals import denied, narrowed
 from vannevar.settings.layers import ExtraSettings
 
 _logger = logging.getLogger("vannevar.sdk")
@@ -38,6 +42,11 @@ class _Call(NamedTuple):
     cwd: str
     mode: str = "default"
     session_id: str = ""
+
+    def request(self, tool_input: Mapping[str, Any] | None = None) -> Request:
+        """No permission mode loosens the guard. It asks through `on_ask`, so it can always prompt."""
+        request = request_for(self.tool_name, tool_input or self.tool_input, self.cwd, self.mode, self.session_id)
+        return request._replace(autonomy=Autonomy.UNATTENDED, can_prompt=True)
 
 
 class _Judged(NamedTuple):
@@ -121,11 +130,7 @@ class Guard:
             self._hooked[tool_use_id] = judged
         if len(self._hooked) > _REMEMBERED_CALLS:
             del self._hooked[next(iter(self._hooked))]
-        answer: dict[str, object] = {
-            "hookEventName": "PreToolUse",
-            "permissionDecision": judged.verdict.decision,
-            "permissionDecisionReason": judged.verdict.reason,
-        }
+        answer = decision_fields(judged.verdict)
         if judged.redirected_to:
             answer |= {"updatedInput": judged.input_to_run, "additionalContext": judged.verdict.reason}
         return {"hookSpecificOutput": answer}
@@ -143,15 +148,17 @@ class Guard:
 
     def _judge(self, call: _Call) -> _Judged:
         situation = self._situation(call.cwd)
-        # Not in the client's mode, which would let the hands-off modes skip questions.
-        verdict = narrowed(situation, situation.decide(call.tool_name, call.tool_input), call.mode)
-        if self._redirects and (moved := self._redirects.redirect(situation, call.tool_name, call.tool_input, verdict)):
+        verdict = situation.decide(call.request())
+
+        def decide_at(path: str) -> Verdict:
+            return situation.decide(call.request(with_path(call.tool_name, call.tool_input, path)))
+
+        if self._redirects and (moved := self._redirects.redirect(call.tool_name, verdict, decide_at)):
             target, again = moved
             reason = f"Vannevar: that path is outside the allowed places, so the file is at {target}. Use this path."
-            verdict = narrowed(situation, again._replace(reason=printable(reason)), call.mode)
-            return _Judged(call, verdict, situation, target if verdict.decision == "allow" else None)
+            return _Judged(call, again._replace(reason=printable(reason)), situation, target)
         if verdict.decision == "ask" and self._on_ask is None:
-            verdict = denied(verdict, "Nobody is here to approve it; find another way, or tell the user.")
+            verdict = _denied(verdict, "Nobody is here to approve it; find another way, or tell the user.")
         return _Judged(call, verdict, situation)
 
     async def _ask(self, judged: _Judged) -> Verdict:
@@ -162,10 +169,10 @@ class Guard:
             answer = await _awaited(await to_thread.run_sync(self._on_ask, question))
         except Exception:
             _logger.exception("on_ask failed")
-            return denied(verdict, "Asking the user failed; tell them.")
+            return _denied(verdict, "Asking the user failed; tell them.")
         if answer is True:
             return verdict._replace(decision="allow")
-        return denied(verdict, "The user declined; do not try it another way.")
+        return _denied(verdict, "The user declined; do not try it another way.")
 
     async def _announce(self, judged: _Judged, asked: bool = False) -> None:
         """A failure to report changes no decision."""
@@ -186,18 +193,11 @@ class Guard:
 
     def _record(self, judged: _Judged) -> None:
         call = judged.call
-        log.record(
-            judged.situation or self._situation(self.project),
-            call.tool_name,
-            call.tool_input,
-            judged.verdict,
-            mode=call.mode,
-            session_id=call.session_id,
-            interface="sdk",
-        )
+        logged = logged_call(call.tool_name, call.tool_input, call.mode, interface="sdk")
+        log.record(judged.situation or self._situation(self.project), call.request(), logged, judged.verdict)
 
     def _situation(self, cwd: str) -> Situation:
-        return Situation(cwd, self.project, {**os.environ, **self._client_environment}, self._settings)
+        return situation_in(Host({**os.environ, **self._client_environment}), cwd, self.project, self._settings)
 
     def _check_arguments(self) -> None:
         if not os.path.isdir(self.project):
@@ -206,9 +206,15 @@ class Guard:
         if situation.settings.problems:
             raise ValueError(f"fix the settings in {situation.settings.problems[0]}")
         if self._redirects:
-            verdict = situation.decide("Write", {"file_path": os.path.join(self._redirects.folder, "file")})
+            verdict = situation.decide(
+                Request("Write", (FileAccess("write", f"{self._redirects.folder}/file"),), self.project)
+            )
             if verdict.decision != "allow":
                 raise ValueError(f"redirect_writes_to must be a folder that the agent may write. {verdict.reason}")
+
+
+def _denied(verdict: Verdict, advice: str) -> Verdict:
+    return verdict._replace(decision="deny", reason=f"{verdict.reason}. {advice}")
 
 
 async def _awaited(result: object) -> object:

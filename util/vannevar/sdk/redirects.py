@@ -5,17 +5,14 @@ from __future__ import annotations
 import itertools
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from vannevar.clients.claude.tools import PATH_FIELDS
-from vannevar.decision import Situation
 from vannevar.host import is_within
 from vannevar.model.effects import Kind
+from vannevar.model.rules import Rule
 from vannevar.model.verdict import Finding, Verdict
-from vannevar.policy.places import Zone
-
-_OUTSIDE = (Zone.ELSEWHERE.value, Zone.READ_ONLY.value)
 
 
 def with_path(tool_name: str, tool_input: Mapping[str, Any], path: str) -> dict[str, Any]:
@@ -29,7 +26,7 @@ class Redirects:
         self._lock = threading.Lock()
 
     def redirect(
-        self, situation: Situation, tool_name: str, tool_input: Mapping[str, Any], verdict: Verdict
+        self, tool_name: str, verdict: Verdict, decide_at: Callable[[str], Verdict]
     ) -> tuple[str, Verdict] | None:
         """The file that this call should use instead, with the verdict on the call so rewritten."""
         paths = {finding.path for finding in verdict.effects}
@@ -41,7 +38,7 @@ class Redirects:
                 target = target or self._free_name(os.path.basename(path))
             elif target is None or not os.path.lexists(target):
                 return None
-            again = situation.decide(tool_name, with_path(tool_name, tool_input, target))
+            again = decide_at(target)
             if again.decision != "allow" or not all(is_within(e.path or "", self.folder) for e in again.effects):
                 return None
             self._targets[path] = target
@@ -57,4 +54,4 @@ class Redirects:
 
 
 def _is_outside_write(finding: Finding) -> bool:
-    return finding.kind == Kind.WRITE and finding.rule in _OUTSIDE
+    return finding.kind == Kind.WRITE and finding.rule_id in (Rule.OUTSIDE, Rule.READ_ONLY)

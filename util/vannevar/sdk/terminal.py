@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 
-from vannevar.cli.output import printable
+from vannevar.model.text import printable
 from vannevar.sdk.records import Question
 
 _one_at_a_time = threading.Lock()

@@ -1,4 +1,4 @@
-"""Vannevar's settings, and the parts of the client's that bear on a verdict."""
+"""Vannevar's settings: their files, their keys and how they merge."""
 
 from vannevar.settings.layers import Entry, Layer, Settings, load_settings
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from vannevar.audit.reports import Report
 from vannevar.cli.output import DECISION_STYLES, Cell, say, table
-from vannevar.policy.modes import one_line
+from vannevar.policy.wording import one_line
 
 _MOST_IN_SUMMARY = 8
 _COMMAND_CHARACTERS = 64

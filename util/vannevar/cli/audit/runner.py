@@ -23,11 +23,14 @@ from vannevar.audit.workspace import OUTPUT_FOLDER, Workspace
 from vannevar.cli.audit import console
 from vannevar.cli.current_project import keep_out_of_git, short
 from vannevar.cli.options import parse_since
-from vannevar.cli.output import UserError, print_json, printable, progress
+from vannevar.cli.output import UserError, print_json, progress
 from vannevar.cli.rule_files import editing_rules, rule_file
+from vannevar.clients.claude.calls import situation_in
 from vannevar.clients.claude.native import Client
 from vannevar.clients.claude.transcripts.finding import find_transcripts
 from vannevar.decision import Situation
+from vannevar.host import Host
+from vannevar.model.text import printable
 from vannevar.settings.editing import editing, write_atomically
 
 _CLIENT_SETTINGS = ".claude/settings.local.json"
@@ -172,7 +175,7 @@ class _Audit:
         return path.removeprefix(inside) if path.startswith(inside) else short(path)
 
     def _situation(self, settings: str | None = None) -> Situation:
-        return Situation(self._workspace.root, self._workspace.root, settings=settings)
+        return situation_in(Host(os.environ), self._workspace.root, self._workspace.root, settings)
 
     def _require_usable_settings(self, preview: str | None) -> None:
         if problems := self._situation(preview).settings.problems:

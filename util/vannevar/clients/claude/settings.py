@@ -9,9 +9,10 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from vannevar.host import Host, is_within, read_bytes
-from vannevar.host.locations import MANAGED_FOLDERS, config_folder
+from vannevar.host.locations import config_folder
 from vannevar.shell import globs
 
+MANAGED_FOLDERS = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
 Scope = Literal["user", "project", "local", "managed"]
 _RULE = re.compile(r"([^(]+)(?:\((.*)\))?", re.DOTALL)
 _STAR = re.compile(r"(?<!\\)\*")
@@ -28,7 +29,8 @@ class ClientFile(NamedTuple):
     @property
     def base(self) -> str:
         """What a single leading `/` stands for in this file's path rules."""
-        return os.path.dirname(self.path).removesuffix("/.claude" * (self.scope != "user"))
+        folder = os.path.dirname(self.path)
+        return folder if self.scope == "user" else folder.removesuffix("/.claude")
 
     def permissions(self, key: str) -> list[str]:
         """One list under "permissions": allow, ask, deny or additionalDirectories."""

@@ -2,10 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from vannevar.model.request import Action, BadInput, FileAccess, NameSearch, ShellCommand, TextSearch
-from vannevar.shell.values import is_known
+from vannevar.clients.adapter import Fields, text_field
+from vannevar.log import LoggedCall
+from vannevar.model.request import (
+    Action,
+    Autonomy,
+    BadInput,
+    Fetch,
+    FileAccess,
+    NameSearch,
+    Request,
+    ShellCommand,
+    TextSearch,
+    ToolCall,
+)
 
 SHELL_TOOLS = ("Bash", "Monitor")
 # Each tool that works on one file, with the field that names it.
@@ -17,29 +29,71 @@ PATH_FIELDS = {
     "NotebookEdit": "notebook_path",
 }
 FILE_TOOLS = (*PATH_FIELDS, "Glob", "Grep")
+NEVER_PROMPTS = "dontAsk"
+MODES = {
+    "default": Autonomy.ATTENDED,
+    "acceptEdits": Autonomy.EDITS_ACCEPTED,
+    "plan": Autonomy.HANDS_OFF,
+    "auto": Autonomy.HANDS_OFF,
+    NEVER_PROMPTS: Autonomy.HANDS_OFF,
+    "bypassPermissions": Autonomy.HANDS_OFF,
+}
+_LOGGED_FIELDS = {
+    **dict.fromkeys(SHELL_TOOLS, ("command",)),
+    **dict.fromkeys(FILE_TOOLS, ("pattern", "path", "glob", "output_mode")),
+    **{tool: (field,) for tool, field in PATH_FIELDS.items()},
+}
+_LOGGED_FLAGS = ("dangerouslyDisableSandbox", "ws", "-i", "multiline")
 
 
-def text_field(tool_input: Mapping[str, object], name: str, default: str | None = None) -> str:
-    value = tool_input.get(name)
-    if value in (None, "") and default is not None:
-        return default
-    if not isinstance(value, str) or not value.strip():
-        raise BadInput(f'the tool input\'s "{name}" is missing, empty or not text')
-    if "\0" in value or not is_known(value):
-        raise BadInput(f'the tool input\'s "{name}" holds a NUL or a broken character')
-    return value
+def request_for(tool: object, tool_input: object, cwd: str, mode: str = "default", session: str = "") -> Request:
+    """Input that cannot be read makes a request that says so. A mode that is new counts as the default."""
+    request = Request(
+        tool if isinstance(tool, str) else "",
+        (),
+        cwd,
+        MODES.get(mode, Autonomy.ATTENDED),
+        is_planning=mode == "plan",
+        can_prompt=mode != NEVER_PROMPTS,
+        session=session,
+    )
+    if not request.tool or not isinstance(tool_input, Mapping):
+        return request._replace(problem="the tool's name or input is missing or of the wrong type")
+    try:
+        actions = tuple(_actions(request.tool, tool_input))
+    except BadInput as error:
+        return request._replace(problem=f"the tool input's {error}")
+    return request._replace(actions=actions, leaves_sandbox=bool(tool_input.get("dangerouslyDisableSandbox")))
 
 
-def action_of(tool: str, given: Mapping[str, object]) -> Action:
-    if tool in SHELL_TOOLS:
-        return ShellCommand(text_field(given, "command"))
-    if tool in PATH_FIELDS:
-        return FileAccess("read" if tool == "Read" else "write", text_field(given, PATH_FIELDS[tool]))
-    if tool == "Glob":
-        return NameSearch(text_field(given, "path", "."), text_field(given, "pattern"))
+def logged_call(tool: object, tool_input: object, mode: str, interface: str = "hook") -> LoggedCall:
+    """The fields that decide the verdict, so that `request_for` can read the logged call again."""
+    given = tool_input if isinstance(tool_input, Mapping) else {}
+    texts = {name: given[name] for name in _LOGGED_FIELDS.get(str(tool), ()) if isinstance(given.get(name), str)}
+    return LoggedCall("claude", interface, mode, texts, tuple(name for name in _LOGGED_FLAGS if given.get(name)))
+
+
+def _actions(tool: str, given: Fields) -> Iterator[Action]:
+    if tool == "Monitor" and "ws" in given:
+        yield Fetch("")
+        if "command" in given:
+            yield ShellCommand(text_field(given, "command"))
+    elif tool in SHELL_TOOLS:
+        yield ShellCommand(text_field(given, "command"))
+    elif tool in PATH_FIELDS:
+        yield FileAccess("read" if tool == "Read" else "write", text_field(given, PATH_FIELDS[tool]))
+    elif tool == "Glob":
+        yield NameSearch(text_field(given, "path", "."), text_field(given, "pattern"))
+    elif tool == "Grep":
+        yield _text_search(given)
+    else:
+        yield ToolCall(tool)
+
+
+def _text_search(given: Fields) -> TextSearch:
     pattern = given.get("pattern")
     if not isinstance(pattern, str):
-        raise BadInput('the tool input\'s "pattern" is missing or not text')
+        raise BadInput('"pattern" is missing or not text')
     return TextSearch(
         text_field(given, "path", "."),
         pattern,

@@ -4,21 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from vannevar.commands.engine.synonyms import usual_spelling
 from vannevar.host import is_within
 from vannevar.model.effects import Effect, Invocation, Kind
 from vannevar.policy.places import Places
-from vannevar.policy.ruling import HAZARDS, Ruling
+from vannevar.policy.ruling import Ruling
 from vannevar.settings.patterns import Pattern
 from vannevar.shell import globs
-from vannevar.shell.values import is_known
 
-_PLAIN_WORD = re.compile(r"[\w./@][\w./@:+-]*")
-_VARY_BY_OPERAND = (Kind.RUN_PROJECT, Kind.UNKNOWN)
+_BUNDLE = re.compile("-[A-Za-z]+")
 
 
 def lineage(invocation: Invocation | None) -> Iterator[Invocation]:
@@ -26,6 +22,16 @@ def lineage(invocation: Invocation | None) -> Iterator[Invocation]:
     while invocation:
         yield invocation
         invocation = invocation.parent
+
+
+def _is_in_parents_body(command: Invocation) -> bool:
+    return command.parent is not None and command.parent.text != command.text
+
+
+def body_runner(command: Invocation) -> Invocation | None:
+    """The outermost command whose script or task holds this one."""
+    runners = [inner.parent for inner in lineage(command) if inner.routine and _is_in_parents_body(inner)]
+    return runners[-1] if runners else None
 
 
 def _same_word(wanted: str, word: str) -> bool:
@@ -89,68 +95,66 @@ def _among_options(wanted: Sequence[str], words: Sequence[str]) -> bool:
 
 
 def approves_effect(pattern: Pattern, effect: Effect, ruling: Ruling, places: Places) -> bool:
-    """A pattern approves what its command ordinarily does, and anything graver only by spelling it."""
-    origin = effect.origin
-    is_grave = _is_grave(effect, ruling)
-    routine = False
-    for command in lineage(origin):
-        if approves_command(pattern, command, places):
-            names_operand = bool(command.program) or len(pattern.words) > len(command.head)
-            if command.text != origin.text:  # the effect lies in a script or task that this command runs
-                if routine and (names_operand or not (is_grave or effect.beyond_patterns)):
-                    return True
-            elif command is origin or origin.argv[0] in pattern.words[1:] or (routine and not is_grave):
-                is_whole = not pattern.open_ended and command is origin
-                is_spelled = not is_grave or is_whole or _spells(pattern, effect.option)
-                if is_spelled and not effect.beyond_patterns:
-                    return True
-        is_link_to_body = command.parent is not None and command.parent.text != command.text
-        routine = command.routine or (routine and not is_link_to_body and command.text != origin.text)
+    """A pattern approves what its command ordinarily does, and anything worse only by spelling it.
+
+    | The pattern matches               | Example                  | Ordinary effect | Exceptional effect |
+    |-----------------------------------|--------------------------|-----------------|--------------------|
+    | the command that has the effect   | `git push:*`             | approved        | if it spells it    |
+    | a wrapper, and names that command | `sudo apt:*`             | approved        | if it spells it    |
+    | a tool that routinely runs it     | `python -m:*`            | approved        | asks               |
+    | any other wrapper                 | `timeout:*`              | asks            | asks               |
+    | one script or task that holds it  | `npm run deploy:*`       | approved        | approved           |
+    | whatever runs scripts or tasks    | `npm run:*`              | approved        | asks               |
+
+    What is known only at run time is approved in the fifth row alone.
+    """
+    for runner, is_routine in _runners(effect.origin):
+        if approves_command(pattern, runner, places):
+            is_in_body = runner.text != effect.origin.text
+            covers = _covers_body if is_in_body else _covers_own_words
+            if covers(pattern, runner, is_routine, effect, is_exceptional(effect, ruling)):
+                return True
     return False
 
 
-def _is_grave(effect: Effect, ruling: Ruling) -> bool:
+def _runners(origin: Invocation) -> Iterator[tuple[Invocation, bool]]:
+    """The command and all that run it, each with whether running that command is part of its ordinary work."""
+    is_routine = False
+    for command in lineage(origin):
+        yield command, is_routine
+        # A wrapper around a script, as in `timeout 9 ./build.sh`, runs the script's body as routinely as it does.
+        is_wrapped_script = command.text != origin.text and not _is_in_parents_body(command)
+        is_routine = command.routine or (is_routine and is_wrapped_script)
+
+
+def _covers_body(pattern: Pattern, runner: Invocation, is_routine: bool, effect: Effect, exceptional: bool) -> bool:
+    names_the_script = bool(runner.program) or len(pattern.words) > len(runner.head)
+    return is_routine and (names_the_script or not (exceptional or effect.beyond_patterns))
+
+
+def _covers_own_words(
+    pattern: Pattern, runner: Invocation, is_routine: bool, effect: Effect, exceptional: bool
+) -> bool:
+    if effect.beyond_patterns:
+        return False
+    is_direct = runner is effect.origin
+    names_the_command = is_direct or effect.origin.argv[0] in pattern.words[1:]
+    if not exceptional:
+        return names_the_command or is_routine
+    spells_all_of_it = is_direct and not pattern.open_ended
+    return spells_all_of_it or (names_the_command and spells(pattern, effect.option))
+
+
+def is_exceptional(effect: Effect, ruling: Ruling) -> bool:
+    """Whether it goes beyond what the command ordinarily does."""
     is_an_options_work = ruling.kind in (Kind.UNKNOWN, Kind.GIT_REWRITE) and bool(effect.option)
     return ruling.hazard or effect.must_be_spelled or is_an_options_work
 
 
-def _spells(pattern: Pattern, spellings: Sequence[str]) -> bool:
-    return any(
-        word == spelling
-        or word.startswith(spelling + "=")
-        or (len(spelling) == 2 and spelling[0] == "-" and re.fullmatch("-[A-Za-z]+", word) and spelling[1] in word)
-        for word in pattern.assignments + pattern.words
-        for spelling in spellings
-    )
+def spells(pattern: Pattern, spellings: Sequence[str]) -> bool:
+    return any(_spells(word, spelling) for word in pattern.assignments + pattern.words for spelling in spellings)
 
 
-def narrowest_pattern(effect: Effect, ruling: Ruling) -> str | None:
-    """A pattern that approves this effect and little else. The caller checks that it does."""
-    command = effect.origin
-    for inner in lineage(effect.origin):
-        if inner.routine and inner.parent and inner.parent.text != inner.text:
-            command = inner.parent
-    if not command.argv:
-        return None
-    words = [command.argv[0]] if command.program else list(command.head or command.argv[:1])
-    is_direct, ending = command is effect.origin, ":*"
-    # Further words could turn the read of a general client, such as curl or `gh api`, into a write.
-    is_general_client = ruling.kind is Kind.REMOTE_READ and (len(words) == 1 or words[-1] == "api")
-    if is_direct and effect.option and _is_grave(effect, ruling) and effect.option != tuple(words):
-        spelled = (at for at, word in enumerate(command.rest) if _spells(Pattern((word,), False), effect.option))
-        words += command.rest[: next(spelled, -1) + 1]
-        words[:0] = (spelling for spelling in effect.option if re.match(r"\w+=", spelling))
-    elif is_direct and (ruling.kind in HAZARDS or is_general_client):
-        words, ending = [*words, *command.rest], ""
-    elif not command.program and (len(words) == 1 or not is_direct or ruling.kind in _VARY_BY_OPERAND):
-        words += _leading_words(command.rest, effect.detail.split()[-1:] if is_direct else command.rest)
-    text = " ".join(map(shlex.quote, words))
-    return text + ending if is_known(text) and text.isprintable() and "*" not in text and len(text) < 120 else None
-
-
-def _leading_words(words: Sequence[str], wanted: Sequence[str]) -> list[str]:
-    """The plain words up to the last operand that is wanted, or else up to the first."""
-    plain = list(takewhile(lambda word: _PLAIN_WORD.fullmatch(word.lstrip("-").replace("=", "")), words[:4]))
-    operands = [at for at, word in enumerate(plain) if not word.startswith("-")]
-    chosen = [at for at in operands if plain[at] in wanted][-1:] or operands[:1]
-    return plain[: chosen[0] + 1] if chosen else plain
+def _spells(word: str, spelling: str) -> bool:
+    is_in_bundle = len(spelling) == 2 and spelling[0] == "-" and bool(_BUNDLE.fullmatch(word)) and spelling[1] in word
+    return word == spelling or word.startswith(spelling + "=") or is_in_bundle
