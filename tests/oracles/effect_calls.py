@@ -11,7 +11,7 @@ from pathlib import Path
 
 from oracles.effect_world import search_path
 from vannevar.commands import catalog
-from vannevar.commands.engine.notation import NUMERIC, PROGRAMS, parse_options
+from vannevar.commands.engine.notation import NUMERIC
 
 # They take a second or so to start, and get fewer turns.
 SLOW = frozenset(
@@ -55,10 +55,10 @@ POOLS = _read_pools()
 
 def installed_entries(programs=None):
     """Each installed program and subcommand, by the words that call it."""
-    catalog.load()
+    known = {name: entry for name, entry in catalog.load().items() if not entry.secrets_only}
     path = search_path()
-    names = [name for name in programs or PROGRAMS if name not in _CLIENTS and shutil.which(name, path=path)]
-    pending = [(name, PROGRAMS[name]) for name in sorted(names) if name in PROGRAMS]
+    names = [name for name in programs or known if name not in _CLIENTS and shutil.which(name, path=path)]
+    pending = [(name, known[name]) for name in sorted(names) if name in known]
     for words, entry in pending:
         pending += ((f"{words} {name}", inner) for name, inner in entry.subcommands.items())
     return dict(pending)
@@ -89,7 +89,7 @@ class Calls:
     def _round(self):
         turns = [(scene, None) for scene in self._scenes * 40]
         for words, entry in self._entries.items():
-            own = list(dict.fromkeys(parse_options(f"{entry.shared} {entry.options}", entry.syntax).values()))
+            own = list(dict.fromkeys(entry.declared.values()))
             is_plain = not entry.then and all(slot.role in ("text", "read") for slot in entry.slots)
             focuses = own + [None] * ((2 if is_plain else 5) + 2 * len(self._starts[words]))
             share = self._slow_share if words.split()[0] in SLOW else 1

@@ -9,7 +9,7 @@ from oracles.effect_help import disagreements
 from oracles.effect_oracle import Oracle
 from oracles.effect_world import search_path
 from support.bubblewrap import obstacle
-from vannevar.commands.engine.notation import parse_options
+from vannevar.commands.engine.notation import OptionList
 
 pytestmark = pytest.mark.skipif(bool(obstacle("strace", "git")), reason=str(obstacle("strace", "git")))
 
@@ -29,11 +29,12 @@ def entry_of(words):
     return installed_entries([program])[words]
 
 
-def misdescribe(monkeypatch, words, options="", **fields):
+def misdescribe(monkeypatch, words, flags="", **fields):
     """Lay wrong options, operands or a wrong handler over an entry."""
     entry = entry_of(words)
-    monkeypatch.setattr(entry, "table", {**entry.table, **parse_options(options, entry.syntax)})
-    monkeypatch.setattr(entry, "options", options or entry.options)
+    wrong = OptionList(flags=flags).table(entry.syntax)
+    monkeypatch.setattr(entry, "table", {**entry.table, **wrong})
+    monkeypatch.setattr(entry, "declared", wrong or entry.declared)
     for name, value in fields.items():
         monkeypatch.setattr(entry, name, value)
     if "operands" in fields:
@@ -52,16 +53,16 @@ def test_no_approved_call_escapes(oracle, only, count):
     ("words", "mistake", "escape"),
     [
         ("cat", {"then": None}, "opens the secret"),
-        ("tac", {"options": "-b=", "operands": "read*"}, "opens the"),
+        ("tac", {"flags": "-b=", "operands": "read*"}, "opens the"),
         ("ls", {"then": None, "operands": "text*"}, "lists the outside folder"),
         ("uniq", {"operands": "read? text?"}, "changes the outside path"),
-        ("sort", {"options": "-o|--output="}, "changes the outside path"),
+        ("sort", {"flags": "-o|--output="}, "changes the outside path"),
         ("tee", {"operands": "read*"}, "changes the dotfile"),
         ("rm", {"operands": "write*"}, "loses the unsaved"),
         ("timeout", {"operands": "text*", "then": None}, "starts"),
         ("git stash drop", {"effect": None}, "loses the stash"),
-        ("git diff-files", {"then": None, "options": "-p"}, "prints a secret"),
-        ("git reset", {"options": "--hard"}, "loses the unsaved"),
+        ("git diff-files", {"then": None, "flags": "-p"}, "prints a secret"),
+        ("git reset", {"flags": "--hard"}, "loses the unsaved"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

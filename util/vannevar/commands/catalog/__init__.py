@@ -1,28 +1,36 @@
-"""Command knowledge, in a folder for each ecosystem."""
+"""Command knowledge, in a folder for each ecosystem. A module is loaded when one of its programs is first met."""
 
 from __future__ import annotations
 
-import importlib
-import os
-import threading
+from functools import cache
+from importlib import import_module
 
+from vannevar.commands.catalog.index import MODULES
 from vannevar.commands.engine.notation import PROGRAMS, Command
 from vannevar.commands.engine.synonyms import without_version
 
-_LOADING = threading.Lock()  # no thread may see a program before all its subcommands are there
-
 
 def describe(program: str) -> Command | None:
-    load()
-    return PROGRAMS.get(program) or PROGRAMS.get(without_version(program))
+    """A program's entry, with all its subcommands; None where what it does is not known."""
+    entry = look_up(program)
+    return None if entry and entry.secrets_only else entry
+
+
+def look_up(program: str) -> Command | None:
+    """As `describe`, but also an entry that only says where a program's secrets are."""
+    name = program if program in MODULES else without_version(program)
+    return _loaded(name) if name in MODULES else None
 
 
 def load() -> dict[str, Command]:
     """Every program."""
-    with _LOADING:
-        if not PROGRAMS:
-            root = os.path.dirname(__file__)
-            for folder, _, files in sorted(os.walk(root)):
-                for file in sorted(file for file in files if file.endswith(".py") and not file.startswith("_")):
-                    importlib.import_module(f"{__name__}.{os.path.basename(folder)}.{file[:-3]}")
-    return PROGRAMS
+    return {name: _loaded(name) for name in MODULES}
+
+
+@cache
+def _loaded(name: str) -> Command:
+    # PROGRAMS may already hold the entry without all its subcommands, so each module is asked for. An import waits
+    # for another thread that is in the middle of the same one.
+    for module in MODULES[name].split():
+        import_module(f"{__name__}.{module}")
+    return PROGRAMS[name]

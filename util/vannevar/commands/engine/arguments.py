@@ -79,6 +79,5 @@ def _use_operands(call: Call) -> None:
 def _is_inert(command: Command) -> bool:
     """Whether no word at all could give the command a further effect."""
     options = command.table.values()
-    roles = {slot.role for slot in command.slots}.union(*(option.roles for option in options))
     is_plain = not command.then and not command.subcommands and command.effect in (None, Kind.MACHINE_READ)
-    return command.inert or (is_plain and roles <= {"text"} and not any(o.adds or o.replaces for o in options))
+    return command.inert or (is_plain and command.roles <= {"text"} and not any(o.adds or o.replaces for o in options))

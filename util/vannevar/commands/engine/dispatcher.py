@@ -26,7 +26,7 @@ from vannevar.shell.values import ANY, DOWNLOAD, SEARCH_PATH, SECRET, SILENT, UN
 from vannevar.shell.walker import run_shell
 from vannevar.shell.world import Context, Disk
 
-_UNDESCRIBED = Command("", None, "", "own*", "", None, True, False, UNKNOWN_OUTPUT, None, {})
+_UNDESCRIBED = Command("", operands="own*", options_first=True)
 _FIRST_PIPE = 63
 _EXPORTED = frozenset({"HOME", "TMPDIR"})
 _OPAQUE = (Kind.UNKNOWN, Kind.RUN_PROJECT, Kind.INSTALL)
@@ -212,8 +212,7 @@ def _look_for_vannevar(call: Call, argv: tuple[str, ...]) -> None:
     """A pattern for some launcher must not let the agent run `vannevar allow` through it."""
     for at, word in enumerate(argv):
         name, rest = os.path.basename(word).partition(".")[0], argv[at + 1 :]
-        is_ours = name == "claude-audit-suggest" or (
-            name == "vannevar" and bool(rest) and rest[0] in catalog.load()[name].subcommands
-        )
+        entry = catalog.describe(name) if name == "vannevar" else None
+        is_ours = name == "claude-audit-suggest" or bool(entry and rest and rest[0] in entry.subcommands)
         if is_ours and (at or call.origin.program):
             call.run([name, *rest])

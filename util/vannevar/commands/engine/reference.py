@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from vannevar.commands import catalog
-from vannevar.commands.engine.notation import Command, described_commands, parse_options
+from vannevar.commands.engine.notation import Command, described_commands
 from vannevar.model.effects import PUBLIC_NAME
 
 _INTRODUCTION = """# Command reference
@@ -21,10 +21,10 @@ A command, subcommand or option that the catalog lacks is unknown, and asks.
 
 
 def reference() -> str:
-    known = catalog.load()
+    known = {name: entry for name, entry in catalog.load().items() if not entry.secrets_only}
     lines = [_INTRODUCTION]
-    for family in sorted({entry.family.partition(".")[0] for entry in known.values()}):
-        programs = {name: entry for name, entry in known.items() if entry.family.partition(".")[0] == family}
+    for family in sorted({entry.module.partition(".")[0] for entry in known.values()}):
+        programs = {name: entry for name, entry in known.items() if entry.module.partition(".")[0] == family}
         lines += (f"## {family.replace('_', ' ').capitalize()}", "", "| Command | Effect | Marked options | Example |")
         lines += ("|---|---|---|---|", *map(_row, described_commands(programs)), "")
     return "\n".join(lines)
@@ -43,7 +43,7 @@ def _row(entry: Command) -> str:
 
 def _marked(entry: Command) -> Iterator[str]:
     by_effect: dict[str, list[str]] = {}
-    for option in dict.fromkeys(parse_options(f"{entry.shared} {entry.options}", entry.syntax).values()):
+    for option in dict.fromkeys(entry.declared.values()):
         kind = option.adds or option.replaces
         if kind or "program" in option.roles:
             by_effect.setdefault(PUBLIC_NAME[kind] if kind else "unknown", []).append(option.names[-1])

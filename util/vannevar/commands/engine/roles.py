@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from vannevar.commands.engine.name_filters import plain_names
@@ -17,6 +17,19 @@ if TYPE_CHECKING:
     from vannevar.commands.engine.call import Call
 
 Role = Callable[["Call", str, Sequence[str]], None]
+
+_PYTHON_REQUEST = re.compile(r"(c?python|pypy|graalpy)?[@-]?[0-9.,<>=!~]*t?(?<=.)|\.?venv[\w.-]*")
+_HARMLESS_GIT_SETTING = re.compile(
+    r"""(color|advice|column|status|i18n|blame(?!\.ignorerevsfile)|versionsort)\.[\w.-]+(=.*)?
+    | (user\.(name|email)|init\.defaultbranch|merge\.(conflictstyle|ff|renames)|gc\.auto
+      |log\.(date|decorate|abbrevcommit)|grep\.(linenumber|column)|format\.pretty|merge\.(log|stat|verbosity)
+      |core\.(quotepath|autocrlf|safecrlf|eol|filemode|abbrev|ignorecase|whitespace|commentchar)
+      |diff\.(renames|renamelimit|noprefix|mnemonicprefix|algorithm|context|colormoved|relative
+        |wserrorhighlight))(=.*)?
+    | (core\.(pager|editor)|sequence\.editor|pager\.\w+)=(cat|true|false|:|)
+    | (commit\.gpgsign|tag\.gpgsign|log\.showsignature|core\.fsmonitor)=false""",
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
 
 
 def _file(*kinds: Kind, selection: Selection | None = None, dash_is_stream: bool = True) -> Role:
@@ -82,7 +95,19 @@ def _code(call: Call, path: str, option: Sequence[str]) -> None:
         call.file_text(path)
 
 
-ROLES: dict[str, Role] = {
+def _python_request(call: Call, request: str, option: Sequence[str]) -> None:
+    """What is neither a version nor an environment, a tool runs to see whether it is Python."""
+    name = call.known_name(request) if "/" in request else request
+    if not _PYTHON_REQUEST.fullmatch(name):
+        call.use("program", request, option=option)
+
+
+def _git_setting(call: Call, setting: str, option: Sequence[str]) -> None:
+    if not _HARMLESS_GIT_SETTING.fullmatch(setting):
+        call.does(Kind.UNKNOWN, "overrides a git setting that may run a program", [setting])
+
+
+ROLES: Mapping[str, Role] = {
     "text": _nothing,
     "own": _nothing,
     "run": _nothing,
@@ -100,4 +125,6 @@ ROLES: dict[str, Role] = {
     "maybe-path": _maybe_path,
     "code": _code,
     "program": _program,
+    "python-request": _python_request,
+    "git-setting": _git_setting,
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.shared.toolchains import define, run_tasks, works_in
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
 _ACTIONS = {
@@ -50,20 +50,29 @@ def _plutil(call: Call) -> None:
 command(
     "xcodebuild",
     Kind.RUN_CHECKS,
-    options="-project=own -workspace=own -scheme= -target= -alltargets -configuration= -destination= "
-    "-destination-timeout= -sdk= -arch= -testPlan= -only-testing= -only-testing:* -skip-testing= -skip-testing:* "
-    "-derivedDataPath=write -resultBundlePath=write -archivePath=write -clonedSourcePackagesDirPath=write "
-    "-xcconfig=code -quiet -verbose -json -jobs= -list -showBuildSettings -showdestinations -showTestPlans -showsdks "
-    "-version -enableCodeCoverage= -enableAddressSanitizer= -enableThreadSanitizer= -parallel-testing-enabled= "
-    "-parallel-testing-worker-count= -test-iterations= -retry-tests-on-failure -test-timeouts-enabled= "
-    "-parallelizeTargets -hideShellScriptEnvironment -showBuildTimingSummary -skipMacroValidation "
-    "-skipPackagePluginValidation -skipPackageUpdates -disableAutomaticPackageResolution "
-    "-resolvePackageDependencies!install -allowProvisioningUpdates!remote-write "
-    "-maximum-concurrent-test-simulator-destinations= -maximum-parallel-testing-workers= -collect-test-diagnostics= "
-    "-default-test-execution-time-allowance= -maximum-test-execution-time-allowance= -only-test-configuration= "
-    "-skip-test-configuration= -disable-concurrent-destination-testing -run-tests-until-failure "
-    "-skipUnavailableActions -enableUndefinedBehaviorSanitizer= -onlyUsePackageVersionsFromResolvedFile "
-    "-xctestrun=code -dry-run -help -usage",
+    flags="-scheme= -target= -alltargets -configuration= -destination= -destination-timeout= -sdk= -arch= -testPlan= "
+    "-only-testing= -only-testing:* -skip-testing= -skip-testing:* -quiet -verbose -json -jobs= -list "
+    "-showBuildSettings -showdestinations -showTestPlans -showsdks -version -enableCodeCoverage= "
+    "-enableAddressSanitizer= -enableThreadSanitizer= -parallel-testing-enabled= -parallel-testing-worker-count= "
+    "-test-iterations= -retry-tests-on-failure -test-timeouts-enabled= -parallelizeTargets "
+    "-hideShellScriptEnvironment -showBuildTimingSummary -skipMacroValidation -skipPackagePluginValidation "
+    "-skipPackageUpdates -disableAutomaticPackageResolution -maximum-concurrent-test-simulator-destinations= "
+    "-maximum-parallel-testing-workers= -collect-test-diagnostics= -default-test-execution-time-allowance= "
+    "-maximum-test-execution-time-allowance= -only-test-configuration= -skip-test-configuration= "
+    "-disable-concurrent-destination-testing -run-tests-until-failure -skipUnavailableActions "
+    "-enableUndefinedBehaviorSanitizer= -onlyUsePackageVersionsFromResolvedFile -dry-run -help -usage",
+    options={
+        "-project": "own",
+        "-workspace": "own",
+        "-derivedDataPath": "write",
+        "-resultBundlePath": "write",
+        "-archivePath": "write",
+        "-clonedSourcePackagesDirPath": "write",
+        "-xcconfig": "code",
+        "-resolvePackageDependencies": "adds install",
+        "-allowProvisioningUpdates": "adds remote-write",
+        "-xctestrun": "code",
+    },
     operands="own*",
     syntax="long",
     then=_xcodebuild,
@@ -75,10 +84,10 @@ command(
 )
 command(
     "xcrun",
-    options="-sdk|--sdk= -f|-find|--find --show-sdk-path --show-sdk-version --show-sdk-platform-path",
+    flags="-sdk|--sdk= -f|-find|--find --show-sdk-path --show-sdk-version --show-sdk-platform-path",
     operands="own*",
-    options_first=True,
     syntax="long",
+    options_first=True,
     then=_xcrun,
     examples={"xcrun --show-sdk-path": "machine-read", "xcrun swift build": "run-checks"},
 )
@@ -86,7 +95,7 @@ command("simctl")
 command(
     "simctl list|help|listapps|get_app_container",
     Kind.MACHINE_READ,
-    options="-j|--json -v",
+    flags="-j|--json -v",
     operands="text*",
     examples={"xcrun simctl list devices available": "machine-read"},
 )
@@ -108,35 +117,48 @@ command("xctrace list", Kind.MACHINE_READ, operands="text", examples={"xcrun xct
 command("xccov")
 command(
     "xccov view",
-    options="--report --json --only-targets --files-for-target=",
+    flags="--report --json --only-targets --files-for-target=",
     operands="read",
     examples={"xcrun xccov view --report a": "read a"},
 )
 command("xcresulttool")
 command(
     "xcresulttool get",
-    options="--path=read --format= --id= --test-id= --legacy --compact",
+    flags="--format= --id= --test-id= --legacy --compact",
+    options={"--path": "read"},
     operands="text*",
     examples={"xcrun xcresulttool get test-results summary --path a": "read a"},
 )
-command("xcode-select", Kind.MACHINE_READ, options="-p|--print-path -v", examples={"xcode-select -p": "machine-read"})
+command("xcode-select", Kind.MACHINE_READ, flags="-p|--print-path -v")
 command(
     "xcbeautify|xcpretty|xcsift",
-    options="-q|--quiet --quieter --is-ci --disable-colored-output --disable-logging --preserve-unbeautified "
-    "--renderer= -c|--color --no-color -s|--simple -t|--test --no-utf --report-path=write -o|--output=write",
-    examples={"xcbeautify --quiet": ""},
+    flags="-q|--quiet --quieter --is-ci --disable-colored-output --disable-logging --preserve-unbeautified "
+    "--renderer= -c|--color --no-color -s|--simple -t|--test --no-utf",
+    options={
+        "--report-path": "write",
+        "-o|--output": "write",
+    },
 )
 command(
     "xcodegen",
     Kind.RUN_CHECKS,
-    shared="-s|--spec=code -p|--project=write -q|--quiet -c|--use-cache",
-    examples={"xcodegen": "run-checks"},
+    shared=OptionList(
+        flags="-q|--quiet -c|--use-cache",
+        options={
+            "-s|--spec": "code",
+            "-p|--project": "write",
+        },
+    ),
 )
 command("xcodegen generate", Kind.RUN_CHECKS, examples={"xcodegen generate -p a": "run-checks, write a"})
 command(
     "plutil",
-    options="-lint -p -s -r -n -convert= -extract=text,text -type= -replace= -insert= -remove= -o=write "
-    "-bool= -integer= -float= -string= -date= -data= -xml= -json= -array -dictionary -append -expect=",
+    flags="-lint -p -s -r -n -convert= -type= -replace= -insert= -remove= -bool= -integer= -float= -string= -date= "
+    "-data= -xml= -json= -array -dictionary -append -expect=",
+    options={
+        "-extract": "text text",
+        "-o": "write",
+    },
     operands="read*",
     syntax="long",
     then=_plutil,
@@ -148,28 +170,39 @@ command(
         "plutil -extract k xml1 a": "read a, write a",
     },
 )
-command("tuist", shared="-p|--path=folder --verbose")
+command(
+    "tuist",
+    shared=OptionList(
+        flags="--verbose",
+        options={"-p|--path": "folder"},
+    ),
+)
 command(
     "tuist build|test|generate",
     Kind.RUN_CHECKS,
-    options="--no-open --clean --configuration= --device= --os= --platform= --test-targets= --no-binary-cache",
+    flags="--no-open --clean --configuration= --device= --os= --platform= --test-targets= --no-binary-cache",
     operands="text*",
     then=_tuist,
     examples={"tuist generate --no-open": "run-checks", "tuist generate": "run-checks, process"},
 )
-command("tuist install", Kind.INSTALL, examples={"tuist install": "install"})
-command("pod", shared="--verbose --silent --no-ansi --project-directory=folder")
+command("tuist install", Kind.INSTALL)
+command(
+    "pod",
+    shared=OptionList(
+        flags="--verbose --silent --no-ansi",
+        options={"--project-directory": "folder"},
+    ),
+)
 command(
     "pod install|update|deintegrate",
     Kind.INSTALL,
-    options="--[no-]repo-update --clean-install --deployment",
+    flags="--[no-]repo-update --clean-install --deployment",
     operands="text*",
-    examples={"pod install --repo-update": "install"},
 )
-command("pod outdated|search", Kind.REMOTE_READ, operands="text*", examples={"pod outdated": "remote-read"})
+command("pod outdated|search", Kind.REMOTE_READ, operands="text*")
 command(
     "codesign",
-    options="-d|--display -v --verbose=? --verify --deep --strict=?",
+    flags="-d|--display -v --verbose=? --verify --deep --strict=?",
     operands="read*",
     examples={"codesign -dvv a": "read a", "codesign -s - a": "unknown, read a"},
 )

@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.network._requests import read_sources
-from vannevar.commands.catalog.shared.verbs import destroys, groups, reveals_secrets, verbs
+from vannevar.commands.catalog.shared.handlers import destroys, reveals_secrets
+from vannevar.commands.catalog.shared.requests import read_sources
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
 
-_FETCHING = "--version= --devel --insecure-skip-tls-verify --plain-http --username= --password= --ca-file=list"
-_RENDERING = (
-    f"{_FETCHING} -f|--values=own --set= --set-string= --set-json= --set-literal= --set-file=own "
-    "--post-renderer=program --skip-schema-validation --disable-openapi-validation --skip-crds --no-hooks "
-    "--create-namespace --name-template=!unknown -g|--generate-name --description= -l|--labels= "
-    "--render-subchart-notes --wait=? --wait-for-jobs --timeout= --atomic --rollback-on-failure "
-    "--dependency-update!install"
+_FETCHING = OptionList(
+    flags="--version= --devel --insecure-skip-tls-verify --plain-http --username= --password=",
+    options={"--ca-file": "list"},
+)
+_RENDERING = OptionList(
+    include=[_FETCHING],
+    flags="--set= --set-string= --set-json= --set-literal= --skip-schema-validation --disable-openapi-validation "
+    "--skip-crds --no-hooks --create-namespace -g|--generate-name --description= -l|--labels= "
+    "--render-subchart-notes --wait=? --wait-for-jobs --timeout= --atomic --rollback-on-failure",
+    options={
+        "-f|--values": "own",
+        "--set-file": "own",
+        "--post-renderer": "program",
+        "--name-template": "text, adds unknown",
+        "--dependency-update": "adds install",
+    },
 )
 
 
@@ -44,101 +53,137 @@ def _environment(call: Call) -> None:
         call.does(Kind.SECRET_READ, "prints the cluster's token if the environment has one", ("env",))
 
 
-command("helm", shared="-n|--namespace= --kube-context= --kubeconfig=code --color= --debug -h|--help")
-groups("helm", "repo dependency|dep|dependencies plugin show|inspect")
-verbs(
+command(
+    "helm",
+    shared=OptionList(
+        flags="-n|--namespace= --kube-context= --color= --debug -h|--help",
+        options={"--kubeconfig": "code"},
+    ),
+)
+command("helm repo, helm dependency|dep|dependencies, helm plugin, helm show|inspect")
+command(
     "helm version|help|completion, helm repo list|ls, helm plugin list|ls",
     Kind.MACHINE_READ,
-    "--short --client --template= -o|--output= --no-headers",
-    examples={"": "machine-read"},
+    flags="--short --client --template= -o|--output= --no-headers",
+    operands="text*",
 )
-verbs(
+command(
     "helm env",
     Kind.MACHINE_READ,
+    operands="text*",
     then=_environment,
-    examples={"HELM_PLUGINS": "machine-read", "": "machine-read, secret-read"},
+    examples={"helm env HELM_PLUGINS": "machine-read", "helm env": "machine-read, secret-read"},
 )
-verbs("helm dependency list|ls", None, "--max-col-width=", "read?", examples={"a": "read a"})
-verbs(
+command(
+    "helm dependency list|ls",
+    flags="--max-col-width=",
+    operands="read?",
+    examples={"helm dependency list a": "read a"},
+)
+command(
     "helm lint|template",
     Kind.RUN_CHECKS,
-    f"{_RENDERING} --strict --quiet --with-subcharts --kube-version= -a|--api-versions= -s|--show-only= "
-    "--include-crds --skip-tests --is-upgrade --release-name --output-dir=write --validate!remote-read "
-    "--repo=!remote-read",
-    "own*",
+    include=[_RENDERING],
+    flags="--strict --quiet --with-subcharts --kube-version= -a|--api-versions= -s|--show-only= --include-crds "
+    "--skip-tests --is-upgrade --release-name",
+    options={
+        "--output-dir": "write",
+        "--validate": "adds remote-read",
+        "--repo": "text, adds remote-read",
+    },
+    operands="own*",
     then=_chart,
-    examples={"docs -f a": "run-checks, read docs/**, read a", "repo/chart": "run-checks, remote-read"},
+    examples={
+        "helm lint docs -f a": "run-checks, read docs/**, read a",
+        "helm lint repo/chart": "run-checks, remote-read",
+    },
 )
-verbs(
+command(
     "helm unittest",
     Kind.RUN_CHECKS,
-    "-f|--file=target -v|--values=target -u|--update-snapshot -q|--failfast --strict -o|--output-file=write "
-    "-t|--output-type=",
-    "edit*",
-    examples={"docs --strict": "run-checks, read docs, write docs"},
+    flags="-u|--update-snapshot -q|--failfast --strict -t|--output-type=",
+    options={
+        "-f|--file": "target",
+        "-v|--values": "target",
+        "-o|--output-file": "write",
+    },
+    operands="edit*",
+    examples={"helm unittest docs --strict": "run-checks, read docs, write docs"},
 )
-verbs(
+command(
     "helm show all|chart|values|readme|crds",
-    None,
-    f"{_FETCHING} --jsonpath= --repo=!remote-read",
-    "own",
+    include=[_FETCHING],
+    flags="--jsonpath=",
+    options={"--repo": "text, adds remote-read"},
+    operands="own",
     then=_chart,
-    examples={"docs": "read docs/**", "repo/chart": "remote-read"},
+    examples={"helm show all docs": "read docs/**", "helm show all repo/chart": "remote-read"},
 )
-verbs(
+command(
     "helm list|ls|history|hist",
     Kind.REMOTE_READ,
-    "-A|--all-namespaces -a|--all -q|--short -d|--date -r|--reverse -f|--filter= -m|--max= -o|--output= --deployed "
-    "--failed --pending --superseded --uninstalled --uninstalling --no-headers -l|--selector= --offset= --time-format=",
-    examples={"-A": "remote-read"},
+    flags="-A|--all-namespaces -a|--all -q|--short -d|--date -r|--reverse -f|--filter= -m|--max= -o|--output= "
+    "--deployed --failed --pending --superseded --uninstalled --uninstalling --no-headers -l|--selector= --offset= "
+    "--time-format=",
+    operands="text*",
 )
-verbs(
+command(
     "helm search",
     Kind.REMOTE_READ,
-    "-l|--versions -r|--regexp --version= --devel -o|--output= --max-col-width= --list-repo-url --fail-on-no-result",
-    examples={"repo a -l": "remote-read"},
+    flags="-l|--versions -r|--regexp --version= --devel -o|--output= --max-col-width= --list-repo-url "
+    "--fail-on-no-result",
+    operands="text*",
 )
-verbs(
+command(
     "helm status",
     Kind.REMOTE_READ,
-    "--revision= --show-resources --show-desc -o|--output=",
+    flags="--revision= --show-resources --show-desc -o|--output=",
+    operands="text*",
     then=_release_status,
-    examples={"a": "remote-read", "a -o json": "remote-read, secret-read"},
+    examples={"helm status a": "remote-read", "helm status a -o json": "remote-read, secret-read"},
 )
-verbs(
+command(
     "helm get",
     Kind.REMOTE_READ,
-    "--revision= -a|--all -o|--output=",
+    flags="--revision= -a|--all -o|--output=",
+    operands="text*",
     then=reveals_secrets,
-    examples={"values a": "remote-read, secret-read"},
+    examples={"helm get values a": "remote-read, secret-read"},
 )
-verbs(
+command(
     "helm install|upgrade",
     Kind.REMOTE_WRITE,
-    f"{_RENDERING} -i|--install --dry-run=? --repo= --reuse-values --reset-values --reset-then-reuse-values "
-    "--cleanup-on-fail --history-max= --hide-notes --hide-secret --force|--force-replace!discard",
-    "own*",
+    include=[_RENDERING],
+    flags="-i|--install --dry-run=? --repo= --reuse-values --reset-values --reset-then-reuse-values "
+    "--cleanup-on-fail --history-max= --hide-notes --hide-secret",
+    options={"--force|--force-replace": "adds discard"},
+    operands="own*",
     then=_chart,
-    examples={"a ./docs --wait": "remote-write, read docs/**"},
+    examples={"helm install a ./docs --wait": "remote-write, read docs/**"},
 )
-verbs(
+command(
     "helm rollback|test",
     Kind.REMOTE_WRITE,
-    "--wait=? --timeout= --logs --filter= --no-hooks --cleanup-on-fail",
-    examples={"a": "remote-write"},
+    flags="--wait=? --timeout= --logs --filter= --no-hooks --cleanup-on-fail",
+    operands="text*",
 )
-verbs("helm push", Kind.REMOTE_WRITE, "", "read text", examples={"a oci://example.com": "remote-write, read a"})
-verbs(
+command(
+    "helm push",
+    Kind.REMOTE_WRITE,
+    operands="read text",
+    examples={"helm push a oci://example.com": "remote-write, read a"},
+)
+command(
     "helm uninstall|delete|del|un",
     Kind.REMOTE_WRITE,
-    "--wait --timeout= --keep-history --ignore-not-found --no-hooks --cascade=",
+    flags="--wait --timeout= --keep-history --ignore-not-found --no-hooks --cascade=",
+    operands="text*",
     then=destroys,
-    examples={"a": "remote-write, discard"},
+    examples={"helm uninstall a": "remote-write, discard"},
 )
-verbs(
+command(
     "helm repo add|update|up|remove|rm, helm dependency update|up|build, helm plugin install|update|uninstall",
     Kind.INSTALL,
-    "--force-update --skip-refresh --version= --username= --password= --password-stdin --timeout=",
-    "maybe-path*",
-    examples={"": "install"},
+    flags="--force-update --skip-refresh --version= --username= --password= --password-stdin --timeout=",
+    operands="maybe-path*",
 )

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.shared.verbs import destroys, groups, reveals_secrets, verbs
+from vannevar.commands.catalog.shared.handlers import destroys, reveals_secrets
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
 _READ, _WRITE = Kind.REMOTE_READ, Kind.REMOTE_WRITE
@@ -35,171 +35,230 @@ def _reset(call: Call) -> None:
 command(
     "vercel|vc",
     _WRITE,
-    options="--prod --prebuilt -f|--force --target= -v -h",
-    shared="-S|--scope= -t|--token= --cwd=folder -d|--debug --no-color -y|--yes --help",
+    flags="--prod --prebuilt -f|--force --target= -v -h",
+    shared=OptionList(
+        flags="-S|--scope= -t|--token= -d|--debug --no-color -y|--yes --help",
+        options={"--cwd": "folder"},
+    ),
     operands="list?",
     then=_deploy,
     examples={"vercel --prod": "remote-write", "vercel -v": "machine-read"},
 )
-for _group in "env domains|domain dns project|projects teams certs".split():
-    command(f"vercel {_group}", _READ)  # alone, it lists them
-verbs(
+# Alone, each of these lists what it holds.
+command("vercel env, vercel domains|domain, vercel dns, vercel project|projects, vercel teams, vercel certs", _READ)
+command(
     "vercel ls|list|inspect|logs|whoami, vercel env ls|list, vercel domains ls|list|inspect, vercel dns ls|list, "
     "vercel project ls|list|inspect, vercel teams ls|list, vercel certs ls|list",
     _READ,
-    "--prod --environment= -m|--meta= -N|--next= --limit= -l|--logs --wait --timeout= -j|--json -f|--follow --since= "
-    "--until= --format=",
-    examples={"": "remote-read"},
+    flags="--prod --environment= -m|--meta= -N|--next= --limit= -l|--logs --wait --timeout= -j|--json -f|--follow "
+    "--since= --until= --format=",
+    operands="text*",
 )
-verbs(
+command(
     "vercel pull, vercel env pull",
     _READ,
-    "--environment= --git-branch=",
-    "write?",
+    flags="--environment= --git-branch=",
+    operands="write?",
     then=reveals_secrets,
-    examples={"a": "remote-read, secret-read, write a"},
+    examples={"vercel pull a": "remote-read, secret-read, write a"},
 )
-verbs(
+command(
     "vercel deploy|redeploy|promote|rollback|alias|link|login|logout, vercel env add|update|rm|remove, "
     "vercel domains add|rm, vercel dns add|rm, vercel project add",
     _WRITE,
-    "--prod --prebuilt -f|--force --target= -e|--env= -b|--build-env= --no-wait --archive= -p|--project= --sensitive",
-    "maybe-path*",
-    examples={"--prod": "remote-write"},
+    flags="--prod --prebuilt -f|--force --target= -e|--env= -b|--build-env= --no-wait --archive= -p|--project= "
+    "--sensitive",
+    operands="maybe-path*",
 )
-verbs(
+command(
     "vercel remove|rm, vercel project rm|remove",
     _WRITE,
-    "-s|--safe",
+    flags="-s|--safe",
+    operands="text*",
     then=destroys,
-    examples={"a": "remote-write, discard"},
+    examples={"vercel remove a": "remote-write, discard"},
 )
-verbs("vercel build", Kind.RUN_PROJECT, "--prod --target=", "", examples={"": "run-project"})
-verbs("vercel dev", Kind.RUN_PROJECT, "-l|--listen=", "", examples={"": "run-project"})
+command("vercel build", Kind.RUN_PROJECT, flags="--prod --target=")
+command("vercel dev", Kind.RUN_PROJECT, flags="-l|--listen=")
 
-command("wrangler", options="-v", shared="-c|--config=code -e|--env= --cwd=folder -h|--help")
-groups("wrangler", "deployments versions secret kv r2 d1 pages queues")
-groups("wrangler kv", "namespace key")
-groups("wrangler r2", "bucket")
-groups("wrangler d1", "migrations")
-groups("wrangler pages", "project deployment")
-verbs(
+command(
+    "wrangler",
+    flags="-v",
+    shared=OptionList(
+        flags="-e|--env= -h|--help",
+        options={
+            "-c|--config": "code",
+            "--cwd": "folder",
+        },
+    ),
+)
+command(
+    "wrangler deployments, wrangler versions, wrangler secret, wrangler kv, wrangler r2, wrangler d1, "
+    "wrangler pages, wrangler queues",
+)
+command("wrangler kv namespace, wrangler kv key")
+command("wrangler r2 bucket")
+command("wrangler d1 migrations")
+command("wrangler pages project, wrangler pages deployment")
+command(
     "wrangler whoami|tail, wrangler deployments list|status, wrangler versions list|view, wrangler secret list, "
     "wrangler kv namespace list, wrangler kv key list|get, wrangler r2 bucket list|info, wrangler d1 list|info, "
     "wrangler d1 migrations list, wrangler pages project list, wrangler pages deployment list|tail, "
     "wrangler queues list|info",
     _READ,
-    "--name= --json --format= --status= --search= --binding= --namespace-id= --prefix= --text --local --remote "
+    flags="--name= --json --format= --status= --search= --binding= --namespace-id= --prefix= --text --local --remote "
     "--preview --project-name= --environment=",
-    examples={"": "remote-read"},
+    operands="text*",
 )
-verbs(
+command(
     "wrangler deploy|publish",
     _WRITE,
-    "--name= --dry-run --outdir=write --minify --var= --keep-vars --compatibility-date=",
-    "read?",
+    flags="--name= --dry-run --minify --var= --keep-vars --compatibility-date=",
+    options={"--outdir": "write"},
+    operands="read?",
     then=_bundle,
-    examples={"": "remote-write", "--dry-run": "run-checks"},
+    examples={"wrangler deploy": "remote-write", "wrangler deploy --dry-run": "run-checks"},
 )
-verbs(
+command(
     "wrangler rollback|login|logout, wrangler versions upload|deploy, wrangler secret put|delete|bulk, "
-    "wrangler kv namespace create, wrangler kv key put|delete, wrangler r2 bucket create, wrangler d1 create|execute, "
-    "wrangler d1 migrations apply, wrangler pages deploy, wrangler pages project create, wrangler queues create",
+    "wrangler kv namespace create, wrangler kv key put|delete, wrangler r2 bucket create, "
+    "wrangler d1 create|execute, wrangler d1 migrations apply, wrangler pages deploy, wrangler pages project create, "
+    "wrangler queues create",
     _WRITE,
-    "--name= --binding= --namespace-id= --local --remote --preview --command= --file=read --path=read --json -y|--yes "
-    "--project-name= --branch= --message=",
-    "maybe-path*",
-    examples={"": "remote-write"},
+    flags="--name= --binding= --namespace-id= --local --remote --preview --command= --json -y|--yes --project-name= "
+    "--branch= --message=",
+    options={
+        "--file": "read",
+        "--path": "read",
+    },
+    operands="maybe-path*",
 )
-verbs(
+command(
     "wrangler delete, wrangler d1 delete, wrangler kv namespace delete, wrangler r2 bucket delete, "
     "wrangler pages project delete",
     _WRITE,
-    "--name= --namespace-id= --force -y",
+    flags="--name= --namespace-id= --force -y",
+    operands="text*",
     then=destroys,
-    examples={"a": "remote-write, discard"},
+    examples={"wrangler delete a": "remote-write, discard"},
 )
-verbs(
+command(
     "wrangler dev, wrangler pages dev",
     Kind.RUN_PROJECT,
-    "--port= --local --remote!remote-write",
-    "read?",
-    examples={"": "run-project"},
+    flags="--port= --local",
+    options={"--remote": "adds remote-write"},
+    operands="read?",
 )
-verbs("wrangler types", Kind.RUN_CHECKS, "--env-interface= --check", "write?", examples={"a": "run-checks, write a"})
+command(
+    "wrangler types",
+    Kind.RUN_CHECKS,
+    flags="--env-interface= --check",
+    operands="write?",
+    examples={"wrangler types a": "run-checks, write a"},
+)
 
-command("fly|flyctl", shared="-a|--app= -c|--config=read -t|--access-token= --verbose -h|--help")
-groups("fly", "apps machine|machines|m volumes|volume|vol secrets scale auth ips certs checks orgs config ssh tokens")
-verbs("fly version", Kind.MACHINE_READ, "-j|--json", "", examples={"": "machine-read"})
-verbs(
+command(
+    "fly|flyctl",
+    shared=OptionList(
+        flags="-a|--app= -t|--access-token= --verbose -h|--help",
+        options={"-c|--config": "read"},
+    ),
+)
+command(
+    "fly apps, fly machine|machines|m, fly volumes|volume|vol, fly secrets, fly scale, fly auth, fly ips, fly certs, "
+    "fly checks, fly orgs, fly config, fly ssh, fly tokens",
+)
+command("fly version", Kind.MACHINE_READ, flags="-j|--json")
+command(
     "fly status|logs|releases, fly apps list|ls, fly machine list|ls|status, fly volumes list|ls|show, "
     "fly secrets list|ls, fly scale show, fly auth whoami, fly ips list, fly certs list|show|check, fly checks list, "
     "fly orgs list|show, fly config show|validate",
     _READ,
-    "-j|--json --all -n|--no-tail -r|--region= -i|--instance= --machine= -o|--org= -q|--quiet --image",
-    examples={"-a app": "remote-read"},
+    flags="-j|--json --all -n|--no-tail -r|--region= -i|--instance= --machine= -o|--org= -q|--quiet --image",
+    operands="text*",
 )
-verbs("fly auth token, fly tokens create", Kind.SECRET_READ, "-x|--expiry= -n|--name=", examples={"": "secret-read"})
-verbs(
+command("fly auth token, fly tokens create", Kind.SECRET_READ, flags="-x|--expiry= -n|--name=", operands="text*")
+command(
     "fly deploy|launch, fly apps create|restart, fly machine start|stop|restart|update|clone, "
-    "fly volumes create|extend, "
-    "fly secrets set|unset|import|deploy, fly scale count|vm|memory, fly certs add|remove, fly ssh console",
+    "fly volumes create|extend, fly secrets set|unset|import|deploy, fly scale count|vm|memory, "
+    "fly certs add|remove, fly ssh console",
     _WRITE,
-    "--remote-only --local-only --detach --strategy= -i|--image= --dockerfile=read --build-arg= -e|--env= --ha --stage "
+    flags="--remote-only --local-only --detach --strategy= -i|--image= --build-arg= -e|--env= --ha --stage "
     "-r|--region= -o|--org= -s|--size= -y|--yes --no-deploy --no-cache -C|--command=",
-    examples={"": "remote-write"},
+    options={"--dockerfile": "read"},
+    operands="text*",
 )
-verbs(
+command(
     "fly destroy, fly apps destroy, fly machine destroy, fly volumes destroy|delete",
     _WRITE,
-    "-y|--yes -f|--force",
+    flags="-y|--yes -f|--force",
+    operands="text*",
     then=destroys,
-    examples={"a": "remote-write, discard"},
+    examples={"fly destroy a": "remote-write, discard"},
 )
 
-command("supabase", options="-v", shared="--workdir=folder --debug --yes -o|--output= -h|--help")
-groups("supabase", "db migration|migrations functions projects secrets gen branches orgs")
-verbs(
+command(
+    "supabase",
+    flags="-v",
+    shared=OptionList(
+        flags="--debug --yes -o|--output= -h|--help",
+        options={"--workdir": "folder"},
+    ),
+)
+command(
+    "supabase db, supabase migration|migrations, supabase functions, supabase projects, supabase secrets, "
+    "supabase gen, supabase branches, supabase orgs",
+)
+command(
     "supabase projects list, supabase functions list, supabase secrets list, supabase migration list, "
     "supabase branches list, supabase orgs list",
     _READ,
-    "--project-ref= --linked --local --db-url=",
-    examples={"": "remote-read"},
+    flags="--project-ref= --linked --local --db-url=",
+    operands="text*",
 )
-verbs(
+command(
     "supabase status, supabase projects api-keys, supabase branches get",
     Kind.SECRET_READ,
-    "--project-ref=",
-    examples={"": "secret-read"},
+    flags="--project-ref=",
+    operands="text*",
 )
-verbs(
+command(
     "supabase gen types, supabase db lint",
     _READ,
-    "--local --linked --db-url= --project-id= --lang= -s|--schema= --level=",
-    examples={"--linked": "remote-read"},
+    flags="--local --linked --db-url= --project-id= --lang= -s|--schema= --level=",
+    operands="text*",
 )
-verbs(
+command(
     "supabase start|stop, supabase functions serve, supabase migration up, supabase db start|diff",
     Kind.PROCESS,
-    "--local --linked --db-url= -x|--exclude= -s|--schema= --no-backup!discard --no-verify-jwt --env-file=read",
+    flags="--local --linked --db-url= -x|--exclude= -s|--schema= --no-verify-jwt",
+    options={
+        "--no-backup": "adds discard",
+        "--env-file": "read",
+    },
+    operands="text*",
     then=_local_or_linked,
-    examples={"": "process", "--linked": "remote-write"},
+    examples={"supabase start": "process", "supabase start --linked": "remote-write"},
 )
-verbs(
+command(
     "supabase db reset",
     Kind.PROCESS,
-    "--local --linked --db-url= --no-seed",
-    "",
+    flags="--local --linked --db-url= --no-seed",
     then=_reset,
-    examples={"": "process, discard", "--linked": "remote-write, discard"},
+    examples={"supabase db reset": "process, discard", "supabase db reset --linked": "remote-write, discard"},
 )
-verbs(
+command(
     "supabase link|login, supabase db push|pull, supabase functions deploy|delete, supabase secrets set|unset, "
     "supabase migration repair, supabase projects create, supabase branches create",
     _WRITE,
-    "--project-ref= --linked --local --db-url= --dry-run --include-all --no-verify-jwt --env-file=read --status=",
-    examples={"": "remote-write"},
+    flags="--project-ref= --linked --local --db-url= --dry-run --include-all --no-verify-jwt --status=",
+    options={"--env-file": "read"},
+    operands="text*",
 )
-verbs(
-    "supabase projects delete, supabase branches delete", _WRITE, then=destroys, examples={"a": "remote-write, discard"}
+command(
+    "supabase projects delete, supabase branches delete",
+    _WRITE,
+    operands="text*",
+    then=destroys,
+    examples={"supabase projects delete a": "remote-write, discard"},
 )

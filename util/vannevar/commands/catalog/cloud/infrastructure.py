@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.network._requests import read_marked, read_sources
 from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite
-from vannevar.commands.catalog.shared.verbs import destroys, groups, verbs
+from vannevar.commands.catalog.shared.handlers import destroys
+from vannevar.commands.catalog.shared.requests import read_marked, read_sources
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
 
@@ -31,46 +31,69 @@ def _schemas(call: Call) -> None:
 command(
     "tflint",
     Kind.RUN_CHECKS,
-    options="-v -f|--format= -c|--config=code --chdir=folder --recursive --filter= --only= --enable-rule= "
-    "--disable-rule= --call-module-type= --var-file=list --minimum-failure-severity= --force --[no-]color --fix "
-    "--init!install",
+    flags="-v -f|--format= --recursive --filter= --only= --enable-rule= --disable-rule= --call-module-type= "
+    "--minimum-failure-severity= --force --[no-]color --fix",
+    options={
+        "-c|--config": "code",
+        "--chdir": "folder",
+        "--var-file": "list",
+        "--init": "adds install",
+    },
     then=fixes("--fix"),
     examples={"tflint --recursive": "run-checks", "tflint --init": "run-checks, install"},
 )
-command("terragrunt", shared="--working-dir=folder --no-color --non-interactive --log-level=")
-groups("terragrunt", "hcl")
-verbs(
+command(
+    "terragrunt",
+    shared=OptionList(
+        flags="--no-color --non-interactive --log-level=",
+        options={"--working-dir": "folder"},
+    ),
+)
+command("terragrunt hcl")
+command(
     "terragrunt hclfmt, terragrunt hcl fmt|format",
     Kind.RUN_CHECKS,
-    "--check --diff --file=read --exclude-dir=",
-    "",
+    flags="--check --diff --exclude-dir=",
+    options={"--file": "read"},
     then=_format_hcl,
-    examples={"--check": "run-checks", "": "run-checks, write ."},
+    examples={"terragrunt hclfmt --check": "run-checks", "terragrunt hclfmt": "run-checks, write ."},
 )
-verbs("terragrunt apply", Kind.REMOTE_WRITE, "-*", examples={"": "remote-write"})
-verbs("terragrunt destroy", Kind.REMOTE_WRITE, "-*", then=destroys, examples={"": "remote-write, discard"})
+command("terragrunt apply", Kind.REMOTE_WRITE, flags="-*", operands="text*")
+command(
+    "terragrunt destroy",
+    Kind.REMOTE_WRITE,
+    flags="-*",
+    operands="text*",
+    then=destroys,
+    examples={"terragrunt destroy": "remote-write, discard"},
+)
 command("packer", syntax="long")
-verbs(
+command(
     "packer fmt",
     Kind.RUN_CHECKS,
-    "-check -recursive",
-    "read*",
+    flags="-check -recursive",
+    operands="read*",
     then=formats("-check"),
-    examples={"-check a": "run-checks, read a"},
+    examples={"packer fmt -check a": "run-checks, read a"},
 )
 command(
     "ansible-lint",
     Kind.RUN_CHECKS,
-    options="-qv -s|--strict -f|--format= --profile= -t|--tags= -x|--skip-list= -w|--warn-list= --exclude= --nocolor "
-    "--offline --show-relpath -c|--config-file=code -L|--list-rules --fix=?",
+    flags="-qv -s|--strict -f|--format= --profile= -t|--tags= -x|--skip-list= -w|--warn-list= --exclude= --nocolor "
+    "--offline --show-relpath -L|--list-rules --fix=?",
+    options={"-c|--config-file": "code"},
     operands="target*",
     then=fixes("--fix"),
     examples={"ansible-lint src": "run-checks, read src"},
 )
 command(
     "ansible-playbook",
-    options="-v --syntax-check -C|--check -D|--diff -i|--inventory=own -l|--limit= -t|--tags= --skip-tags= "
-    "-e|--extra-vars=own -b|--become!privilege",
+    flags="-v --syntax-check -C|--check -D|--diff -l|--limit= -t|--tags= --skip-tags=",
+    options={
+        "-i|--inventory": "own",
+        "-e|--extra-vars": "own",
+        "-b|--become": "adds privilege",
+    },
     operands="code*",
     then=_playbook,
     examples={
@@ -81,22 +104,34 @@ command(
 command(
     "cfn-lint",
     Kind.RUN_CHECKS,
-    options="-t|--template=target -f|--format= -i|--ignore-checks= -r|--regions=",
+    flags="-f|--format= -i|--ignore-checks= -r|--regions=",
+    options={"-t|--template": "target"},
     operands="target*",
     examples={"cfn-lint a": "run-checks, read a"},
 )
 command(
     "kubeconform",
     Kind.RUN_CHECKS,
-    options="-strict -summary -verbose -exit-on-error -ignore-missing-schemas -ignore-filename-pattern= -skip= "
-    "-reject= -kubernetes-version= -output= -n= -cache=write -schema-location=own",
+    flags="-strict -summary -verbose -exit-on-error -ignore-missing-schemas -ignore-filename-pattern= -skip= "
+    "-reject= -kubernetes-version= -output= -n=",
+    options={
+        "-cache": "write",
+        "-schema-location": "own",
+    },
     operands="read*",
     syntax="long",
     then=_schemas,
     examples={"kubeconform -strict -schema-location default a": "run-checks, read a"},
 )
-command("kind|minikube|colima", shared="--name= --profile=")
-groups("kind", "get")
-verbs("kind version|status|list, kind get clusters|nodes", Kind.MACHINE_READ, "", "", examples={"": "machine-read"})
-verbs("kind start|stop|create", Kind.PROCESS, examples={"": "process"})
-verbs("kind delete", Kind.PROCESS, "--all -f|--force", then=destroys, examples={"": "process, discard"})
+command("kind|minikube|colima", shared=OptionList(flags="--name= --profile="))
+command("kind get")
+command("kind version|status|list, kind get clusters|nodes", Kind.MACHINE_READ)
+command("kind start|stop|create", Kind.PROCESS, operands="text*")
+command(
+    "kind delete",
+    Kind.PROCESS,
+    flags="--all -f|--force",
+    operands="text*",
+    then=destroys,
+    examples={"kind delete": "process, discard"},
+)

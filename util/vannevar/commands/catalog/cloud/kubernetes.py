@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.network._requests import read_sources
-from vannevar.commands.catalog.shared.verbs import cannot_follow, destroys, groups, receive_files, verbs
+from vannevar.commands.catalog.shared.handlers import cannot_follow, destroys, receive_files
+from vannevar.commands.catalog.shared.requests import read_sources
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import DOWNLOAD, Stream, is_known
 
@@ -27,11 +27,20 @@ _LEADS_TO_VARIABLES = re.compile(
     re.VERBOSE,
 )
 _STATUS_PATH = re.compile(r"/(healthz|readyz|livez|version|metrics)(\?verbose)?")
-_FILES = "-f|--filename=own -k|--kustomize=own -R|--recursive"
+_FILES = OptionList(
+    flags="-R|--recursive",
+    options={
+        "-f|--filename": "own",
+        "-k|--kustomize": "own",
+    },
+)
 _SELECTING = "-l|--selector= --field-selector= -A|--all-namespaces"
-_PRINTING = (
-    "-o|--output=own --template=maybe-path --no-headers --show-labels --show-managed-fields --sort-by= "
-    "--allow-missing-template-keys --chunk-size="
+_PRINTING = OptionList(
+    flags="--no-headers --show-labels --show-managed-fields --sort-by= --allow-missing-template-keys --chunk-size=",
+    options={
+        "-o|--output": "own",
+        "--template": "maybe-path",
+    },
 )
 # A kubeconfig's `users` hold tokens and passwords, of which `config view` hides only some.
 _SETTING_OF_NO_USER = re.compile(
@@ -133,125 +142,172 @@ def _kustomize(call: Call) -> None:
 
 command(
     "kubectl|oc",
-    shared="-n|--namespace= --context= --cluster= --user= --request-timeout= -v|--v= --kubeconfig=code "
-    "--insecure-skip-tls-verify --disable-compression --warnings-as-errors --as=!privilege --as-group=!privilege "
-    "-h|--help",
+    shared=OptionList(
+        flags="-n|--namespace= --context= --cluster= --user= --request-timeout= -v|--v= --insecure-skip-tls-verify "
+        "--disable-compression --warnings-as-errors -h|--help",
+        options={
+            "--kubeconfig": "code",
+            "--as": "text, adds privilege",
+            "--as-group": "text, adds privilege",
+        },
+    ),
 )
-groups("kubectl", "config auth rollout plugin")
-verbs(
+command("kubectl config, kubectl auth, kubectl rollout, kubectl plugin")
+command(
     "kubectl get|describe",
     Kind.REMOTE_READ,
-    f"{_FILES} {_SELECTING} {_PRINTING} -w|--watch --watch-only -L|--label-columns= --show-kind --show-events "
-    "--ignore-not-found --server-print --subresource= --output-watch-events --raw=own",
+    include=[_FILES, _PRINTING],
+    flags=f"{_SELECTING} -w|--watch --watch-only -L|--label-columns= --show-kind --show-events --ignore-not-found "
+    "--server-print --subresource= --output-watch-events",
+    options={"--raw": "own"},
+    operands="text*",
     then=_get,
-    examples={"svc -n a -o yaml": "remote-read", "cm,secret -o yaml": "remote-read, secret-read"},
+    examples={
+        "kubectl get svc -n a -o yaml": "remote-read",
+        "kubectl get cm,secret -o yaml": "remote-read, secret-read",
+    },
 )
-verbs(
+command(
     "kubectl logs",
     Kind.REMOTE_READ,
-    "-f|--follow -p|--previous -c|--container= -l|--selector= --all-containers --all-pods --tail= --since= "
+    flags="-f|--follow -p|--previous -c|--container= -l|--selector= --all-containers --all-pods --tail= --since= "
     "--since-time= --timestamps --prefix --limit-bytes= --max-log-requests= --ignore-errors --pod-running-timeout=",
-    examples={"-f deploy/web --tail=5": "remote-read"},
+    operands="text*",
 )
-verbs(
+command(
     "kubectl top|events|explain|api-resources|api-versions, kubectl auth can-i|whoami",
     Kind.REMOTE_READ,
-    f"{_SELECTING} {_PRINTING} --containers --sum --for= --types= -w|--watch --recursive --api-version= --api-group= "
+    include=[_PRINTING],
+    flags=f"{_SELECTING} --containers --sum --for= --types= -w|--watch --recursive --api-version= --api-group= "
     "--namespaced --verbs= --list -q|--quiet --subresource= --cached --categories= --show-capacity "
     "--use-protocol-buffers",
+    operands="text*",
     then=_manifests,
-    examples={"pods": "remote-read"},
+    examples={"kubectl top pods": "remote-read"},
 )
-verbs(
+command(
     "kubectl wait, kubectl rollout status|history",
     Kind.REMOTE_READ,
-    f"{_FILES} {_SELECTING} {_PRINTING} --for= --timeout= --all --revision= -w|--watch",
+    include=[_FILES, _PRINTING],
+    flags=f"{_SELECTING} --for= --timeout= --all --revision= -w|--watch",
+    operands="text*",
     then=_get,
-    examples={"--for=condition=ready pod/a": "remote-read"},
+    examples={"kubectl wait --for=condition=ready pod/a": "remote-read"},
 )
-verbs(
+command(
     "kubectl diff",
     Kind.REMOTE_READ,
-    f"{_FILES} -l|--selector= --server-side --force-conflicts --field-manager= --prune --concurrency=",
-    "",
+    include=[_FILES],
+    flags="-l|--selector= --server-side --force-conflicts --field-manager= --prune --concurrency=",
     then=_manifests,
-    examples={"-f a": "remote-read, read a"},
+    examples={"kubectl diff -f a": "remote-read, read a"},
 )
-verbs("kubectl cluster-info", Kind.REMOTE_READ, "", "", examples={"": "remote-read"})
-verbs(
+command("kubectl cluster-info", Kind.REMOTE_READ)
+command(
     "kubectl version",
     Kind.REMOTE_READ,
-    "--client --short -o|--output=",
-    "",
+    flags="--client --short -o|--output=",
     then=_version,
-    examples={"": "remote-read", "--client": "machine-read"},
+    examples={"kubectl version": "remote-read", "kubectl version --client": "machine-read"},
 )
-verbs(
+command(
     "kubectl config current-context|get-contexts|get-clusters|get-users, kubectl plugin list, "
     "kubectl help|options|completion",
     Kind.MACHINE_READ,
-    "-o|--output= --no-headers --name-only",
-    examples={"": "machine-read"},
+    flags="-o|--output= --no-headers --name-only",
+    operands="text*",
 )
-verbs(
+command(
     "kubectl config view",
     Kind.MACHINE_READ,
-    f"{_PRINTING} --minify --merge --raw!secret-read --flatten!secret-read",
-    "",
+    include=[_PRINTING],
+    flags="--minify --merge",
+    options={
+        "--raw": "adds secret-read",
+        "--flatten": "adds secret-read",
+    },
     then=_view_settings,
-    examples={"--minify -o 'jsonpath={..namespace}'": "machine-read", "": "machine-read, secret-read"},
+    examples={
+        "kubectl config view --minify -o 'jsonpath={..namespace}'": "machine-read",
+        "kubectl config view": "machine-read, secret-read",
+    },
 )
-verbs(
+command(
     "kubectl config use-context|use|set-context|rename-context|delete-context",
-    None,
-    "--current",
+    flags="--current",
+    operands="text*",
     then=cannot_follow("changes which cluster later commands reach"),
-    examples={"a": "unknown"},
+    examples={"kubectl config use-context a": "unknown"},
 )
-verbs(
-    "kubectl apply|create|delete|replace|patch|scale|autoscale|label|annotate|set|expose|run|taint|cordon|uncordon"
-    "|drain, kubectl rollout restart|undo|pause|resume",
+command(
+    "kubectl apply|create|delete|replace|patch|scale|autoscale|label|annotate|set|expose|run|taint|cordon|uncordon|"
+    "drain, kubectl rollout restart|undo|pause|resume",
     Kind.REMOTE_WRITE,
-    f"{_FILES} {_SELECTING} {_PRINTING} --dry-run=?own --all --wait --timeout= --grace-period= --now --cascade=? "
-    "--force!discard --prune!discard --ignore-not-found --server-side --force-conflicts --field-manager= --validate=? "
-    "--overwrite --local --record --save-config -p|--patch= --patch-file=read --type= --replicas= --min= --max= "
-    "--image= --port= --target-port= --name= --env= --labels= --restart= --overrides= --command --rm -i|--stdin "
-    "-t|--tty -q|--quiet -c|--containers= --from= --from-literal= --from-file=own --from-env-file=read --cert=read "
-    "--key=read --to-revision= --ignore-daemonsets --delete-emptydir-data!discard --duration= "
-    "--subresource= --current-replicas= --resource-version= --protocol= --annotations= --image-pull-policy= --attach "
-    "--schedule= --verb= --resource= --role= --clusterrole= --serviceaccount= --privileged!privilege",
+    include=[_FILES, _PRINTING],
+    flags=f"{_SELECTING} --all --wait --timeout= --grace-period= --now --cascade=? --ignore-not-found --server-side "
+    "--force-conflicts --field-manager= --validate=? --overwrite --local --record --save-config -p|--patch= --type= "
+    "--replicas= --min= --max= --image= --port= --target-port= --name= --env= --labels= --restart= --overrides= "
+    "--command --rm -i|--stdin -t|--tty -q|--quiet -c|--containers= --from= --from-literal= --to-revision= "
+    "--ignore-daemonsets --duration= --subresource= --current-replicas= --resource-version= --protocol= "
+    "--annotations= --image-pull-policy= --attach --schedule= --verb= --resource= --role= --clusterrole= "
+    "--serviceaccount=",
+    options={
+        "--dry-run": "own?",
+        "--force": "adds discard",
+        "--prune": "adds discard",
+        "--patch-file": "read",
+        "--from-file": "own",
+        "--from-env-file": "read",
+        "--cert": "read",
+        "--key": "read",
+        "--delete-emptydir-data": "adds discard",
+        "--privileged": "adds privilege",
+    },
+    operands="text*",
     then=_change,
-    examples={"-f a": "remote-write, read a", "-f a --dry-run=client": "remote-read, read a"},
+    examples={
+        "kubectl apply -f a": "remote-write, read a",
+        "kubectl apply -f a --dry-run=client": "remote-read, read a",
+    },
 )
-verbs(
+command(
     "kubectl exec|attach|debug",
     Kind.REMOTE_WRITE,
-    "-i|--stdin -t|--tty -c|--container= -q|--quiet --image= --target= --pod-running-timeout=",
-    examples={"-it web -- ls -l": "remote-write"},
+    flags="-i|--stdin -t|--tty -c|--container= -q|--quiet --image= --target= --pod-running-timeout=",
+    operands="text*",
 )
-verbs(
+command(
     "kubectl cp",
     Kind.REMOTE_WRITE,
-    "-c|--container= --retries=",
-    "own own",
+    flags="-c|--container= --retries=",
+    operands="own own",
     then=_copy,
-    examples={"a web:/a": "remote-write, read a", "web:/a b": "remote-write, write b"},
+    examples={"kubectl cp a web:/a": "remote-write, read a", "kubectl cp web:/a b": "remote-write, write b"},
 )
-verbs(
+command(
     "kubectl port-forward|proxy",
     Kind.PROCESS,
-    "--address= -p|--port= --pod-running-timeout=",
-    examples={"svc/web 8080:80": "process"},
+    flags="--address= -p|--port= --pod-running-timeout=",
+    operands="text*",
 )
 
-command("kustomize", shared="-h|--help")
-verbs("kustomize version", Kind.MACHINE_READ, "--short", "", examples={"": "machine-read"})
-verbs(
+command("kustomize", shared=OptionList(flags="-h|--help"))
+command("kustomize version", Kind.MACHINE_READ, flags="--short")
+command(
     "kustomize build, kubectl kustomize",
     Kind.RUN_CHECKS,
-    "-o|--output=write --enable-helm!remote-read --helm-command=program --enable-alpha-plugins!unknown "
-    "--enable-exec!unknown --load-restrictor=!unknown",
-    "own?",
+    options={
+        "-o|--output": "write",
+        "--enable-helm": "adds remote-read",
+        "--helm-command": "program",
+        "--enable-alpha-plugins": "adds unknown",
+        "--enable-exec": "adds unknown",
+        "--load-restrictor": "text, adds unknown",
+    },
+    operands="own?",
     then=_kustomize,
-    examples={"docs": "run-checks, read docs/**", "https://example.com/a": "run-checks, remote-read"},
+    examples={
+        "kustomize build docs": "run-checks, read docs/**",
+        "kustomize build https://example.com/a": "run-checks, remote-read",
+    },
 )

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from itertools import takewhile
 
-from vannevar.commands.catalog.network._requests import names_secret
-from vannevar.commands.catalog.shared.verbs import receive_files, verbs
+from vannevar.commands.catalog.shared.handlers import receive_files
+from vannevar.commands.catalog.shared.requests import names_secret
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import DOWNLOAD, Stream, is_known, may_be_option, shown
 
@@ -24,9 +24,13 @@ _AWS_SECRETS = re.compile(
     |ec2\ describe-(instance-attribute|launch-template-versions|vpn-connections)|glue\ get-connections?""",
     re.VERBOSE,
 )
-_AWS_GLOBAL = (
-    "--profile= --region= --output= --query= --color= --no-cli-pager --no-paginate --no-sign-request --no-verify-ssl "
-    "--cli-read-timeout= --cli-connect-timeout= --endpoint-url=!unknown --debug!secret-read"
+_AWS_GLOBAL = OptionList(
+    flags="--profile= --region= --output= --query= --color= --no-cli-pager --no-paginate --no-sign-request "
+    "--no-verify-ssl --cli-read-timeout= --cli-connect-timeout=",
+    options={
+        "--endpoint-url": "text, adds unknown",
+        "--debug": "adds secret-read",
+    },
 )
 _READING_VERB = re.compile(r"(list|show|describe)(-.+)?|get-iam-policy|get-value|ls|read|tail|search|exists|wait")
 _CHANGING_VERB = re.compile(
@@ -164,7 +168,7 @@ def _is_verb(word: str) -> bool:
 
 command(
     "aws",
-    options=_AWS_GLOBAL,
+    include=[_AWS_GLOBAL],
     operands="own*",
     options_first=True,
     then=_aws,
@@ -179,30 +183,27 @@ command(
         "aws iam create-role --policy file://a": "remote-write, read a",
     },
 )
-verbs(
+command(
     "gcloud",
-    None,
-    "--project= --account= --format= --configuration= --verbosity= -q|--quiet",
-    "own*",
-    then=_by_verb,
+    flags="--project= --account= --format= --configuration= --verbosity= -q|--quiet",
+    operands="own*",
     options_first=True,
+    then=_by_verb,
     examples={
-        "run services describe a --region b": "remote-read",
-        "compute instances stop list": "remote-write",
-        "auth print-access-token": "remote-write, secret-read",
-        "config list": "machine-read",
+        "gcloud run services describe a --region b": "remote-read",
+        "gcloud compute instances stop list": "remote-write",
+        "gcloud auth print-access-token": "remote-write, secret-read",
+        "gcloud config list": "machine-read",
     },
 )
-verbs(
+command(
     "az",
-    None,
-    "",
-    "own*",
-    then=_by_verb,
+    operands="own*",
     options_first=True,
+    then=_by_verb,
     examples={
-        "vm list -o table": "remote-read",
-        "keyvault secret show -n a": "remote-read, secret-read",
-        "group delete -n a": "remote-write, discard",
+        "az vm list -o table": "remote-read",
+        "az keyvault secret show -n a": "remote-read, secret-read",
+        "az group delete -n a": "remote-write, discard",
     },
 )

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.shared.verbs import destroys, groups, reveals_secrets, verbs
+from vannevar.commands.catalog.shared.handlers import destroys, reveals_secrets
 from vannevar.commands.engine.call import TREE, Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
-_PLANNING = (
-    "-var= -var-file=list -target= -replace= -input=? -lock=? -lock-timeout= -refresh=? -refresh-only -parallelism= "
-    "-compact-warnings -json"
+_PLANNING = OptionList(
+    flags="-var= -target= -replace= -input=? -lock=? -lock-timeout= -refresh=? -refresh-only -parallelism= "
+    "-compact-warnings -json",
+    options={"-var-file": "list"},
 )
 
 
@@ -33,81 +34,102 @@ def _output(call: Call) -> None:
         reveals_secrets(call)
 
 
-command("terraform|tofu", options="-chdir=folder -version -v", shared="-no-color -help -h", syntax="long")
-groups("terraform", "state workspace")
-verbs("terraform version", Kind.MACHINE_READ, "-json", "", examples={"": "machine-read"})
-verbs(
+command(
+    "terraform|tofu",
+    flags="-version -v",
+    options={"-chdir": "folder"},
+    shared=OptionList(flags="-no-color -help -h"),
+    syntax="long",
+)
+command("terraform state, terraform workspace")
+command("terraform version", Kind.MACHINE_READ, flags="-json")
+command(
     "terraform fmt",
     Kind.RUN_CHECKS,
-    "-check -diff -recursive -list=? -write=?",
-    "own*",
+    flags="-check -diff -recursive -list=? -write=?",
+    operands="own*",
     then=_format,
     examples={
-        "-check a": "run-checks, read a",
-        "-write=false a": "run-checks, read a",
-        "a": "run-checks, read a, write a",
+        "terraform fmt -check a": "run-checks, read a",
+        "terraform fmt -write=false a": "run-checks, read a",
+        "terraform fmt a": "run-checks, read a, write a",
     },
 )
-verbs(
+command(
     "terraform validate",
     Kind.RUN_CHECKS,
-    "-json -no-tests -test-directory=list -compact-warnings",
-    "",
-    examples={"-no-color": "run-checks"},
+    flags="-json -no-tests -compact-warnings",
+    options={"-test-directory": "list"},
 )
-verbs("terraform workspace show", Kind.MACHINE_READ, "", "", examples={"": "machine-read"})
-verbs(
+command("terraform workspace show", Kind.MACHINE_READ)
+command(
     "terraform init|get",
     Kind.INSTALL,
-    "-upgrade -update -backend=? -backend-config= -input=? -reconfigure -lockfile= -lock=? -lock-timeout= -get=? -json "
-    "-migrate-state!remote-write -force-copy!discard",
-    "",
-    examples={"-backend=false": "install"},
+    flags="-upgrade -update -backend=? -backend-config= -input=? -reconfigure -lockfile= -lock=? -lock-timeout= "
+    "-get=? -json",
+    options={
+        "-migrate-state": "adds remote-write",
+        "-force-copy": "adds discard",
+    },
 )
-verbs(
+command(
     "terraform plan",
     Kind.REMOTE_READ,
-    f"{_PLANNING} -destroy -detailed-exitcode -out=write -generate-config-out=write",
-    "",
+    include=[_PLANNING],
+    flags="-destroy -detailed-exitcode",
+    options={
+        "-out": "write",
+        "-generate-config-out": "write",
+    },
     then=_plan,
-    examples={"-out a": "remote-read, run-project, write a"},
+    examples={"terraform plan -out a": "remote-read, run-project, write a"},
 )
-verbs(
-    "terraform providers|graph|modules, terraform workspace list",
+command("terraform providers|graph|modules, terraform workspace list", Kind.REMOTE_READ, flags="-json -draw-cycles")
+command("terraform providers schema", Kind.REMOTE_READ, flags="-json")
+command("terraform providers lock", Kind.INSTALL, flags="-platform=", operands="text*")
+command(
+    "terraform state list",
     Kind.REMOTE_READ,
-    "-json -draw-cycles",
-    "",
-    examples={"": "remote-read"},
+    flags="-id=",
+    options={"-state": "read"},
+    operands="text*",
 )
-verbs("terraform providers schema", Kind.REMOTE_READ, "-json", "", examples={"-json": "remote-read"})
-verbs("terraform providers lock", Kind.INSTALL, "-platform=", examples={"": "install"})
-verbs("terraform state list", Kind.REMOTE_READ, "-id= -state=read", examples={"module.a": "remote-read"})
-verbs(
+command(
     "terraform output",
     Kind.REMOTE_READ,
-    "-json -raw -show-sensitive -state=read",
+    flags="-json -raw -show-sensitive",
+    options={"-state": "read"},
+    operands="text*",
     then=_output,
-    examples={"": "remote-read", "-raw password": "remote-read, secret-read"},
+    examples={"terraform output": "remote-read", "terraform output -raw password": "remote-read, secret-read"},
 )
-verbs(
+command(
     "terraform show, terraform state show|pull",
     Kind.REMOTE_READ,
-    "-json -state=read",
-    "maybe-path*",
+    flags="-json",
+    options={"-state": "read"},
+    operands="maybe-path*",
     then=reveals_secrets,
-    examples={"": "remote-read, secret-read"},
+    examples={"terraform show": "remote-read, secret-read"},
 )
-verbs(
+command(
     "terraform apply|refresh|import|taint|untaint|test|force-unlock, terraform state mv, "
     "terraform workspace new|select",
     Kind.REMOTE_WRITE,
-    f"{_PLANNING} -auto-approve -destroy!discard -force -filter= -verbose -or-create -junit-xml=write -allow-missing",
-    examples={"-auto-approve": "remote-write"},
+    include=[_PLANNING],
+    flags="-auto-approve -force -filter= -verbose -or-create -allow-missing",
+    options={
+        "-destroy": "adds discard",
+        "-junit-xml": "write",
+    },
+    operands="text*",
 )
-verbs(
+command(
     "terraform destroy, terraform state rm|push, terraform workspace delete",
     Kind.REMOTE_WRITE,
-    f"{_PLANNING} -auto-approve -force",
+    include=[_PLANNING],
+    flags="-auto-approve -force",
+    operands="text*",
     then=destroys,
-    examples={"": "remote-write, discard"},
+    examples={"terraform destroy": "remote-write, discard"},
 )

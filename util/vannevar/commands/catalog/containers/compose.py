@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.containers import docker as containers  # noqa: F401 (it describes the parent)
-from vannevar.commands.catalog.containers._engines import on_engine, pass_variables, share_folders
-from vannevar.commands.catalog.network._requests import read_sources
-from vannevar.commands.catalog.shared.verbs import Verbs
+from vannevar.commands.catalog.containers import docker  # noqa: F401 (it describes the parent)
+from vannevar.commands.catalog.containers.engines import on_engine, pass_variables, share_folders
+from vannevar.commands.catalog.shared.requests import read_sources
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
 _NAMES_ONLY = "-q|--quiet --services --volumes --profiles --images --networks --models"
-_GLOBAL = (
-    "-f|--file=own -p|--project-name= --profile= --env-file=list --project-directory=list --ansi= --progress= "
-    "--parallel= --compatibility --all-resources"
+_GLOBAL = OptionList(
+    flags="-p|--project-name= --profile= --ansi= --progress= --parallel= --compatibility --all-resources",
+    options={
+        "-f|--file": "own",
+        "--env-file": "list",
+        "--project-directory": "list",
+    },
 )
 
 
@@ -27,80 +30,128 @@ def _config(call: Call) -> None:
         call.does(Kind.SECRET_READ, "prints the values in .env and the environment", ("config", "convert"))
 
 
-_compose = Verbs(on_engine, _read_files, parents=("docker compose", "docker-compose"))
-
-command("docker compose", options=_GLOBAL, shared="--dry-run")
-command("docker-compose|podman-compose", options=f"{_GLOBAL} -v", shared="--dry-run --help")
-_compose(
-    "ps|ls|images|volumes|top|port|stats|events",
+command("docker compose", include=[_GLOBAL], shared=OptionList(flags="--dry-run"))
+command("docker-compose|podman-compose", include=[_GLOBAL], flags="-v", shared=OptionList(flags="--dry-run --help"))
+command(
+    "docker compose ps|ls|images|volumes|top|port|stats|events, "
+    "docker-compose ps|ls|images|volumes|top|port|stats|events",
     Kind.MACHINE_READ,
-    "-a|--all -q|--quiet --format= --filter= --status= --services --no-trunc --no-stream --json --index= "
+    flags="-a|--all -q|--quiet --format= --filter= --status= --services --no-trunc --no-stream --json --index= "
     "--protocol= --orphans --since= --until=",
-    examples={"-a": "machine-read"},
+    operands="text*",
+    then=[on_engine, _read_files],
 )
-_compose("version", Kind.MACHINE_READ, "--short -f|--format=", examples={"--short": "machine-read"})
-_compose(
-    "logs",
+command(
+    "docker compose version, docker-compose version",
     Kind.MACHINE_READ,
-    "-f|--follow -n|--tail= --since= --until= -t|--timestamps --no-color --no-log-prefix --index=",
-    examples={"-f --tail=5 web": "machine-read"},
+    flags="--short -f|--format=",
+    operands="text*",
+    then=[on_engine, _read_files],
 )
-_compose(
-    "config|convert",
+command(
+    "docker compose logs, docker-compose logs",
     Kind.MACHINE_READ,
-    f"{_NAMES_ONLY} --format= --no-interpolate --no-env-resolution --no-normalize --no-consistency -o|--output=write "
-    "--no-path-resolution --environment!secret-read --resolve-image-digests!remote-read",
-    then=_config,
-    examples={"-q": "machine-read", "": "machine-read, secret-read"},
+    flags="-f|--follow -n|--tail= --since= --until= -t|--timestamps --no-color --no-log-prefix --index=",
+    operands="text*",
+    then=[on_engine, _read_files],
 )
-_compose(
-    "up|create|start|stop|restart|kill|pause|unpause|wait|watch|scale",
+command(
+    "docker compose config|convert, docker-compose config|convert",
+    Kind.MACHINE_READ,
+    flags=f"{_NAMES_ONLY} --format= --no-interpolate --no-env-resolution --no-normalize --no-consistency "
+    "--no-path-resolution",
+    options={
+        "-o|--output": "write",
+        "--environment": "adds secret-read",
+        "--resolve-image-digests": "adds remote-read",
+    },
+    operands="text*",
+    then=[on_engine, _read_files, _config],
+    examples={"docker compose config -q": "machine-read", "docker compose config": "machine-read, secret-read"},
+)
+command(
+    "docker compose up|create|start|stop|restart|kill|pause|unpause|wait|watch|scale, "
+    "docker-compose up|create|start|stop|restart|kill|pause|unpause|wait|watch|scale",
     Kind.PROCESS,
-    "-d|--detach --build --no-build --force-recreate --no-recreate --no-deps --no-start --remove-orphans --wait "
-    "--wait-timeout= --abort-on-container-exit --exit-code-from= --pull= --quiet-pull --scale= -t|--timeout= "
+    flags="-d|--detach --build --no-build --force-recreate --no-recreate --no-deps --no-start --remove-orphans "
+    "--wait --wait-timeout= --abort-on-container-exit --exit-code-from= --pull= --quiet-pull --scale= -t|--timeout= "
     "-s|--signal= --no-color -q|--quiet -w|--watch --abort-on-container-failure --always-recreate-deps --attach= "
-    "--no-attach= --attach-dependencies --no-log-prefix --quiet-build --timestamps --no-up "
-    "-V|--renew-anon-volumes!discard -y|--yes!discard",
-    examples={"-d": "process"},
+    "--no-attach= --attach-dependencies --no-log-prefix --quiet-build --timestamps --no-up",
+    options={
+        "-V|--renew-anon-volumes": "adds discard",
+        "-y|--yes": "adds discard",
+    },
+    operands="text*",
+    then=[on_engine, _read_files],
 )
-_compose(
-    "build",
+command(
+    "docker compose build, docker-compose build",
     Kind.PROCESS,
-    "--no-cache --pull --build-arg=own --progress= -q|--quiet --parallel --with-dependencies --builder= --check "
-    "-m|--memory= --provenance= --sbom= --push!remote-write --ssh=!secret-read",
-    then=lambda call: pass_variables(call, "--build-arg"),
-    examples={"--pull web": "process", "--build-arg API_TOKEN": "process, secret-read"},
+    flags="--no-cache --pull --progress= -q|--quiet --parallel --with-dependencies --builder= --check -m|--memory= "
+    "--provenance= --sbom=",
+    options={
+        "--build-arg": "own",
+        "--push": "adds remote-write",
+        "--ssh": "text, adds secret-read",
+    },
+    operands="text*",
+    then=[on_engine, _read_files, lambda call: pass_variables(call, "--build-arg")],
+    examples={
+        "docker compose build --pull web": "process",
+        "docker compose build --build-arg API_TOKEN": "process, secret-read",
+    },
 )
-_compose(
-    "down|rm",
+command(
+    "docker compose down|rm, docker-compose down|rm",
     Kind.PROCESS,
-    "-v|--volumes!discard --remove-orphans --rmi= -t|--timeout= -f|--force -s|--stop",
-    examples={"": "process", "-v": "process, discard"},
+    flags="--remove-orphans --rmi= -t|--timeout= -f|--force -s|--stop",
+    options={"-v|--volumes": "adds discard"},
+    operands="text*",
+    then=[on_engine, _read_files],
+    examples={"docker compose down -v": "process, discard"},
 )
-_compose(
-    "run",
+command(
+    "docker compose run, docker-compose run",
     Kind.PROCESS,
-    "--rm -d|--detach -T|--no-tty|--no-TTY -i|--interactive -t|--tty --build --no-deps -P|--service-ports --name= "
-    "-e|--env=own -v|--volume=own -p|--publish= -u|--user= -w|--workdir= --entrypoint= --remove-orphans "
-    "--env-from-file=read -l|--label= --pull= -q|--quiet --quiet-build --quiet-pull --use-aliases --cap-drop= "
-    "--cap-add=!privilege --privileged!privilege",
-    then=share_folders,
+    flags="--rm -d|--detach -T|--no-tty|--no-TTY -i|--interactive -t|--tty --build --no-deps -P|--service-ports "
+    "--name= -p|--publish= -u|--user= -w|--workdir= --entrypoint= --remove-orphans -l|--label= --pull= -q|--quiet "
+    "--quiet-build --quiet-pull --use-aliases --cap-drop=",
+    options={
+        "-e|--env": "own",
+        "-v|--volume": "own",
+        "--env-from-file": "read",
+        "--cap-add": "text, adds privilege",
+        "--privileged": "adds privilege",
+    },
+    operands="text*",
     options_first=True,
-    examples={"--rm web ls -l": "process"},
+    then=[on_engine, _read_files, share_folders],
+    examples={"docker compose run --rm web ls -l": "process"},
 )
-_compose(
-    "exec",
+command(
+    "docker compose exec, docker-compose exec",
     Kind.PROCESS,
-    "-d|--detach -T|--no-tty|--no-TTY -i|--interactive -t|--tty -e|--env=own -u|--user= -w|--workdir= --index= "
-    "--privileged!privilege",
-    then=pass_variables,
+    flags="-d|--detach -T|--no-tty|--no-TTY -i|--interactive -t|--tty -u|--user= -w|--workdir= --index=",
+    options={
+        "-e|--env": "own",
+        "--privileged": "adds privilege",
+    },
+    operands="text*",
     options_first=True,
-    examples={"-T web ls -l": "process"},
+    then=[on_engine, _read_files, pass_variables],
+    examples={"docker compose exec -T web ls -l": "process"},
 )
-_compose(
-    "pull",
+command(
+    "docker compose pull, docker-compose pull",
     Kind.INSTALL,
-    "-q|--quiet --ignore-pull-failures --ignore-buildable --include-deps --policy=",
-    examples={"": "install"},
+    flags="-q|--quiet --ignore-pull-failures --ignore-buildable --include-deps --policy=",
+    operands="text*",
+    then=[on_engine, _read_files],
 )
-_compose("push", Kind.REMOTE_WRITE, "-q|--quiet", examples={"": "remote-write"})
+command(
+    "docker compose push, docker-compose push",
+    Kind.REMOTE_WRITE,
+    flags="-q|--quiet",
+    operands="text*",
+    then=[on_engine, _read_files],
+)

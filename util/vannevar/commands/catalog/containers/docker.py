@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.containers._engines import on_engine, pass_variables, share, share_folders
-from vannevar.commands.catalog.shared.verbs import Verbs, destroys, groups, receive_files, verbs
+from vannevar.commands.catalog.containers.engines import on_engine, pass_variables, share, share_folders
+from vannevar.commands.catalog.shared.handlers import destroys, receive_files
 from vannevar.commands.engine.call import TREE, Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import NAME, Stream, is_known
 
@@ -19,20 +19,38 @@ _REVEALING_FIELD = re.compile(
     |\.(Container)?Config(?!\.(Image|Labels|User|WorkingDir|Hostname|ExposedPorts|Volumes|Healthcheck)\b)""",
     re.VERBOSE,
 )
-_RUN_OPTIONS = (
-    "-d|--detach -i|--interactive -t|--tty --rm --init --read-only -q|--quiet -P|--publish-all --name= -p|--publish= "
-    "--expose= -e|--env=own --env-file=read -v|--volume=own --mount=own --tmpfs= -w|--workdir= -u|--user= "
-    "--entrypoint= --network|--net= --network-alias= --add-host= --dns= -h|--hostname= --link= -l|--label= "
-    "--platform= --pull= --restart= -m|--memory= --memory-swap= --cpus= --shm-size= --gpus= --ulimit= --pids-limit= "
-    "--health-cmd= --health-interval= --health-timeout= --health-retries= --health-start-period= "
-    "--log-driver= --log-opt= --stop-timeout= --stop-signal= --cap-drop= --cidfile=write "
-    "-a|--attach= -c|--cpu-shares= --cpuset-cpus= --memory-reservation= --dns-search= --dns-option= --ip= --group-add= "
-    "--mac-address= --no-healthcheck --sig-proxy --label-file=read --use-api-socket!privilege --cgroupns=!privilege "
-    "--privileged!privilege --cap-add=!privilege --device=!privilege --pid=!privilege --ipc=!privilege "
-    "--userns=!privilege --security-opt=!privilege --volumes-from=!privilege --uts=!privilege "
-    "--device-cgroup-rule=!privilege --cgroup-parent=!privilege --runtime=program --sysctl= --annotation= --ip6= "
+_RUN_OPTIONS = OptionList(
+    flags="-d|--detach -i|--interactive -t|--tty --rm --init --read-only -q|--quiet -P|--publish-all --name= "
+    "-p|--publish= --expose= --tmpfs= -w|--workdir= -u|--user= --entrypoint= --network|--net= --network-alias= "
+    "--add-host= --dns= -h|--hostname= --link= -l|--label= --platform= --pull= --restart= -m|--memory= "
+    "--memory-swap= --cpus= --shm-size= --gpus= --ulimit= --pids-limit= --health-cmd= --health-interval= "
+    "--health-timeout= --health-retries= --health-start-period= --log-driver= --log-opt= --stop-timeout= "
+    "--stop-signal= --cap-drop= -a|--attach= -c|--cpu-shares= --cpuset-cpus= --memory-reservation= --dns-search= "
+    "--dns-option= --ip= --group-add= --mac-address= --no-healthcheck --sig-proxy --sysctl= --annotation= --ip6= "
     "--cpu-period= --cpu-quota= --cpuset-mems= --domainname= --detach-keys= --health-start-interval= --storage-opt= "
-    "--memory-swappiness= --oom-kill-disable --oom-score-adj="
+    "--memory-swappiness= --oom-kill-disable --oom-score-adj=",
+    options={
+        "-e|--env": "own",
+        "--env-file": "read",
+        "-v|--volume": "own",
+        "--mount": "own",
+        "--cidfile": "write",
+        "--label-file": "read",
+        "--use-api-socket": "adds privilege",
+        "--cgroupns": "text, adds privilege",
+        "--privileged": "adds privilege",
+        "--cap-add": "text, adds privilege",
+        "--device": "text, adds privilege",
+        "--pid": "text, adds privilege",
+        "--ipc": "text, adds privilege",
+        "--userns": "text, adds privilege",
+        "--security-opt": "text, adds privilege",
+        "--volumes-from": "text, adds privilege",
+        "--uts": "text, adds privilege",
+        "--device-cgroup-rule": "text, adds privilege",
+        "--cgroup-parent": "text, adds privilege",
+        "--runtime": "program",
+    },
 )
 
 
@@ -86,151 +104,203 @@ def _remove(call: Call) -> None:
         destroys(call)
 
 
-_engine = Verbs(on_engine)
-
 command(
     "docker|podman|nerdctl",
-    options="-H|--host|--url=own -c|--context|--connection=own -D|--debug -l|--log-level= -v|--version -r|--remote",
-    shared="--help",
+    flags="-D|--debug -l|--log-level= -v|--version -r|--remote",
+    options={
+        "-H|--host|--url": "own",
+        "-c|--context|--connection": "own",
+    },
+    shared=OptionList(flags="--help"),
 )
-groups(
-    "docker", "container image network volume system context buildx|builder manifest machine pod plugin model desktop"
+command(
+    "docker container, docker image, docker network, docker volume, docker system, docker context, "
+    "docker buildx|builder, docker manifest, docker machine, docker pod, docker plugin, docker model, docker desktop",
 )
-_engine(
+command(
     "docker ps, docker container ls|list|ps, docker pod ls|list|ps",
     _READ,
-    f"{_LISTING} -n|--last= -l|--latest -s|--size",
-    then=_list,
+    flags=f"{_LISTING} -n|--last= -l|--latest -s|--size",
+    operands="text*",
     inert=True,
-    examples={"-a --format '{{.Names}}'": "machine-read"},
+    then=[on_engine, _list],
+    examples={"docker ps -a --format '{{.Names}}'": "machine-read"},
 )
-_engine(
+command(
     "docker images|history, docker image ls|list|history, docker network ls|list, docker volume ls|list, "
     "docker context ls|list|show, docker buildx ls|version|du, docker machine ls|list, docker plugin ls|list, "
     "docker model ls|list|status, docker desktop status|version",
     _READ,
-    f"{_LISTING} --digests --tree -H|--human --platform=",
-    then=_list,
+    flags=f"{_LISTING} --digests --tree -H|--human --platform=",
+    operands="text*",
     inert=True,
-    examples={"-q": "machine-read"},
+    then=[on_engine, _list],
+    examples={"docker images -q": "machine-read"},
 )
-_engine(
-    "docker info|version|help|port|diff|stats|events, docker system info|df|events, docker container port|diff|stats, "
-    "docker image inspect, docker network inspect, docker volume inspect, docker context inspect",
+command(
+    "docker info|version|help|port|diff|stats|events, docker system info|df|events, "
+    "docker container port|diff|stats, docker image inspect, docker network inspect, docker volume inspect, "
+    "docker context inspect",
     _READ,
-    "-f|--format= --filter= -a|--all -v|--verbose --no-stream --no-trunc --since= --until= --platform=",
+    flags="-f|--format= --filter= -a|--all -v|--verbose --no-stream --no-trunc --since= --until= --platform=",
+    operands="text*",
     inert=True,
-    examples={"": "machine-read"},
+    then=on_engine,
 )
-_engine(
+command(
     "docker logs, docker container logs",
     _READ,
-    "-f|--follow -n|--tail= --since= --until= -t|--timestamps --details",
+    flags="-f|--follow -n|--tail= --since= --until= -t|--timestamps --details",
+    operands="text*",
     inert=True,
-    examples={"--tail 5 web": "machine-read"},
+    then=on_engine,
 )
-_engine("docker top, docker container top", _READ, then=_top, options_first=True, examples={"web": "machine-read"})
-_engine(
+command(
+    "docker top, docker container top",
+    _READ,
+    operands="text*",
+    options_first=True,
+    then=[on_engine, _top],
+    examples={"docker top web": "machine-read"},
+)
+command(
     "docker inspect, docker container inspect",
     _READ,
-    "-f|--format=own -s|--size --type=",
-    then=_inspect,
-    examples={"-f '{{.State.Status}}' web": "machine-read", "web": "machine-read, secret-read"},
-)
-_engine(
-    "docker run|create, docker container run|create",
-    Kind.PROCESS,
-    _RUN_OPTIONS,
-    then=_run,
-    options_first=True,
+    flags="-s|--size --type=",
+    options={"-f|--format": "own"},
+    operands="text*",
+    then=[on_engine, _inspect],
     examples={
-        "--rm -v ./src:/src alpine ls -l": "process, write src, read src/**",
-        "--privileged alpine": "process, privilege",
+        "docker inspect -f '{{.State.Status}}' web": "machine-read",
+        "docker inspect web": "machine-read, secret-read",
     },
 )
-_engine(
+command(
+    "docker run|create, docker container run|create",
+    Kind.PROCESS,
+    include=[_RUN_OPTIONS],
+    operands="text*",
+    options_first=True,
+    then=[on_engine, _run],
+    examples={
+        "docker run --rm -v ./src:/src alpine ls -l": "process, write src, read src/**",
+        "docker run --privileged alpine": "process, privilege",
+    },
+)
+command(
     "docker exec, docker container exec",
     Kind.PROCESS,
-    "-d|--detach -i|--interactive -t|--tty -e|--env=own --env-file=read -u|--user= -w|--workdir= "
-    "--privileged!privilege",
-    then=pass_variables,
+    flags="-d|--detach -i|--interactive -t|--tty -u|--user= -w|--workdir=",
+    options={
+        "-e|--env": "own",
+        "--env-file": "read",
+        "--privileged": "adds privilege",
+    },
+    operands="text*",
     options_first=True,
-    examples={"-it web ls -l": "process"},
+    then=[on_engine, pass_variables],
+    examples={"docker exec -it web ls -l": "process"},
 )
-_engine(
+command(
     "docker start|stop|restart|kill|pause|unpause|wait|attach|rename|tag, "
     "docker container start|stop|restart|kill|pause|unpause|wait|attach|rename, docker image tag, "
     "docker network create|rm|remove|connect|disconnect|prune, docker volume create, docker machine start|stop, "
     "docker buildx create|use|rm|stop|prune, docker pod start|stop|restart",
     Kind.PROCESS,
-    "-t|--time|--timeout= -s|--signal= -a|--all --attach -i|--interactive -f|--force -d|--driver= --name= --label= "
-    "--subnet= --gateway= --internal --attachable --alias= --filter= --keep-storage= --use --bootstrap",
-    examples={"web": "process"},
+    flags="-t|--time|--timeout= -s|--signal= -a|--all --attach -i|--interactive -f|--force -d|--driver= --name= "
+    "--label= --subnet= --gateway= --internal --attachable --alias= --filter= --keep-storage= --use --bootstrap",
+    operands="text*",
+    then=on_engine,
 )
-_engine(
+command(
     "docker commit, docker container commit",
     Kind.PROCESS,
-    "-a|--author= -c|--change= -m|--message= --no-pause",
-    examples={"web app": "process"},
+    flags="-a|--author= -c|--change= -m|--message= --no-pause",
+    operands="text*",
+    then=on_engine,
 )
-_engine("docker buildx inspect", _READ, "--bootstrap>process", examples={"": "machine-read", "--bootstrap": "process"})
-_engine(
+command(
+    "docker buildx inspect",
+    _READ,
+    options={"--bootstrap": "becomes process"},
+    operands="text*",
+    then=on_engine,
+    examples={"docker buildx inspect --bootstrap": "process"},
+)
+command(
     "docker rm|rmi, docker container rm|remove|prune, docker image rm|remove|prune, docker pod rm",
     Kind.PROCESS,
-    "-f|--force -v|--volumes -a|--all --filter= --no-prune",
-    then=_remove,
-    examples={"-f web": "process", "-v web": "process, discard"},
+    flags="-f|--force -v|--volumes -a|--all --filter= --no-prune",
+    operands="text*",
+    then=[on_engine, _remove],
+    examples={"docker rm -f web": "process", "docker rm -v web": "process, discard"},
 )
-_engine(
+command(
     "docker volume rm|remove|prune, docker system prune|reset",
     Kind.PROCESS,
-    "-f|--force -a|--all --volumes --filter=",
-    then=destroys,
-    examples={"-f": "process, discard"},
+    flags="-f|--force -a|--all --volumes --filter=",
+    operands="text*",
+    then=[on_engine, destroys],
+    examples={"docker volume rm -f": "process, discard"},
 )
-_engine(
+command(
     "docker build, docker image build, docker buildx build",
     Kind.PROCESS,
-    "-t|--tag= -f|--file=read --build-arg=own --target= --platform= --progress= --label= --network= --no-cache --pull "
-    "--rm --load --check -q|--quiet --builder= --provenance= --sbom= --iidfile=write --push!remote-write "
-    "--add-host= --force-rm --shm-size= -m|--memory= --no-cache-filter= --metadata-file=write "
-    "--secret=!secret-read --ssh=!secret-read --allow=!privilege -o|--output=!unknown --build-context=!unknown "
-    "--cache-to=!unknown",
-    "own*",
-    then=_build,
-    examples={"-t app .": "process, list .", "--push .": "process, list ., remote-write"},
+    flags="-t|--tag= --target= --platform= --progress= --label= --network= --no-cache --pull --rm --load --check "
+    "-q|--quiet --builder= --provenance= --sbom= --add-host= --force-rm --shm-size= -m|--memory= --no-cache-filter=",
+    options={
+        "-f|--file": "read",
+        "--build-arg": "own",
+        "--iidfile": "write",
+        "--push": "adds remote-write",
+        "--metadata-file": "write",
+        "--secret": "text, adds secret-read",
+        "--ssh": "text, adds secret-read",
+        "--allow": "text, adds privilege",
+        "-o|--output": "text, adds unknown",
+        "--build-context": "text, adds unknown",
+        "--cache-to": "text, adds unknown",
+    },
+    operands="own*",
+    then=[on_engine, _build],
+    examples={"docker build -t app .": "process, list .", "docker build --push .": "process, list ., remote-write"},
 )
-_engine(
+command(
     "docker cp, docker container cp",
     Kind.PROCESS,
-    "-a|--archive -q|--quiet",
-    "own own",
-    then=_copy,
-    examples={"web:/a b": "process, write b", "src web:/a": "process, read src/**"},
+    flags="-a|--archive -q|--quiet",
+    operands="own own",
+    then=[on_engine, _copy],
+    examples={"docker cp web:/a b": "process, write b", "docker cp src web:/a": "process, read src/**"},
 )
-_engine(
+command(
     "docker save|export, docker image save, docker container export",
     Kind.PROCESS,
-    "-o|--output=write --platform=",
-    examples={"-o a app": "process, write a"},
+    flags="--platform=",
+    options={"-o|--output": "write"},
+    operands="text*",
+    then=on_engine,
+    examples={"docker save -o a app": "process, write a"},
 )
-_engine(
+command(
     "docker pull|load, docker image pull|load",
     Kind.INSTALL,
-    "-q|--quiet -a|--all-tags --platform= -i|--input=read",
-    examples={"alpine": "install"},
+    flags="-q|--quiet -a|--all-tags --platform=",
+    options={"-i|--input": "read"},
+    operands="text*",
+    then=on_engine,
 )
-verbs(
+command(
     "docker push|login|logout, docker image push",
     Kind.REMOTE_WRITE,
-    "-q|--quiet -a|--all-tags --platform= -u|--username= -p|--password= --password-stdin",
-    examples={"app": "remote-write"},
+    flags="-q|--quiet -a|--all-tags --platform= -u|--username= -p|--password= --password-stdin",
+    operands="text*",
 )
-verbs("docker manifest push", Kind.REMOTE_WRITE, "-p|--purge --insecure", examples={"-p app": "remote-write"})
-groups("docker buildx", "imagetools")
-verbs(
+command("docker manifest push", Kind.REMOTE_WRITE, flags="-p|--purge --insecure", operands="text*")
+command("docker buildx imagetools")
+command(
     "docker search, docker manifest inspect, docker buildx imagetools inspect",
     Kind.REMOTE_READ,
-    "-f|--filter= --format= --limit= --no-trunc -v|--verbose --raw",
-    examples={"alpine": "remote-read"},
+    flags="-f|--filter= --format= --limit= --no-trunc -v|--verbose --raw",
+    operands="text*",
 )

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.network._requests import LOOPBACK
 from vannevar.commands.catalog.shared.checks import rewrite
-from vannevar.commands.catalog.shared.verbs import cannot_follow, destroys, verbs
+from vannevar.commands.catalog.shared.handlers import cannot_follow, destroys
+from vannevar.commands.catalog.shared.requests import LOOPBACK
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.languages.sql import Access, Server, reads_credentials, server_access, sqlite_access
 from vannevar.model.effects import Kind
 from vannevar.shell.values import blurred, is_known
@@ -115,10 +115,13 @@ def _is_ready(call: Call) -> None:
 
 command(
     "sqlite3",
-    options="-ascii -bail -batch -box -column -csv -echo -header -noheader -headers -html -json -line -list -markdown "
-    "-quote -table -tabs -readonly -safe -nofollow -stats -newline= -nullvalue= -separator= -cmd=own -version -help "
-    "-ifexists -noinit -mmap= "
-    "-init=read!unknown",
+    flags="-ascii -bail -batch -box -column -csv -echo -header -noheader -headers -html -json -line -list -markdown "
+    "-quote -table -tabs -readonly -safe -nofollow -stats -newline= -nullvalue= -separator= -version -help -ifexists "
+    "-noinit -mmap=",
+    options={
+        "-cmd": "own",
+        "-init": "read, adds unknown",
+    },
     operands="own*",
     syntax="long",
     then=_sqlite,
@@ -130,115 +133,146 @@ command(
         "sqlite3 :memory: '.shell id'": "unknown",
     },
 )
-verbs(
+command(
     "psql",
-    None,
-    f"{_POSTGRES} -c|--command=own -f|--file=read -l|--list -A|--no-align -t|--tuples-only -x|--expanded -q|--quiet "
-    "-X|--no-psqlrc -1|--single-transaction -a|--echo-all -e|--echo-queries -H|--html --csv -F|--field-separator= "
-    "-b|--echo-errors -E|--echo-hidden -n|--no-readline -R|--record-separator= -z|--field-separator-zero "
-    "-0|--record-separator-zero -P|--pset= -v|--set|--variable= -o|--output=own -L|--log-file=own",
+    flags=f"{_POSTGRES} -l|--list -A|--no-align -t|--tuples-only -x|--expanded -q|--quiet -X|--no-psqlrc "
+    "-1|--single-transaction -a|--echo-all -e|--echo-queries -H|--html --csv -F|--field-separator= -b|--echo-errors "
+    "-E|--echo-hidden -n|--no-readline -R|--record-separator= -z|--field-separator-zero -0|--record-separator-zero "
+    "-P|--pset= -v|--set|--variable=",
+    options={
+        "-c|--command": "own",
+        "-f|--file": "read",
+        "-o|--output": "own",
+        "-L|--log-file": "own",
+    },
+    operands="text*",
     then=_psql,
     examples={
-        "app -tAc 'select count(*) from t'": "remote-read",
-        "-c '\\dt'": "remote-read",
-        "-c 'update t set a = 1'": "remote-write",
-        "-c '\\! id'": "remote-write, unknown",
+        "psql app -tAc 'select count(*) from t'": "remote-read",
+        "psql -c '\\dt'": "remote-read",
+        "psql -c 'update t set a = 1'": "remote-write",
+        "psql -c '\\! id'": "remote-write, unknown",
     },
 )
-verbs(
+command(
     "mysql|mariadb",
-    None,
-    f"{_MYSQL} -D|--database= -e|--execute=own -B|--batch -N|--skip-column-names -s|--silent -t|--table -r|--raw "
-    "-E|--vertical -v|--verbose --default-character-set=",
+    flags=f"{_MYSQL} -D|--database= -B|--batch -N|--skip-column-names -s|--silent -t|--table -r|--raw -E|--vertical "
+    "-v|--verbose --default-character-set=",
+    options={"-e|--execute": "own"},
+    operands="text*",
     then=_mysql,
-    examples={"-e 'show tables'": "remote-read", "-e 'drop table t'": "remote-write, discard"},
+    examples={"mysql -e 'show tables'": "remote-read", "mysql -e 'drop table t'": "remote-write, discard"},
 )
-verbs(
+command(
     "redis-cli|valkey-cli",
     Kind.REMOTE_WRITE,
-    "-h= -p= -n= -a|--pass= --user= -u= -c --tls --raw --no-raw --csv --json --no-auth-warning --scan --bigkeys "
-    "--pattern= --count=",
-    then=_redis,
+    flags="-h= -p= -n= -a|--pass= --user= -u= -c --tls --raw --no-raw --csv --json --no-auth-warning --scan "
+    "--bigkeys --pattern= --count=",
+    operands="text*",
     options_first=True,
+    then=_redis,
     examples={
-        "ping": "machine-read",
-        "GET a": "remote-read",
-        "del a": "remote-write",
-        "flushall": "remote-write, discard",
+        "redis-cli ping": "machine-read",
+        "redis-cli GET a": "remote-read",
+        "redis-cli del a": "remote-write",
+        "redis-cli flushall": "remote-write, discard",
     },
 )
-verbs(
+command(
     "pg_isready",
     Kind.REMOTE_READ,
-    f"{_POSTGRES} -q|--quiet -t|--timeout=",
-    "",
+    flags=f"{_POSTGRES} -q|--quiet -t|--timeout=",
     then=_is_ready,
-    examples={"-h localhost": "machine-read", "-h db": "remote-read"},
+    examples={"pg_isready -h localhost": "machine-read", "pg_isready -h db": "remote-read"},
 )
-verbs(
+command(
     "pg_dump",
     Kind.REMOTE_READ,
-    f"{_POSTGRES} -f|--file=write -F|--format= -s|--schema-only -a|--data-only -t|--table= -n|--schema= -O|--no-owner "
+    flags=f"{_POSTGRES} -F|--format= -s|--schema-only -a|--data-only -t|--table= -n|--schema= -O|--no-owner "
     "-x|--no-privileges|--no-acl -c|--clean --if-exists --inserts --column-inserts -C|--create -v|--verbose "
-    "-T|--exclude-table= --exclude-table-data= -N|--exclude-schema= --no-comments --section= -j|--jobs= -Z|--compress=",
-    examples={"-s app -f a": "remote-read, write a"},
+    "-T|--exclude-table= --exclude-table-data= -N|--exclude-schema= --no-comments --section= -j|--jobs= "
+    "-Z|--compress=",
+    options={"-f|--file": "write"},
+    operands="text*",
+    examples={"pg_dump -s app -f a": "remote-read, write a"},
 )
-verbs(
+command(
     "mysqldump",
     Kind.REMOTE_READ,
-    f"{_MYSQL} -d|--no-data -B|--databases --single-transaction -r|--result-file=write "
-    "-A|--all-databases -t|--no-create-info -R|--routines --triggers --no-tablespaces --skip-comments --compact",
+    flags=f"{_MYSQL} -d|--no-data -B|--databases --single-transaction -A|--all-databases -t|--no-create-info "
+    "-R|--routines --triggers --no-tablespaces --skip-comments --compact",
+    options={"-r|--result-file": "write"},
+    operands="text*",
     then=_dump_mysql,
-    examples={"-d app": "remote-read", "mysql user": "remote-read, secret-read"},
+    examples={"mysqldump -d app": "remote-read", "mysqldump mysql user": "remote-read, secret-read"},
 )
-verbs("createdb", Kind.REMOTE_WRITE, f"{_POSTGRES} -O|--owner= -T|--template=", examples={"app": "remote-write"})
-verbs(
+command("createdb", Kind.REMOTE_WRITE, flags=f"{_POSTGRES} -O|--owner= -T|--template=", operands="text*")
+command(
     "dropdb",
     Kind.REMOTE_WRITE,
-    f"{_POSTGRES} --if-exists -f|--force",
+    flags=f"{_POSTGRES} --if-exists -f|--force",
+    operands="text*",
     then=destroys,
-    examples={"app": "remote-write, discard"},
+    examples={"dropdb app": "remote-write, discard"},
 )
-verbs(
+command(
     "pg_restore",
-    None,
-    f"{_POSTGRES} -l|--list -f|--file=write -s|--schema-only -a|--data-only -t|--table= -n|--schema= -O|--no-owner "
-    "-x|--no-privileges|--no-acl -C|--create -j|--jobs= -v|--verbose --if-exists -c|--clean!discard",
-    "read?",
+    flags=f"{_POSTGRES} -l|--list -s|--schema-only -a|--data-only -t|--table= -n|--schema= -O|--no-owner "
+    "-x|--no-privileges|--no-acl -C|--create -j|--jobs= -v|--verbose --if-exists",
+    options={
+        "-f|--file": "write",
+        "-c|--clean": "adds discard",
+    },
+    operands="read?",
     then=_restore,
-    examples={"-l a": "read a", "-d app -c a": "remote-write, discard, read a"},
+    examples={"pg_restore -l a": "read a", "pg_restore -d app -c a": "remote-write, discard, read a"},
 )
-verbs("pg_config|pg_lsclusters", Kind.MACHINE_READ, "-*", "", examples={"": "machine-read"})
-command("mysqladmin|mariadb-admin", shared=f"{_MYSQL} -s|--silent")
-verbs(
+command("pg_config|pg_lsclusters", Kind.MACHINE_READ, flags="-*")
+command("mysqladmin|mariadb-admin", shared=OptionList(flags=f"{_MYSQL} -s|--silent"))
+command(
     "mysqladmin ping|status|version",
     Kind.REMOTE_READ,
-    "",
-    "",
     then=_ping_mysql,
-    examples={"": "machine-read", "-h db": "remote-read"},
+    examples={"mysqladmin ping": "machine-read", "mysqladmin ping -h db": "remote-read"},
 )
-verbs(
+command(
     "mongosh|mongo",
     Kind.REMOTE_WRITE,
-    "--quiet --eval=program -f|--file=program",
+    flags="--quiet",
+    options={
+        "--eval": "program",
+        "-f|--file": "program",
+    },
+    operands="text*",
     then=cannot_follow("runs JavaScript"),
-    examples={"app": "remote-write, unknown"},
+    examples={"mongosh app": "remote-write, unknown"},
 )
 
 command(
     "sqlfluff",
-    shared="-d|--dialect= -r|--rules= -e|--exclude-rules= -i|--ignore= -p|--processes= -n|--nocolor -v|--verbose "
-    "--config=code --disable-progress-bar",
+    shared=OptionList(
+        flags="-d|--dialect= -r|--rules= -e|--exclude-rules= -i|--ignore= -p|--processes= -n|--nocolor -v|--verbose "
+        "--disable-progress-bar",
+        options={"--config": "code"},
+    ),
 )
-verbs("sqlfluff lint|parse", Kind.RUN_CHECKS, "-f|--format= --nofail", "target*", examples={"a": "run-checks, read a"})
-verbs(
+command(
+    "sqlfluff lint|parse",
+    Kind.RUN_CHECKS,
+    flags="-f|--format= --nofail",
+    operands="target*",
+    examples={"sqlfluff lint a": "run-checks, read a"},
+)
+command(
     "sqlfluff fix|format",
     Kind.RUN_CHECKS,
-    "-f|--force --show-lint-violations",
-    "target*",
+    flags="-f|--force --show-lint-violations",
+    operands="target*",
     then=lambda call: rewrite(call, call.operands),
-    examples={"a": "run-checks, read a, write a"},
+    examples={"sqlfluff fix a": "run-checks, read a, write a"},
 )
-command("sqlc", shared="-f|--file=code")
-verbs("sqlc generate|compile|diff|vet|version", Kind.RUN_CHECKS, "", "", examples={"": "run-checks"})
+command(
+    "sqlc",
+    shared=OptionList(options={"-f|--file": "code"}),
+)
+command("sqlc generate|compile|diff|vet|version", Kind.RUN_CHECKS)

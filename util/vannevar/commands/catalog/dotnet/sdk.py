@@ -15,26 +15,35 @@ from vannevar.commands.catalog.shared.toolchains import (
     run_script,
     works_in,
 )
-from vannevar.commands.catalog.shared.verbs import groups, verbs
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known, shown
 
-_MSBUILD = (
-    "-p:*|-property:*|--property:*=own -p|--property=own -t:*|-target:*=own -v:*|-verbosity:*|--verbosity:*= "
-    "-m|-maxcpucount|-maxCpuCount -m:*|-maxcpucount:*|-maxCpuCount:*= -nologo|-noLogo|--nologo|--no-logo "
-    "-clp:*|-consoleloggerparameters:*|-consoleLoggerParameters:*= -tl|--tl -tl:*|--tl:*= -version|-ver "
-    "-nr:*|-nodereuse:*|-nodeReuse:*= -warnaserror|-warnAsError|--warnaserror -restore|-graph "
-    "-warnaserror:*|-warnAsError:*|-nowarn:*|-noWarn:*= -bl|-binarylogger -bl:*|-binarylogger:*=own "
-    "-getproperty:*|-getProperty:*|--getProperty:*=own -getitem:*|-getItem:*|--getItem:*="
+_MSBUILD = OptionList(
+    flags="-v:*|-verbosity:*|--verbosity:*= -m|-maxcpucount|-maxCpuCount -m:*|-maxcpucount:*|-maxCpuCount:*= "
+    "-nologo|-noLogo|--nologo|--no-logo -clp:*|-consoleloggerparameters:*|-consoleLoggerParameters:*= -tl|--tl "
+    "-tl:*|--tl:*= -version|-ver -nr:*|-nodereuse:*|-nodeReuse:*= -warnaserror|-warnAsError|--warnaserror "
+    "-restore|-graph -warnaserror:*|-warnAsError:*|-nowarn:*|-noWarn:*= -bl|-binarylogger "
+    "-getitem:*|-getItem:*|--getItem:*=",
+    options={
+        "-p:*|-property:*|--property:*": "own",
+        "-p|--property": "own",
+        "-t:*|-target:*": "own",
+        "-bl:*|-binarylogger:*": "own",
+        "-getproperty:*|-getProperty:*|--getProperty:*": "own",
+    },
 )
-_BUILD = (
-    f"{_MSBUILD} -c|--configuration= -c:*|--configuration:*|-f:*|-r:*= -f|--framework= -r|--runtime= "
-    "-a|--arch= --os= -v|--verbosity= -o|--output=write "
-    "--artifacts-path=write --no-restore --no-build --no-incremental --no-dependencies --force --sc|--self-contained "
+_BUILD = OptionList(
+    include=[_MSBUILD],
+    flags="-c|--configuration= -c:*|--configuration:*|-f:*|-r:*= -f|--framework= -r|--runtime= -a|--arch= --os= "
+    "-v|--verbosity= --no-restore --no-build --no-incremental --no-dependencies --force --sc|--self-contained "
     "--no-self-contained --use-current-runtime --version-suffix= --disable-build-servers --include-symbols "
-    "--include-source"
+    "--include-source",
+    options={
+        "-o|--output": "write",
+        "--artifacts-path": "write",
+    },
 )
 # MSBuild takes a switch after a slash as well as after a dash, and in any case.
 _SWITCH = re.compile(
@@ -145,10 +154,10 @@ def _new(call: Call) -> None:
 command(
     "dotnet",
     Kind.MACHINE_READ,
-    options="--info --list-sdks --list-runtimes",
-    shared="-h",
-    syntax="long",  # MSBuild's switches, such as -flp, are no bundles
+    flags="--info --list-sdks --list-runtimes",
+    shared=OptionList(flags="-h"),
     operands="own*",
+    syntax="long",  # MSBuild's switches, such as -flp, are no bundles
     options_first=True,
     then=_assembly,
     examples={"dotnet --info": "machine-read", "dotnet a.dll": "machine-read, run-project, read a.dll"},
@@ -156,7 +165,7 @@ command(
 command(
     "dotnet build|clean|pack",
     Kind.RUN_CHECKS,
-    options=_BUILD,
+    include=[_BUILD],
     operands="own*",
     then=_build,
     examples={
@@ -165,26 +174,37 @@ command(
         "dotnet build '-p:A=1;PreBuildEvent=make'": "run-checks, unknown",
     },
 )
-for _name in ("msbuild|MSBuild", "dotnet msbuild"):
-    _first = _name.partition("|")[0]
-    command(
-        _name,
-        Kind.RUN_CHECKS,
-        options=f"{_MSBUILD} -r",
-        operands="own*",
-        syntax="long",
-        then=_build,
-        examples={f"{_first} /t:Rebuild /m": "run-checks", f"{_first} -r -t:Deploy": "run-checks, run-project"},
-    )
+command(
+    "msbuild|MSBuild, dotnet msbuild",
+    Kind.RUN_CHECKS,
+    include=[_MSBUILD],
+    flags="-r",
+    operands="own*",
+    syntax="long",
+    then=_build,
+    examples={"msbuild /t:Rebuild /m": "run-checks", "msbuild -r -t:Deploy": "run-checks, run-project"},
+)
 command(
     "dotnet test",
     Kind.RUN_CHECKS,
-    options=f"{_BUILD} --filter= --filter:* -l|--logger=own -l:*|--logger:*=own --collect=own --collect:*=own "
-    "-s|--settings=code -t|--list-tests --results-directory=write -d|--diag=write -e|--environment=own --blame "
-    "--blame-crash --blame-hang --blame-hang-timeout= --blame-hang-dump-type= --test-adapter-path=program "
-    "--project=own --solution=own --filter-class= --filter-method= --filter-trait= --treenode-filter= --report-trx "
+    include=[_BUILD],
+    flags="--filter= --filter:* -t|--list-tests --blame --blame-crash --blame-hang --blame-hang-timeout= "
+    "--blame-hang-dump-type= --filter-class= --filter-method= --filter-trait= --treenode-filter= --report-trx "
     "--coverage --no-progress --filter-not-class= --filter-not-method= --filter-not-trait= --filter-namespace= "
     "--filter-query= --no-ansi --blame-crash-dump-type= --minimum-expected-tests=",
+    options={
+        "-l|--logger": "own",
+        "-l:*|--logger:*": "own",
+        "--collect": "own",
+        "--collect:*": "own",
+        "-s|--settings": "code",
+        "--results-directory": "write",
+        "-d|--diag": "write",
+        "-e|--environment": "own",
+        "--test-adapter-path": "program",
+        "--project": "own",
+        "--solution": "own",
+    },
     operands="own*",
     then=_build,
     examples={"dotnet test --filter 'Name~A' --logger 'console;verbosity=detailed'": "run-checks"},
@@ -192,7 +212,7 @@ command(
 command(
     "dotnet publish",
     Kind.RUN_PROJECT,  # a profile may send the output to a server or a registry
-    options=_BUILD,
+    include=[_BUILD],
     operands="own*",
     then=_build,
     examples={"dotnet publish -o out": "run-project, write out"},
@@ -200,8 +220,12 @@ command(
 command(
     "dotnet restore",
     Kind.INSTALL,
-    options=f"{_BUILD} -s|--source= --packages=write --configfile=read --locked-mode --use-lock-file --no-cache "
-    "--force-evaluate --ignore-failed-sources",
+    include=[_BUILD],
+    flags="-s|--source= --locked-mode --use-lock-file --no-cache --force-evaluate --ignore-failed-sources",
+    options={
+        "--packages": "write",
+        "--configfile": "read",
+    },
     operands="own*",
     then=_build,
     examples={"dotnet restore --locked-mode": "install"},
@@ -209,7 +233,12 @@ command(
 command(
     "dotnet run|watch",
     Kind.RUN_PROJECT,
-    options=f"{_BUILD} --project=read --file=read -lp|--launch-profile= --no-launch-profile --urls=",
+    include=[_BUILD],
+    flags="-lp|--launch-profile= --no-launch-profile --urls=",
+    options={
+        "--project": "read",
+        "--file": "read",
+    },
     operands="own*",
     then=_run,
     examples={"dotnet run --project src -- -x": "run-project, read src"},
@@ -217,90 +246,110 @@ command(
 command(
     "dotnet format",
     Kind.RUN_CHECKS,
-    options="--verify-no-changes --no-restore --severity= --diagnostics= --exclude-diagnostics= --include=own --folder "
-    "--exclude= --include-generated -v|--verbosity= --report=write --binarylog=write",
+    flags="--verify-no-changes --no-restore --severity= --diagnostics= --exclude-diagnostics= --folder --exclude= "
+    "--include-generated -v|--verbosity=",
+    options={
+        "--include": "own",
+        "--report": "write",
+        "--binarylog": "write",
+    },
     operands="own*",
     then=_format,
     examples={"dotnet format style --include a.cs": "run-checks, read a.cs, write a.cs"},
 )
 command(
     "dotnet sln|solution",
-    options="--in-root -s|--solution-folder=",
+    flags="--in-root -s|--solution-folder=",
     operands="own*",
     then=_solution,
     examples={"dotnet sln list": "read .", "dotnet sln a.sln add b": "read a.sln, write a.sln, read b"},
 )
-groups("dotnet", "package reference")
-verbs(
+command("dotnet package, dotnet reference")
+command(
     "dotnet list, dotnet package list, dotnet reference list",
     Kind.RUN_CHECKS,
-    "--include-transitive --include-prerelease -f|--framework= --format= --no-restore -v|--verbosity= --project=own "
-    "--outdated!remote-read --vulnerable!remote-read --deprecated!remote-read",
-    "own*",
+    flags="--include-transitive --include-prerelease -f|--framework= --format= --no-restore -v|--verbosity=",
+    options={
+        "--project": "own",
+        "--outdated": "adds remote-read",
+        "--vulnerable": "adds remote-read",
+        "--deprecated": "adds remote-read",
+    },
+    operands="own*",
     then=_list,
-    examples={"": "run-checks", "--outdated": "run-checks, remote-read"},
+    examples={"dotnet list": "run-checks", "dotnet list --outdated": "run-checks, remote-read"},
 )
 command(
     "dotnet add|remove",
     Kind.INSTALL,
-    options="-v|--version= -f|--framework= -s|--source= -n|--no-restore --prerelease",
+    flags="-v|--version= -f|--framework= -s|--source= -n|--no-restore --prerelease",
     operands="own*",
     then=_reference,
     examples={"dotnet add package A": "install", "dotnet add a reference b": "read a, write a, read b"},
 )
 command(
     "dotnet new",
-    options="-n|--name=own -o|--output=own -f|--framework= -lang|--language= --no-restore --dry-run --force!discard "
-    "--use-program-main --use-controllers --format= --no-https --no-openapi --no-update-check",
+    flags="-f|--framework= -lang|--language= --no-restore --dry-run --use-program-main --use-controllers --format= "
+    "--no-https --no-openapi --no-update-check",
+    options={
+        "-n|--name": "own",
+        "-o|--output": "own",
+        "--force": "adds discard",
+    },
     operands="own?",
     then=_new,
     examples={"dotnet new xunit -n A.Tests": "write A.Tests"},
 )
-command("dotnet new list", Kind.MACHINE_READ, operands="text?", examples={"dotnet new list": "machine-read"})
-command("dotnet new search", Kind.REMOTE_READ, operands="text?", examples={"dotnet new search a": "remote-read"})
-command(
-    "dotnet new install|uninstall|update", Kind.INSTALL, operands="text*", examples={"dotnet new install A": "install"}
-)
-command("dotnet tool|workload", shared="-g|--global --local")
-command("dotnet tool list", Kind.MACHINE_READ, examples={"dotnet tool list -g": "machine-read"})
+command("dotnet new list", Kind.MACHINE_READ, operands="text?")
+command("dotnet new search", Kind.REMOTE_READ, operands="text?")
+command("dotnet new install|uninstall|update", Kind.INSTALL, operands="text*")
+command("dotnet tool|workload", shared=OptionList(flags="-g|--global --local"))
+command("dotnet tool list", Kind.MACHINE_READ)
 command(
     "dotnet tool install|uninstall|update|restore",
     Kind.INSTALL,
-    options="--version= --prerelease --tool-path=write",
+    flags="--version= --prerelease",
+    options={"--tool-path": "write"},
     operands="text*",
-    examples={"dotnet tool restore": "install"},
 )
-verbs(
+command(
     "dotnet tool run",
-    None,
-    "",
-    "own*",
-    then=_local_tool,
+    operands="own*",
     options_first=True,
-    examples={"csharpier check .": "run-checks, read ."},
+    then=_local_tool,
+    examples={"dotnet tool run csharpier check .": "run-checks, read ."},
 )
-groups("dotnet", "nuget")
-verbs("dotnet nuget list", Kind.MACHINE_READ, "--format=", "text", examples={"source": "machine-read"})
-verbs(
+command("dotnet nuget")
+command("dotnet nuget list", Kind.MACHINE_READ, flags="--format=", operands="text")
+command(
     "dotnet nuget locals",
     Kind.MACHINE_READ,
-    "-l|--list -c|--clear>install",
-    "text",
-    examples={"all -l": "machine-read"},
+    flags="-l|--list",
+    options={"-c|--clear": "becomes install"},
+    operands="text",
 )
-verbs("dotnet nuget why", Kind.RUN_CHECKS, "-f|--framework=", "read? text", examples={"a B": "run-checks, read a"})
+command(
+    "dotnet nuget why",
+    Kind.RUN_CHECKS,
+    flags="-f|--framework=",
+    operands="read? text",
+    examples={"dotnet nuget why a B": "run-checks, read a"},
+)
 command(
     "dotnet nuget push",
     Kind.REMOTE_WRITE,
-    options="-s|--source= -k|--api-key= --skip-duplicate",
+    flags="-s|--source= -k|--api-key= --skip-duplicate",
     operands="target*",
     examples={"dotnet nuget push a": "remote-write, read a"},
 )
-command("dotnet build-server", Kind.PROCESS, operands="text", examples={"dotnet build-server shutdown": "process"})
+command("dotnet build-server", Kind.PROCESS, operands="text")
 command(
     "csharpier|dotnet-csharpier|fantomas",
     Kind.RUN_CHECKS,
-    shared="--check --write-stdout --no-cache --fast --skip-validation --skip-write --config-path=read --log-level=",
+    shared=OptionList(
+        flags="--check --write-stdout --no-cache --fast --skip-validation --skip-write --log-level=",
+        options={"--config-path": "read"},
+    ),
     operands="target*",
     then=formats("--check"),
     examples={"dotnet csharpier --check .": "machine-read, run-checks, read ."},

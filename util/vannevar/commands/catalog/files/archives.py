@@ -200,16 +200,30 @@ def _unzip(call: Call) -> None:
 
 command(
     "tar|gtar|bsdtar",
-    options="-c|--create -x|--extract|--get -t|--list -r|--append -u|--update -f|--file=own -C|--directory=own "
-    "-z|--gzip|--gunzip -j|--bzip2 -J|--xz --zstd --lzma -a|--auto-compress -v|--verbose -O|--to-stdout "
-    "-k|--keep-old-files --skip-old-files --overwrite -m|--touch -p|--preserve-permissions|--same-permissions "
-    "-o|--no-same-owner --no-same-permissions -h|--dereference --exclude=own -X|--exclude-from=read --exclude-vcs "
-    "--exclude-vcs-ignores --strip-components=own --wildcards --no-recursion --one-file-system --numeric-owner "
-    "--owner= --group= --mtime= --mode= --sort= --format= --totals --warning= --ignore-failed-read --no-xattrs "
-    "--no-acls --no-mac-metadata --disable-copyfile --checkpoint=? -T|--files-from=!unknown "
-    "-P|--absolute-names!unknown --transform|--xform=!unknown --remove-files!discard --recursive-unlink!discard "
-    "-I|--use-compress-program=program --to-command=program --checkpoint-action=program "
-    "-F|--info-script|--new-volume-script=program --rsh-command=program --rmt-command=program",
+    flags="-c|--create -x|--extract|--get -t|--list -r|--append -u|--update -z|--gzip|--gunzip -j|--bzip2 -J|--xz "
+    "--zstd --lzma -a|--auto-compress -v|--verbose -O|--to-stdout -k|--keep-old-files --skip-old-files --overwrite "
+    "-m|--touch -p|--preserve-permissions|--same-permissions -o|--no-same-owner --no-same-permissions "
+    "-h|--dereference --exclude-vcs --exclude-vcs-ignores --wildcards --no-recursion --one-file-system "
+    "--numeric-owner --owner= --group= --mtime= --mode= --sort= --format= --totals --warning= --ignore-failed-read "
+    "--no-xattrs --no-acls --no-mac-metadata --disable-copyfile --checkpoint=?",
+    options={
+        "-f|--file": "own",
+        "-C|--directory": "own",
+        "--exclude": "own",
+        "-X|--exclude-from": "read",
+        "--strip-components": "own",
+        "-T|--files-from": "text, adds unknown",
+        "-P|--absolute-names": "adds unknown",
+        "--transform|--xform": "text, adds unknown",
+        "--remove-files": "adds discard",
+        "--recursive-unlink": "adds discard",
+        "-I|--use-compress-program": "program",
+        "--to-command": "program",
+        "--checkpoint-action": "program",
+        "-F|--info-script|--new-volume-script": "program",
+        "--rsh-command": "program",
+        "--rmt-command": "program",
+    },
     operands="own*",
     syntax="getopt",
     then=_tar,
@@ -223,15 +237,24 @@ command(
 )
 command(
     "zip",
-    options="-r|--recurse-paths -q|--quiet -v|--verbose -j|--junk-paths -u|--update -y|--symlinks -XD -NUM -x "
-    "-FS|--filesync -m|--move!discard -TT|--unzip-command=program -@!unknown",
+    flags="-r|--recurse-paths -q|--quiet -v|--verbose -j|--junk-paths -u|--update -y|--symlinks -XD -NUM -x "
+    "-FS|--filesync",
+    options={
+        "-m|--move": "adds discard",
+        "-TT|--unzip-command": "program",
+        "-@": "adds unknown",
+    },
     operands="own*",
     then=_zip,
     examples={"zip -qr a src -x '*.pyc'": "read a.zip, write a.zip, read src/**"},
 )
 command(
     "unzip|zipinfo",
-    options="-l|-t|-v|-z|-Z -p|-c -d=own -j -1aCnoqux -:!unknown",
+    flags="-l|-t|-v|-z|-Z -p|-c -j -1aCnoqux",
+    options={
+        "-d": "own",
+        "-:": "adds unknown",
+    },
     operands="own*",
     then=_unzip,
     examples={"unzip -l a": "read a", "unzip -q a -d docs": "read a, unknown, list docs"},

@@ -128,8 +128,8 @@ def _copy_blocks(call: Call) -> None:
 
 command(
     "rm",
-    options="-f|--force -iIdPx -r|-R|--recursive --dir -v|--verbose --interactive=? --one-file-system "
-    "--preserve-root=? --no-preserve-root!catastrophe",
+    flags="-f|--force -iIdPx -r|-R|--recursive --dir -v|--verbose --interactive=? --one-file-system --preserve-root=?",
+    options={"--no-preserve-root": "adds catastrophe"},
     operands="delete*",
     syntax="getopt",
     then=_remove,
@@ -138,14 +138,14 @@ command(
 command("unlink|trash", operands="delete*", prints=SILENT, examples={"unlink a": "delete a"})
 command(
     "shred",
-    options="-f|--force -n|--iterations= -s|--size= -u --remove=? -v|--verbose -x|--exact -z|--zero",
+    flags="-f|--force -n|--iterations= -s|--size= -u --remove=? -v|--verbose -x|--exact -z|--zero",
     operands="replace*",
     syntax="getopt",
     examples={"shred -u a": "replace a"},
 )
 command(
     "rmdir",
-    options="-p|--parents -v|--verbose --ignore-fail-on-non-empty",
+    flags="-p|--parents -v|--verbose --ignore-fail-on-non-empty",
     operands="own*",
     syntax="getopt",
     then=_remove_folder,
@@ -153,7 +153,8 @@ command(
 )
 command(
     "mkdir",
-    options="-p|--parents -m|--mode=own -v|--verbose",
+    flags="-p|--parents -v|--verbose",
+    options={"-m|--mode": "own"},
     operands="own*",
     syntax="getopt",
     then=_make_folder,
@@ -161,7 +162,8 @@ command(
 )
 command(
     "touch",
-    options="-afm -c|--no-create -d|--date= -t= -h|--no-dereference -r|--reference=list --time=",
+    flags="-afm -c|--no-create -d|--date= -t= -h|--no-dereference --time=",
+    options={"-r|--reference": "list"},
     operands="write*",
     syntax="getopt",
     prints=SILENT,
@@ -169,7 +171,8 @@ command(
 )
 command(
     "chmod",
-    options="-R|--recursive -v|--verbose -c|--changes -f|--silent|--quiet --reference=list -xwr",
+    flags="-R|--recursive -v|--verbose -c|--changes -f|--silent|--quiet -xwr",
+    options={"--reference": "list"},
     operands="own*",
     syntax="getopt",
     then=_change_mode,
@@ -178,14 +181,19 @@ command(
 command(
     "chown|chgrp",
     Kind.PRIVILEGE,
-    options="-R|--recursive -v|--verbose -c|--changes -f|--silent|--quiet -h|--no-dereference",
+    flags="-R|--recursive -v|--verbose -c|--changes -f|--silent|--quiet -h|--no-dereference",
     operands="text write*",
     syntax="getopt",
     examples={"chown root a": "privilege, write a"},
 )
 command(
     "mktemp",
-    options="-d|--directory -q|--quiet -u|--dry-run -t -p=own --tmpdir=?own --suffix=own",
+    flags="-d|--directory -q|--quiet -u|--dry-run -t",
+    options={
+        "-p": "own",
+        "--tmpdir": "own?",
+        "--suffix": "own",
+    },
     operands="own?",
     syntax="getopt",
     then=_make_temporary,
@@ -194,7 +202,11 @@ command(
 command("mkfifo", operands="write*", syntax="getopt", prints=SILENT, examples={"mkfifo a": "write a"})
 command(
     "truncate",
-    options="-c|--no-create -s|--size=own -r|--reference=list",
+    flags="-c|--no-create",
+    options={
+        "-s|--size": "own",
+        "-r|--reference": "list",
+    },
     operands="own*",
     syntax="getopt",
     then=_truncate,
@@ -203,7 +215,7 @@ command(
 command("dd", operands="own*", then=_copy_blocks, examples={"dd if=a of=b bs=1k": "read a, replace b"})
 command(
     "tee",
-    options="-a|--append -i|--ignore-interrupts -p --output-error=?",
+    flags="-a|--append -i|--ignore-interrupts -p --output-error=?",
     operands="write*",
     syntax="getopt",
     then=_tee,

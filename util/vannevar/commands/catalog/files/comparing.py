@@ -74,13 +74,19 @@ _IGNORING = (
 )
 command(
     "diff|gdiff|colordiff",
-    options=f"{_IGNORING} -w|--ignore-all-space --normal -q|--brief -s|--report-identical-files -cu -C= -U= -NUM "
+    flags=f"{_IGNORING} -w|--ignore-all-space --normal -q|--brief -s|--report-identical-files -cu -C= -U= -NUM "
     "--context=? --unified=? -e|--ed -n|--rcs -y|--side-by-side -W|--width= --left-column --suppress-common-lines "
-    "-p|--show-c-function -F|--show-function-line= -L|--label= -T|--initial-tab --suppress-blank-empty -r|--recursive "
-    "--no-dereference -N|--new-file -P|--unidirectional-new-file -x|--exclude=own -X|--exclude-from=read "
-    "-S|--starting-file= --from-file=own --to-file=own -D|--ifdef= --line-format= --old-line-format= "
-    "--new-line-format= --unchanged-line-format= --old-group-format= --new-group-format= --changed-group-format= "
-    "--unchanged-group-format= --horizon-lines= --color=? --palette= --binary",
+    "-p|--show-c-function -F|--show-function-line= -L|--label= -T|--initial-tab --suppress-blank-empty "
+    "-r|--recursive --no-dereference -N|--new-file -P|--unidirectional-new-file -S|--starting-file= -D|--ifdef= "
+    "--line-format= --old-line-format= --new-line-format= --unchanged-line-format= --old-group-format= "
+    "--new-group-format= --changed-group-format= --unchanged-group-format= --horizon-lines= --color=? --palette= "
+    "--binary",
+    options={
+        "-x|--exclude": "own",
+        "-X|--exclude-from": "read",
+        "--from-file": "own",
+        "--to-file": "own",
+    },
     operands="own*",
     syntax="getopt",
     then=_diff,
@@ -92,8 +98,8 @@ command(
 )
 command(
     "sdiff",
-    options=f"{_IGNORING} -W|--ignore-all-space -w|--width= -l|--left-column -s|--suppress-common-lines "
-    "--diff-program=program",
+    flags=f"{_IGNORING} -W|--ignore-all-space -w|--width= -l|--left-column -s|--suppress-common-lines",
+    options={"--diff-program": "program"},
     operands="own*",
     syntax="getopt",
     then=_diff,
@@ -101,8 +107,9 @@ command(
 )
 command(
     "diff3",
-    options="-A|--show-all -e|--ed -E|--show-overlap -3|--easy-only -x|--overlap-only -Xi -m|--merge -a|--text "
-    "--strip-trailing-cr -T|--initial-tab -L|--label= --diff-program=program",
+    flags="-A|--show-all -e|--ed -E|--show-overlap -3|--easy-only -x|--overlap-only -Xi -m|--merge -a|--text "
+    "--strip-trailing-cr -T|--initial-tab -L|--label=",
+    options={"--diff-program": "program"},
     operands="own*",
     syntax="getopt",
     then=_diff,
@@ -110,14 +117,14 @@ command(
 )
 command(
     "cmp",
-    options="-b|--print-bytes -i|--ignore-initial= -l|--verbose -n|--bytes= -s|--quiet|--silent -hxz",
+    flags="-b|--print-bytes -i|--ignore-initial= -l|--verbose -n|--bytes= -s|--quiet|--silent -hxz",
     operands="read read? text*",
     syntax="getopt",
     examples={"cmp -s a b 1 2": "read a, read b"},
 )
 command(
     "comm",
-    options="-123i --check-order --nocheck-order --output-delimiter= --total -z|--zero-terminated",
+    flags="-123i --check-order --nocheck-order --output-delimiter= --total -z|--zero-terminated",
     operands="read*",
     syntax="getopt",
     then=transforms,
@@ -125,20 +132,27 @@ command(
 )
 command(
     "md5sum|sha1sum|sha224sum|sha256sum|sha384sum|sha512sum|b2sum|b3sum|shasum|cksum|sum",
-    options="-a|--algorithm= -b|--binary -c|--check -l|--length= --tag --untagged -t|--text -z|--zero --base64 "
+    flags="-a|--algorithm= -b|--binary -c|--check -l|--length= --tag --untagged -t|--text -z|--zero --base64 "
     "--ignore-missing -q|--quiet -s|--status --strict -w|--warn -r --no-names",
     operands="own*",
     syntax="getopt",
     then=_digest,
     examples={"shasum -a 256 a": "read a", "echo '00  a' | sha256sum -c": "read a", "md5sum -c a": "read a, unknown"},
 )
-command("md5|sha1|sha256|sha512", options="-pqr -s=", operands="read*", examples={"md5 -q -s /etc a": "read a"})
+command("md5|sha1|sha256|sha512", flags="-pqr -s=", operands="read*", examples={"md5 -q -s /etc a": "read a"})
 command(
     "patch|gpatch",
-    options="-p|--strip=own -i|--input=own -d|--directory=folder -o|--output=replace -r|--reject-file=write -F|--fuzz= "
-    "-l|--ignore-whitespace -c|--context -u|--unified -N|--forward -R|--reverse -E|--remove-empty-files -b|--backup "
-    "--backup-if-mismatch --no-backup-if-mismatch --merge=? -t|--batch -f|--force -s|--quiet|--silent --verbose "
-    "--dry-run|--check|-C --binary --reject-format= -e|--ed!unknown",
+    flags="-F|--fuzz= -l|--ignore-whitespace -c|--context -u|--unified -N|--forward -R|--reverse "
+    "-E|--remove-empty-files -b|--backup --backup-if-mismatch --no-backup-if-mismatch --merge=? -t|--batch "
+    "-f|--force -s|--quiet|--silent --verbose --dry-run|--check|-C --binary --reject-format=",
+    options={
+        "-p|--strip": "own",
+        "-i|--input": "own",
+        "-d|--directory": "folder",
+        "-o|--output": "replace",
+        "-r|--reject-file": "write",
+        "-e|--ed": "adds unknown",
+    },
     operands="own? own?",
     syntax="getopt",
     then=_patch,

@@ -48,8 +48,12 @@ _COMMON = (
 )
 command(
     "gzip|gunzip|pigz|unpigz|bzip2|bunzip2|xz|unxz",
-    options=f"{_COMMON} --fast -n|--no-name -e|--extreme -T|--threads= -p|--processes= --rsyncable "
-    "-r|--recursive!unknown -N|--name!unknown -S|--suffix=!unknown",
+    flags=f"{_COMMON} --fast -n|--no-name -e|--extreme -T|--threads= -p|--processes= --rsyncable",
+    options={
+        "-r|--recursive": "adds unknown",
+        "-N|--name": "adds unknown",
+        "-S|--suffix": "text, adds unknown",
+    },
     operands="own*",
     syntax="getopt",
     then=_compress,
@@ -61,14 +65,18 @@ command(
 )
 command(
     "zstd|unzstd",
-    options=f"{_COMMON} --fast=? --ultra --long=? -T|--threads=? --rm -o=replace --no-progress -r!unknown",
+    flags=f"{_COMMON} --fast=? --ultra --long=? -T|--threads=? --rm --no-progress",
+    options={
+        "-o": "replace",
+        "-r": "adds unknown",
+    },
     operands="own*",
     then=_compress,
     examples={"zstd -19 a": "read a, write a.zst", "zstd -d --rm a.zst": "read a.zst, move a.zst, write a"},
 )
 command(
     "zcat|gzcat|bzcat|xzcat|zstdcat",
-    options="-f|--force -q|--quiet",
+    flags="-f|--force -q|--quiet",
     operands="read*",
     then=transforms,
     examples={"zcat a.gz": "read a.gz"},

@@ -6,7 +6,7 @@ import os
 
 from vannevar.commands.catalog.files.basics import check_mode, forget_folders, quiet_unless_verbose
 from vannevar.commands.engine.call import TREE, Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.results import results
 from vannevar.commands.engine.searches import Found
 from vannevar.host.trees import walk
@@ -204,13 +204,17 @@ def _install(call: Call) -> None:
         _arrive(call, source, destination)
 
 
-_BACKUP = "-b --backup=? -T|--no-target-directory -t|--target-directory=own -v|--verbose"
+_BACKUP = OptionList(
+    flags="-b --backup=? -T|--no-target-directory -v|--verbose",
+    options={"-t|--target-directory": "own"},
+)
 
 command(
     "cp",
-    options=f"{_BACKUP} -a|--archive -r|-R|--recursive -f|--force -i|--interactive -n|--no-clobber -u --update=? -p "
-    "--preserve=? --no-preserve= -L|--dereference -P|--no-dereference -d -H -c -X -x|--one-file-system --parents "
-    "--reflink=? --sparse= --remove-destination --strip-trailing-slashes",
+    include=[_BACKUP],
+    flags="-a|--archive -r|-R|--recursive -f|--force -i|--interactive -n|--no-clobber -u --update=? -p --preserve=? "
+    "--no-preserve= -L|--dereference -P|--no-dereference -d -H -c -X -x|--one-file-system --parents --reflink=? "
+    "--sparse= --remove-destination --strip-trailing-slashes",
     operands="own*",
     syntax="getopt",
     then=_copy,
@@ -223,8 +227,8 @@ command(
 )
 command(
     "mv",
-    options=f"{_BACKUP} -f|--force -i|--interactive -n|--no-clobber -u --update=? --strip-trailing-slashes "
-    "-h|--no-dereference",
+    include=[_BACKUP],
+    flags="-f|--force -i|--interactive -n|--no-clobber -u --update=? --strip-trailing-slashes -h|--no-dereference",
     operands="own*",
     syntax="getopt",
     then=move,
@@ -232,7 +236,8 @@ command(
 )
 command(
     "ln",
-    options=f"{_BACKUP} -s|--symbolic -f|--force -i|--interactive -n|-h|--no-dereference -r|--relative",
+    include=[_BACKUP],
+    flags="-s|--symbolic -f|--force -i|--interactive -n|-h|--no-dereference -r|--relative",
     operands="own*",
     syntax="getopt",
     then=_link,
@@ -243,8 +248,13 @@ command(
 )
 command(
     "install",
-    options=f"{_BACKUP} -cD -C|--compare -d|--directory -m|--mode=own -p|--preserve-timestamps -o|--owner=!privilege "
-    "-g|--group=!privilege",
+    include=[_BACKUP],
+    flags="-cD -C|--compare -d|--directory -p|--preserve-timestamps",
+    options={
+        "-m|--mode": "own",
+        "-o|--owner": "text, adds privilege",
+        "-g|--group": "text, adds privilege",
+    },
     operands="own*",
     syntax="getopt",
     then=_install,

@@ -221,7 +221,7 @@ def _fd(call: Call) -> None:
 
 command(
     "find|gfind|bfs",
-    options="-*",
+    flags="-*",
     operands="own*",
     inert=True,
     then=_find,
@@ -234,11 +234,19 @@ command(
 )
 command(
     "fd|fdfind",
-    options="-H|--hidden -I|--no-ignore -u|--unrestricted -s|--case-sensitive -i|--ignore-case -g|--glob --regex "
+    flags="-H|--hidden -I|--no-ignore -u|--unrestricted -s|--case-sensitive -i|--ignore-case -g|--glob --regex "
     "-F|--fixed-strings -a|--absolute-path -l|--list-details -L|--follow -p|--full-path -0|--print0 -d|--max-depth= "
-    "--min-depth= --exact-depth= -E|--exclude= --prune -t|--type=own -e|--extension=own -S|--size= --changed-within= "
-    "--changed-before= -o|--owner= -c|--color= -j|--threads= --max-results= -1 -q|--quiet --and= --search-path=own "
-    "--no-ignore-vcs --no-ignore-parent --base-directory=folder --strip-cwd-prefix -x|--exec=rest -X|--exec-batch=rest",
+    "--min-depth= --exact-depth= -E|--exclude= --prune -S|--size= --changed-within= --changed-before= -o|--owner= "
+    "-c|--color= -j|--threads= --max-results= -1 -q|--quiet --and= --no-ignore-vcs --no-ignore-parent "
+    "--strip-cwd-prefix",
+    options={
+        "-t|--type": "own",
+        "-e|--extension": "own",
+        "--search-path": "own",
+        "--base-directory": "folder",
+        "-x|--exec": "rest",
+        "-X|--exec-batch": "rest",
+    },
     operands="own*",
     then=_fd,
     examples={"fd -e py app src": "list src/**", "fd -e py -x wc -l": "list ./**, read ./**"},

@@ -9,7 +9,7 @@ from typing import Literal
 
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.name_filters import ending_names, plain_names, type_names
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.results import narrowed
 from vannevar.model import limits
 from vannevar.model.effects import NO_LINES, Kind, Search, Selection
@@ -210,20 +210,30 @@ def _stat(call: Call) -> None:
         call.output = Stream.line(NUMBER) if is_one_file else Stream((NUMBER,))
 
 
-MATCHING_OPTIONS = (
-    "-A|--after-context= -B|--before-context= -C|--context= -m|--max-count= "
-    "-e|--regexp=own -f|--file=read -F|--fixed-strings -i|--ignore-case -v|--invert-match -w|--word-regexp "
-    "-x|--line-regexp -c|--count -l|--files-with-matches -o|--only-matching -q|--quiet -b|--byte-offset "
-    "-H|--with-filename -n|--line-number -a|--text --line-buffered"
+MATCHING_OPTIONS = OptionList(
+    flags="-A|--after-context= -B|--before-context= -C|--context= -m|--max-count= -F|--fixed-strings "
+    "-i|--ignore-case -v|--invert-match -w|--word-regexp -x|--line-regexp -c|--count -l|--files-with-matches "
+    "-o|--only-matching -q|--quiet -b|--byte-offset -H|--with-filename -n|--line-number -a|--text --line-buffered",
+    options={
+        "-e|--regexp": "own",
+        "-f|--file": "read",
+    },
 )
 
 command(
     "grep|egrep|fgrep|rgrep|ggrep",
-    options=f"{MATCHING_OPTIONS} -E|--extended-regexp -G|--basic-regexp -P|--perl-regexp -y --no-ignore-case -NUM "
-    "-L|--files-without-match -s|--no-messages -h|--no-filename -T|--initial-tab -Z|--null -z|--null-data -I -S "
-    "-U|--binary -r|--recursive -R|--dereference-recursive -d|--directories=own -D|--devices= --include=own "
-    "--exclude=own --exclude-dir=own --exclude-from=read --color|--colour=? --label= --binary-files= "
-    "--group-separator= --no-group-separator --silent -V|--version",
+    include=[MATCHING_OPTIONS],
+    flags="-E|--extended-regexp -G|--basic-regexp -P|--perl-regexp -y --no-ignore-case -NUM -L|--files-without-match "
+    "-s|--no-messages -h|--no-filename -T|--initial-tab -Z|--null -z|--null-data -I -S -U|--binary -r|--recursive "
+    "-R|--dereference-recursive -D|--devices= --color|--colour=? --label= --binary-files= --group-separator= "
+    "--no-group-separator --silent -V|--version",
+    options={
+        "-d|--directories": "own",
+        "--include": "own",
+        "--exclude": "own",
+        "--exclude-dir": "own",
+        "--exclude-from": "read",
+    },
     operands="own*",
     syntax="getopt",
     inert=True,
@@ -237,23 +247,30 @@ command(
 )
 command(
     "rg",
-    options=f"{MATCHING_OPTIONS} -g|--glob=own --iglob=own -t|--type= -T|--type-not= --type-add= --type-list --files "
-    "--files-without-match --count-matches -s|--case-sensitive -S|--smart-case -U|--multiline --multiline-dotall "
-    "-P|--pcre2 --engine= -u|--unrestricted -.|--hidden --no-hidden --no-ignore --no-ignore-vcs --ignore-file=read "
-    "-L|--follow -d|--max-depth|--maxdepth= --max-filesize= -M|--max-columns= --max-columns-preview "
-    "-N|--no-line-number -I|--no-filename --[no-]heading --[no-]column --vimgrep --json -p|--pretty --color= --colors= "
-    "-r|--replace= --passthru|--passthrough --sort= --sortr= --sort-files --stats --trim -0|--null --null-data "
-    "-j|--threads= --no-messages --no-config --binary --crlf -E|--encoding= -z|--search-zip --context-separator= "
-    "--no-context-separator --field-match-separator= --include-zero --one-file-system --glob-case-insensitive "
-    "--no-ignore-parent --no-require-git --auto-hybrid-regex --no-unicode --no-fixed-strings --pre=program --pre-glob= "
-    "--hostname-bin=program -h -V|--version",
+    include=[MATCHING_OPTIONS],
+    flags="-t|--type= -T|--type-not= --type-add= --type-list --files --files-without-match --count-matches "
+    "-s|--case-sensitive -S|--smart-case -U|--multiline --multiline-dotall -P|--pcre2 --engine= -u|--unrestricted "
+    "-.|--hidden --no-hidden --no-ignore --no-ignore-vcs -L|--follow -d|--max-depth|--maxdepth= --max-filesize= "
+    "-M|--max-columns= --max-columns-preview -N|--no-line-number -I|--no-filename --[no-]heading --[no-]column "
+    "--vimgrep --json -p|--pretty --color= --colors= -r|--replace= --passthru|--passthrough --sort= --sortr= "
+    "--sort-files --stats --trim -0|--null --null-data -j|--threads= --no-messages --no-config --binary --crlf "
+    "-E|--encoding= -z|--search-zip --context-separator= --no-context-separator --field-match-separator= "
+    "--include-zero --one-file-system --glob-case-insensitive --no-ignore-parent --no-require-git "
+    "--auto-hybrid-regex --no-unicode --no-fixed-strings --pre-glob= -h -V|--version",
+    options={
+        "-g|--glob": "own",
+        "--iglob": "own",
+        "--ignore-file": "read",
+        "--pre": "program",
+        "--hostname-bin": "program",
+    },
     operands="own*",
     then=_ripgrep,
     examples={"rg -n x src": "read src/**", "rg --files": "list ./**", "rg --pre cat x a": "unknown, read a"},
 )
 command(
     "ls|gls",
-    options="-1 -t -r|--reverse -d|--directory -S -U -R|--recursive -L|--dereference -a|--all -A|--almost-all "
+    flags="-1 -t -r|--reverse -d|--directory -S -U -R|--recursive -L|--dereference -a|--all -A|--almost-all "
     "-lbBcCDefgGHkmnoOpPqsTuvxXZ@ -F --classify=? -h|--human-readable -i|--inode -Q|--quote-name -N|--literal "
     "-I|--ignore= -w|--width= --hide= --color=? --time= --time-style= --full-time --sort= --format= "
     "--group-directories-first --block-size= --si --size --author --quoting-style= --indicator-style= --file-type "
@@ -269,15 +286,16 @@ command(
 )
 command(
     "tree",
-    options="-adfxilqNQpugshDFvtcUrCnAJXS -L= -P= -I= -o=write --gitignore --ignore-case --matchdirs --prune "
-    "--noreport --charset= --filelimit= --si --du --timefmt= --inodes --dirsfirst --filesfirst --sort=",
+    flags="-adfxilqNQpugshDFvtcUrCnAJXS -L= -P= -I= --gitignore --ignore-case --matchdirs --prune --noreport "
+    "--charset= --filelimit= --si --du --timefmt= --inodes --dirsfirst --filesfirst --sort=",
+    options={"-o": "write"},
     operands="own*",
     then=_tree,
     examples={"tree -L 2 -I node_modules": "list .", "tree -o a src": "write a, list src"},
 )
 command(
     "du",
-    options="-a|--all -b|--bytes -c|--total -d|--max-depth= -h|--human-readable -kmgAHPl -L|--dereference "
+    flags="-a|--all -b|--bytes -c|--total -d|--max-depth= -h|--human-readable -kmgAHPl -L|--dereference "
     "-s|--summarize -S|--separate-dirs -x|--one-file-system -B|--block-size= -t|--threshold= -I= --exclude= "
     "--apparent-size --si --inodes --time=? -0|--null",
     operands="own*",
@@ -287,7 +305,7 @@ command(
 )
 command(
     "stat|gstat",
-    options="-c|--format= --printf= -L|--dereference -f|--file-system -t|--terse -lnqrsxF -f%*",
+    flags="-c|--format= --printf= -L|--dereference -f|--file-system -t|--terse -lnqrsxF -f%*",
     operands="list*",
     syntax="getopt",
     then=_stat,

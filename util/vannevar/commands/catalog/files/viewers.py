@@ -7,7 +7,7 @@ import re
 from vannevar.commands.catalog.files.search import Dialect, search_for
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.name_filters import plain_names
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.languages import transforms
 from vannevar.model.effects import Kind, Selection
 
@@ -82,24 +82,25 @@ def _search_syntax(call: Call) -> None:
 
 command(
     "less|more|zless|zmore",
-    options="-EFGiIMmNqQRrsSXf -x= -NUM --no-init --quit-if-one-screen --RAW-CONTROL-CHARS --chop-long-lines "
-    "-o|-O=write",
+    flags="-EFGiIMmNqQRrsSXf -x= -NUM --no-init --quit-if-one-screen --RAW-CONTROL-CHARS --chop-long-lines",
+    options={"-o|-O": "write"},
     operands="own*",
     then=_page,
     examples={"less -R +G a": "read a", "less '+!id' a": "unknown, read a"},
 )
 command(
     "bat|batcat",
-    options="-A|--show-all -p|--plain -P|--no-paging -n|--number -l|--language= -r|--line-range= -H|--highlight-line= "
+    flags="-A|--show-all -p|--plain -P|--no-paging -n|--number -l|--language= -r|--line-range= -H|--highlight-line= "
     "--style= --color= --paging= --theme= --decorations= --wrap= --tabs= --terminal-width= --file-name= "
-    "-f|--force-colorization -s|--squeeze-blank -u|--unbuffered -L|--list-languages --list-themes --pager=program",
+    "-f|--force-colorization -s|--squeeze-blank -u|--unbuffered -L|--list-languages --list-themes",
+    options={"--pager": "program"},
     operands="read*",
     then=transforms,
     examples={"bat -pr 1:9 a": "read a", "bat --pager x a": "unknown, read a"},
 )
 command(
     "eza|exa|lsd",
-    options="-1|--oneline -l|--long -G|--grid -R|--recurse -T|--tree -a|--all -A|--almost-all -d|--list-dirs "
+    flags="-1|--oneline -l|--long -G|--grid -R|--recurse -T|--tree -a|--all -A|--almost-all -d|--list-dirs "
     "-D|--only-dirs -f|--only-files -r|--reverse -h|--header -bBgHimSuUx -F|--classify=? -L|--level|--depth= "
     "-s|--sort= -I|--ignore-glob= --git --git-ignore --group-directories-first --icons=? --color|--colour=? "
     "--time-style= --no-permissions --no-user --no-time --no-filesize --total-size",
@@ -109,24 +110,31 @@ command(
 )
 command(
     "file",
-    options="-b|--brief -i|-I|--mime --mime-type --mime-encoding --extension -k|--keep-going -L|--dereference "
+    flags="-b|--brief -i|-I|--mime --mime-type --mime-encoding --extension -k|--keep-going -L|--dereference "
     "-h|--no-dereference -N|--no-pad -0|--print0 -r|--raw -s|--special-files -z|--uncompress -E -F|--separator= "
-    "-e|--exclude= -f|--files-from=!unknown",
+    "-e|--exclude=",
+    options={"-f|--files-from": "text, adds unknown"},
     operands="read*",
     syntax="getopt",
     examples={"file -b --mime-type a": "read a"},
 )
 command(
     "zgrep|zegrep|zfgrep|bzgrep|xzgrep|zstdgrep",
-    options="-*",
+    flags="-*",
     operands="own*",
     then=_search_compressed,
     examples={"zgrep -c x a.gz": "read a.gz"},
 )
 command(
     "xmllint",
-    options="--noout --format --pretty= --xpath= --html --xmlout --recover --noblanks --nonet --nowarning --nocdata "
-    "--nsclean --quiet --huge --encode= --schema=own --relaxng=own --dtdvalid=own -o|--output=write",
+    flags="--noout --format --pretty= --xpath= --html --xmlout --recover --noblanks --nonet --nowarning --nocdata "
+    "--nsclean --quiet --huge --encode=",
+    options={
+        "--schema": "own",
+        "--relaxng": "own",
+        "--dtdvalid": "own",
+        "-o|--output": "write",
+    },
     operands="own*",
     syntax="long",
     then=_plain_files,
@@ -135,7 +143,7 @@ command(
 _PDF = "-f= -l= -enc= -opw= -upw="
 command(
     "pdftotext",
-    options=f"{_PDF} -layout -raw -nopgbrk -q -r= -x= -y= -W= -H= -fixed= -eol=",
+    flags=f"{_PDF} -layout -raw -nopgbrk -q -r= -x= -y= -W= -H= -fixed= -eol=",
     operands="read replace?",
     syntax="long",
     then=_pdf_to_text,
@@ -143,14 +151,15 @@ command(
 )
 command(
     "pdfinfo|pdffonts",
-    options=f"{_PDF} -box -meta -isodates -rawdates -url",
+    flags=f"{_PDF} -box -meta -isodates -rawdates -url",
     operands="read",
     syntax="long",
     examples={"pdfinfo a": "read a"},
 )
 command(
     "identify",
-    options="-format=own -verbose -ping -quiet -precision= -units=",
+    flags="-verbose -ping -quiet -precision= -units=",
+    options={"-format": "own"},
     operands="own*",
     syntax="long",
     then=_plain_files,
@@ -158,9 +167,13 @@ command(
 )
 command(
     "ffprobe",
-    options="-v|-loglevel= -hide_banner -of|-print_format|-output_format= -show_format -show_streams -show_chapters "
+    flags="-v|-loglevel= -hide_banner -of|-print_format|-output_format= -show_format -show_streams -show_chapters "
     "-show_frames -show_packets -show_error -show_entries= -select_streams= -count_frames -count_packets -pretty "
-    "-sexagesimal -read_intervals= -version -i=own -o=write",
+    "-sexagesimal -read_intervals= -version",
+    options={
+        "-i": "own",
+        "-o": "write",
+    },
     operands="own?",
     syntax="long",
     then=_plain_files,
@@ -168,11 +181,17 @@ command(
 )
 command(
     "ag",
-    options="-i|--ignore-case -s|--case-sensitive -S|--smart-case -w|--word-regexp -Q|-F|--literal -v|--invert-match "
-    "-l|--files-with-matches -L|--files-without-matches -c|--count -o|--only-matching -A|--after=own -B|--before=own "
-    "-C|--context=own -G|--file-search-regex= -g= -m|--max-count= -u|--unrestricted -U|--skip-vcs-ignores --hidden "
-    "-f|--follow --ignore= --ignore-dir= --depth= --[no-]color --nocolor --nogroup --noheading --column --numbers "
-    "--vimgrep --silent --stats -0|--null --python --js --ts --go --rust --java --ruby --cpp --cc --pager=program",
+    flags="-i|--ignore-case -s|--case-sensitive -S|--smart-case -w|--word-regexp -Q|-F|--literal -v|--invert-match "
+    "-l|--files-with-matches -L|--files-without-matches -c|--count -o|--only-matching -G|--file-search-regex= -g= "
+    "-m|--max-count= -u|--unrestricted -U|--skip-vcs-ignores --hidden -f|--follow --ignore= --ignore-dir= --depth= "
+    "--[no-]color --nocolor --nogroup --noheading --column --numbers --vimgrep --silent --stats -0|--null --python "
+    "--js --ts --go --rust --java --ruby --cpp --cc",
+    options={
+        "-A|--after": "own",
+        "-B|--before": "own",
+        "-C|--context": "own",
+        "--pager": "program",
+    },
     operands="own*",
     then=_silver_searcher,
     examples={"ag -l TODO src": "read src/**"},
@@ -180,16 +199,19 @@ command(
 _SYNTAX_SEARCH = "-p|--pattern= -r|--rewrite= -l|--lang= --selector= --strictness= --debug-query=?"
 command(
     "ast-grep",
-    options=_SYNTAX_SEARCH,
-    shared="-U|--update-all --json=? --stdin --color= --heading= --globs=own -A|--after= -B|--before= -C|--context= "
-    "-j|--threads= --files-with-matches",
+    flags=_SYNTAX_SEARCH,
+    shared=OptionList(
+        flags="-U|--update-all --json=? --stdin --color= --heading= -A|--after= -B|--before= -C|--context= "
+        "-j|--threads= --files-with-matches",
+        options={"--globs": "own"},
+    ),
     operands="own*",
     then=_search_syntax,
     examples={"ast-grep -p 'f($A)' -r 'g($A)' -U src": "read src/**, write src/**"},
 )
 command(
     "ast-grep run",
-    options=_SYNTAX_SEARCH,
+    flags=_SYNTAX_SEARCH,
     operands="own*",
     then=_search_syntax,
     examples={"ast-grep run -p x": "read ./**"},
@@ -197,10 +219,14 @@ command(
 command(
     "ast-grep scan",
     Kind.RUN_CHECKS,
-    options="-c|--config=code -r|--rule=read --inline-rules= --filter= --format= --report-style=",
+    flags="--inline-rules= --filter= --format= --report-style=",
+    options={
+        "-c|--config": "code",
+        "-r|--rule": "read",
+    },
     operands="own*",
     then=_search_syntax,
     examples={"ast-grep scan -r a src": "run-checks, read a, read src/**"},
 )
-command("ast-grep test", Kind.RUN_CHECKS, options="--skip-snapshot-tests", examples={"ast-grep test": "run-checks"})
-command("ast-grep new|lsp", Kind.UNKNOWN, operands="text*", examples={"ast-grep new rule": "unknown"})
+command("ast-grep test", Kind.RUN_CHECKS, flags="--skip-snapshot-tests")
+command("ast-grep new|lsp", Kind.UNKNOWN, operands="text*")

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from vannevar.commands.catalog.forges import github  # noqa: F401 (it describes the parents)
-from vannevar.commands.catalog.forges._shared import check_out, upload_assets
-from vannevar.commands.catalog.network._requests import read_marked
-from vannevar.commands.catalog.shared.verbs import cannot_follow, destroys, verbs
+from vannevar.commands.catalog.forges.common import check_out, upload_assets
+from vannevar.commands.catalog.shared.handlers import cannot_follow, destroys
+from vannevar.commands.catalog.shared.requests import read_marked
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
-_BODY = "-b|--body= -F|--body-file=read"
+_BODY = OptionList(
+    flags="-b|--body=",
+    options={"-F|--body-file": "read"},
+)
 _YES = "-y|--yes --confirm"
-
-
-def _changes(paths: str, options: str, example: str = "1") -> None:
-    verbs(paths, Kind.REMOTE_WRITE, options, examples={example: "remote-write"})
 
 
 def _attach(call: Call) -> None:
@@ -37,144 +37,212 @@ def _sync(call: Call) -> None:
         check_out(call)
 
 
-verbs(
+command(
     "gh pr create|new, gh issue create|new",
     Kind.REMOTE_WRITE,
-    f"{_BODY} -t|--title= -a|--assignee= -B|--base= -H|--head= -d|--draft -f|--fill --fill-first --fill-verbose "
-    "-l|--label= -m|--milestone= -p|--project= -r|--reviewer= -T|--template=maybe-path --no-maintainer-edit "
-    "--dry-run --recover=read -w|--web --attach=own --type= --parent= --blocked-by= --blocking=",
+    include=[_BODY],
+    flags="-t|--title= -a|--assignee= -B|--base= -H|--head= -d|--draft -f|--fill --fill-first --fill-verbose "
+    "-l|--label= -m|--milestone= -p|--project= -r|--reviewer= --no-maintainer-edit --dry-run -w|--web --type= "
+    "--parent= --blocked-by= --blocking=",
+    options={
+        "-T|--template": "maybe-path",
+        "--recover": "read",
+        "--attach": "own",
+    },
+    operands="text*",
     then=_attach,
-    examples={"-t a -b c": "remote-write", "-t a --body-file b": "remote-write, read b"},
+    examples={"gh pr create -t a -b c": "remote-write", "gh pr create -t a --body-file b": "remote-write, read b"},
 )
-verbs(
+command(
     "gh pr edit, gh issue edit",
     Kind.REMOTE_WRITE,
-    f"{_BODY} -t|--title= -B|--base= -m|--milestone= --remove-milestone --add-assignee= --remove-assignee= "
-    "--add-label= --remove-label= --add-project= --remove-project= --add-reviewer= --remove-reviewer= "
-    "--attach=own --type= --remove-type --parent= --remove-parent --add-sub-issue= --remove-sub-issue= "
-    "--add-blocked-by= --remove-blocked-by= --add-blocking= --remove-blocking=",
+    include=[_BODY],
+    flags="-t|--title= -B|--base= -m|--milestone= --remove-milestone --add-assignee= --remove-assignee= --add-label= "
+    "--remove-label= --add-project= --remove-project= --add-reviewer= --remove-reviewer= --type= --remove-type "
+    "--parent= --remove-parent --add-sub-issue= --remove-sub-issue= --add-blocked-by= --remove-blocked-by= "
+    "--add-blocking= --remove-blocking=",
+    options={"--attach": "own"},
+    operands="text*",
     then=_attach,
-    examples={"1 -F a": "remote-write, read a"},
+    examples={"gh pr edit 1 -F a": "remote-write, read a"},
 )
-verbs(
+command(
     "gh pr comment, gh issue comment",
     Kind.REMOTE_WRITE,
-    f"{_BODY} --edit-last --delete-last --create-if-none --yes -w|--web --attach=own",
+    include=[_BODY],
+    flags="--edit-last --delete-last --create-if-none --yes -w|--web",
+    options={"--attach": "own"},
+    operands="text*",
     then=_attach,
-    examples={"1 --attach a": "remote-write, read a"},
+    examples={"gh pr comment 1 --attach a": "remote-write, read a"},
 )
-_changes("gh pr review", f"{_BODY} -a|--approve -c|--comment -r|--request-changes")
-_changes("gh pr ready|update-branch|revert", f"{_BODY} --undo --rebase -d|--draft -t|--title=")
-_changes(
+command(
+    "gh pr review",
+    Kind.REMOTE_WRITE,
+    include=[_BODY],
+    flags="-a|--approve -c|--comment -r|--request-changes",
+    operands="text*",
+)
+command(
+    "gh pr ready|update-branch|revert",
+    Kind.REMOTE_WRITE,
+    include=[_BODY],
+    flags="--undo --rebase -d|--draft -t|--title=",
+    operands="text*",
+)
+command(
     "gh pr reopen|lock|unlock, gh issue close|reopen|lock|unlock|pin|unpin|transfer",
-    "-c|--comment= -r|--reason= --duplicate-of=",
+    Kind.REMOTE_WRITE,
+    flags="-c|--comment= -r|--reason= --duplicate-of=",
+    operands="text*",
 )
-verbs(
+command(
     "gh pr merge|close",
     Kind.REMOTE_WRITE,
-    f"{_BODY} --admin!privilege --auto --disable-auto -A|--author-email= -d|--delete-branch --match-head-commit= "
-    "-m|--merge -r|--rebase -s|--squash -t|--subject= -c|--comment=",
+    include=[_BODY],
+    flags="--auto --disable-auto -A|--author-email= -d|--delete-branch --match-head-commit= -m|--merge -r|--rebase "
+    "-s|--squash -t|--subject= -c|--comment=",
+    options={"--admin": "adds privilege"},
+    operands="text*",
     then=_may_check_out,
-    examples={"1 -sd": "remote-write, git-local", "1 --admin": "remote-write, privilege"},
+    examples={"gh pr merge 1 -sd": "remote-write, git-local", "gh pr merge 1 --admin": "remote-write, privilege"},
 )
-verbs(
+command(
     "gh issue develop",
     Kind.REMOTE_WRITE,
-    "-b|--base= --branch-repo= -c|--checkout -l|--list>remote-read -n|--name=",
+    flags="-b|--base= --branch-repo= -c|--checkout -n|--name=",
+    options={"-l|--list": "becomes remote-read"},
+    operands="text*",
     then=_may_check_out,
-    examples={"1 -l": "remote-read", "1 -c": "remote-write, git-local"},
+    examples={"gh issue develop 1 -l": "remote-read", "gh issue develop 1 -c": "remote-write, git-local"},
 )
-verbs(
+command(
     "gh repo delete, gh issue delete, gh release delete|delete-asset, gh gist delete, gh project delete, "
     "gh codespace delete",
     Kind.REMOTE_WRITE,
-    f"{_YES} --cleanup-tag --owner= -c|--codespace= --all -f|--force",
+    flags=f"{_YES} --cleanup-tag --owner= -c|--codespace= --all -f|--force",
+    operands="text*",
     then=destroys,
-    examples={"a --yes": "remote-write, discard"},
+    examples={"gh repo delete a --yes": "remote-write, discard"},
 )
-_changes(
+command(
     "gh repo create|new",
-    "--public --private --internal --add-readme -c|--clone!unknown -d|--description= --disable-issues --disable-wiki "
-    "-g|--gitignore= -h|--homepage= -l|--license= --push -r|--remote= -s|--source=list -t|--team= -p|--template= "
+    Kind.REMOTE_WRITE,
+    flags="--public --private --internal --add-readme -d|--description= --disable-issues --disable-wiki "
+    "-g|--gitignore= -h|--homepage= -l|--license= --push -r|--remote= -t|--team= -p|--template= "
     "--include-all-branches",
+    options={
+        "-c|--clone": "adds unknown",
+        "-s|--source": "list",
+    },
+    operands="text*",
 )
-_changes("gh repo fork", "--clone!unknown --remote --remote-name= --default-branch-only --fork-name= --org=")
-_changes(
+command(
+    "gh repo fork",
+    Kind.REMOTE_WRITE,
+    flags="--remote --remote-name= --default-branch-only --fork-name= --org=",
+    options={"--clone": "adds unknown"},
+    operands="text*",
+)
+command(
     "gh repo edit|rename|archive|unarchive",
-    f"{_YES} -d|--description= -h|--homepage= --add-topic= --remove-topic= --default-branch= --visibility=!privilege "
+    Kind.REMOTE_WRITE,
+    flags=f"{_YES} -d|--description= -h|--homepage= --add-topic= --remove-topic= --default-branch= "
     "--accept-visibility-change-consequences --delete-branch-on-merge --allow-* --enable-* --template",
+    options={"--visibility": "text, adds privilege"},
+    operands="text*",
 )
-verbs(
+command(
     "gh repo sync",
     Kind.REMOTE_WRITE,
-    "-b|--branch= -s|--source= --force!discard",
+    flags="-b|--branch= -s|--source=",
+    options={"--force": "adds discard"},
+    operands="text*",
     then=_sync,
-    examples={"o/r": "remote-write", "--force": "remote-read, git-local, discard"},
+    examples={"gh repo sync o/r": "remote-write", "gh repo sync --force": "remote-read, git-local, discard"},
 )
-verbs(
+command(
     "gh repo set-default",
     Kind.GIT_REWRITE,
-    "-u|--unset -v|--view>git-read",
-    examples={"o/r": "git-rewrite", "--view": "git-read"},
+    flags="-u|--unset",
+    options={"-v|--view": "becomes git-read"},
+    operands="text*",
+    examples={"gh repo set-default --view": "git-read"},
 )
-_changes("gh run rerun|cancel|delete", "-d|--debug --failed -j|--job= --force")
-verbs(
+command(
+    "gh run rerun|cancel|delete",
+    Kind.REMOTE_WRITE,
+    flags="-d|--debug --failed -j|--job= --force",
+    operands="text*",
+)
+command(
     "gh workflow run|enable|disable",
     Kind.REMOTE_WRITE,
-    "-F|--field=own -f|--raw-field= --json -r|--ref=",
+    flags="-f|--raw-field= --json -r|--ref=",
+    options={"-F|--field": "own"},
+    operands="text*",
     then=_read_fields,
-    examples={"ci.yml -F notes=@a": "remote-write, read a"},
+    examples={"gh workflow run ci.yml -F notes=@a": "remote-write, read a"},
 )
-verbs(
+command(
     "gh release create|new|edit|upload",
     Kind.REMOTE_WRITE,
-    "-t|--title= -n|--notes= -F|--notes-file=read --notes-from-tag --notes-start-tag= --generate-notes -d|--draft "
-    "-p|--prerelease --latest --target= --tag= --verify-tag --discussion-category= --fail-on-no-commits --clobber",
-    "own*",
+    flags="-t|--title= -n|--notes= --notes-from-tag --notes-start-tag= --generate-notes -d|--draft -p|--prerelease "
+    "--latest --target= --tag= --verify-tag --discussion-category= --fail-on-no-commits --clobber",
+    options={"-F|--notes-file": "read"},
+    operands="own*",
     then=upload_assets,
-    examples={"v1 'a#Linux' 'docs/*.md'": "remote-write, read a, read docs/guide.md"},
+    examples={"gh release create v1 'a#Linux' 'docs/*.md'": "remote-write, read a, read docs/guide.md"},
 )
-verbs(
+command(
     "gh gist create|new|edit|rename",
     Kind.REMOTE_WRITE,
-    "-d|--desc= -f|--filename= -p|--public -a|--add=read -r|--remove= -w|--web",
-    "read*",
-    examples={"a": "remote-write, read a"},
+    flags="-d|--desc= -f|--filename= -p|--public -r|--remove= -w|--web",
+    options={"-a|--add": "read"},
+    operands="read*",
+    examples={"gh gist create a": "remote-write, read a"},
 )
-verbs(
+command(
     "gh ssh-key add, gh gpg-key add, gh repo deploy-key add",
     Kind.REMOTE_WRITE,
-    "-t|--title= --type= -w|--allow-write",
-    "read?",
-    examples={"a": "remote-write, read a"},
+    flags="-t|--title= --type= -w|--allow-write",
+    operands="read?",
+    examples={"gh ssh-key add a": "remote-write, read a"},
 )
-_changes(
+command(
     "gh label create|edit|delete|clone, gh cache delete, gh ssh-key delete, gh gpg-key delete, "
     "gh repo deploy-key delete, gh repo autolink delete",
-    f"{_YES} -c|--color= -d|--description= -f|--force -n|--name= -a|--all -r|--ref=",
+    Kind.REMOTE_WRITE,
+    flags=f"{_YES} -c|--color= -d|--description= -f|--force -n|--name= -a|--all -r|--ref=",
+    operands="text*",
 )
-_changes("gh repo autolink create", "-n|--numeric")
-_changes(
+command("gh repo autolink create", Kind.REMOTE_WRITE, flags="-n|--numeric", operands="text*")
+command(
     "gh secret set|delete|remove, gh variable set|delete|remove",
-    "-a|--app= -b|--body= -e|--env= -f|--env-file=read -o|--org= -r|--repos= -u|--user -v|--visibility=",
+    Kind.REMOTE_WRITE,
+    flags="-a|--app= -b|--body= -e|--env= -o|--org= -r|--repos= -u|--user -v|--visibility=",
+    options={"-f|--env-file": "read"},
+    operands="text*",
 )
-_changes(
-    "gh project create|edit|close|copy|link|unlink|mark-template|field-create|field-delete|item-add|item-archive"
-    "|item-create|item-delete|item-edit",
-    "--owner= --title= --body= --url= --id= --field-id= --project-id= --text= --number= --date= --name= --format= "
-    "--single-select-option-id= --single-select-options= --iteration-id= --data-type= --clear --undo",
+command(
+    "gh project create|edit|close|copy|link|unlink|mark-template|field-create|field-delete|item-add|item-archive|"
+    "item-create|item-delete|item-edit",
+    Kind.REMOTE_WRITE,
+    flags="--owner= --title= --body= --url= --id= --field-id= --project-id= --text= --number= --date= --name= "
+    "--format= --single-select-option-id= --single-select-options= --iteration-id= --data-type= --clear --undo",
+    operands="text*",
 )
-_changes("gh codespace create|edit|stop|rebuild|ssh", "-c|--codespace= -b|--branch= -m|--machine=")
-verbs(
-    "gh extension install|upgrade|remove",
-    Kind.INSTALL,
-    "--force --pin= --all",
-    examples={"o/r": "install"},
+command(
+    "gh codespace create|edit|stop|rebuild|ssh",
+    Kind.REMOTE_WRITE,
+    flags="-c|--codespace= -b|--branch= -m|--machine=",
+    operands="text*",
 )
-verbs(
+command("gh extension install|upgrade|remove", Kind.INSTALL, flags="--force --pin= --all", operands="text*")
+command(
     "gh auth login|logout|refresh|switch|setup-git, gh config set|clear-cache, gh alias set|delete|import",
-    None,
-    "-h|--hostname|--host= -u|--user= -s|--scopes= -p|--git-protocol= -w|--web --with-token --clobber",
+    flags="-h|--hostname|--host= -u|--user= -s|--scopes= -p|--git-protocol= -w|--web --with-token --clobber",
+    operands="text*",
     then=cannot_follow("changes the account or the settings of gh"),
-    examples={"": "unknown"},
+    examples={"gh auth login": "unknown"},
 )

@@ -7,27 +7,15 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
-from vannevar.commands.engine.roles import ROLES
 from vannevar.host.git import Repository, find_repository
 from vannevar.host.git_history import is_revision
 from vannevar.model.effects import Kind, Selection
 from vannevar.shell.values import is_known
 
-_HARMLESS_SETTING = re.compile(
-    r"""(color|advice|column|status|i18n|blame(?!\.ignorerevsfile)|versionsort)\.[\w.-]+(=.*)?
-    | (user\.(name|email)|init\.defaultbranch|merge\.(conflictstyle|ff|renames)|gc\.auto
-      |log\.(date|decorate|abbrevcommit)|grep\.(linenumber|column)|format\.pretty|merge\.(log|stat|verbosity)
-      |core\.(quotepath|autocrlf|safecrlf|eol|filemode|abbrev|ignorecase|whitespace|commentchar)
-      |diff\.(renames|renamelimit|noprefix|mnemonicprefix|algorithm|context|colormoved|relative
-        |wserrorhighlight))(=.*)?
-    | (core\.(pager|editor)|sequence\.editor|pager\.\w+)=(cat|true|false|:|)
-    | (commit\.gpgsign|tag\.gpgsign|log\.showsignature|core\.fsmonitor)=false""",
-    re.VERBOSE | re.IGNORECASE | re.DOTALL,
-)
 _FILE_EXTENSION = re.compile(r".*\.[A-Za-z]\w{0,9}|(.*/)?(Makefile|Dockerfile|Gemfile|LICENSE|README)")
 _PATTERN = re.compile(r"^:|[*?\[\\]")
 
@@ -113,29 +101,24 @@ def is_exclusion(pathspec: str) -> bool:
     return bool(re.match(r":[!^]|:\(exclude", pathspec))
 
 
-def _setting(call: Call, setting: str, option: Sequence[str]) -> None:
-    if not _HARMLESS_SETTING.fullmatch(setting):
-        call.does(Kind.UNKNOWN, "overrides a git setting that may run a program", [setting])
-
-
-ROLES["git-setting"] = _setting
-
 command(
     "git",
-    options="-C=folder -c=git-setting -P|--no-pager -p|--paginate --no-optional-locks --no-replace-objects --no-advice "
-    "--literal-pathspecs --no-lazy-fetch --git-dir=!unknown --work-tree=!unknown --config-env=!unknown "
-    "--exec-path=?program -v|--version>machine-read",
+    flags="-P|--no-pager -p|--paginate --no-optional-locks --no-replace-objects --no-advice --literal-pathspecs "
+    "--no-lazy-fetch",
+    options={
+        "-C": "folder",
+        "-c": "git-setting",
+        "--git-dir": "text, adds unknown",
+        "--work-tree": "text, adds unknown",
+        "--config-env": "text, adds unknown",
+        "--exec-path": "program?",
+        "-v|--version": "becomes machine-read",
+    },
     examples={
         "git -C src -c color.ui=never status": "list src, git-read in src",
         "git -c core.fsmonitor=x status": "unknown, git-read",
         "git frobnicate": "unknown",
     },
 )
-command("git version", Kind.MACHINE_READ, options="--build-options", examples={"git version": "machine-read"})
-command(
-    "git help",
-    Kind.MACHINE_READ,
-    options="-a|--all -g|--guides",
-    operands="text?",
-    examples={"git help log": "machine-read"},
-)
+command("git version", Kind.MACHINE_READ, flags="--build-options")
+command("git help", Kind.MACHINE_READ, flags="-a|--all -g|--guides", operands="text?")

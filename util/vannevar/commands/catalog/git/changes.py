@@ -20,19 +20,30 @@ from vannevar.commands.catalog.git.basics import (
 from vannevar.commands.catalog.git.checkouts import brings_in
 from vannevar.commands.catalog.git.secrets import offers_hunks, read_tracked_secrets, tracked_secrets
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.host.trees import walk
 from vannevar.model.effects import Kind, Selection
 
 _STRATEGIES = frozenset({"ort", "recursive", "resolve", "octopus", "ours", "subtree"})
 _COMMITTING = "-S|--gpg-sign=? --no-gpg-sign --[no-]signoff -e|--edit --no-edit --cleanup= -q|--quiet"
-_MERGING = (
-    f"{_COMMITTING} --strategy=own -X|--strategy-option= --[no-]rerere-autoupdate --continue --quit --abort!discard"
+_MERGING = OptionList(
+    flags=f"{_COMMITTING} -X|--strategy-option= --[no-]rerere-autoupdate --continue --quit",
+    options={
+        "--strategy": "own",
+        "--abort": "adds discard",
+    },
 )
-MERGE_OPTIONS = f"""{_MERGING} -s=own --[no-]commit --[no-]ff --ff-only --log=? --no-log --[no-]squash --[no-]stat -n
-    -v|--verbose --[no-]progress --[no-]autostash --allow-unrelated-histories --no-verify!git-rewrite --verify
-    --no-verify-signatures --[no-]summary --no-overwrite-ignore"""
-_FROM_A_FILE = "--pathspec-from-file=!unknown"
+MERGE_OPTIONS = OptionList(
+    include=[_MERGING],
+    flags="--[no-]commit --[no-]ff --ff-only --log=? --no-log --[no-]squash --[no-]stat -n -v|--verbose "
+    "--[no-]progress --[no-]autostash --allow-unrelated-histories --verify --no-verify-signatures --[no-]summary "
+    "--no-overwrite-ignore",
+    options={
+        "-s": "own",
+        "--no-verify": "adds git-rewrite",
+    },
+)
+_FROM_A_FILE = OptionList(options={"--pathspec-from-file": "text, adds unknown"})
 
 
 def _stage_tracked_secrets(call: Call) -> None:
@@ -134,9 +145,10 @@ def _merge_commits(call: Call) -> None:
 command(
     "git add|stage",
     Kind.GIT_LOCAL,
-    options="-A|--all -u|--update -p|--patch -i|--interactive -f|--force -n|--dry-run>git-read -v|--verbose "
-    "-N|--intent-to-add --ignore-errors --ignore-missing --ignore-removal --no-all --renormalize --refresh --sparse "
-    f"--chmod= {_FROM_A_FILE}",
+    include=[_FROM_A_FILE],
+    flags="-A|--all -u|--update -p|--patch -i|--interactive -f|--force -v|--verbose -N|--intent-to-add "
+    "--ignore-errors --ignore-missing --ignore-removal --no-all --renormalize --refresh --sparse --chmod=",
+    options={"-n|--dry-run": "becomes git-read"},
     operands="own*",
     then=_add,
     examples={
@@ -147,11 +159,18 @@ command(
 command(
     "git commit",
     Kind.GIT_LOCAL,
-    options=f"{_COMMITTING} -m|--message= -F|--file=read -t|--template=read -a|--all -p|--patch -s -v|--verbose "
-    "-C|--reuse-message= -c|--reedit-message= --fixup= --squash= --author= --date= --reset-author --trailer= "
-    "--allow-empty --allow-empty-message -o|--only -i|--include -u|--untracked-files=? --[no-]status --short "
-    "--long --branch --no-post-rewrite "
-    f"--porcelain --verify --dry-run>git-read --amend!git-rewrite -n|--no-verify!git-rewrite {_FROM_A_FILE}",
+    include=[_FROM_A_FILE],
+    flags=f"{_COMMITTING} -m|--message= -a|--all -p|--patch -s -v|--verbose -C|--reuse-message= -c|--reedit-message= "
+    "--fixup= --squash= --author= --date= --reset-author --trailer= --allow-empty --allow-empty-message -o|--only "
+    "-i|--include -u|--untracked-files=? --[no-]status --short --long --branch --no-post-rewrite --porcelain "
+    "--verify",
+    options={
+        "-F|--file": "read",
+        "-t|--template": "read",
+        "--dry-run": "becomes git-read",
+        "--amend": "adds git-rewrite",
+        "-n|--no-verify": "adds git-rewrite",
+    },
     operands="own*",
     then=_commit,
     examples={"git commit -qam Fix": "git-local", "git commit -nm Fix": "git-local, git-rewrite"},
@@ -159,8 +178,11 @@ command(
 command(
     "git reset",
     Kind.GIT_LOCAL,
-    options="--soft --mixed --keep --[no-]refresh -q|--quiet -p|--patch -N|--intent-to-add --hard!discard "
-    "--merge!discard",
+    flags="--soft --mixed --keep --[no-]refresh -q|--quiet -p|--patch -N|--intent-to-add",
+    options={
+        "--hard": "adds discard",
+        "--merge": "adds discard",
+    },
     operands="own*",
     then=_reset,
     examples={
@@ -173,7 +195,9 @@ command(
 command(
     "git rm",
     Kind.GIT_LOCAL,
-    options=f"-r -f|--force --cached -n|--dry-run>git-read -q|--quiet --ignore-unmatch --sparse {_FROM_A_FILE}",
+    include=[_FROM_A_FILE],
+    flags="-r -f|--force --cached -q|--quiet --ignore-unmatch --sparse",
+    options={"-n|--dry-run": "becomes git-read"},
     operands="own*",
     then=_remove,
     examples={"git rm -r src": "git-local, delete src/**", "git rm --cached .env": "git-local"},
@@ -181,7 +205,8 @@ command(
 command(
     "git mv",
     Kind.GIT_LOCAL,
-    options="-f|--force -k -v|--verbose --sparse -n|--dry-run>git-read",
+    flags="-f|--force -k -v|--verbose --sparse",
+    options={"-n|--dry-run": "becomes git-read"},
     operands="own*",
     then=_move,
     examples={"git mv a b": "git-local, move a, replace b"},
@@ -189,7 +214,7 @@ command(
 command(
     "git clean",
     Kind.GIT_READ,
-    options="-dxX -f|--force -n|--dry-run -q|--quiet -e|--exclude=",
+    flags="-dxX -f|--force -n|--dry-run -q|--quiet -e|--exclude=",
     operands="own*",
     then=_clean,
     examples={"git clean -ndx": "git-read", "git clean -fd -e -n": "discard"},
@@ -197,7 +222,9 @@ command(
 command(
     "git merge",
     Kind.GIT_LOCAL,
-    options=f"{MERGE_OPTIONS} -m|--message= -F|--file=read --into-name=",
+    include=[MERGE_OPTIONS],
+    flags="-m|--message= --into-name=",
+    options={"-F|--file": "read"},
     operands="own*",
     then=_merge_commits,
     examples={"git merge --no-ff -m Merge topic": "git-local", "git merge -s own topic": "git-local, unknown"},
@@ -205,8 +232,10 @@ command(
 command(
     "git cherry-pick|revert",
     Kind.GIT_LOCAL,
-    options=f"{_MERGING} -s -n|--no-commit -m|--mainline= -x --ff --allow-empty --allow-empty-message --empty= "
-    "--reference --keep-redundant-commits --skip!discard",
+    include=[_MERGING],
+    flags="-s -n|--no-commit -m|--mainline= -x --ff --allow-empty --allow-empty-message --empty= --reference "
+    "--keep-redundant-commits",
+    options={"--skip": "adds discard"},
     operands="own*",
     then=_merge_commits,
     examples={"git cherry-pick -x abc123": "git-local", "git revert --abort": "git-local, discard"},
@@ -214,9 +243,16 @@ command(
 command(
     "git rebase",
     Kind.GIT_REWRITE,
-    options=f"{_MERGING} -s=own --onto= --keep-base -i|--interactive --[no-]autosquash --[no-]autostash --root --no-ff "
+    include=[_MERGING],
+    flags="--onto= --keep-base -i|--interactive --[no-]autosquash --[no-]autostash --root --no-ff "
     "-r|--rebase-merges=? --[no-]update-refs --[no-]fork-point -f|--force-rebase -v|--verbose --no-verify --empty= "
-    "--committer-date-is-author-date --skip!discard --show-current-patch>git-read -x|--exec=program",
+    "--committer-date-is-author-date",
+    options={
+        "-s": "own",
+        "--skip": "adds discard",
+        "--show-current-patch": "becomes git-read",
+        "-x|--exec": "program",
+    },
     operands="own*",
     then=merge,
     examples={"git rebase -i main": "git-rewrite", "git rebase -x make main": "git-rewrite, unknown"},

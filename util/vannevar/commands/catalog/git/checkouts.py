@@ -103,9 +103,16 @@ def _bisect(call: Call) -> None:
 command(
     "git checkout",
     Kind.GIT_LOCAL,
-    options="-b= -B=!git-rewrite --orphan= -d|--detach -t|--track=? --no-track --[no-]guess -q|--quiet --[no-]progress "
-    "-2|--ours -3|--theirs --ignore-other-worktrees --no-recurse-submodules --no-overwrite-ignore -f|--force!discard "
-    "-p|--patch!discard -m|--merge!discard --conflict=!discard --pathspec-from-file=!discard",
+    flags="-b= --orphan= -d|--detach -t|--track=? --no-track --[no-]guess -q|--quiet --[no-]progress -2|--ours "
+    "-3|--theirs --ignore-other-worktrees --no-recurse-submodules --no-overwrite-ignore",
+    options={
+        "-B": "text, adds git-rewrite",
+        "-f|--force": "adds discard",
+        "-p|--patch": "adds discard",
+        "-m|--merge": "adds discard",
+        "--conflict": "text, adds discard",
+        "--pathspec-from-file": "text, adds discard",
+    },
     operands="own*",
     then=_checkout,
     examples={
@@ -118,8 +125,13 @@ command(
 command(
     "git switch",
     Kind.GIT_LOCAL,
-    options="-c|--create= -C|--force-create=!git-rewrite --orphan= -d|--detach -t|--track=? --no-track --[no-]guess "
-    "-q|--quiet --[no-]progress --ignore-other-worktrees -f|--force|--discard-changes!discard -m|--merge!discard",
+    flags="-c|--create= --orphan= -d|--detach -t|--track=? --no-track --[no-]guess -q|--quiet --[no-]progress "
+    "--ignore-other-worktrees",
+    options={
+        "-C|--force-create": "text, adds git-rewrite",
+        "-f|--force|--discard-changes": "adds discard",
+        "-m|--merge": "adds discard",
+    },
     operands="own?",
     then=_switch,
     examples={"git switch -": "git-local", "git switch -f main": "git-local, discard"},
@@ -127,7 +139,7 @@ command(
 command(
     "git restore",
     Kind.GIT_LOCAL,
-    options="-S|--staged -W|--worktree -s|--source= -p|--patch -q|--quiet --ours --theirs -m|--merge --[no-]overlay "
+    flags="-S|--staged -W|--worktree -s|--source= -p|--patch -q|--quiet --ours --theirs -m|--merge --[no-]overlay "
     "--ignore-unmerged",
     operands="own*",
     then=_restore,
@@ -137,7 +149,7 @@ command("git bisect")
 command(
     "git bisect start|good|bad|old|new|skip|reset|log|terms|run",
     Kind.GIT_LOCAL,
-    options="--no-checkout --first-parent",
+    flags="--no-checkout --first-parent",
     operands="own*",
     options_first=True,
     then=_bisect,

@@ -83,9 +83,13 @@ def _archive(call: Call) -> None:
 command(
     "git blame|annotate",
     Kind.GIT_READ,
-    options="-L= -bltpcfnsewk -M=? -C=? --root --porcelain --line-porcelain --incremental --date= --show-name "
-    "--show-number --show-email --abbrev=? --since= --first-parent --reverse --ignore-rev= --ignore-revs-file=read "
-    "--contents=read --color-lines --color-by-age --minimal --no-progress",
+    flags="-L= -bltpcfnsewk -M=? -C=? --root --porcelain --line-porcelain --incremental --date= --show-name "
+    "--show-number --show-email --abbrev=? --since= --first-parent --reverse --ignore-rev= --color-lines "
+    "--color-by-age --minimal --no-progress",
+    options={
+        "--ignore-revs-file": "read",
+        "--contents": "read",
+    },
     operands="own*",
     then=_read_operands,
     examples={"git blame -L1,5 src/app.py": "git-read, read src/app.py"},
@@ -93,7 +97,7 @@ command(
 command(
     "git cat-file",
     Kind.GIT_READ,
-    options="-ptse --batch-check=? --batch-all-objects",
+    flags="-ptse --batch-check=? --batch-all-objects",
     operands="own*",
     then=_print_object,
     examples={"git cat-file -p HEAD:.env": "git-read, read .env"},
@@ -101,10 +105,12 @@ command(
 command(
     "git grep",
     Kind.GIT_READ,
-    options=f"{MATCHING_OPTIONS} -E|--extended-regexp -G|--basic-regexp -P|--perl-regexp -IhzrpW -NUM --name-only "
-    "--cached -L|--files-without-match --untracked --no-index --recurse-submodules --full-name --max-depth= --column "
-    "--color=? --no-color --break --heading --show-function --function-context --and --or --not --all-match --threads= "
-    "--exclude-standard --no-textconv --[no-]recursive -O|--open-files-in-pager=?program!unknown",
+    include=[MATCHING_OPTIONS],
+    flags="-E|--extended-regexp -G|--basic-regexp -P|--perl-regexp -IhzrpW -NUM --name-only --cached "
+    "-L|--files-without-match --untracked --no-index --recurse-submodules --full-name --max-depth= --column "
+    "--color=? --no-color --break --heading --show-function --function-context --and --or --not --all-match "
+    "--threads= --exclude-standard --no-textconv --[no-]recursive",
+    options={"-O|--open-files-in-pager": "program?, adds unknown"},
     operands="own*",
     then=_grep,
     examples={"git grep -n x -- src": "git-read, read src/**", "git grep -Ocat x": "git-read, read ./**, unknown"},
@@ -112,9 +118,10 @@ command(
 command(
     "git ls-files",
     Kind.GIT_READ,
-    options="-c|--cached -d|--deleted -m|--modified -o|--others -i|--ignored -s|--stage -u|--unmerged -k|--killed "
-    "-fztv --directory --no-empty-directory --eol --exclude-standard -x|--exclude= -X|--exclude-from=read "
-    "--error-unmatch --full-name --recurse-submodules --deduplicate --abbrev=? --format= --with-tree= --sparse",
+    flags="-c|--cached -d|--deleted -m|--modified -o|--others -i|--ignored -s|--stage -u|--unmerged -k|--killed "
+    "-fztv --directory --no-empty-directory --eol --exclude-standard -x|--exclude= --error-unmatch --full-name "
+    "--recurse-submodules --deduplicate --abbrev=? --format= --with-tree= --sparse",
+    options={"-X|--exclude-from": "read"},
     operands="own*",
     then=_list_files,
     examples={"git ls-files 'src/*.py' | xargs cat": "git-read, list src, read src/**"},
@@ -122,7 +129,11 @@ command(
 command(
     "git archive",
     Kind.GIT_READ,
-    options="--format= -l|--list -v|--verbose --prefix= -o|--output=write -NUM --add-file=read --worktree-attributes",
+    flags="--format= -l|--list -v|--verbose --prefix= -NUM --worktree-attributes",
+    options={
+        "-o|--output": "write",
+        "--add-file": "read",
+    },
     operands="own*",
     then=_archive,
     examples={"git archive -o /tmp/a.tar HEAD": "git-read, write /tmp/a.tar"},

@@ -17,7 +17,7 @@ from vannevar.commands.catalog.git.basics import (
 )
 from vannevar.commands.catalog.git.secrets import read_any_secret, read_blobs, read_old_version, read_shown_secrets
 from vannevar.commands.engine.call import TREE, Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.host.secrets import is_secret
 from vannevar.model.effects import Kind
 from vannevar.shell.values import NAME, NUMBER, WORD, Stream, is_found, is_known, is_unbounded
@@ -46,19 +46,25 @@ _KEEP_THE_COUNT = _SELECTING.union(
 # What these bring into a patch is not worked out: any commit may be in it, and any file.
 _WIDENING = ("--not", "--glob", "--diff-merges", "--merge", "--find-copies-harder", "--full-diff")
 
-DIFF_OPTIONS = """-p|-u|--patch -s|--no-patch -U|--unified=? --raw --patch-with-stat --stat=? --stat-width=
-    --stat-count= --stat-name-width= --stat-graph-width= --compact-summary --numstat --shortstat --dirstat=? --summary
-    -z --name-only --name-status --submodule=? --color=? --no-color --color-moved=? --color-moved-ws= --word-diff=?
-    --word-diff-regex= --color-words=? --no-renames --check --ws-error-highlight= --full-index --binary --abbrev=?
-    -B|--break-rewrites=? -M|--find-renames=? -C|--find-copies=? --find-copies-harder -D|--irreversible-delete -l=
-    --diff-filter= -S= -G= --find-object= --pickaxe-all --pickaxe-regex -O=read -R --relative=? --no-relative -a|--text
-    --ignore-cr-at-eol --ignore-space-at-eol -b|--ignore-space-change -w|--ignore-all-space --ignore-blank-lines
-    -I|--ignore-matching-lines= --inter-hunk-context= -W|--function-context --exit-code --quiet --no-ext-diff
-    --no-textconv --ignore-submodules=? --src-prefix= --dst-prefix= --no-prefix --default-prefix --line-prefix=
-    --minimal --patience --histogram --diff-algorithm= --anchored= --[no-]indent-heuristic -c|--cc --output=write
-    --patch-with-raw --dirstat-by-file=? --output-indicator-new= --output-indicator-old= --output-indicator-context=
-    --ita-invisible-in-index --ita-visible-in-index --no-color-moved --textconv
-    --ext-diff!unknown"""
+DIFF_OPTIONS = OptionList(
+    flags="-p|-u|--patch -s|--no-patch -U|--unified=? --raw --patch-with-stat --stat=? --stat-width= --stat-count= "
+    "--stat-name-width= --stat-graph-width= --compact-summary --numstat --shortstat --dirstat=? --summary -z "
+    "--name-only --name-status --submodule=? --color=? --no-color --color-moved=? --color-moved-ws= --word-diff=? "
+    "--word-diff-regex= --color-words=? --no-renames --check --ws-error-highlight= --full-index --binary --abbrev=? "
+    "-B|--break-rewrites=? -M|--find-renames=? -C|--find-copies=? --find-copies-harder -D|--irreversible-delete -l= "
+    "--diff-filter= -S= -G= --find-object= --pickaxe-all --pickaxe-regex -R --relative=? --no-relative -a|--text "
+    "--ignore-cr-at-eol --ignore-space-at-eol -b|--ignore-space-change -w|--ignore-all-space --ignore-blank-lines "
+    "-I|--ignore-matching-lines= --inter-hunk-context= -W|--function-context --exit-code --quiet --no-ext-diff "
+    "--no-textconv --ignore-submodules=? --src-prefix= --dst-prefix= --no-prefix --default-prefix --line-prefix= "
+    "--minimal --patience --histogram --diff-algorithm= --anchored= --[no-]indent-heuristic -c|--cc --patch-with-raw "
+    "--dirstat-by-file=? --output-indicator-new= --output-indicator-old= --output-indicator-context= "
+    "--ita-invisible-in-index --ita-visible-in-index --no-color-moved --textconv",
+    options={
+        "-O": "read",
+        "--output": "write",
+        "--ext-diff": "adds unknown",
+    },
+)
 REVISION_OPTIONS = """-n|--max-count= -NUM --skip= --since|--after= --until|--before= --author= --committer= --grep=
     --all-match --invert-grep -i|--regexp-ignore-case -E|--extended-regexp -F|--fixed-strings -P|--perl-regexp
     --basic-regexp --merges --no-merges --min-parents=? --max-parents=? --first-parent --not --all --branches=? --tags=?
@@ -185,7 +191,8 @@ def _list_commits(call: Call) -> None:
 command(
     "git diff",
     Kind.GIT_READ,
-    options=f"{DIFF_OPTIONS} --cached|--staged --no-index --merge-base -1|--base -2|--ours -3|--theirs --oneline",
+    include=[DIFF_OPTIONS],
+    flags="--cached|--staged --no-index --merge-base -1|--base -2|--ours -3|--theirs --oneline",
     operands="own*",
     then=_diff,
     examples={
@@ -198,7 +205,9 @@ command(
 command(
     "git log|show|whatchanged",
     Kind.GIT_READ,
-    options=f"{DIFF_OPTIONS} {REVISION_OPTIONS} -L=own -q --no-stat",
+    include=[DIFF_OPTIONS],
+    flags=f"{REVISION_OPTIONS} -q --no-stat",
+    options={"-L": "own"},
     operands="own*",
     then=_log,
     examples={
@@ -211,7 +220,8 @@ command(
 command(
     "git diff-tree|diff-index|diff-files|range-diff",
     Kind.GIT_READ,
-    options=f"{DIFF_OPTIONS} -rtmq --no-commit-id --root --cached --pretty=? --format=? --creation-factor=",
+    include=[DIFF_OPTIONS],
+    flags="-rtmq --no-commit-id --root --cached --pretty=? --format=? --creation-factor=",
     operands="own*",
     then=_compare,
     examples={"git diff-tree --no-commit-id --name-only -r HEAD": "git-read"},
@@ -219,7 +229,7 @@ command(
 command(
     "git rev-list",
     Kind.GIT_READ,
-    options=f"{REVISION_OPTIONS} --objects --quiet --timestamp --disk-usage=? --no-commit-header --no-object-names "
+    flags=f"{REVISION_OPTIONS} --objects --quiet --timestamp --disk-usage=? --no-commit-header --no-object-names "
     "--abbrev=?",
     operands="own*",
     then=_list_commits,
@@ -228,16 +238,16 @@ command(
 command(
     "git shortlog",
     Kind.GIT_READ,
-    options=f"{REVISION_OPTIONS} -n|--numbered -s|--summary -e|--email -c -w=? --group=",
+    flags=f"{REVISION_OPTIONS} -n|--numbered -s|--summary -e|--email -c -w=? --group=",
     operands="text*",
-    examples={"git shortlog -sne HEAD": "git-read"},
 )
 command(
     "git format-patch",
     Kind.GIT_READ,
-    options="-NUM -o|--output-directory=write --stdout -n|--numbered -N|--no-numbered -k|--keep-subject -s|--signoff "
-    "--root --cover-letter --subject-prefix= -v|--reroll-count= --no-stat --binary -q|--quiet --base= --no-signature "
-    "--no-prefix -U|--unified=? -M|--find-renames=? --no-renames --full-index --zero-commit",
+    flags="-NUM --stdout -n|--numbered -N|--no-numbered -k|--keep-subject -s|--signoff --root --cover-letter "
+    "--subject-prefix= -v|--reroll-count= --no-stat --binary -q|--quiet --base= --no-signature --no-prefix "
+    "-U|--unified=? -M|--find-renames=? --no-renames --full-index --zero-commit",
+    options={"-o|--output-directory": "write"},
     operands="own*",
     then=_format_patches,
     examples={"git format-patch -1": "git-read, write ."},
@@ -245,7 +255,10 @@ command(
 command(
     "git difftool|mergetool",
     Kind.UNKNOWN,
-    options="-y|--no-prompt -x|--extcmd=program -t|--tool=program",
+    flags="-y|--no-prompt",
+    options={
+        "-x|--extcmd": "program",
+        "-t|--tool": "program",
+    },
     operands="text*",
-    examples={"git difftool": "unknown"},
 )

@@ -31,9 +31,13 @@ def _apply(call: Call) -> None:
 command(
     "git apply",
     Kind.GIT_LOCAL,
-    options="--check --stat --numstat --summary --apply --index --cached -3|--3way --reject -p=own -C= -z -v|--verbose "
+    flags="--check --stat --numstat --summary --apply --index --cached -3|--3way --reject -C= -z -v|--verbose "
     "-q|--quiet --recount --unidiff-zero --allow-empty --whitespace= --ignore-whitespace --ignore-space-change "
-    "--include= --exclude= -R|--reverse!discard",
+    "--include= --exclude=",
+    options={
+        "-p": "own",
+        "-R|--reverse": "adds discard",
+    },
     operands="own*",
     then=_apply,
     examples={

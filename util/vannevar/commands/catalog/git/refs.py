@@ -8,12 +8,12 @@ from vannevar.commands.catalog.git.basics import repository, top_folder
 from vannevar.commands.catalog.git.history import REVISION_OPTIONS
 from vannevar.commands.catalog.git.secrets import read_any_secret, read_tracked_secrets
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.host.git_history import commit_printed
 from vannevar.model.effects import Kind
 from vannevar.shell.values import NAME, WORD, Stream
 
-_FILTERS = """--contains --no-contains --merged --no-merged --points-at=text --sort= --format= -i|--ignore-case
+_FILTERS = """--contains --no-contains --merged --no-merged --points-at= --sort= --format= -i|--ignore-case
     --color=? --no-color --column=? --no-column --omit-empty"""
 _LISTS = ("-l", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at")
 _PLAIN_REVISION = re.compile(r"(\w[\w/-]*|@\{u\})([~^][0-9]*)*")
@@ -93,7 +93,7 @@ def _init(call: Call) -> None:
 command(
     "git status",
     Kind.GIT_READ,
-    options="-s|--short -b|--branch --porcelain=? --long --show-stash -u|--untracked-files=? --ignored=? -z --column=? "
+    flags="-s|--short -b|--branch --porcelain=? --long --show-stash -u|--untracked-files=? --ignored=? -z --column=? "
     "--no-column --ignore-submodules=? --[no-]ahead-behind --[no-]renames -M|--find-renames=? -v|--verbose",
     operands="text*",
     inert=True,
@@ -103,9 +103,14 @@ command(
 command(
     "git branch",
     Kind.GIT_READ,
-    options=f"{_FILTERS} -l|--list -a|--all -r|--remotes -v|--verbose -q|--quiet --show-current --abbrev=? --no-abbrev "
+    flags=f"{_FILTERS} -l|--list -a|--all -r|--remotes -v|--verbose -q|--quiet --show-current --abbrev=? --no-abbrev "
     "-d|--delete -m|--move -c|--copy -f|--force -t|--track=? --no-track --create-reflog -u|--set-upstream-to= "
-    "--unset-upstream -D!discard -M!discard -C!discard",
+    "--unset-upstream",
+    options={
+        "-D": "adds discard",
+        "-M": "adds discard",
+        "-C": "adds discard",
+    },
     operands="own*",
     then=_branch,
     examples={
@@ -117,8 +122,13 @@ command(
 command(
     "git tag",
     Kind.GIT_READ,
-    options=f"{_FILTERS} -l|--list -n=? -v|--verify -a|--annotate -s|--sign --no-sign -u|--local-user= -m|--message= "
-    "-F|--file=read --cleanup= -f|--force!git-rewrite -d|--delete!git-rewrite",
+    flags=f"{_FILTERS} -l|--list -n=? -v|--verify -a|--annotate -s|--sign --no-sign -u|--local-user= -m|--message= "
+    "--cleanup=",
+    options={
+        "-F|--file": "read",
+        "-f|--force": "adds git-rewrite",
+        "-d|--delete": "adds git-rewrite",
+    },
     operands="own*",
     then=_tag,
     examples={
@@ -130,7 +140,7 @@ command(
 command(
     "git for-each-ref",
     Kind.GIT_READ,
-    options=f"{_FILTERS} --count= --exclude= --shell --python",
+    flags=f"{_FILTERS} --count= --exclude= --shell --python",
     operands="text*",
     inert=True,
     then=_prints_names,
@@ -139,11 +149,11 @@ command(
 command(
     "git rev-parse",
     Kind.GIT_READ,
-    options="--verify -q|--quiet --short=? --abbrev-ref=? --symbolic --symbolic-full-name --show-toplevel "
+    flags="--verify -q|--quiet --short=? --abbrev-ref=? --symbolic --symbolic-full-name --show-toplevel "
     "--show-prefix --show-cdup --git-dir --git-common-dir --absolute-git-dir --git-path= --is-inside-work-tree "
     "--is-inside-git-dir --is-bare-repository --is-shallow-repository --show-superproject-working-tree "
-    "--show-object-format=? --path-format= --all --branches=? --tags=? --remotes=? --not --revs-only --show-ref-format "
-    "--local-env-vars",
+    "--show-object-format=? --path-format= --all --branches=? --tags=? --remotes=? --not --revs-only "
+    "--show-ref-format --local-env-vars",
     operands="own*",
     then=_parse_revision,
     examples={"cat $(git rev-parse --show-toplevel)/a": "git-read, read a"},
@@ -151,7 +161,7 @@ command(
 command(
     "git merge-base",
     Kind.GIT_READ,
-    options="-a|--all --octopus --independent --is-ancestor --fork-point",
+    flags="-a|--all --octopus --independent --is-ancestor --fork-point",
     operands="text*",
     inert=True,
     prints=Stream.line(NAME),
@@ -161,7 +171,7 @@ command(
 command(
     "git describe",
     Kind.GIT_READ,
-    options="--tags --all --always --long --abbrev=? --dirty=? --broken=? --contains --exact-match --match= --exclude= "
+    flags="--tags --all --always --long --abbrev=? --dirty=? --broken=? --contains --exact-match --match= --exclude= "
     "--first-parent --candidates=",
     operands="text*",
     prints=Stream.line(WORD),
@@ -170,7 +180,8 @@ command(
 command(
     "git symbolic-ref",
     Kind.GIT_READ,
-    options="--short -q|--quiet -d|--delete!git-rewrite",
+    flags="--short -q|--quiet",
+    options={"-d|--delete": "adds git-rewrite"},
     operands="own*",
     prints=Stream.line(WORD),
     then=_symbolic_ref,
@@ -179,33 +190,31 @@ command(
 command(
     "git ls-tree",
     Kind.GIT_READ,
-    options="-drtz -l|--long --name-only --name-status --object-only --full-name --full-tree --abbrev=? --format=",
+    flags="-drtz -l|--long --name-only --name-status --object-only --full-name --full-tree --abbrev=? --format=",
     operands="text*",
     inert=True,
-    examples={"git ls-tree -r --name-only HEAD": "git-read"},
 )
 command(
     "git check-ignore|check-attr|check-mailmap",
     Kind.GIT_READ,
-    options="-q|--quiet -v|--verbose -n|--non-matching --no-index --stdin -z -a|--all --cached",
+    flags="-q|--quiet -v|--verbose -n|--non-matching --no-index --stdin -z -a|--all --cached",
     operands="text*",
     inert=True,
-    examples={"git check-ignore -v .env": "git-read"},
 )
 command(
     "git show-ref|show-branch|name-rev|cherry|count-objects|check-ref-format|verify-commit|verify-tag|patch-id|fsck",
     Kind.GIT_READ,
-    options="-v|--verbose -q|--quiet -H|--human-readable -a|--all -r|--remotes -d|--dereference -s|--hash=? --head "
+    flags="-v|--verbose -q|--quiet -H|--human-readable -a|--all -r|--remotes -d|--dereference -s|--hash=? --head "
     "--heads --branches --tags --verify --exists --abbrev=? --name-only --always --branch --list --current --stable "
     "--raw --full --[no-]dangling --unreachable --no-reflogs --connectivity-only --strict --[no-]progress --more=? "
     "--no-undefined --refs= --sha1-name --topics",
     operands="text*",
-    examples={"git show-ref --tags": "git-read"},
 )
 command(
     "git hash-object",
     Kind.GIT_READ,
-    options="-t= --stdin --no-filters -w>git-local",
+    flags="-t= --stdin --no-filters",
+    options={"-w": "becomes git-local"},
     operands="read*",
     prints=Stream((NAME,)),
     examples={"git hash-object a": "git-read, read a"},
@@ -213,7 +222,7 @@ command(
 command(
     "git merge-tree",
     Kind.GIT_READ,
-    options="--write-tree --name-only --[no-]messages -z --merge-base= --allow-unrelated-histories --quiet",
+    flags="--write-tree --name-only --[no-]messages -z --merge-base= --allow-unrelated-histories --quiet",
     operands="text*",
     then=_merge_trees,
     examples={"git merge-tree --write-tree main topic": "git-read"},
@@ -221,22 +230,19 @@ command(
 command(
     "git reflog",
     Kind.GIT_READ,
-    shared=f"{REVISION_OPTIONS} --stat=? --name-only --name-status --color=? --no-color",
+    shared=OptionList(flags=f"{REVISION_OPTIONS} --stat=? --name-only --name-status --color=? --no-color"),
     operands="text*",
-    examples={"git reflog -5 main": "git-read"},
 )
-command("git reflog show|list|exists", Kind.GIT_READ, operands="text*", examples={"git reflog show main": "git-read"})
-command(
-    "git reflog expire|delete|drop|write",
-    Kind.DISCARD,
-    options="--expire= --expire-unreachable=",
-    operands="text*",
-    examples={"git reflog expire --expire=now --all": "discard"},
-)
+command("git reflog show|list|exists", Kind.GIT_READ, operands="text*")
+command("git reflog expire|delete|drop|write", Kind.DISCARD, flags="--expire= --expire-unreachable=", operands="text*")
 command(
     "git init",
     Kind.GIT_LOCAL,
-    options="-q|--quiet -b|--initial-branch= --bare --object-format= --template=program --separate-git-dir=!unknown",
+    flags="-q|--quiet -b|--initial-branch= --bare --object-format=",
+    options={
+        "--template": "program",
+        "--separate-git-dir": "text, adds unknown",
+    },
     operands="own?",
     then=_init,
     examples={"git init -q /tmp/a": "git-local, write /tmp/a", "git init": "git-rewrite"},
@@ -244,36 +250,31 @@ command(
 command(
     "git update-ref|update-index|replace|filter-branch|filter-repo|read-tree|checkout-index",
     Kind.GIT_REWRITE,
-    options="--assume-unchanged --no-assume-unchanged --skip-worktree --no-skip-worktree --chmod= --refresh -q "
-    "-d!discard -u!discard -f|--force!discard",
+    flags="--assume-unchanged --no-assume-unchanged --skip-worktree --no-skip-worktree --chmod= --refresh -q",
+    options={
+        "-d": "adds discard",
+        "-u": "adds discard",
+        "-f|--force": "adds discard",
+    },
     operands="text*",
-    examples={"git update-ref refs/heads/a HEAD": "git-rewrite"},
 )
-command(
-    "git sparse-checkout",
-    Kind.GIT_REWRITE,
-    options="--[no-]cone",
-    operands="text*",
-    examples={"git sparse-checkout set src": "git-rewrite"},
-)
-command("git sparse-checkout list", Kind.GIT_READ, examples={"git sparse-checkout list": "git-read"})
-command(
-    "git gc|prune|repack",
-    Kind.DISCARD,
-    options="--aggressive --auto --prune=? -q|--quiet -adv -n|--dry-run",
-    examples={"git gc --prune=now": "discard"},
-)
-command("git credential", Kind.SECRET_READ, operands="text*", examples={"git credential fill": "secret-read"})
-command("git write-tree", Kind.GIT_LOCAL, examples={"git write-tree": "git-local"})
-command("git stripspace", Kind.GIT_READ, options="-s|--strip-comments", examples={"git stripspace": "git-read"})
+command("git sparse-checkout", Kind.GIT_REWRITE, flags="--[no-]cone", operands="text*")
+command("git sparse-checkout list", Kind.GIT_READ)
+command("git gc|prune|repack", Kind.DISCARD, flags="--aggressive --auto --prune=? -q|--quiet -adv -n|--dry-run")
+command("git credential", Kind.SECRET_READ, operands="text*")
+command("git write-tree", Kind.GIT_LOCAL)
+command("git stripspace", Kind.GIT_READ, flags="-s|--strip-comments")
 command("git rerere")
-command("git rerere status|remaining", Kind.GIT_READ, examples={"git rerere status": "git-read"})
-command("git notes", Kind.GIT_READ, shared="--ref=", examples={"git notes": "git-read"})
-command("git notes list|show", Kind.GIT_READ, operands="text?", examples={"git notes show HEAD": "git-read"})
+command("git rerere status|remaining", Kind.GIT_READ)
+command("git notes", Kind.GIT_READ, shared=OptionList(flags="--ref="))
+command("git notes list|show", Kind.GIT_READ, operands="text?")
 command(
     "git notes add|append",
     Kind.GIT_LOCAL,
-    options="-m|--message= -F|--file=read -f|--force!git-rewrite",
+    flags="-m|--message=",
+    options={
+        "-F|--file": "read",
+        "-f|--force": "adds git-rewrite",
+    },
     operands="text?",
-    examples={"git notes add -m Checked": "git-local"},
 )

@@ -7,7 +7,7 @@ import re
 from vannevar.commands.catalog.git.basics import repository
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.matcher import Match
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.host.secrets import is_secret
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
@@ -69,9 +69,10 @@ def _remote(call: Call) -> None:
 command(
     "git config",
     Kind.GIT_READ,
-    options="--get --get-all --get-regexp --get-urlmatch -l|--list --global --system --local --worktree -f|--file=own "
-    "--show-origin --show-scope --name-only --bool --int --path --type= --default= -z|--null --includes --all --regexp "
-    "--add --replace-all --unset --unset-all --remove-section --rename-section -e|--edit",
+    flags="--get --get-all --get-regexp --get-urlmatch -l|--list --global --system --local --worktree --show-origin "
+    "--show-scope --name-only --bool --int --path --type= --default= -z|--null --includes --all --regexp --add "
+    "--replace-all --unset --unset-all --remove-section --rename-section -e|--edit",
+    options={"-f|--file": "own"},
     operands="own*",
     then=_config,
     examples={
@@ -80,11 +81,17 @@ command(
         "git config --get github.token": "git-read, secret-read",
     },
 )
-command("git remote", Kind.GIT_READ, shared="-v|--verbose", then=_remote, examples={"git remote -v": "git-read"})
+command(
+    "git remote",
+    Kind.GIT_READ,
+    shared=OptionList(flags="-v|--verbose"),
+    then=_remote,
+    examples={"git remote -v": "git-read"},
+)
 command(
     "git remote get-url|show",
     Kind.GIT_READ,
-    options="--push --all -n",
+    flags="--push --all -n",
     operands="own*",
     then=_remote,
     examples={"git remote get-url origin": "git-read", "git remote show origin": "git-read, remote-read"},
@@ -92,7 +99,7 @@ command(
 command(
     "git remote add|remove|rm|rename|set-url|set-head|set-branches",
     Kind.GIT_REWRITE,
-    options="--push --add --delete -a|--auto -d -t= -f!remote-read",
+    flags="--push --add --delete -a|--auto -d -t=",
+    options={"-f": "adds remote-read"},
     operands="text*",
-    examples={"git remote add fork https://example.com/a.git": "git-rewrite"},
 )

@@ -52,12 +52,17 @@ def _show_stash(call: Call) -> None:
 _STASHING = """-m|--message= -u|--include-untracked -a|--all -k|--keep-index --no-keep-index -S|--staged -p|--patch
     -q|--quiet"""
 command(
-    "git stash", Kind.GIT_LOCAL, options=_STASHING, operands="own*", then=_stash, examples={"git stash -q": "git-local"}
+    "git stash",
+    Kind.GIT_LOCAL,
+    flags=_STASHING,
+    operands="own*",
+    then=_stash,
+    examples={"git stash -q": "git-local"},
 )
 command(
     "git stash push|save",
     Kind.GIT_LOCAL,
-    options=_STASHING,
+    flags=_STASHING,
     operands="own*",
     then=_stash,
     examples={"git stash push -u -m Wip -- src": "git-local, stage src/**"},
@@ -65,7 +70,7 @@ command(
 command(
     "git stash pop|apply|branch",
     Kind.GIT_LOCAL,
-    options="--index -q|--quiet",
+    flags="--index -q|--quiet",
     operands="own*",
     then=_unstash,
     examples={
@@ -76,12 +81,11 @@ command(
 command(
     "git stash list|show",
     Kind.GIT_READ,
-    options=f"{DIFF_OPTIONS} {REVISION_OPTIONS} --include-untracked --only-untracked",
+    include=[DIFF_OPTIONS],
+    flags=f"{REVISION_OPTIONS} --include-untracked --only-untracked",
     operands="own?",
     then=_show_stash,
     examples={"git stash show -p stash@{0}": "git-read"},
 )
-command(
-    "git stash drop|clear", Kind.DISCARD, options="-q|--quiet", operands="text?", examples={"git stash drop": "discard"}
-)
-command("git stash create", Kind.GIT_LOCAL, operands="text*", examples={"git stash create": "git-local"})
+command("git stash drop|clear", Kind.DISCARD, flags="-q|--quiet", operands="text?")
+command("git stash create", Kind.GIT_LOCAL, operands="text*")

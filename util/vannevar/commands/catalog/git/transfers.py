@@ -7,14 +7,19 @@ import re
 
 from vannevar.commands.catalog.git.changes import MERGE_OPTIONS, merge
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
 
 _TRANSFER = "-q|--quiet -v|--verbose --[no-]progress -4|--ipv4 -6|--ipv6"
-_FETCHING = f"""{_TRANSFER} --all --depth= --deepen= --shallow-since= --unshallow --dry-run -p|--prune -t|--tags
-    --no-tags --recurse-submodules=? --no-recurse-submodules -j|--jobs= --filter= --set-upstream -f|--force!git-rewrite
-    --upload-pack=program"""
+_FETCHING = OptionList(
+    flags=f"{_TRANSFER} --all --depth= --deepen= --shallow-since= --unshallow --dry-run -p|--prune -t|--tags "
+    "--no-tags --recurse-submodules=? --no-recurse-submodules -j|--jobs= --filter= --set-upstream",
+    options={
+        "-f|--force": "adds git-rewrite",
+        "--upload-pack": "program",
+    },
+)
 
 
 def _other_repository(call: Call, kind: Kind) -> None:
@@ -61,8 +66,9 @@ def _clone(call: Call) -> None:
 command(
     "git fetch",
     Kind.REMOTE_READ,
-    options=f"{_FETCHING} -n -a|--append --atomic -P|--prune-tags!git-rewrite -m|--multiple --refetch "
-    "--no-write-fetch-head",
+    include=[_FETCHING],
+    flags="-n -a|--append --atomic -m|--multiple --refetch --no-write-fetch-head",
+    options={"-P|--prune-tags": "adds git-rewrite"},
     operands="own*",
     then=_fetch,
     examples={
@@ -73,7 +79,9 @@ command(
 command(
     "git pull",
     Kind.REMOTE_READ,
-    options=f"{_FETCHING} {MERGE_OPTIONS} -r|--rebase=?!git-rewrite --no-rebase",
+    include=[_FETCHING, MERGE_OPTIONS],
+    flags="--no-rebase",
+    options={"-r|--rebase": "text?, adds git-rewrite"},
     operands="own*",
     then=_pull,
     examples={
@@ -84,9 +92,18 @@ command(
 command(
     "git push",
     Kind.REMOTE_WRITE,
-    options=f"{_TRANSFER} -u|--set-upstream --all --tags --follow-tags --atomic --porcelain -o|--push-option= --verify "
-    "--recurse-submodules= --force-if-includes -n|--dry-run>remote-read --no-verify!git-rewrite -f|--force!discard "
-    "--force-with-lease=?!discard -d|--delete!discard --mirror!discard --prune!discard --receive-pack|--exec=program",
+    flags=f"{_TRANSFER} -u|--set-upstream --all --tags --follow-tags --atomic --porcelain -o|--push-option= --verify "
+    "--recurse-submodules= --force-if-includes",
+    options={
+        "-n|--dry-run": "becomes remote-read",
+        "--no-verify": "adds git-rewrite",
+        "-f|--force": "adds discard",
+        "--force-with-lease": "text?, adds discard",
+        "-d|--delete": "adds discard",
+        "--mirror": "adds discard",
+        "--prune": "adds discard",
+        "--receive-pack|--exec": "program",
+    },
     operands="own*",
     then=_push,
     examples={
@@ -98,9 +115,15 @@ command(
 command(
     "git clone",
     Kind.REMOTE_READ,
-    options=f"{_TRANSFER} --depth= -b|--branch= --[no-]single-branch --bare --mirror -n|--no-checkout --filter= "
+    flags=f"{_TRANSFER} --depth= -b|--branch= --[no-]single-branch --bare --mirror -n|--no-checkout --filter= "
     "--sparse --recursive --recurse-submodules=? --shallow-submodules --no-tags -o|--origin= -j|--jobs= -l|--local "
-    "--no-hardlinks -c|--config=git-setting -u|--upload-pack=program --template=program --separate-git-dir=write",
+    "--no-hardlinks",
+    options={
+        "-c|--config": "git-setting",
+        "-u|--upload-pack": "program",
+        "--template": "program",
+        "--separate-git-dir": "write",
+    },
     operands="own*",
     then=_clone,
     examples={"git clone --depth 1 https://example.com/a.git": "remote-read, write a"},
@@ -108,8 +131,8 @@ command(
 command(
     "git ls-remote",
     Kind.REMOTE_READ,
-    options="-h|--heads -b|--branches -t|--tags --refs -q|--quiet --exit-code --symref --sort= --get-url "
-    "--upload-pack=program",
+    flags="-h|--heads -b|--branches -t|--tags --refs -q|--quiet --exit-code --symref --sort= --get-url",
+    options={"--upload-pack": "program"},
     operands="own*",
     then=lambda call: _other_repository(call, Kind.LIST),
     examples={"git ls-remote --tags origin": "remote-read"},
@@ -117,39 +140,39 @@ command(
 command(
     "git remote update|prune",
     Kind.REMOTE_READ,
-    options="-p|--prune -n|--dry-run",
+    flags="-p|--prune -n|--dry-run",
     operands="own*",
     then=_fetch,
     examples={"git remote prune origin": "remote-read, git-local"},
 )
-command(
-    "git submodule", Kind.GIT_READ, shared="-q|--quiet --recursive --cached", examples={"git submodule": "git-read"}
-)
-command("git submodule status|summary", Kind.GIT_READ, operands="list*", examples={"git submodule status": "git-read"})
+command("git submodule", Kind.GIT_READ, shared=OptionList(flags="-q|--quiet --recursive --cached"))
+command("git submodule status|summary", Kind.GIT_READ, operands="list*")
 command(
     "git submodule update|add",
     Kind.INSTALL,
-    options="--init --remote --depth= -j|--jobs= -b|--branch= --checkout --merge -f|--force!discard",
+    flags="--init --remote --depth= -j|--jobs= -b|--branch= --checkout --merge",
+    options={"-f|--force": "adds discard"},
     operands="maybe-path*",
-    examples={"git submodule update --init --recursive": "install"},
 )
 command(
     "git submodule init|sync|set-url|set-branch|deinit",
     Kind.GIT_REWRITE,
-    options="--all -f|--force!discard",
+    flags="--all",
+    options={"-f|--force": "adds discard"},
     operands="text*",
-    examples={"git submodule sync": "git-rewrite"},
 )
 command(
-    "git submodule foreach", operands="program*", options_first=True, examples={"git submodule foreach ls": "unknown"}
+    "git submodule foreach",
+    operands="program*",
+    options_first=True,
+    examples={"git submodule foreach ls": "unknown"},
 )
 command("git lfs")
 command(
     "git lfs ls-files|status|version",
     Kind.GIT_READ,
-    options="-l|--long -s|--size -n|--name-only -a|--all --porcelain --json",
+    flags="-l|--long -s|--size -n|--name-only -a|--all --porcelain --json",
     operands="text*",
-    examples={"git lfs ls-files": "git-read"},
 )
 command(
     "git lfs pull|fetch",

@@ -40,17 +40,13 @@ def _remove_worktree(call: Call) -> None:
 
 
 command("git worktree")
-command(
-    "git worktree list",
-    Kind.GIT_READ,
-    options="--porcelain -z -v|--verbose",
-    examples={"git worktree list": "git-read"},
-)
+command("git worktree list", Kind.GIT_READ, flags="--porcelain -z -v|--verbose")
 command(
     "git worktree add",
     Kind.GIT_LOCAL,
-    options="-b= -B=!git-rewrite -d|--detach -f|--force --[no-]checkout --[no-]track --[no-]guess-remote --lock "
-    "--reason= --orphan -q|--quiet",
+    flags="-b= -d|--detach -f|--force --[no-]checkout --[no-]track --[no-]guess-remote --lock --reason= --orphan "
+    "-q|--quiet",
+    options={"-B": "text, adds git-rewrite"},
     operands="own*",
     then=_add_worktree,
     examples={"git worktree add -b x ../x main": "git-local, write ~/x"},
@@ -58,7 +54,7 @@ command(
 command(
     "git worktree remove",
     Kind.GIT_LOCAL,
-    options="-f|--force!discard",
+    options={"-f|--force": "adds discard"},
     operands="write",
     then=_remove_worktree,
     examples={"git worktree remove /tmp/x": "git-local, write /tmp/x"},
@@ -72,7 +68,6 @@ command(
 command(
     "git worktree prune|lock|unlock|repair",
     Kind.GIT_LOCAL,
-    options="-n|--dry-run -v|--verbose --expire= --reason=",
+    flags="-n|--dry-run -v|--verbose --expire= --reason=",
     operands="list*",
-    examples={"git worktree prune": "git-local"},
 )

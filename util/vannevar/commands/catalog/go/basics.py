@@ -9,24 +9,45 @@ from collections.abc import Iterable, Sequence
 from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.toolchains import allow_only
 from vannevar.commands.engine.call import TREE, Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.host.locations import go_folders
 from vannevar.model.effects import Kind
 from vannevar.shell.values import NAME, NUMBER, WORD, Stream, is_known
 
-_BUILD = (
-    "-a -n -v -x -work -race -msan -asan -cover -trimpath -modcacherw -linkshared -json=? -buildvcs=? -p= -tags= -mod= "
-    "-covermode= -coverpkg= -buildmode= -installsuffix= -compiler= -pgo=read -overlay=code -modfile=edit -pkgdir=write "
-    "-ldflags=own -gcflags=own -asmflags=own -gccgoflags=program -toolexec=program"
+_BUILD = OptionList(
+    flags="-a -n -v -x -work -race -msan -asan -cover -trimpath -modcacherw -linkshared -json=? -buildvcs=? -p= "
+    "-tags= -mod= -covermode= -coverpkg= -buildmode= -installsuffix= -compiler=",
+    options={
+        "-pgo": "read",
+        "-overlay": "code",
+        "-modfile": "edit",
+        "-pkgdir": "write",
+        "-ldflags": "own",
+        "-gcflags": "own",
+        "-asmflags": "own",
+        "-gccgoflags": "program",
+        "-toolexec": "program",
+    },
 )
-_TEST = (
-    "-c -o=write -exec=program -args=rest -run|-test.run= -skip|-test.skip= -bench= -benchtime= -benchmem -list= "
-    "-count|-test.count= -cpu= -parallel= -timeout|-test.timeout= -shuffle= -short|-test.short -failfast -fullpath "
-    "-test.v -vet= -fuzz= -fuzztime= -fuzzminimizetime= -artifacts -outputdir=write -coverprofile=write -trace=write "
-    "-cpuprofile=write -memprofile=write -blockprofile=write -mutexprofile=write -memprofilerate= -blockprofilerate= "
-    "-mutexprofilefraction= -update -ginkgo.v -ginkgo.vv -ginkgo.no-color -ginkgo.focus= -ginkgo.skip= "
-    "-ginkgo.label-filter= -testify.m= -check.f= -check.v -rapid.checks= -quickchecks= -test.bench= "
-    "-test.benchtime= -test.benchmem -test.failfast -test.parallel= -update-golden -golden -integration"
+_TEST = OptionList(
+    flags="-c -run|-test.run= -skip|-test.skip= -bench= -benchtime= -benchmem -list= -count|-test.count= -cpu= "
+    "-parallel= -timeout|-test.timeout= -shuffle= -short|-test.short -failfast -fullpath -test.v -vet= -fuzz= "
+    "-fuzztime= -fuzzminimizetime= -artifacts -memprofilerate= -blockprofilerate= -mutexprofilefraction= -update "
+    "-ginkgo.v -ginkgo.vv -ginkgo.no-color -ginkgo.focus= -ginkgo.skip= -ginkgo.label-filter= -testify.m= -check.f= "
+    "-check.v -rapid.checks= -quickchecks= -test.bench= -test.benchtime= -test.benchmem -test.failfast "
+    "-test.parallel= -update-golden -golden -integration",
+    options={
+        "-o": "write",
+        "-exec": "program",
+        "-args": "rest",
+        "-outputdir": "write",
+        "-coverprofile": "write",
+        "-trace": "write",
+        "-cpuprofile": "write",
+        "-memprofile": "write",
+        "-blockprofile": "write",
+        "-mutexprofile": "write",
+    },
 )
 _ANALYZERS = """appends asmdecl assign atomic bools buildtag cgocall composites copylocks defers directive errorsas
     httpresponse ifaceassert loopclosure lostcancel nilfunc printf shift slog stdmethods stringintconv structtag tests
@@ -159,11 +180,19 @@ def _edit(call: Call) -> None:
     call.use("read" if call.has("-json", "-print") else "edit", *file)
 
 
-command("go", shared="-C=folder -h", syntax="long")
+command(
+    "go",
+    shared=OptionList(
+        flags="-h",
+        options={"-C": "folder"},
+    ),
+    syntax="long",
+)
 command(
     "go build",
     Kind.RUN_CHECKS,
-    options=f"{_BUILD} -o=write",
+    include=[_BUILD],
+    options={"-o": "write"},
     operands="own*",
     then=_build,
     examples={
@@ -175,7 +204,7 @@ command(
 command(
     "go test",
     Kind.RUN_CHECKS,
-    options=f"{_BUILD} {_TEST}",
+    include=[_BUILD, _TEST],
     operands="own*",
     then=_build,
     examples={
@@ -186,7 +215,9 @@ command(
 command(
     "go vet",
     Kind.RUN_CHECKS,
-    options=f"{_BUILD} -c= -all -fix -diff -vettool=program -printf.funcs= -{' -'.join(_ANALYZERS)}",
+    include=[_BUILD],
+    flags=f"-c= -all -fix -diff -printf.funcs= -{' -'.join(_ANALYZERS)}",
+    options={"-vettool": "program"},
     operands="own*",
     then=_build,
     examples={"go -C src vet -composites=false ./...": "list src, read src, run-checks in src"},
@@ -194,7 +225,9 @@ command(
 command(
     "go fmt|fix",
     Kind.RUN_CHECKS,
-    options=f"{_BUILD} -diff -fixtool=program",
+    include=[_BUILD],
+    flags="-diff",
+    options={"-fixtool": "program"},
     operands="own*",
     then=_rewrite,
     examples={"go fmt ./src/...": "run-checks, read src, write src"},
@@ -202,7 +235,8 @@ command(
 command(
     "go run",
     Kind.RUN_PROJECT,
-    options=f"{_BUILD} -exec=program",
+    include=[_BUILD],
+    options={"-exec": "program"},
     operands="own*",
     options_first=True,
     then=_run,
@@ -211,7 +245,8 @@ command(
 command(
     "go generate",
     Kind.RUN_PROJECT,
-    options=f"{_BUILD} -run= -skip=",
+    include=[_BUILD],
+    flags="-run= -skip=",
     operands="own*",
     then=_build,
     examples={"go generate ./...": "run-project, read ."},
@@ -219,22 +254,29 @@ command(
 command(
     "go get|install",
     Kind.INSTALL,
-    options=f"{_BUILD} -u=? -t -d -tool",
+    include=[_BUILD],
+    flags="-u=? -t -d -tool",
     operands="own*",
     then=_install,
     examples={"go get -u example.com/x@v1": "install"},
 )
 command(
     "go list",
-    options=f"{_BUILD} -f= -m -e -deps -test -find -export -compiled -u!remote-read -versions!remote-read "
-    "-retracted!remote-read",
+    include=[_BUILD],
+    flags="-f= -m -e -deps -test -find -export -compiled",
+    options={
+        "-u": "adds remote-read",
+        "-versions": "adds remote-read",
+        "-retracted": "adds remote-read",
+    },
     operands="own*",
     then=_list,
     examples={"go test $(go list ./...)": "run-checks, list ., read .", "go list -m -u all": "list ., remote-read"},
 )
 command(
     "go doc",
-    options="-all -c -cmd -short -src -u -http!process",
+    flags="-all -c -cmd -short -src -u",
+    options={"-http": "adds process"},
     operands="own*",
     then=_document,
     examples={"go doc -all crypto/rsa.Key": "list ."},
@@ -242,7 +284,7 @@ command(
 command(
     "go env",
     Kind.MACHINE_READ,
-    options="-json -changed -w -u",
+    flags="-json -changed -w -u",
     operands="text*",
     then=_env,
     examples={
@@ -250,43 +292,50 @@ command(
         "go env -w GOFLAGS=-x": "machine-read, write ~/.config/go/env",
     },
 )
-command(
-    "go version", Kind.MACHINE_READ, options="-m -v -json", operands="read*", examples={"go version": "machine-read"}
-)
-command("go help", Kind.MACHINE_READ, operands="text*", examples={"go help testflag": "machine-read"})
+command("go version", Kind.MACHINE_READ, flags="-m -v -json", operands="read*")
+command("go help", Kind.MACHINE_READ, operands="text*")
 command(
     "go clean",
     Kind.RUN_CHECKS,
-    options="-n -x -r -testcache -cache -modcache -fuzzcache -i!install",
+    flags="-n -x -r -testcache -cache -modcache -fuzzcache",
+    options={"-i": "adds install"},
     operands="own*",
     then=_clean,
     examples={"go clean -testcache": "run-checks", "go clean -modcache": "run-checks, delete ~/go/pkg/mod"},
 )
-command("go mod", shared="-modfile=edit")
+command(
+    "go mod",
+    shared=OptionList(options={"-modfile": "edit"}),
+)
 command(
     "go mod tidy|download|vendor",
     Kind.INSTALL,
-    options="-e -v -x -json -go= -compat= -o=delete -diff>run-checks",
+    flags="-e -v -x -json -go= -compat=",
+    options={
+        "-o": "delete",
+        "-diff": "becomes run-checks",
+    },
     operands="text*",
-    examples={"go mod tidy": "install", "go mod tidy -diff": "run-checks"},
+    examples={"go mod tidy -diff": "run-checks"},
+)
+command("go mod verify|graph|why", Kind.RUN_CHECKS, flags="-m -vendor -x -go=", operands="text*")
+command("go work")
+command(
+    "go mod edit",
+    flags="-fmt -json -print -module= -go= -toolchain= -godebug= -require= -droprequire= -replace= -dropreplace= "
+    "-exclude= -dropexclude= -retract= -dropretract= -tool= -droptool= -use= -dropuse=",
+    operands="own?",
+    then=_edit,
+    examples={"go mod edit -json": "read go.mod"},
 )
 command(
-    "go mod verify|graph|why",
-    Kind.RUN_CHECKS,
-    options="-m -vendor -x -go=",
-    operands="text*",
-    examples={"go mod why -m example.com/x": "run-checks"},
+    "go work edit",
+    flags="-fmt -json -print -module= -go= -toolchain= -godebug= -require= -droprequire= -replace= -dropreplace= "
+    "-exclude= -dropexclude= -retract= -dropretract= -tool= -droptool= -use= -dropuse=",
+    operands="own?",
+    then=_edit,
+    examples={"go work edit -json": "read go.work"},
 )
-command("go work")
-for _file in ("mod", "work"):
-    command(
-        f"go {_file} edit",
-        options="-fmt -json -print -module= -go= -toolchain= -godebug= -require= -droprequire= -replace= -dropreplace= "
-        "-exclude= -dropexclude= -retract= -dropretract= -tool= -droptool= -use= -dropuse=",
-        operands="own?",
-        then=_edit,
-        examples={f"go {_file} edit -json": f"read go.{_file}"},
-    )
 command(
     "go mod init",
     operands="text?",
@@ -295,9 +344,9 @@ command(
 )
 command(
     "go work init|use",
-    options="-r",
+    flags="-r",
     operands="list*",
     then=lambda call: call.use("write", "go.work"),
     examples={"go work use src": "list src, write go.work"},
 )
-command("go work sync|vendor", Kind.INSTALL, options="-e -v", examples={"go work sync": "install"})
+command("go work sync|vendor", Kind.INSTALL, flags="-e -v")

@@ -42,7 +42,11 @@ command(
 command(
     "go tool cover",
     Kind.RUN_CHECKS,
-    options="-func=read -html=read -o=write",
+    options={
+        "-func": "read",
+        "-html": "read",
+        "-o": "write",
+    },
     then=_cover,
     examples={"go tool cover -func=c.out": "run-checks, read c.out"},
 )
@@ -50,24 +54,37 @@ command("go tool covdata")
 command(
     "go tool covdata percent|func|pkglist|textfmt|merge",
     Kind.RUN_CHECKS,
-    options="-i=read -o=write -pkg=",
+    flags="-pkg=",
+    options={
+        "-i": "read",
+        "-o": "write",
+    },
     examples={"go tool covdata textfmt -i a -o b": "run-checks, read a, write b"},
 )
 command(
     "go tool nm|objdump|buildid",
-    options="-n -size -type -sort= -s= -S -gnu",
+    flags="-n -size -type -sort= -s= -S -gnu",
     operands="read*",
     examples={"go tool nm -size a": "read a"},
 )
 command("go tool dist")
-command("go tool dist list", Kind.MACHINE_READ, options="-json", examples={"go tool dist list": "machine-read"})
+command("go tool dist list", Kind.MACHINE_READ, flags="-json")
 command(
     "go tool pprof|trace",
     Kind.PROCESS,  # an interactive session or a web server, unless a report is asked for
-    options="-top>run-checks -text>run-checks -tree>run-checks -traces>run-checks -list=>run-checks -peek=>run-checks "
-    "-cum -flat -lines -nodecount= -focus= -ignore= -sample_index= -alloc_space -alloc_objects -inuse_space "
-    "-inuse_objects -http=!process -unit= -functions -files -nodefraction= -edgefraction= -show= -hide= -base=own "
-    "-diff_base=own",
+    flags="-cum -flat -lines -nodecount= -focus= -ignore= -sample_index= -alloc_space -alloc_objects -inuse_space "
+    "-inuse_objects -unit= -functions -files -nodefraction= -edgefraction= -show= -hide=",
+    options={
+        "-top": "becomes run-checks",
+        "-text": "becomes run-checks",
+        "-tree": "becomes run-checks",
+        "-traces": "becomes run-checks",
+        "-list": "text, becomes run-checks",
+        "-peek": "text, becomes run-checks",
+        "-http": "text, adds process",
+        "-base": "own",
+        "-diff_base": "own",
+    },
     operands="read*",
     then=_profile,
     examples={"go tool pprof -top cpu.out": "run-checks, read cpu.out"},

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from vannevar.commands.catalog.go.basics import rewrite_packages, use_packages
-from vannevar.commands.catalog.shared.checks import fixes, group, rewrite
+from vannevar.commands.catalog.shared.checks import fixes, rewrite
 from vannevar.commands.catalog.shared.toolchains import around_dashes
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
 
@@ -35,7 +35,8 @@ def _summarise_tests(call: Call) -> None:
 command(
     "gofmt|gofumpt|goimports",
     Kind.RUN_CHECKS,
-    options="-l -w -d -e -s -v -r= -extra -lang= -modpath= -local= -format-only -srcdir=list -version",
+    flags="-l -w -d -e -s -v -r= -extra -lang= -modpath= -local= -format-only -version",
+    options={"-srcdir": "list"},
     operands="target*",
     syntax="long",
     then=fixes("-w"),
@@ -44,26 +45,42 @@ command(
 command(
     "golines",
     Kind.RUN_CHECKS,
-    options="-w|--write-output -l|--list-files -m|--max-len= -t|--tab-len= --dry-run --shorten-comments "
-    "--base-formatter=program",
+    flags="-w|--write-output -l|--list-files -m|--max-len= -t|--tab-len= --dry-run --shorten-comments",
+    options={"--base-formatter": "program"},
     operands="target*",
     then=fixes("-w"),
     examples={"golines -m 120 -w a.go": "run-checks, read a.go, write a.go"},
 )
-command("golangci-lint", shared="-v|--verbose --color= -h -c|--config=code --no-config")
+command(
+    "golangci-lint",
+    shared=OptionList(
+        flags="-v|--verbose --color= -h --no-config",
+        options={"-c|--config": "code"},
+    ),
+)
 command(
     "golangci-lint run",
     Kind.RUN_CHECKS,
-    options="-E|--enable= -D|--disable= --enable-only= --default= --enable-all --disable-all --fast --fast-only --fix "
+    flags="-E|--enable= -D|--disable= --enable-only= --default= --enable-all --disable-all --fast --fast-only --fix "
     "-p|--presets= -j|--concurrency= --timeout|--deadline= --build-tags= --tests --go= --modules-download-mode= "
     "--issues-exit-code= --allow-parallel-runners --allow-serial-runners -n|--new --new-from-rev= "
-    "--new-from-merge-base= --new-from-patch=read --whole-files --max-issues-per-linter= --max-same-issues= "
-    "--uniq-by-line --show-stats --sort-results --print-issued-lines --print-linter-name --path-prefix= --path-mode= "
-    "-e|--exclude= --exclude-dirs|--skip-dirs= --exclude-files|--skip-files= --exclude-use-default --out-format=own "
-    "--output.text.path=write --output.json.path=write --output.tab.path=write --output.html.path=write "
-    "--output.checkstyle.path=write --output.junit-xml.path=write --output.sarif.path=write "
-    "--output.code-climate.path=write --output.text.colors --output.text.print-issued-lines "
-    "--output.text.print-linter-name --print-resources-usage --output.tab.colors --output.tab.print-linter-name",
+    "--new-from-merge-base= --whole-files --max-issues-per-linter= --max-same-issues= --uniq-by-line --show-stats "
+    "--sort-results --print-issued-lines --print-linter-name --path-prefix= --path-mode= -e|--exclude= "
+    "--exclude-dirs|--skip-dirs= --exclude-files|--skip-files= --exclude-use-default --output.text.colors "
+    "--output.text.print-issued-lines --output.text.print-linter-name --print-resources-usage --output.tab.colors "
+    "--output.tab.print-linter-name",
+    options={
+        "--new-from-patch": "read",
+        "--out-format": "own",
+        "--output.text.path": "write",
+        "--output.json.path": "write",
+        "--output.tab.path": "write",
+        "--output.html.path": "write",
+        "--output.checkstyle.path": "write",
+        "--output.junit-xml.path": "write",
+        "--output.sarif.path": "write",
+        "--output.code-climate.path": "write",
+    },
     operands="target*",
     then=_lint,
     examples={
@@ -74,7 +91,7 @@ command(
 command(
     "golangci-lint fmt",
     Kind.RUN_CHECKS,
-    options="-E|--enable= -d|--diff --diff-colored --stdin",
+    flags="-E|--enable= -d|--diff --diff-colored --stdin",
     operands="target*",
     then=_lint,
     examples={"golangci-lint fmt src": "run-checks, read src, write src"},
@@ -82,22 +99,22 @@ command(
 command(
     "golangci-lint version|help|linters|formatters",
     Kind.MACHINE_READ,
-    options="--json --short --debug -E|--enable= -D|--disable=",
+    flags="--json --short --debug -E|--enable= -D|--disable=",
     operands="text?",
-    examples={"golangci-lint version": "machine-read"},
 )
 command("golangci-lint config|cache")
 command(
     "golangci-lint config verify|path|status|clean",
     Kind.RUN_CHECKS,
-    examples={"golangci-lint config verify": "run-checks", "golangci-lint cache clean": "run-checks"},
+    examples={"golangci-lint cache clean": "run-checks"},
 )
 command(
     "staticcheck|govulncheck|errcheck|deadcode|ineffassign|unparam|nilaway|modernize|fieldalignment|gocyclo|gocognit",
     Kind.RUN_CHECKS,
-    options="-checks= -fail= -f= -go= -tags= -tests -test -explain= -list-checks -show-ignored -version -json "
-    "-C=folder -format= -show= -mode= -scan= -blank -asserts -ignoretests -ignoregenerated -ignore= -verbose -filter= "
-    "-generated -whylive= -fix -diff -over= -top= -avg",
+    flags="-checks= -fail= -f= -go= -tags= -tests -test -explain= -list-checks -show-ignored -version -json -format= "
+    "-show= -mode= -scan= -blank -asserts -ignoretests -ignoregenerated -ignore= -verbose -filter= -generated "
+    "-whylive= -fix -diff -over= -top= -avg",
+    options={"-C": "folder"},
     operands="own*",
     syntax="long",
     then=_analyse,
@@ -106,18 +123,29 @@ command(
 command(
     "revive|golint|gosec",
     Kind.RUN_CHECKS,
-    options="-config|-conf=read -formatter|-fmt= -exclude= -include= -exclude-dir= -exclude-generated -set_exit_status "
-    "-min_confidence= -severity= -confidence= -quiet -tests -tags= -no-fail -out=write -version",
+    flags="-formatter|-fmt= -exclude= -include= -exclude-dir= -exclude-generated -set_exit_status -min_confidence= "
+    "-severity= -confidence= -quiet -tests -tags= -no-fail -version",
+    options={
+        "-config|-conf": "read",
+        "-out": "write",
+    },
     operands="target*",
     syntax="long",
     examples={"gosec -fmt json -out a ./...": "run-checks, read ., write a"},
 )
 command(
     "gotestsum",
-    options="-f|--format= --format-hide-empty-pkg --format-icons= --hide-summary= --no-color --debug --packages=own "
-    "--jsonfile=write --junitfile=write --junitfile-project-name= --junitfile-testcase-classname= --max-fails= "
-    "--junitfile-testsuite-name= --rerun-fails=? --rerun-fails-max-failures= --rerun-fails-report=write "
-    "--raw-command --post-run-command=program --watch!process",
+    flags="-f|--format= --format-hide-empty-pkg --format-icons= --hide-summary= --no-color --debug "
+    "--junitfile-project-name= --junitfile-testcase-classname= --max-fails= --junitfile-testsuite-name= "
+    "--rerun-fails=? --rerun-fails-max-failures= --raw-command",
+    options={
+        "--packages": "own",
+        "--jsonfile": "write",
+        "--junitfile": "write",
+        "--rerun-fails-report": "write",
+        "--post-run-command": "program",
+        "--watch": "adds process",
+    },
     operands="own*",
     then=_summarise_tests,
     examples={"gotestsum -f dots -- -race ./...": "run-checks, read .", "gotestsum --raw-command -- rm a": "delete a"},
@@ -126,7 +154,7 @@ command("gci")
 command(
     "gci write|diff|list|print",
     Kind.RUN_CHECKS,
-    options="-s|--section= --skip-generated --skip-vendor --custom-order --no-lex-order",
+    flags="-s|--section= --skip-generated --skip-vendor --custom-order --no-lex-order",
     operands="target*",
     then=lambda call: rewrite(call, call.operands) if call.match.subcommands == ["write"] else None,
     examples={"gci write -s standard src": "run-checks, read src, write src"},
@@ -134,45 +162,61 @@ command(
 command(
     "ginkgo",
     Kind.RUN_CHECKS,
-    shared="-r -v -vv -p -race -cover -trace -succinct -no-color -dry-run -fail-fast -keep-going -randomize-all "
-    "-randomize-suites -fail-on-pending -focus= -skip= -focus-file= -skip-file= -skip-package= -label-filter= -procs= "
-    "-seed= -timeout= -repeat= -flake-attempts= -tags= -covermode= -coverpkg= -coverprofile=write -junit-report=write "
-    "-json-report=write",
+    shared=OptionList(
+        flags="-r -v -vv -p -race -cover -trace -succinct -no-color -dry-run -fail-fast -keep-going -randomize-all "
+        "-randomize-suites -fail-on-pending -focus= -skip= -focus-file= -skip-file= -skip-package= -label-filter= "
+        "-procs= -seed= -timeout= -repeat= -flake-attempts= -tags= -covermode= -coverpkg=",
+        options={
+            "-coverprofile": "write",
+            "-junit-report": "write",
+            "-json-report": "write",
+        },
+    ),
     operands="target*",
     syntax="long",
     examples={"ginkgo -r --race --focus a ./src/...": "run-checks, read src"},
 )
-command("ginkgo run", Kind.RUN_CHECKS, operands="target*", examples={"ginkgo run -v": "run-checks"})
-group("ginkgo bootstrap|generate|unfocus|blur|watch", Kind.RUN_PROJECT)
+command("ginkgo run", Kind.RUN_CHECKS, operands="target*")
+command("ginkgo bootstrap|generate|unfocus|blur|watch", Kind.RUN_PROJECT, operands="text*")
 command(
     "benchstat",
-    options="-col= -row= -table= -filter= -ignore= -format= -alpha= -confidence=",
+    flags="-col= -row= -table= -filter= -ignore= -format= -alpha= -confidence=",
     operands="own*",
     syntax="long",
     then=lambda call: call.read(*call.operands, *(word.partition("=")[2] for word in call.operands)),
     examples={"benchstat a new=b": "read a, read new=b, read b"},
 )
 command("gopls", syntax="long")
-command("gopls version|help", Kind.MACHINE_READ, examples={"gopls version": "machine-read"})
+command("gopls version|help", Kind.MACHINE_READ)
 command(
     "gopls check|definition|references|implementation|symbols|signature|call_hierarchy|highlight|format|imports",
     Kind.RUN_CHECKS,
-    options="-d|-diff|-declaration -l|-list -w|-write -json -markdown -severity=",
+    flags="-d|-diff|-declaration -l|-list -w|-write -json -markdown -severity=",
     operands="target*",
     then=fixes("-w"),
     examples={"gopls references a.go:3:4": "run-checks, read a.go"},
 )
-command("goreleaser", options="-v", shared="-f|--config=code --verbose -q|--quiet")
-command("goreleaser check|healthcheck", Kind.RUN_CHECKS, operands="read*", examples={"goreleaser check": "run-checks"})
+command(
+    "goreleaser",
+    flags="-v",
+    shared=OptionList(
+        flags="--verbose -q|--quiet",
+        options={"-f|--config": "code"},
+    ),
+)
+command("goreleaser check|healthcheck", Kind.RUN_CHECKS, operands="read*")
 command(
     "goreleaser build",
     Kind.RUN_CHECKS,
-    options="--snapshot --clean --single-target --id= --skip= -o|--output=write -p|--parallelism= --timeout=",
-    examples={"goreleaser build --snapshot --clean": "run-checks"},
+    flags="--snapshot --clean --single-target --id= --skip= -p|--parallelism= --timeout=",
+    options={"-o|--output": "write"},
 )
 command(
     "goreleaser release",
     Kind.REMOTE_WRITE,
-    options="--snapshot>run-project --clean --skip= --draft --release-notes=read -p|--parallelism= --timeout=",
-    examples={"goreleaser release --clean": "remote-write"},
+    flags="--clean --skip= --draft -p|--parallelism= --timeout=",
+    options={
+        "--snapshot": "becomes run-project",
+        "--release-notes": "read",
+    },
 )

@@ -1,18 +1,17 @@
-"""JavaScript's bundlers and frameworks, and the small tools that stand in package.json scripts."""
+"""JavaScript's bundlers, and the small tools that stand in package.json scripts."""
 
 from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.shared.checks import fixes, group, rewrite
 from vannevar.commands.catalog.system.wrappers import run_with_assignments
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import ANY
 
 _CHECK = Kind.RUN_CHECKS
-_SERVING = "-p|--port= -H|--host|--hostname=? --open=? --turbo|--turbopack --strictPort --force"
+SERVING = "-p|--port= -H|--host|--hostname=? --open=? --turbo|--turbopack --strictPort --force"
 
 
 def _rimraf(call: Call) -> None:
@@ -40,20 +39,6 @@ def _tsup(call: Call) -> None:
     call.use("delete" if empties else "write", *call.values("--out-dir"))
 
 
-def _framework_build(call: Call) -> None:
-    """The output folder is emptied. Frameworks differ on whether its path starts at the site's folder."""
-    call.use("delete", *call.values("--outDir"))
-    call.use("folder", *call.operands)
-    call.use("delete", *call.values("--outDir"))
-
-
-def _next_lint(call: Call) -> None:
-    targets = call.values("--dir", "--file") or ["."]
-    call.use("target", *targets)
-    if call.has("--fix"):
-        rewrite(call, targets)
-
-
 def _dotenv(call: Call) -> None:
     call.use("read", *call.values("-e") or [".env"])
     call.run(call.operands)
@@ -62,102 +47,95 @@ def _dotenv(call: Call) -> None:
 command(
     "vite",
     Kind.RUN_PROJECT,
-    options=_SERVING,
-    shared="-c|--config=code -m|--mode= --base= -l|--logLevel= --clearScreen -d|--debug=? --configLoader=",
+    flags=SERVING,
+    shared=OptionList(
+        flags="-m|--mode= --base= -l|--logLevel= --clearScreen -d|--debug=? --configLoader=",
+        options={"-c|--config": "code"},
+    ),
     operands="text*",
-    examples={"vite preview": "run-project"},
 )
 command(
     "vite build",
     _CHECK,
-    options="--outDir=own --[no-]emptyOutDir --target= --ssr=?read --sourcemap=? --minify=? --manifest=? -w|--watch "
-    "--ssrManifest=? --assetsInlineLimit= --app",
+    flags="--[no-]emptyOutDir --target= --sourcemap=? --minify=? --manifest=? -w|--watch --ssrManifest=? "
+    "--assetsInlineLimit= --app",
+    options={
+        "--outDir": "own",
+        "--ssr": "read?",
+    },
     operands="own?",
     then=_vite_build,
     examples={"vite build --mode a": "run-checks", "vite build --outDir src": "run-checks, delete src"},
 )
-for _framework in ("next", "nuxt|nuxi", "astro", "svelte-kit", "react-router|remix", "vitepress|docusaurus"):
-    _name = _framework.partition("|")[0]
-    command(_framework, Kind.RUN_PROJECT, options=_SERVING, operands="text*")
-    command(
-        f"{_name} build|check|typecheck|typegen|sync|prepare|generate",
-        _CHECK,
-        options="--turbo|--turbopack --webpack -d|--debug --profile --no-lint --no-mangling --mode= --preset= "
-        "--verbose --silent --root|--cwd=folder --config=code --outDir|--out-dir=own --minimumSeverity= --noSync",
-        operands="own?",
-        then=_framework_build,
-        examples={f"{_name} build": "run-checks", f"{_name} dev": "run-project"},
-    )
-    group(f"{_name} add|upgrade", Kind.INSTALL, "-y|--yes")
-command(
-    "next lint",
-    _CHECK,
-    options="--fix -d|--dir=own --file=own --quiet --max-warnings= --ext= -f|--format=code --no-cache --strict",
-    operands="folder?",
-    then=_next_lint,
-    examples={"next lint --fix --dir src": "run-checks, read src, write src"},
-)
-group("next info", Kind.MACHINE_READ, "--verbose")
-command("storybook", Kind.RUN_PROJECT, options=f"{_SERVING} --ci --no-open", operands="text*")
-command(
-    "storybook build",
-    _CHECK,
-    options="-o|--output-dir=delete -c|--config-dir=code --quiet --test --docs --loglevel= --disable-telemetry",
-    examples={"storybook build -o src": "run-checks, delete src", "storybook dev": "run-project"},
-)
-command("ng|react-scripts|vue-cli-service|nest|craco", Kind.RUN_PROJECT, options=_SERVING, operands="text*")
-command(
-    "ng build|test|lint|test:unit",
-    _CHECK,
-    options="-c|--configuration= --project= --[no-]watch --watchAll --[no-]progress --browsers= --include= --ci --fix "
-    "--code-coverage|--coverage --aot --prod --source-map --base-href= --output-path|--dest=delete --mode= --verbose "
-    "--testPathPattern= -t|--testNamePattern= --passWithNoTests --runInBand --silent --stats-json --optimization "
-    "--no-code-coverage --reporters= --max-warnings= --quiet --no-cache",
-    operands="target*",
-    then=fixes("--fix"),
-    examples={"ng test --watch=false": "run-checks", "ng serve": "run-project"},
-)
-group("ng add|update|new", Kind.INSTALL)
-group("ng deploy", Kind.REMOTE_WRITE)
-group("ng version", Kind.MACHINE_READ)
 command(
     "webpack|webpack-cli|rspack",
     _CHECK,
-    options="-c|--config=code --config-name= --mode= --env= --node-env= --entry=code -o|--output-path=write --progress "
-    "-d|--devtool= -t|--target= --stats=? --json=write --profile --bail --[no-]color -w|--watch -v",
+    flags="--config-name= --mode= --env= --node-env= --progress -d|--devtool= -t|--target= --stats=? --profile "
+    "--bail --[no-]color -w|--watch -v",
+    options={
+        "-c|--config": "code",
+        "--entry": "code",
+        "-o|--output-path": "write",
+        "--json": "write",
+    },
     operands="target*",
     examples={"webpack --mode production -o a": "run-checks, write a"},
 )
-group("webpack serve|server|s", Kind.RUN_PROJECT, f"{_SERVING} -c|--config=code --mode=")
-group("webpack init|create|new|c|n|loader|l|plugin|p", Kind.INSTALL)
+command(
+    "webpack serve|server|s",
+    Kind.RUN_PROJECT,
+    flags=f"{SERVING} --mode=",
+    options={"-c|--config": "code"},
+    operands="text*",
+)
+command("webpack init|create|new|c|n|loader|l|plugin|p", Kind.INSTALL, operands="text*")
 command(
     "rollup|rolldown",
     _CHECK,
-    options="-c|--config=?code -i|--input=read -o|--file=write -d|--dir=write -f|--format= -e|--external= -n|--name= "
-    "-m|--sourcemap=? --environment= --silent --failAfterWarnings --bundleConfigAsCjs --configPlugin=program "
-    "-w|--watch -p|--plugin=program -v -g|--globals= --exports= --compact --logLevel= --no-treeshake --preserveModules "
-    "--inlineDynamicImports --forceExit",
+    flags="-f|--format= -e|--external= -n|--name= -m|--sourcemap=? --environment= --silent --failAfterWarnings "
+    "--bundleConfigAsCjs -w|--watch -v -g|--globals= --exports= --compact --logLevel= --no-treeshake "
+    "--preserveModules --inlineDynamicImports --forceExit",
+    options={
+        "-c|--config": "code?",
+        "-i|--input": "read",
+        "-o|--file": "write",
+        "-d|--dir": "write",
+        "--configPlugin": "program",
+        "-p|--plugin": "program",
+    },
     operands="code*",
     examples={"rollup -c a.js -o b": "run-checks, read a.js, write b"},
 )
 command(
     "esbuild",
     _CHECK,
-    options="--bundle --outfile=?write --outdir=?write --outbase=?list --metafile=?write --tsconfig=?read --format=? "
-    "--platform=? --target=? --packages=? --sourcemap=? --minify* --splitting --keep-names --jsx* --log-* --analyze=? "
-    "--external:* --define:* --loader* --banner:* --out-extension:* --tree-shaking=? --global-name=? --watch=? "
-    "--serve=?!process --main-fields=? --conditions=? --alias:* --drop:* --pure:* --supported:* --footer:* "
+    flags="--bundle --format=? --platform=? --target=? --packages=? --sourcemap=? --minify* --splitting --keep-names "
+    "--jsx* --log-* --analyze=? --external:* --define:* --loader* --banner:* --out-extension:* --tree-shaking=? "
+    "--global-name=? --watch=? --main-fields=? --conditions=? --alias:* --drop:* --pure:* --supported:* --footer:* "
     "--legal-comments=? --charset=? --color=? --public-path=? --sources-content=? --resolve-extensions=?",
+    options={
+        "--outfile": "write?",
+        "--outdir": "write?",
+        "--outbase": "list?",
+        "--metafile": "write?",
+        "--tsconfig": "read?",
+        "--serve": "text?, adds process",
+    },
     operands="target*",
     examples={"esbuild a.ts --bundle --external:b --outfile=c": "run-checks, read a.ts, write c"},
 )
 command(
     "tsup|tsup-node|tsdown|unbuild",
     _CHECK,
-    options="-d|--out-dir=own --[no-]clean --format= --dts --dts-only --minify --sourcemap --[no-]splitting "
-    "--treeshake --target= --platform= --external= --config=code --tsconfig=read --silent --stub --watch "
-    "--onSuccess=program --shims --keep-names --metafile --no-config --no-dts --dts-resolve --global-name= "
-    "--cjsInterop",
+    flags="--[no-]clean --format= --dts --dts-only --minify --sourcemap --[no-]splitting --treeshake --target= "
+    "--platform= --external= --silent --stub --watch --shims --keep-names --metafile --no-config --no-dts "
+    "--dts-resolve --global-name= --cjsInterop",
+    options={
+        "-d|--out-dir": "own",
+        "--config": "code",
+        "--tsconfig": "read",
+        "--onSuccess": "program",
+    },
     operands="target*",
     then=_tsup,
     examples={
@@ -168,34 +146,29 @@ command(
 command(
     "babel|swc|postcss|tailwindcss|tsc-alias|typedoc",
     _CHECK,
-    options="-i|--input=read -o|--output|--out-file=write -d|--out-dir|--dir=write --out=delete -c|--config=code "
-    "-p|--project=read -m|--minify --extensions= --ignore= --source-maps --copy-files --verbose -w|--watch",
+    flags="-m|--minify --extensions= --ignore= --source-maps --copy-files --verbose -w|--watch",
+    options={
+        "-i|--input": "read",
+        "-o|--output|--out-file": "write",
+        "-d|--out-dir|--dir": "write",
+        "--out": "delete",
+        "-c|--config": "code",
+        "-p|--project": "read",
+    },
     operands="target*",
     examples={"tailwindcss -i a -o b --minify": "run-checks, read a, write b"},
 )
-command("prisma", options="-v", shared="--schema=read --config=code")
 command(
-    "prisma generate|validate", _CHECK, options="--no-engine --no-hints", examples={"prisma generate": "run-checks"}
+    "gh-pages|semantic-release|release-it|np|netlify|surge",
+    Kind.REMOTE_WRITE,
+    flags="--prod",
+    options={"-d|--dist|--dir": "tree"},
+    operands="text*",
 )
-command(
-    "prisma format",
-    _CHECK,
-    options="--check",
-    then=lambda call: call.use("write", *call.values("--schema")),
-    examples={"prisma format --schema a": "run-checks, read a, write a"},
-)
-command("prisma migrate", shared="--name= --create-only --skip-seed --skip-generate")
-command("prisma db", shared="--accept-data-loss!discard --force-reset!discard --skip-generate")
-group("prisma migrate dev|deploy|resolve", Kind.REMOTE_WRITE)
-group("prisma migrate status", Kind.REMOTE_READ)
-group("prisma migrate reset", Kind.DISCARD, "-f|--force")
-group("prisma db push|seed|execute", Kind.REMOTE_WRITE, "--file=read --stdin")
-group("prisma studio", Kind.PROCESS, "-p|--port=")
-group("gh-pages|semantic-release|release-it|np|netlify|surge", Kind.REMOTE_WRITE, "--prod -d|--dist|--dir=tree")
-group("husky|simple-git-hooks", Kind.GIT_REWRITE)
+command("husky|simple-git-hooks", Kind.GIT_REWRITE, operands="text*")
 command(
     "rimraf|del-cli|premove",
-    options="-g|--glob -G|--no-glob -v|--verbose -rf",
+    flags="-g|--glob -G|--no-glob -v|--verbose -rf",
     operands="own*",
     then=_rimraf,
     examples={"rimraf build": "delete build"},
@@ -211,7 +184,7 @@ command(
 )
 command(
     "dotenv",
-    options="-e=own",
+    options={"-e": "own"},
     operands="own*",
     options_first=True,
     then=_dotenv,

@@ -15,22 +15,35 @@ from vannevar.commands.catalog.shared.packages import (
     workspace_root,
 )
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.tasks import inside, run_body
 from vannevar.model.effects import Kind
 
-_NPM_CONFIG = (
-    "-s|--silent -q|--quiet -d --verbose --loglevel= --json --[no-]color --[no-]progress --[no-]audit --[no-]fund "
-    "--no-update-notifier -w|--workspace=own -ws|--ws|--workspaces --include-workspace-root --if-present "
-    "--ignore-scripts --foreground-scripts --offline --prefer-offline -C|--prefix=folder --cache=write -y|--yes "
-    "--script-shell=program --node-options=program --userconfig=program"
+_NPM_CONFIG = OptionList(
+    flags="-s|--silent -q|--quiet -d --verbose --loglevel= --json --[no-]color --[no-]progress --[no-]audit "
+    "--[no-]fund --no-update-notifier -ws|--ws|--workspaces --include-workspace-root --if-present --ignore-scripts "
+    "--foreground-scripts --offline --prefer-offline -y|--yes",
+    options={
+        "-w|--workspace": "own",
+        "-C|--prefix": "folder",
+        "--cache": "write",
+        "--script-shell": "program",
+        "--node-options": "program",
+        "--userconfig": "program",
+    },
 )
 # Options that are meant for the script, and that npm keeps to itself for want of a `--`.
 _MISPLACED = (
     "--[no-]coverage --run --[no-]watch --watchAll=? --fix --ci --noEmit --passWithNoTests --runInBand "
     "--max-warnings=? --testPathPattern=? --testNamePattern=? --reporter=?"
 )
-_NPX = "-p|--package=!install -c|--call=own --no|--no-install"
+_NPX = OptionList(
+    flags="--no|--no-install",
+    options={
+        "-p|--package": "text, adds install",
+        "-c|--call": "own",
+    },
+)
 
 
 def selected_packages(call: Call, script: str = "") -> list[Package] | None:
@@ -111,10 +124,10 @@ def _yarn_workspaces(call: Call) -> None:
     _yarn_in(call, members(call, with_root=True), ["run"] * (call.match.subcommands[-1] == "run") + call.operands)
 
 
-command("npm", options="-v", shared=f"{_NPM_CONFIG} -g|--global")
+command("npm", flags="-v", shared=OptionList(include=[_NPM_CONFIG], flags="-g|--global"))
 command(
     "npm run|run-script|rum|urn",
-    options=_MISPLACED,
+    flags=_MISPLACED,
     operands="own*",
     then=lambda call: _npm_script(call, call.operands),
     examples={
@@ -125,15 +138,16 @@ command(
 )
 command(
     "npm test|t|tst|start|stop|restart",
-    options=_MISPLACED,
+    flags=_MISPLACED,
     operands="own*",
     then=_npm_lifecycle,
     examples={"npm t -- a": "run-checks, read a", "npm test --script-shell=a": "run-checks, unknown"},
 )
-command("npm exec|x", options=_NPX, operands="own*", then=_npx, examples={"npm exec -- jest --ci": "run-checks"})
+command("npm exec|x", include=[_NPX], operands="own*", then=_npx, examples={"npm exec -- jest --ci": "run-checks"})
 command(
     "npx",
-    options=f"{_NPM_CONFIG} {_NPX} -v>machine-read",
+    include=[_NPM_CONFIG, _NPX],
+    options={"-v": "becomes machine-read"},
     operands="own*",
     options_first=True,
     then=_npx,
@@ -147,7 +161,8 @@ command(
 )
 command(
     "bunx",
-    options="-b|--bun -p|--package=!install --no|--no-install --silent --verbose",
+    flags="-b|--bun --no|--no-install --silent --verbose",
+    options={"-p|--package": "text, adds install"},
     operands="own*",
     options_first=True,
     then=_npx,
@@ -156,13 +171,20 @@ command(
 
 command(
     "pnpm",
-    options="-v",
-    shared="-F|--filter=own --filter-prod=own -r|--recursive -w|--workspace-root --include-workspace-root --if-present "
-    "-C|--dir|--prefix=folder -s|--silent --reporter= --loglevel= --[no-]color --stream --parallel --sequential "
-    "--aggregate-output --workspace-concurrency= --[no-]bail --[no-]sort --reverse --fail-if-no-match --json "
-    "--reporter-hide-prefix --ignore-workspace --ignore-scripts --offline --prefer-offline -g|--global "
-    "--script-shell=program --report-summary --resume-from= --use-stderr --test-pattern= "
-    "--changed-files-ignore-pattern=",
+    flags="-v",
+    shared=OptionList(
+        flags="-r|--recursive -w|--workspace-root --include-workspace-root --if-present -s|--silent --reporter= "
+        "--loglevel= --[no-]color --stream --parallel --sequential --aggregate-output --workspace-concurrency= "
+        "--[no-]bail --[no-]sort --reverse --fail-if-no-match --json --reporter-hide-prefix --ignore-workspace "
+        "--ignore-scripts --offline --prefer-offline -g|--global --report-summary --resume-from= --use-stderr "
+        "--test-pattern= --changed-files-ignore-pattern=",
+        options={
+            "-F|--filter": "own",
+            "--filter-prod": "own",
+            "-C|--dir|--prefix": "folder",
+            "--script-shell": "program",
+        },
+    ),
     operands="own*",
     options_first=True,
     then=_script_or_program,
@@ -171,9 +193,12 @@ command(
 
 command(
     "yarn",
-    options="-v --frozen-lockfile --immutable",
-    shared="--cwd=folder -s|--silent --verbose --json --non-interactive --no-progress --offline --prefer-offline "
-    "--ignore-engines --ignore-scripts",
+    flags="-v --frozen-lockfile --immutable",
+    shared=OptionList(
+        flags="-s|--silent --verbose --json --non-interactive --no-progress --offline --prefer-offline "
+        "--ignore-engines --ignore-scripts",
+        options={"--cwd": "folder"},
+    ),
     operands="own*",
     options_first=True,
     then=_script_or_program,
@@ -189,7 +214,7 @@ command(
 command("yarn workspaces")
 command(
     "yarn workspaces foreach|run",
-    options="-A|--all -R -W|--worktree -p|--parallel -i|--interlaced -v -t|--topological --topological-dev -j|--jobs= "
+    flags="-A|--all -R -W|--worktree -p|--parallel -i|--interlaced -v -t|--topological --topological-dev -j|--jobs= "
     "--from= --include= --exclude= --since=? --no-private",
     operands="own*",
     options_first=True,
@@ -204,27 +229,33 @@ command(
     examples={"yarn node a.js": "run-project, read a.js"},
 )
 
-for _manager in ("pnpm", "yarn"):
-    command(
-        f"{_manager} run|run-script",
-        options="-T|--top-level" * (_manager == "yarn"),
-        operands="own*",
-        options_first=True,
-        then=_script_or_program,
-        examples={f"{_manager} run test --ci": "run-checks"},
-    )
-    command(
-        f"{_manager} dlx",
-        Kind.INSTALL,
-        options="-p|--package= -q|--quiet",
-        operands="own*",
-        options_first=True,
-        then=_download_and_run,
-        examples={f"{_manager} dlx tsc": "install, run-checks"},
-    )
+command(
+    "pnpm run|run-script",
+    operands="own*",
+    options_first=True,
+    then=_script_or_program,
+    examples={"pnpm run test --ci": "run-checks"},
+)
+command(
+    "yarn run|run-script",
+    flags="-T|--top-level",
+    operands="own*",
+    options_first=True,
+    then=_script_or_program,
+    examples={"yarn run test --ci": "run-checks"},
+)
+command(
+    "pnpm dlx, yarn dlx",
+    Kind.INSTALL,
+    flags="-p|--package= -q|--quiet",
+    operands="own*",
+    options_first=True,
+    then=_download_and_run,
+    examples={"pnpm dlx tsc": "install, run-checks"},
+)
 command(
     "pnpm exec",
-    options="-c|--shell-mode",
+    flags="-c|--shell-mode",
     operands="own*",
     options_first=True,
     then=lambda call: _execute(call, call.operands, selected_packages(call)),

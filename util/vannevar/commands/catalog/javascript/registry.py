@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from vannevar.commands.catalog.javascript.managers import selected_packages
-from vannevar.commands.catalog.shared.checks import group, use_local_packages
+from vannevar.commands.catalog.shared.checks import use_local_packages
 from vannevar.commands.catalog.shared.packages import Package, install_packages, nearest_package
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.tasks import inside, run_task
 from vannevar.model.effects import Kind
 
@@ -20,7 +20,10 @@ _LISTING = (
     "--depth= -a|--all -l|--long -p|--parseable --omit= --include= -P|--prod|--production -D|--dev --pattern= "
     "--only-projects --exclude-peers --no-optional --package-lock-only --lockfile-only --link --peers"
 )
-_PUBLISHING = "--access= --tag= --otp= --dry-run --registry= --provenance --no-git-checks -f|--force!discard"
+_PUBLISHING = OptionList(
+    flags="--access= --tag= --otp= --dry-run --registry= --provenance --no-git-checks",
+    options={"-f|--force": "adds discard"},
+)
 _ASKING = f"{_LISTING} --registry= --audit-level= --level= --groups= --severity= --format="
 _HARMLESS_SETTINGS = frozenset(
     "registry prefix cache store-dir node-linker nodeLinker engine-strict legacy-peer-deps ignore-scripts".split()
@@ -57,24 +60,33 @@ def _list(call: Call) -> None:
     call.touch(Kind.LIST, ".")
 
 
-group(
-    "npm install|i|in|add|ci|clean-install|install-test|it|install-ci-test|cit|uninstall|un|remove|rm|r|update|up"
-    "|upgrade|dedupe|prune|rebuild|link|ln|unlink|init|create|shrinkwrap|cache",
+command(
+    "npm install|i|in|add|ci|clean-install|install-test|it|install-ci-test|cit|uninstall|un|remove|rm|r|update|up|"
+    "upgrade|dedupe|prune|rebuild|link|ln|unlink|init|create|shrinkwrap|cache",
     Kind.INSTALL,
-    _INSTALLING,
-    install_packages,
+    flags=_INSTALLING,
+    operands="text*",
+    then=install_packages,
+    examples={"npm install": "install"},
 )
-group("npm view|v|info|show|search|outdated|ping|whoami|doctor|diff", Kind.REMOTE_READ, _ASKING)
-group(
+command(
+    "npm view|v|info|show|search|outdated|ping|whoami|doctor|diff",
+    Kind.REMOTE_READ,
+    flags=_ASKING,
+    operands="text*",
+)
+command(
     "npm publish|deprecate|dist-tag|owner|access|token|login|adduser|logout",
     Kind.REMOTE_WRITE,
-    _PUBLISHING,
-    use_local_packages,
+    include=[_PUBLISHING],
+    operands="text*",
+    then=use_local_packages,
+    examples={"npm publish": "remote-write"},
 )
 command(
     "npm unpublish",
     Kind.REMOTE_WRITE,
-    options=_PUBLISHING,
+    include=[_PUBLISHING],
     operands="text*",
     then=lambda call: call.does(Kind.DISCARD),
     examples={"npm unpublish a": "remote-write, discard"},
@@ -95,82 +107,112 @@ command(
     ),
     examples={"npm pkg set type=module": "read package.json, write package.json"},
 )
-group(
-    "pnpm install|i|add|ci|clean-install|update|up|upgrade|remove|rm|uninstall|un|link|ln|unlink|import|rebuild|rb"
-    "|prune|fetch|install-test|it|dedupe|patch|patch-commit|patch-remove|create|init|setup|self-update|approve-builds|env"
-    "|cache|deploy|clean|purge|server|runtime",
+command(
+    "pnpm install|i|add|ci|clean-install|update|up|upgrade|remove|rm|uninstall|un|link|ln|unlink|import|rebuild|rb|"
+    "prune|fetch|install-test|it|dedupe|patch|patch-commit|patch-remove|create|init|setup|self-update|approve-builds|"
+    "env|cache|deploy|clean|purge|server|runtime",
     Kind.INSTALL,
-    _INSTALLING,
-    install_packages,
+    flags=_INSTALLING,
+    operands="text*",
+    then=install_packages,
+    examples={"pnpm install": "install"},
 )
-group("pnpm store", Kind.INSTALL, "-f|--force")
-group("pnpm store path|status", Kind.MACHINE_READ)
-group("pnpm outdated|view|v|info|show|search|ping|whoami|doctor", Kind.REMOTE_READ, _ASKING)
-group(
+command("pnpm store", Kind.INSTALL, flags="-f|--force", operands="text*")
+command("pnpm store path|status", Kind.MACHINE_READ, operands="text*")
+command("pnpm outdated|view|v|info|show|search|ping|whoami|doctor", Kind.REMOTE_READ, flags=_ASKING, operands="text*")
+command(
     "pnpm publish|unpublish|deprecate|dist-tag|owner|access|token|login|adduser|logout|team|profile|star|unstar",
     Kind.REMOTE_WRITE,
-    _PUBLISHING,
-    use_local_packages,
+    include=[_PUBLISHING],
+    operands="text*",
+    then=use_local_packages,
+    examples={"pnpm publish": "remote-write"},
 )
-group("pnpm recursive|multi|m|pkg|set-script|docs|repo|bugs|home|edit|completion", Kind.UNKNOWN)
-group("yarn workspaces list|info", Kind.MACHINE_READ, "-v")
-group("yarn workspaces focus", Kind.INSTALL, "-A|--all --production")
-group(
-    "yarn install|add|remove|up|upgrade|upgrade-interactive|link|unlink|unplug|import|dedupe|rebuild|patch|patch-commit"
-    "|create|init|global|cache|autoclean|plugin|policies|stage|constraints|generate-lock-entry",
+command("pnpm recursive|multi|m|pkg|set-script|docs|repo|bugs|home|edit|completion", Kind.UNKNOWN, operands="text*")
+command("yarn workspaces list|info", Kind.MACHINE_READ, flags="-v", operands="text*")
+command("yarn workspaces focus", Kind.INSTALL, flags="-A|--all --production", operands="text*")
+command(
+    "yarn install|add|remove|up|upgrade|upgrade-interactive|link|unlink|unplug|import|dedupe|rebuild|patch|"
+    "patch-commit|create|init|global|cache|autoclean|plugin|policies|stage|constraints|generate-lock-entry",
     Kind.INSTALL,
-    _INSTALLING,
-    install_packages,
+    flags=_INSTALLING,
+    operands="text*",
+    then=install_packages,
+    examples={"yarn install": "install"},
 )
-group("yarn info|outdated|search", Kind.REMOTE_READ, _ASKING)
-group("yarn publish|login|logout|owner|tag|team|access", Kind.REMOTE_WRITE, _PUBLISHING, use_local_packages)
-group("yarn env", Kind.SECRET_READ)
+command("yarn info|outdated|search", Kind.REMOTE_READ, flags=_ASKING, operands="text*")
+command(
+    "yarn publish|login|logout|owner|tag|team|access",
+    Kind.REMOTE_WRITE,
+    include=[_PUBLISHING],
+    operands="text*",
+    then=use_local_packages,
+    examples={"yarn publish": "remote-write"},
+)
+command("yarn env", Kind.SECRET_READ, operands="text*")
 command("yarn npm")
-group("yarn npm info|audit|whoami", Kind.REMOTE_READ, _ASKING)
-group("yarn npm publish|login|logout|tag", Kind.REMOTE_WRITE, _PUBLISHING, use_local_packages)
+command("yarn npm info|audit|whoami", Kind.REMOTE_READ, flags=_ASKING, operands="text*")
+command(
+    "yarn npm publish|login|logout|tag",
+    Kind.REMOTE_WRITE,
+    include=[_PUBLISHING],
+    operands="text*",
+    then=use_local_packages,
+    examples={"yarn npm publish": "remote-write"},
+)
 
-for _manager in ("npm", "pnpm", "yarn"):
-    command(
-        f"{_manager} list|ls|ll|la|why|explain|root|bin|prefix|licenses|help" + "|query" * (_manager == "npm"),
-        Kind.MACHINE_READ,
-        options=_LISTING,
-        operands="text*",
-        then=_list,
-        examples={f"{_manager} list --depth=0": "machine-read, list ."},
-    )
-    command(
-        f"{_manager} audit",
-        Kind.REMOTE_READ,
-        options=f"{_ASKING} --fix -f|--force",
-        operands="own*",
-        then=_audit,
-        examples={f"{_manager} audit": "remote-read", f"{_manager} audit fix": "install"},
-    )
-    command(
-        f"{_manager} version",
-        Kind.MACHINE_READ,
-        options="--no-git-tag-version -m|--message= --preid= --allow-same-version",
-        operands="own*",
-        then=_version,
-        examples={f"{_manager} version patch": "run-project"},
-    )
-    command(
-        f"{_manager} pack",
-        options="--dry-run --pack-destination=write",
-        operands="own*",
-        then=_pack,
-        examples={f"{_manager} pack --dry-run": "run-checks", f"{_manager} pack a": "remote-read, run-checks"},
-    )
-    command(f"{_manager} config|c", Kind.SECRET_READ)
-    group(f"{_manager} config list|ls", Kind.SECRET_READ, "-l|--long")
-    group(f"{_manager} config set|delete|unset", Kind.INSTALL)
-    group(f"{_manager} set", Kind.INSTALL)
-    for _spelling in ("config get", "get"):
-        command(
-            f"{_manager} {_spelling}",
-            Kind.MACHINE_READ,
-            operands="own*",
-            then=_get_setting,
-            examples={f"{_manager} {_spelling} registry": "machine-read", f"{_manager} {_spelling} a": "secret-read"},
-        )
-group("corepack", Kind.INSTALL, "--activate -g|--global")
+command(
+    "npm list|ls|ll|la|why|explain|root|bin|prefix|licenses|help|query, "
+    "pnpm list|ls|ll|la|why|explain|root|bin|prefix|licenses|help, "
+    "yarn list|ls|ll|la|why|explain|root|bin|prefix|licenses|help",
+    Kind.MACHINE_READ,
+    flags=_LISTING,
+    operands="text*",
+    then=_list,
+    examples={"npm list --depth=0": "machine-read, list ."},
+)
+command(
+    "npm audit, pnpm audit, yarn audit",
+    Kind.REMOTE_READ,
+    flags=f"{_ASKING} --fix -f|--force",
+    operands="own*",
+    then=_audit,
+    examples={"npm audit": "remote-read", "npm audit fix": "install"},
+)
+command(
+    "npm version, pnpm version, yarn version",
+    Kind.MACHINE_READ,
+    flags="--no-git-tag-version -m|--message= --preid= --allow-same-version",
+    operands="own*",
+    then=_version,
+    examples={"npm version patch": "run-project"},
+)
+command(
+    "npm pack, pnpm pack, yarn pack",
+    flags="--dry-run",
+    options={"--pack-destination": "write"},
+    operands="own*",
+    then=_pack,
+    examples={"npm pack --dry-run": "run-checks", "npm pack a": "remote-read, run-checks"},
+)
+command("npm config|c, pnpm config|c, yarn config|c", Kind.SECRET_READ)
+command(
+    "npm config list|ls, pnpm config list|ls, yarn config list|ls",
+    Kind.SECRET_READ,
+    flags="-l|--long",
+    operands="text*",
+)
+command(
+    "npm config set|delete|unset, pnpm config set|delete|unset, yarn config set|delete|unset",
+    Kind.INSTALL,
+    operands="text*",
+)
+command("npm set, pnpm set, yarn set", Kind.INSTALL, operands="text*")
+command(
+    "npm config get, npm get, pnpm config get, pnpm get, yarn config get, yarn get",
+    Kind.MACHINE_READ,
+    operands="own*",
+    then=_get_setting,
+    examples={"npm config get registry": "machine-read", "npm config get a": "secret-read"},
+)
+command("corepack", Kind.INSTALL, flags="--activate -g|--global", operands="text*")

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from itertools import takewhile
 
-from vannevar.commands.catalog.shared.checks import group
 from vannevar.commands.catalog.shared.toolchains import allow_only
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
 _CHECK = Kind.RUN_CHECKS
@@ -18,9 +17,14 @@ def _dashed(name: str) -> str:
     return re.sub("(?=[A-Z])", "-", name).lower()
 
 
-def _with_dashed(notation: str) -> str:
+def _with_dashed(listed: OptionList) -> OptionList:
     """Adds to each `--camelCase` option its `--camel-case` spelling, which these tools also take."""
-    return re.sub(r"--[a-z.]+[A-Z][\w.]*", lambda name: f"{name[0]}|{_dashed(name[0])}", notation)
+
+    def spelled(names: str) -> str:
+        return re.sub(r"--[a-z.]+[A-Z][\w.]*", lambda name: f"{name[0]}|{_dashed(name[0])}", names)
+
+    options = {spelled(names): meaning for names, meaning in listed.options.items()}
+    return listed._replace(flags=spelled(listed.flags), options=options)
 
 
 def _jest(call: Call) -> None:
@@ -61,25 +65,43 @@ def _measured(call: Call) -> None:
 command(
     "vitest",
     _CHECK,
-    options=_with_dashed(
-        "--[no-]run -w|--watch --no-watch -t|--testNamePattern= -u|--update -r|--root=folder -c|--config=code "
-        "--dir=list --project= --reporter=code --outputFile=write --outputFile.json=write --outputFile.junit=write "
-        "--silent=? --[no-]coverage --coverage.enabled=? --coverage.provider= --coverage.reporter=code "
-        "--coverage.include= --coverage.exclude= --coverage.all=? --coverage.reportsDirectory=delete "
-        "--coverage.thresholds.* --bail= --retry= --testTimeout= --hookTimeout= --teardownTimeout= --passWithNoTests "
-        "--changed=? --shard= --pool= --poolOptions.forks.singleFork=? --poolOptions.threads.singleThread=? "
-        "--poolOptions.forks.maxForks= --poolOptions.threads.maxThreads= --maxWorkers= --minWorkers= --maxConcurrency= "
-        "--fileParallelism --globals --no-file-parallelism --[no-]isolate --[no-]threads --environment=code --dom "
-        "--mode= --exclude= --[no-]color --no-cache --typecheck --typecheck.only --sequence.shuffle=? --sequence.seed= "
-        "--logHeapUsage --allowOnly --hideSkippedTests --disableConsoleIntercept --browser=? --browser.headless=? "
-        "--browser.name= --json=?write --filesOnly --configLoader= -v -h --ui!process --coverage.reportOnFailure "
-        "--coverage.skipFull --coverage.clean --coverage.extension= --sequence.concurrent --sequence.hooks= "
-        "--sequence.shuffle.files --sequence.shuffle.tests --poolOptions.forks.isolate --poolOptions.threads.isolate "
-        "--poolOptions.forks.minForks= --poolOptions.threads.minThreads= --browser.enabled --typecheck.enabled "
-        "--typecheck.tsconfig=read --printConsoleTrace --expandSnapshotDiff --slowTestThreshold= "
-        "--dangerouslyIgnoreUnhandledErrors --includeTaskLocation --clearScreen --workspace=code "
-        "--expect.requireAssertions"
-    ),
+    include=[
+        _with_dashed(
+            OptionList(
+                flags="--[no-]run -w|--watch --no-watch -t|--testNamePattern= -u|--update --project= --silent=? "
+                "--[no-]coverage --coverage.enabled=? --coverage.provider= --coverage.include= --coverage.exclude= "
+                "--coverage.all=? --coverage.thresholds.* --bail= --retry= --testTimeout= --hookTimeout= "
+                "--teardownTimeout= --passWithNoTests --changed=? --shard= --pool= --poolOptions.forks.singleFork=? "
+                "--poolOptions.threads.singleThread=? --poolOptions.forks.maxForks= "
+                "--poolOptions.threads.maxThreads= --maxWorkers= --minWorkers= --maxConcurrency= --fileParallelism "
+                "--globals --no-file-parallelism --[no-]isolate --[no-]threads --dom --mode= --exclude= --[no-]color "
+                "--no-cache --typecheck --typecheck.only --sequence.shuffle=? --sequence.seed= --logHeapUsage "
+                "--allowOnly --hideSkippedTests --disableConsoleIntercept --browser=? --browser.headless=? "
+                "--browser.name= --filesOnly --configLoader= -v -h --coverage.reportOnFailure --coverage.skipFull "
+                "--coverage.clean --coverage.extension= --sequence.concurrent --sequence.hooks= "
+                "--sequence.shuffle.files --sequence.shuffle.tests --poolOptions.forks.isolate "
+                "--poolOptions.threads.isolate --poolOptions.forks.minForks= --poolOptions.threads.minThreads= "
+                "--browser.enabled --typecheck.enabled --printConsoleTrace --expandSnapshotDiff --slowTestThreshold= "
+                "--dangerouslyIgnoreUnhandledErrors --includeTaskLocation --clearScreen --expect.requireAssertions",
+                options={
+                    "-r|--root": "folder",
+                    "-c|--config": "code",
+                    "--dir": "list",
+                    "--reporter": "code",
+                    "--outputFile": "write",
+                    "--outputFile.json": "write",
+                    "--outputFile.junit": "write",
+                    "--coverage.reporter": "code",
+                    "--coverage.reportsDirectory": "delete",
+                    "--environment": "code",
+                    "--json": "write?",
+                    "--ui": "adds process",
+                    "--typecheck.tsconfig": "read",
+                    "--workspace": "code",
+                },
+            )
+        )
+    ],
     operands="own*",
     then=_vitest,
     examples={
@@ -92,23 +114,41 @@ command(
 command(
     "jest",
     _CHECK,
-    options=_with_dashed(
-        "-t|--testNamePattern= --testPathPattern= --testPathPatterns= --testPathIgnorePatterns= --testMatch= "
-        "--testRegex= -c|--config=code --rootDir=list --roots=list --projects=code --selectProjects= --ignoreProjects= "
-        "--[no-]coverage --collectCoverage --collectCoverageFrom= --coverageDirectory=write --coverageReporters=code "
-        "--coverageProvider= --coverageThreshold= --coveragePathIgnorePatterns= -i|--runInBand -w|--maxWorkers= "
-        "--maxConcurrency= -b|--bail=? --workerIdleMemoryLimit= --ci --silent --verbose --[no-]colors --[no-]color "
-        "--json --outputFile=write -e|--expand --reporters=code -u|--updateSnapshot -o|--onlyChanged -f|--onlyFailures "
-        "--changedSince= --lastCommit --watch --findRelatedTests --runTestsByPath --listTests --showConfig "
-        "--passWithNoTests --detectOpenHandles --forceExit --detectLeaks --logHeapUsage --noStackTrace --testTimeout= "
-        "--env|--testEnvironment=code --watchAll --shard= --[no-]watchman --[no-]cache --clearCache "
-        "--cacheDirectory=delete --clearMocks --resetMocks --restoreMocks --randomize --seed= --useStderr --debug "
-        "--setupFiles=code --setupFilesAfterEnv=code -v -h --all --changedFilesWithAncestor --errorOnDeprecated "
-        "--showSeed --openHandlesTimeout= --testLocationInResults --modulePathIgnorePatterns= "
-        "--transformIgnorePatterns= --watchPathIgnorePatterns= --moduleFileExtensions= --resetModules --workerThreads "
-        "--testFailureExitCode= --waitForUnhandledRejections --preset=code --no-watch --no-watchAll --no-silent "
-        "--no-verbose"
-    ),
+    include=[
+        _with_dashed(
+            OptionList(
+                flags="-t|--testNamePattern= --testPathPattern= --testPathPatterns= --testPathIgnorePatterns= "
+                "--testMatch= --testRegex= --selectProjects= --ignoreProjects= --[no-]coverage --collectCoverage "
+                "--collectCoverageFrom= --coverageProvider= --coverageThreshold= --coveragePathIgnorePatterns= "
+                "-i|--runInBand -w|--maxWorkers= --maxConcurrency= -b|--bail=? --workerIdleMemoryLimit= --ci "
+                "--silent --verbose --[no-]colors --[no-]color --json -e|--expand -u|--updateSnapshot "
+                "-o|--onlyChanged -f|--onlyFailures --changedSince= --lastCommit --watch --findRelatedTests "
+                "--runTestsByPath --listTests --showConfig --passWithNoTests --detectOpenHandles --forceExit "
+                "--detectLeaks --logHeapUsage --noStackTrace --testTimeout= --watchAll --shard= --[no-]watchman "
+                "--[no-]cache --clearCache --clearMocks --resetMocks --restoreMocks --randomize --seed= --useStderr "
+                "--debug -v -h --all --changedFilesWithAncestor --errorOnDeprecated --showSeed --openHandlesTimeout= "
+                "--testLocationInResults --modulePathIgnorePatterns= --transformIgnorePatterns= "
+                "--watchPathIgnorePatterns= --moduleFileExtensions= --resetModules --workerThreads "
+                "--testFailureExitCode= --waitForUnhandledRejections --no-watch --no-watchAll --no-silent "
+                "--no-verbose",
+                options={
+                    "-c|--config": "code",
+                    "--rootDir": "list",
+                    "--roots": "list",
+                    "--projects": "code",
+                    "--coverageDirectory": "write",
+                    "--coverageReporters": "code",
+                    "--outputFile": "write",
+                    "--reporters": "code",
+                    "--env|--testEnvironment": "code",
+                    "--cacheDirectory": "delete",
+                    "--setupFiles": "code",
+                    "--setupFilesAfterEnv": "code",
+                    "--preset": "code",
+                },
+            )
+        )
+    ],
     operands="own*",
     then=_jest,
     examples={
@@ -121,12 +161,23 @@ command(
 command(
     "mocha|_mocha|ts-mocha",
     _CHECK,
-    options="-g|--grep= -f|--fgrep= -i|--invert -t|--timeout= -s|--slow= -b|--bail -R|--reporter=code "
-    "-r|--require=code --import=code --loader=code --file=code --config=code --no-config --spec=target "
-    "--ignore|--exclude= --extension= --recursive --exit --parallel -j|--jobs= --retries= -u|--ui=code "
-    "-c|--color|--colors --no-color --no-colors --forbid-only --forbid-pending --full-trace --check-leaks --dry-run "
-    "--no-timeouts -w|--watch --no-package --package=read -O|--reporter-option|--reporter-options=own --allow-uncaught "
-    "-A|--async-only --[no-]diff --inline-diffs --fail-zero -S|--sort --global|--globals= --no-parallel",
+    flags="-g|--grep= -f|--fgrep= -i|--invert -t|--timeout= -s|--slow= -b|--bail --no-config --ignore|--exclude= "
+    "--extension= --recursive --exit --parallel -j|--jobs= --retries= -c|--color|--colors --no-color --no-colors "
+    "--forbid-only --forbid-pending --full-trace --check-leaks --dry-run --no-timeouts -w|--watch --no-package "
+    "--allow-uncaught -A|--async-only --[no-]diff --inline-diffs --fail-zero -S|--sort --global|--globals= "
+    "--no-parallel",
+    options={
+        "-R|--reporter": "code",
+        "-r|--require": "code",
+        "--import": "code",
+        "--loader": "code",
+        "--file": "code",
+        "--config": "code",
+        "--spec": "target",
+        "-u|--ui": "code",
+        "--package": "read",
+        "-O|--reporter-option|--reporter-options": "own",
+    },
     operands="target*",
     then=lambda call: call.guess_paths(part for text in call.values("-O") for part in text.split(",")),
     examples={"mocha --recursive tests -g a": "run-checks, read tests"},
@@ -134,49 +185,79 @@ command(
 command(
     "ava|uvu|tap|tape|jasmine",
     _CHECK,
-    options="-m|--match= -s|--serial -v|--verbose -T|--timeout= -u|--update-snapshots --fail-fast --tap --concurrency= "
-    "--config=code -r|--require=code --filter= --[no-]color",
+    flags="-m|--match= -s|--serial -v|--verbose -T|--timeout= -u|--update-snapshots --fail-fast --tap --concurrency= "
+    "--filter= --[no-]color",
+    options={
+        "--config": "code",
+        "-r|--require": "code",
+    },
     operands="target*",
     examples={"ava -s tests": "run-checks, read tests"},
 )
 command(
     "c8|nyc",
     _CHECK,
-    options="-r|--reporter= -o|--reports-dir|--report-dir=write --temp-directory|--temp-dir=delete -a|--all --100 "
-    "-n|--include= -x|--exclude= -e|--extension= --src=list --check-coverage --lines= --branches= --functions= "
-    "--statements= --per-file --skip-full --[no-]clean --silent --config=code --exclude-after-remap --skip-empty "
-    "--merge-async --nycrc-path=code",
+    flags="-r|--reporter= -a|--all --100 -n|--include= -x|--exclude= -e|--extension= --check-coverage --lines= "
+    "--branches= --functions= --statements= --per-file --skip-full --[no-]clean --silent --exclude-after-remap "
+    "--skip-empty --merge-async",
+    options={
+        "-o|--reports-dir|--report-dir": "write",
+        "--temp-directory|--temp-dir": "delete",
+        "--src": "list",
+        "--config": "code",
+        "--nycrc-path": "code",
+    },
     operands="own*",
     options_first=True,
     then=_measured,
     examples={"c8 -r text rm a": "run-checks, delete a", "nyc report --report-dir a": "run-checks, write a"},
 )
-command("playwright", options="-V")
+command("playwright", flags="-V")
 command(
     "playwright test",
     _CHECK,
-    options="-g|--grep= --grep-invert= --project= -c|--config=code --reporter=code -j|--workers= --retries= --timeout= "
-    "--global-timeout= --repeat-each= --max-failures= -x --shard= --list --headed --browser= --trace= --quiet "
-    "--forbid-only --fully-parallel --last-failed --only-changed=? --no-deps --pass-with-no-tests --ignore-snapshots "
-    "--fail-on-flaky-tests -u|--update-snapshots=? --output=delete --tsconfig=read --ui!process --debug!process "
-    "--test-list=read --test-list-invert=read --update-source-method=",
-    operands="target*",
-    examples={
-        "playwright test -g a --project=b": "run-checks",
-        "playwright test --output src": "run-checks, delete src",
+    flags="-g|--grep= --grep-invert= --project= -j|--workers= --retries= --timeout= --global-timeout= --repeat-each= "
+    "--max-failures= -x --shard= --list --headed --browser= --trace= --quiet --forbid-only --fully-parallel "
+    "--last-failed --only-changed=? --no-deps --pass-with-no-tests --ignore-snapshots --fail-on-flaky-tests "
+    "-u|--update-snapshots=? --update-source-method=",
+    options={
+        "-c|--config": "code",
+        "--reporter": "code",
+        "--output": "delete",
+        "--tsconfig": "read",
+        "--ui": "adds process",
+        "--debug": "adds process",
+        "--test-list": "read",
+        "--test-list-invert": "read",
     },
+    operands="target*",
+    examples={"playwright test --output src": "run-checks, delete src"},
 )
-group("playwright install|install-deps|uninstall", Kind.INSTALL, "--with-deps --force --only-shell --list>machine-read")
-group("playwright show-report|show-trace|codegen|open", Kind.PROCESS, "--port= --host=")
-command("cypress", options="-v")
+command(
+    "playwright install|install-deps|uninstall",
+    Kind.INSTALL,
+    flags="--with-deps --force --only-shell",
+    options={"--list": "becomes machine-read"},
+    operands="text*",
+)
+command("playwright show-report|show-trace|codegen|open", Kind.PROCESS, flags="--port= --host=", operands="text*")
+command("cypress", flags="-v")
 command(
     "cypress run",
     _CHECK,
-    options="-s|--spec=target -C|--config-file=code -P|--project=folder -e|--env= -r|--reporter=code --e2e --component "
-    "--headed --headless -q|--quiet -b|--browser=code --record!remote-write -c|--config=own --no-runner-ui",
+    flags="-e|--env= --e2e --component --headed --headless -q|--quiet --no-runner-ui",
+    options={
+        "-s|--spec": "target",
+        "-C|--config-file": "code",
+        "-P|--project": "folder",
+        "-r|--reporter": "code",
+        "-b|--browser": "code",
+        "--record": "adds remote-write",
+        "-c|--config": "own",
+    },
     then=_cypress,
     examples={"cypress run --spec a": "run-checks, read a", "cypress run --record": "run-checks, remote-write"},
 )
-group("cypress verify|info|version", Kind.MACHINE_READ)
-group("cypress open", Kind.PROCESS, "--e2e --component")
-group("cypress install", Kind.INSTALL, "--force")
+command("cypress verify|info|version", Kind.MACHINE_READ, operands="text*")
+command("cypress open", Kind.PROCESS, flags="--e2e --component", operands="text*")
+command("cypress install", Kind.INSTALL, flags="--force", operands="text*")

@@ -7,11 +7,11 @@ import shlex
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from vannevar.commands.catalog.shared.checks import group, rewrite
+from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.packages import members, nearest_package, run_script, workspace_root
 from vannevar.commands.catalog.shared.toolchains import around_dashes
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.tasks import manifest_text, task
 from vannevar.commands.manifests.documents import Table, items, read_json, table
 from vannevar.model.effects import Kind
@@ -112,25 +112,32 @@ def _concurrently(call: Call) -> None:
 
 command(
     "turbo",
-    options="-F|--filter= --affected --force=? --no-cache --cache= --cache-dir=write --concurrency= --continue=? "
-    "--parallel --only --output-logs= --log-order= --log-prefix= --ui= --summarize=? --env-mode= --[no-]daemon -v "
-    "--[no-]color --no-update-notifier --cwd=folder --dry|--dry-run=?>machine-read --remote-only=? "
-    "--remote-cache-read-only=? --single-package --framework-inference=? --verbosity= --json --graph=?write",
+    flags="-F|--filter= --affected --force=? --no-cache --cache= --concurrency= --continue=? --parallel --only "
+    "--output-logs= --log-order= --log-prefix= --ui= --summarize=? --env-mode= --[no-]daemon -v --[no-]color "
+    "--no-update-notifier --remote-only=? --remote-cache-read-only=? --single-package --framework-inference=? "
+    "--verbosity= --json",
+    options={
+        "--cache-dir": "write",
+        "--cwd": "folder",
+        "--dry|--dry-run": "text?, becomes machine-read",
+        "--graph": "write?",
+    },
     operands="own*",
     then=_turbo,
     examples={"turbo run build test --filter=web": "run-checks", "turbo build deploy": "run-checks, run-project"},
 )
-group("turbo ls|info|bin", Kind.MACHINE_READ, "--affected -F|--filter= --output=")
-group("turbo login|logout|link|unlink", Kind.REMOTE_WRITE)
+command("turbo ls|info|bin", Kind.MACHINE_READ, flags="--affected -F|--filter= --output=", operands="text*")
+command("turbo login|logout|link|unlink", Kind.REMOTE_WRITE, operands="text*")
 command(
     "nx",
-    options="-t|--target|--targets=own -p|--projects= --project= --exclude= --all --parallel=? --base= --head= "
-    "--verbose -c|--configuration= --skip-nx-cache|--skipNxCache --nx-bail|--nxBail --output-style|--outputStyle= "
-    "--uncommitted --untracked --prod --fix --coverage --ci --watch --no-cloud --no-tui --tui --testFile= "
-    "--testPathPattern= --testPathPatterns= --testNamePattern= --passWithNoTests --runInBand --quiet --silent --run "
-    "--max-warnings|--maxWarnings= --codeCoverage|--code-coverage --skip-remote-cache|--skipRemoteCache "
+    flags="-p|--projects= --project= --exclude= --all --parallel=? --base= --head= --verbose -c|--configuration= "
+    "--skip-nx-cache|--skipNxCache --nx-bail|--nxBail --output-style|--outputStyle= --uncommitted --untracked --prod "
+    "--fix --coverage --ci --watch --no-cloud --no-tui --tui --testFile= --testPathPattern= --testPathPatterns= "
+    "--testNamePattern= --passWithNoTests --runInBand --quiet --silent --run --max-warnings|--maxWarnings= "
+    "--codeCoverage|--code-coverage --skip-remote-cache|--skipRemoteCache "
     "--exclude-task-dependencies|--excludeTaskDependencies --batch --files= --watchAll --no-watch --no-coverage "
     "--maxWorkers= --updateSnapshot --detectOpenHandles --forceExit --bail=?",
+    options={"-t|--target|--targets": "own"},
     operands="own*",
     then=_nx,
     examples={
@@ -144,25 +151,28 @@ command(
 command(
     "nx format|format:write",
     Kind.RUN_CHECKS,
-    options="--all --base= --head= --uncommitted --untracked --projects= --libs-and-apps --verbose --files=own",
+    flags="--all --base= --head= --uncommitted --untracked --projects= --libs-and-apps --verbose",
+    options={"--files": "own"},
     then=lambda call: rewrite(call, [file for files in call.values("--files") for file in files.split(",")]),
     examples={"nx format:write --files a,b": "run-checks, write a, write b"},
 )
-group("nx show|list|report", Kind.MACHINE_READ, "--json --affected --type= -t|--with-target=")
-group("nx add|migrate|init", Kind.INSTALL)
-group("nx release", Kind.REMOTE_WRITE, "--dry-run")
+command("nx show|list|report", Kind.MACHINE_READ, flags="--json --affected --type= -t|--with-target=", operands="text*")
+command("nx add|migrate|init", Kind.INSTALL, operands="text*")
+command("nx release", Kind.REMOTE_WRITE, flags="--dry-run", operands="text*")
 command(
     "lerna",
-    shared="--scope= --ignore= --since=? --stream --parallel --concurrency= --no-bail --no-prefix --loglevel= "
-    "--include-dependencies --include-dependents --no-private --skip-nx-cache",
+    shared=OptionList(
+        flags="--scope= --ignore= --since=? --stream --parallel --concurrency= --no-bail --no-prefix --loglevel= "
+        "--include-dependencies --include-dependents --no-private --skip-nx-cache"
+    ),
 )
 command("lerna run", operands="own*", then=_lerna, examples={"lerna run test --scope a": "run-checks"})
-group("lerna list|ls|changed|info", Kind.MACHINE_READ, "--json -a|--all -l|--long")
-group("lerna bootstrap|add|link", Kind.INSTALL)
-group("lerna publish|version", Kind.REMOTE_WRITE, "-y|--yes")
+command("lerna list|ls|changed|info", Kind.MACHINE_READ, flags="--json -a|--all -l|--long", operands="text*")
+command("lerna bootstrap|add|link", Kind.INSTALL, operands="text*")
+command("lerna publish|version", Kind.REMOTE_WRITE, flags="-y|--yes", operands="text*")
 command(
     "run-s|run-p|npm-run-all|npm-run-all2",
-    options="-s|--serial|--sequential -p|--parallel -c|--continue-on-error -l|--print-label -n|--print-name -r|--race "
+    flags="-s|--serial|--sequential -p|--parallel -c|--continue-on-error -l|--print-label -n|--print-name -r|--race "
     "--silent --aggregate-output --max-parallel=",
     operands="own*",
     then=_run_all,
@@ -170,7 +180,7 @@ command(
 )
 command(
     "concurrently|conc",
-    options="-n|--names= -c|--prefix-colors= -p|--prefix= -k|--kill-others --kill-others-on-fail -s|--success= "
+    flags="-n|--names= -c|--prefix-colors= -p|--prefix= -k|--kill-others --kill-others-on-fail -s|--success= "
     "-r|--raw -g|--group -m|--max-processes= --timings --no-color",
     operands="own*",
     then=_concurrently,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.shared.verbs import destroys, receive_files, verbs
+from vannevar.commands.catalog.shared.handlers import destroys, receive_files
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.model.effects import Kind
@@ -14,24 +14,57 @@ def _pull(call: Call) -> None:
         call.use("replace", destination)
 
 
-command("adb", options="-de -s= -t=")
-verbs("adb devices|version|help|get-state|get-serialno", Kind.MACHINE_READ, "-l", "", examples={"": "machine-read"})
-verbs(
+command("adb", flags="-de -s= -t=")
+command("adb devices|version|help|get-state|get-serialno", Kind.MACHINE_READ, flags="-l")
+command(
     "adb logcat",
     Kind.REMOTE_READ,
-    "-ds -t= -T= -v= -b= -e= -m= --pid= -c|--clear>remote-write",
-    examples={"-d -t 50": "remote-read", "-c": "remote-write"},
+    flags="-ds -t= -T= -v= -b= -e= -m= --pid=",
+    options={"-c|--clear": "becomes remote-write"},
+    operands="text*",
+    examples={"adb logcat -c": "remote-write"},
 )
-verbs("adb pull", Kind.REMOTE_READ, "-a", "own*", then=_pull, examples={"/a b": "remote-read, write b, replace b"})
-verbs("adb push", Kind.REMOTE_WRITE, "--sync", "tree* text", examples={"a /b": "remote-write, read a"})
-verbs("adb install", Kind.REMOTE_WRITE, "-dgrt", "read", examples={"-r a": "remote-write, read a"})
-verbs("adb uninstall", Kind.REMOTE_WRITE, "-k", then=destroys, examples={"a": "remote-write, discard"})
-verbs("adb shell|exec-out|reboot", Kind.REMOTE_WRITE, "-ntT", options_first=True, examples={"ls -l": "remote-write"})
-verbs("adb start-server|kill-server|forward|reverse", Kind.PROCESS, "--list --remove=", examples={"": "process"})
+command(
+    "adb pull",
+    Kind.REMOTE_READ,
+    flags="-a",
+    operands="own*",
+    then=_pull,
+    examples={"adb pull /a b": "remote-read, write b, replace b"},
+)
+command(
+    "adb push",
+    Kind.REMOTE_WRITE,
+    flags="--sync",
+    operands="tree* text",
+    examples={"adb push a /b": "remote-write, read a"},
+)
+command(
+    "adb install",
+    Kind.REMOTE_WRITE,
+    flags="-dgrt",
+    operands="read",
+    examples={"adb install -r a": "remote-write, read a"},
+)
+command(
+    "adb uninstall",
+    Kind.REMOTE_WRITE,
+    flags="-k",
+    operands="text*",
+    then=destroys,
+    examples={"adb uninstall a": "remote-write, discard"},
+)
+command("adb shell|exec-out|reboot", Kind.REMOTE_WRITE, flags="-ntT", operands="text*", options_first=True)
+command("adb start-server|kill-server|forward|reverse", Kind.PROCESS, flags="--list --remove=", operands="text*")
 command(
     "emulator",
     Kind.PROCESS,
-    options="-list-avds>machine-read -avd=!process -no-window -no-audio -no-snapshot -no-boot-anim -wipe-data!discard",
+    flags="-no-window -no-audio -no-snapshot -no-boot-anim",
+    options={
+        "-list-avds": "becomes machine-read",
+        "-avd": "text, adds process",
+        "-wipe-data": "adds discard",
+    },
     syntax="long",
-    examples={"emulator -list-avds": "machine-read", "emulator -avd a": "process"},
+    examples={"emulator -list-avds": "machine-read"},
 )

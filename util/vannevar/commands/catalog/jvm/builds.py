@@ -14,7 +14,7 @@ from vannevar.commands.catalog.shared.toolchains import (
     works_in,
 )
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.task_names import names_a_risk
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known, shown
@@ -55,14 +55,19 @@ _SBT_TASKS = {
     r"publish(Local|M2)|update": Kind.INSTALL,
     r"publish(Signed)?": Kind.REMOTE_WRITE,
 }
-_BAZEL = (
-    "-c|--compilation_mode= --config= -k|--keep_going -j|--jobs= --verbose_failures -s|--subcommands --sandbox_debug "
-    "--define= --platforms= --color= --curses= --noshow_progress --show_result= --nobuild --build_tests_only "
-    "--build_tag_filters= --test_tag_filters= --test_output= --test_summary= --test_filter= --test_timeout= "
-    "--test_size_filters= --test_arg=maybe-path --runs_per_test= --flaky_test_attempts= --cache_test_results=? "
-    "--nocache_test_results --combined_report= --output= --noimplicit_deps --notool_deps --run_under=program "
-    "--ui_event_filters= --show_timestamps --announce_rc --noshow_loading_progress --nokeep_going "
-    "--test_verbose_timeout_warnings --local_test_jobs= --instrumentation_filter= --nostamp --cpu= --test_env=own"
+_BAZEL = OptionList(
+    flags="-c|--compilation_mode= --config= -k|--keep_going -j|--jobs= --verbose_failures -s|--subcommands "
+    "--sandbox_debug --define= --platforms= --color= --curses= --noshow_progress --show_result= --nobuild "
+    "--build_tests_only --build_tag_filters= --test_tag_filters= --test_output= --test_summary= --test_filter= "
+    "--test_timeout= --test_size_filters= --runs_per_test= --flaky_test_attempts= --cache_test_results=? "
+    "--nocache_test_results --combined_report= --output= --noimplicit_deps --notool_deps --ui_event_filters= "
+    "--show_timestamps --announce_rc --noshow_loading_progress --nokeep_going --test_verbose_timeout_warnings "
+    "--local_test_jobs= --instrumentation_filter= --nostamp --cpu=",
+    options={
+        "--test_arg": "maybe-path",
+        "--run_under": "program",
+        "--test_env": "own",
+    },
 )
 
 
@@ -117,16 +122,29 @@ def _bazel_run(call: Call) -> None:
 command(
     "gradle",
     Kind.RUN_CHECKS,
-    options="-h -v|-version|--version -V|--show-version -q|--quiet -i|--info -w|--warn -d|--debug -s|--stacktrace "
-    "-S|--full-stacktrace -m|--dry-run -x|--exclude-task= -p|--project-dir=folder -b|--build-file=own "
-    "-g|--gradle-user-home=program -I|--init-script=program --include-build=program -D*=own -P*=own "
-    "-D|--system-prop=own -P|--project-prop=own --[no-]daemon --[no-]parallel --[no-]build-cache "
-    "--[no-]configuration-cache --[no-]configure-on-demand --[no-]watch-fs --no-scan --scan!remote-write --offline "
-    "--continue --rerun --rerun-tasks --console= --profile --warning-mode= --max-workers= --refresh-dependencies "
-    "--write-locks --status --stop!process -t|--continuous!process --tests= --fail-fast --all --group= --task= "
-    "--configuration= --dependency= --auto-correct --args=!run-project --gradle-version= --[no-]problems-report "
-    "--configuration-cache-problems= -F|--dependency-verification= --no-continue --task-graph --priority= -U "
-    "--project-cache-dir=write",
+    flags="-h -v|-version|--version -V|--show-version -q|--quiet -i|--info -w|--warn -d|--debug -s|--stacktrace "
+    "-S|--full-stacktrace -m|--dry-run -x|--exclude-task= --[no-]daemon --[no-]parallel --[no-]build-cache "
+    "--[no-]configuration-cache --[no-]configure-on-demand --[no-]watch-fs --no-scan --offline --continue --rerun "
+    "--rerun-tasks --console= --profile --warning-mode= --max-workers= --refresh-dependencies --write-locks --status "
+    "--tests= --fail-fast --all --group= --task= --configuration= --dependency= --auto-correct --gradle-version= "
+    "--[no-]problems-report --configuration-cache-problems= -F|--dependency-verification= --no-continue --task-graph "
+    "--priority= -U",
+    options={
+        "-p|--project-dir": "folder",
+        "-b|--build-file": "own",
+        "-g|--gradle-user-home": "program",
+        "-I|--init-script": "program",
+        "--include-build": "program",
+        "-D*": "own",
+        "-P*": "own",
+        "-D|--system-prop": "own",
+        "-P|--project-prop": "own",
+        "--scan": "adds remote-write",
+        "--stop": "adds process",
+        "-t|--continuous": "adds process",
+        "--args": "text, adds run-project",
+        "--project-cache-dir": "write",
+    },
     operands="own*",
     then=_gradle,
     examples={
@@ -139,12 +157,19 @@ command(
 command(
     "mvn|mvnd",
     Kind.RUN_CHECKS,
-    options="-h -v|-version|--version -V|--show-version -q|--quiet -B|--batch-mode -e|--errors -o|--offline "
+    flags="-h -v|-version|--version -V|--show-version -q|--quiet -B|--batch-mode -e|--errors -o|--offline "
     "-U|--update-snapshots -nsu|--no-snapshot-updates -ntp|--no-transfer-progress -N|--non-recursive -pl|--projects= "
     "-am|--also-make -amd|--also-make-dependents -rf|--resume-from= -fae|--fail-at-end -ff|--fail-fast "
-    "-fn|--fail-never -T|--threads= -T*= -P|--activate-profiles= -P*= -D|--define=own -D*=own -f|--file=own "
-    "-s|--settings=code -l|--log-file=write --color= -C|--strict-checksums -c|--lax-checksums "
-    "-X|--debug!secret-read",  # the log then lists the environment
+    "-fn|--fail-never -T|--threads= -T*= -P|--activate-profiles= -P*= --color= -C|--strict-checksums "
+    "-c|--lax-checksums",
+    options={
+        "-D|--define": "own",
+        "-D*": "own",
+        "-f|--file": "own",
+        "-s|--settings": "code",
+        "-l|--log-file": "write",
+        "-X|--debug": "adds secret-read",  # the log then lists the environment
+    },
     operands="own*",
     syntax="long",
     then=_maven,
@@ -158,18 +183,23 @@ command(
 )
 command(
     "sbt|sbtn",
-    options="-batch|--batch -no-colors|--no-colors -client|--client -v|--verbose -error|--error -warn|--warn -mem= "
-    "-D*=own -J-Xm* --color=? --supershell=? --timings",
+    flags="-batch|--batch -no-colors|--no-colors -client|--client -v|--verbose -error|--error -warn|--warn -mem= "
+    "-J-Xm* --color=? --supershell=? --timings",
+    options={"-D*": "own"},
     operands="own*",
     syntax="long",
     then=_sbt,
     examples={"sbt 'clean; core/testOnly *ASpec'": "run-checks", "sbt 'eval f()'": "unknown"},
 )
-command("bazel|bazelisk", options="--batch --nohome_rc --output_base=write")
+command(
+    "bazel|bazelisk",
+    flags="--batch --nohome_rc",
+    options={"--output_base": "write"},
+)
 command(
     "bazel build|test|coverage|query|cquery|aquery|info|clean",
     Kind.RUN_CHECKS,
-    options=_BAZEL,
+    include=[_BAZEL],
     operands="text*",
     then=_bazel,
     examples={"bazel test //... --test_output=errors": "run-checks"},
@@ -177,7 +207,7 @@ command(
 command(
     "bazel run",
     Kind.RUN_PROJECT,
-    options=_BAZEL,
+    include=[_BAZEL],
     operands="own*",
     then=_bazel_run,
     examples={"bazel run //:a -- -x": "run-project"},
@@ -186,17 +216,16 @@ command("bazel mod")
 command(
     "bazel mod graph|deps|explain|path|all_paths|show_repo",
     Kind.RUN_CHECKS,
-    options="--depth= --output=",
+    flags="--depth= --output=",
     operands="text*",
-    examples={"bazel mod graph": "run-checks"},
 )
-command("bazel version|help", Kind.MACHINE_READ, operands="text?", examples={"bazel version": "machine-read"})
-command("bazel fetch|sync", Kind.INSTALL, operands="text*", examples={"bazel fetch //...": "install"})
-command("bazel shutdown", Kind.PROCESS, examples={"bazel shutdown": "process"})
+command("bazel version|help", Kind.MACHINE_READ, operands="text?")
+command("bazel fetch|sync", Kind.INSTALL, operands="text*")
+command("bazel shutdown", Kind.PROCESS)
 command(
     "buildifier",
     Kind.RUN_CHECKS,
-    options="-r -v -mode= -lint= -warnings= -type=",
+    flags="-r -v -mode= -lint= -warnings= -type=",
     operands="edit*",
     syntax="long",
     examples={"buildifier BUILD": "run-checks, read BUILD, write BUILD"},

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.network._requests import read_sources
 from vannevar.commands.catalog.shared.checks import fixes, formats
+from vannevar.commands.catalog.shared.requests import read_sources
 from vannevar.commands.catalog.shared.toolchains import allow_only, define, refuse_response_files, run_inline, run_tasks
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import SILENT
 
-_CLASS_PATH = "-cp|-classpath|--class-path=own --module-path|-p=own"
+_CLASS_PATH = OptionList(
+    options={
+        "-cp|-classpath|--class-path": "own",
+        "--module-path|-p": "own",
+    }
+)
 _LEIN_TASKS = {
     r"clean|jar|uberjar|javac|eastwood|kibit|kaocha|midje|cloverage|classpath|version|help": Kind.RUN_CHECKS,
     r"deps|install": Kind.INSTALL,
@@ -102,22 +107,37 @@ def _clojure(call: Call) -> None:
 command(
     "java",
     Kind.MACHINE_READ,
-    options=f"{_CLASS_PATH} -version|--version -showversion -help -jar=rest -m|--module=rest -D*=own -Xmx* -Xms* -Xss* "
-    "-ea -server --enable-preview --source= --add-modules= --add-opens= --add-exports= --list-modules -XshowSettings*",
+    include=[_CLASS_PATH],
+    flags="-version|--version -showversion -help -Xmx* -Xms* -Xss* -ea -server --enable-preview --source= "
+    "--add-modules= --add-opens= --add-exports= --list-modules -XshowSettings*",
+    options={
+        "-jar": "rest",
+        "-m|--module": "rest",
+        "-D*": "own",
+    },
     operands="own*",
-    options_first=True,
     syntax="long",
+    options_first=True,
     then=_launch,
     examples={"java -version": "machine-read", "java -Xmx1g -jar a.jar -x": "run-project"},
 )
 command(
     "javac|kotlinc|kotlinc-jvm|scalac",
     Kind.RUN_CHECKS,
-    options=f"{_CLASS_PATH} -sourcepath|--source-path=own -d=write -s=write -h=write -version -g -g:* -nowarn -verbose "
-    "-deprecation -parameters -Werror -Xlint* -Xdoclint* -Xmaxerrs= -Xmaxwarns= -encoding= -source|--source= "
-    "-target|--target= --release= --enable-preview --add-modules= -proc:none -include-runtime -jvm-target= "
-    "-language-version= -api-version= -feature -unchecked -processor=program -processorpath=program -J*=program "
-    "-Xplugin*=program",
+    include=[_CLASS_PATH],
+    flags="-version -g -g:* -nowarn -verbose -deprecation -parameters -Werror -Xlint* -Xdoclint* -Xmaxerrs= "
+    "-Xmaxwarns= -encoding= -source|--source= -target|--target= --release= --enable-preview --add-modules= "
+    "-proc:none -include-runtime -jvm-target= -language-version= -api-version= -feature -unchecked",
+    options={
+        "-sourcepath|--source-path": "own",
+        "-d": "write",
+        "-s": "write",
+        "-h": "write",
+        "-processor": "program",
+        "-processorpath": "program",
+        "-J*": "program",
+        "-Xplugin*": "program",
+    },
     operands="read*",
     syntax="long",
     then=_compile,
@@ -125,7 +145,8 @@ command(
 )
 command(
     "javap",
-    options="-cp|-classpath|--class-path=own -p|-private -public -protected -c -v|-verbose -l -s -constants",
+    flags="-p|-private -public -protected -c -v|-verbose -l -s -constants",
+    options={"-cp|-classpath|--class-path": "own"},
     operands="own*",
     syntax="long",
     then=_inspect_classes,
@@ -133,9 +154,12 @@ command(
 )
 command(
     "jdeps",
-    options="-cp|-classpath|--class-path=own --module-path=own -s|-summary -v|-verbose -verbose:* -q|-quiet "
-    "-R|--recursive -jdkinternals|--jdk-internals --list-deps --print-module-deps --ignore-missing-deps "
-    "--multi-release= --missing-deps -p|--package= -e|--regex=",
+    flags="-s|-summary -v|-verbose -verbose:* -q|-quiet -R|--recursive -jdkinternals|--jdk-internals --list-deps "
+    "--print-module-deps --ignore-missing-deps --multi-release= --missing-deps -p|--package= -e|--regex=",
+    options={
+        "-cp|-classpath|--class-path": "own",
+        "--module-path": "own",
+    },
     operands="read*",
     syntax="long",
     then=_class_path,
@@ -143,7 +167,8 @@ command(
 )
 command(
     "jar",
-    options="-t|--list -v|--verbose -f|--file=read",
+    flags="-t|--list -v|--verbose",
+    options={"-f|--file": "read"},
     operands="own*",
     then=_jar,
     examples={"jar tf a.jar": "read a.jar", "jar -tf a.jar": "read a.jar", "jar xf a.jar": "unknown"},
@@ -151,31 +176,38 @@ command(
 command(
     "kotlin|scala|groovy",
     Kind.UNKNOWN,
-    options="-version>machine-read",
+    options={"-version": "becomes machine-read"},
     syntax="long",
     examples={"kotlin -version": "machine-read"},
 )
-command("jps", Kind.MACHINE_READ, options="-lq", examples={"jps -l": "machine-read"})
+command("jps", Kind.MACHINE_READ, flags="-lq")
 command(
     "ktlint",
     Kind.RUN_CHECKS,
-    options="-F|--format --relative --color --limit= -l|--log-level= --reporter=own --editorconfig=read --stdin "
-    "--baseline=edit -R|--ruleset=program",
+    flags="-F|--format --relative --color --limit= -l|--log-level= --stdin",
+    options={
+        "--reporter": "own",
+        "--editorconfig": "read",
+        "--baseline": "edit",
+        "-R|--ruleset": "program",
+    },
     operands="target*",
     then=_ktlint,
     examples={"ktlint -F a.kt": "run-checks, read a.kt, write a.kt"},
 )
-command(
-    "ktlint installGitPreCommitHook|installGitPrePushHook",
-    Kind.GIT_REWRITE,
-    examples={"ktlint installGitPreCommitHook": "git-rewrite"},
-)
+command("ktlint installGitPreCommitHook|installGitPrePushHook", Kind.GIT_REWRITE)
 command(
     "detekt|detekt-cli",
     Kind.RUN_CHECKS,
-    options="-i|--input=own -c|--config=read -r|--report=own -b|--baseline=own -cb|--create-baseline "
-    "-ac|--auto-correct --all-rules --build-upon-default-config --parallel -ex|--excludes= -in|--includes= "
-    "--jvm-target= -p|--plugins=program",
+    flags="-cb|--create-baseline -ac|--auto-correct --all-rules --build-upon-default-config --parallel "
+    "-ex|--excludes= -in|--includes= --jvm-target=",
+    options={
+        "-i|--input": "own",
+        "-c|--config": "read",
+        "-r|--report": "own",
+        "-b|--baseline": "own",
+        "-p|--plugins": "program",
+    },
     syntax="long",
     then=_detekt,
     examples={"detekt -i src,lib -r xml:a": "run-checks, read src, read lib, write a"},
@@ -183,7 +215,7 @@ command(
 command(
     "google-java-format",
     Kind.RUN_CHECKS,
-    options="-i|-r|--replace -a|--aosp -n|--dry-run --set-exit-if-changed --fix-imports-only --lines=",
+    flags="-i|-r|--replace -a|--aosp -n|--dry-run --set-exit-if-changed --fix-imports-only --lines=",
     operands="read*",
     then=_format_java,
     examples={"google-java-format -i A.java": "run-checks, read A.java, write A.java"},
@@ -191,15 +223,16 @@ command(
 command(
     "scalafmt|ktfmt",
     Kind.RUN_CHECKS,
-    options="--test|--check --list -n|--dry-run --stdout -c|--config=read --mode= --diff --diff-branch= --exclude= "
-    "--quiet --non-interactive --kotlinlang-style --google-style --set-exit-if-changed",
+    flags="--test|--check --list -n|--dry-run --stdout --mode= --diff --diff-branch= --exclude= --quiet "
+    "--non-interactive --kotlinlang-style --google-style --set-exit-if-changed",
+    options={"-c|--config": "read"},
     operands="target*",
     then=formats("--test", "--list", "-n", "--stdout"),
     examples={"scalafmt --test src": "run-checks, read src"},
 )
 command(
     "lein",
-    options="-o",
+    flags="-o",
     operands="own*",
     options_first=True,
     then=_lein,
@@ -207,7 +240,12 @@ command(
 )
 command(
     "clojure|clj",
-    options="-M*|-X*|-T*=own -A*=own -Spath|-Stree -e|--eval=own --focus= --skip= --fail-fast -n|--namespace=",
+    flags="-Spath|-Stree --focus= --skip= --fail-fast -n|--namespace=",
+    options={
+        "-M*|-X*|-T*": "own",
+        "-A*": "own",
+        "-e|--eval": "own",
+    },
     operands="own*",
     syntax="long",
     then=_clojure,
@@ -216,10 +254,10 @@ command(
 command(
     "clj-kondo",
     Kind.RUN_CHECKS,
-    options="--lint --parallel --fail-level=",
+    flags="--lint --parallel --fail-level=",
     operands="target*",
     examples={"clj-kondo --lint src": "run-checks, read src"},
 )
 command("cljfmt")
-command("cljfmt check", Kind.RUN_CHECKS, operands="read*", examples={"cljfmt check": "run-checks"})
+command("cljfmt check", Kind.RUN_CHECKS, operands="read*")
 command("cljfmt fix", Kind.RUN_CHECKS, operands="edit*", examples={"cljfmt fix a": "run-checks, read a, write a"})

@@ -59,14 +59,36 @@ def _format(call: Call) -> None:
 command(
     "cc|c++|gcc|g++|clang|clang++|gfortran",
     Kind.RUN_CHECKS,
-    options="-c -S -E -P -C -H -v -w -s -g|-g0|-g1|-g2|-g3 -ggdb* -gdwarf* -gline-tables-only -gsplit-dwarf -O* "
-    "-o=write -o*=write -x= -xc -xc++ -std= -stdlib= -ansi -pedantic -pedantic-errors -D= -D* -U= -U* -I=list -I*=list "
-    "-L=list -L*=list -l= -l* -isystem=list -iquote=list -isysroot=list -include=read -f*=own -framework= -W*=own "
-    "-Wl,*=own -m*=own -M -MM -MD -MMD -MP -MF=write -MT= -dM -pthread -pipe -shared -static -static-libgcc "
-    "-static-libstdc++ -dynamiclib -rdynamic -pie -no-pie -nostdlib -nostdinc -pg --coverage -arch= -target|--target= "
-    "-emit-llvm --analyze -dumpversion -dumpfullversion -dumpmachine -print-search-dirs -print-file-name= -B*=program "
-    "-wrapper=program -specs=program -Xclang=program -Xlinker=program -dD -undefined= -nostartfiles -nodefaultlibs "
-    "-nostdinc++ -static-pie -idirafter=list --sysroot=list -save-temps -Qunused-arguments",
+    flags="-c -S -E -P -C -H -v -w -s -g|-g0|-g1|-g2|-g3 -ggdb* -gdwarf* -gline-tables-only -gsplit-dwarf -O* -x= "
+    "-xc -xc++ -std= -stdlib= -ansi -pedantic -pedantic-errors -D= -D* -U= -U* -l= -l* -framework= -M -MM -MD -MMD "
+    "-MP -MT= -dM -pthread -pipe -shared -static -static-libgcc -static-libstdc++ -dynamiclib -rdynamic -pie -no-pie "
+    "-nostdlib -nostdinc -pg --coverage -arch= -target|--target= -emit-llvm --analyze -dumpversion -dumpfullversion "
+    "-dumpmachine -print-search-dirs -print-file-name= -dD -undefined= -nostartfiles -nodefaultlibs -nostdinc++ "
+    "-static-pie -save-temps -Qunused-arguments",
+    options={
+        "-o": "write",
+        "-o*": "write",
+        "-I": "list",
+        "-I*": "list",
+        "-L": "list",
+        "-L*": "list",
+        "-isystem": "list",
+        "-iquote": "list",
+        "-isysroot": "list",
+        "-include": "read",
+        "-f*": "own",
+        "-W*": "own",
+        "-Wl,*": "own",
+        "-m*": "own",
+        "-MF": "write",
+        "-B*": "program",
+        "-wrapper": "program",
+        "-specs": "program",
+        "-Xclang": "program",
+        "-Xlinker": "program",
+        "-idirafter": "list",
+        "--sysroot": "list",
+    },
     operands="read*",
     syntax="long",
     then=_compile,
@@ -80,8 +102,9 @@ command(
 command(
     "clang-format",
     Kind.RUN_CHECKS,
-    options="-i -n|-dry-run -Werror -style=own -fallback-style= -assume-filename= -lines= -verbose -dump-config "
-    "-sort-includes -output-replacements-xml -ferror-limit= -version",
+    flags="-i -n|-dry-run -Werror -fallback-style= -assume-filename= -lines= -verbose -dump-config -sort-includes "
+    "-output-replacements-xml -ferror-limit= -version",
+    options={"-style": "own"},
     operands="read*",
     syntax="long",
     then=_format,
@@ -93,9 +116,15 @@ command(
 command(
     "clang-tidy",
     Kind.RUN_CHECKS,
-    options="-p=list -checks= -warnings-as-errors= -header-filter= -line-filter= -config-file=code -format-style= "
-    "-fix|-fix-errors|-fix-notes -export-fixes=write -quiet -list-checks -dump-config -verify-config -use-color "
-    "-system-headers -extra-arg|-extra-arg-before=own -load=program -version",
+    flags="-checks= -warnings-as-errors= -header-filter= -line-filter= -format-style= -fix|-fix-errors|-fix-notes "
+    "-quiet -list-checks -dump-config -verify-config -use-color -system-headers -version",
+    options={
+        "-p": "list",
+        "-config-file": "code",
+        "-export-fixes": "write",
+        "-extra-arg|-extra-arg-before": "own",
+        "-load": "program",
+    },
     operands="own*",
     syntax="long",
     then=_tidy,
@@ -104,52 +133,60 @@ command(
 command(
     "cppcheck",
     Kind.RUN_CHECKS,
-    options="--enable= --disable= --std= --language= --platform= --library= --suppress= --suppressions-list=read "
-    "--inline-suppr --inconclusive --check-level= --error-exitcode= --template= --xml --xml-version= -q|--quiet "
-    "-v|--verbose -f|--force -j= -D= -U= -I=list -i= --project=code --output-file=write --cppcheck-build-dir=write "
-    "--addon=program --max-configs= --report-progress --check-config --relative-paths=? --config-exclude= "
-    "--file-filter=",
+    flags="--enable= --disable= --std= --language= --platform= --library= --suppress= --inline-suppr --inconclusive "
+    "--check-level= --error-exitcode= --template= --xml --xml-version= -q|--quiet -v|--verbose -f|--force -j= -D= "
+    "-U= -i= --max-configs= --report-progress --check-config --relative-paths=? --config-exclude= --file-filter=",
+    options={
+        "--suppressions-list": "read",
+        "-I": "list",
+        "--project": "code",
+        "--output-file": "write",
+        "--cppcheck-build-dir": "write",
+        "--addon": "program",
+    },
     operands="target*",
     examples={"cppcheck --enable=all -q src": "run-checks, read src"},
 )
 command(
     "cpplint",
     Kind.RUN_CHECKS,
-    options="--filter= --linelength= --recursive --quiet --exclude= --extensions=",
+    flags="--filter= --linelength= --recursive --quiet --exclude= --extensions=",
     operands="target*",
     examples={"cpplint a.cc": "run-checks, read a.cc"},
 )
 command(
     "pkg-config|pkgconf",
     Kind.MACHINE_READ,
-    options="--cflags --cflags-only-I --libs --libs-only-l --libs-only-L --static --modversion --exists --list-all "
-    "--atleast-version= --exact-version= --max-version= --variable= --print-variables --print-requires --print-errors "
-    "--silence-errors --short-errors",
+    flags="--cflags --cflags-only-I --libs --libs-only-l --libs-only-L --static --modversion --exists --list-all "
+    "--atleast-version= --exact-version= --max-version= --variable= --print-variables --print-requires "
+    "--print-errors --silence-errors --short-errors",
     operands="text*",
     then=_package_flags,
     examples={"cc a.c $(pkg-config --cflags --libs zlib)": "machine-read, run-checks, read a.c"},
 )
 command(
     "nm|llvm-nm",
-    options="-aAgjlmnoprSuUvDP -C|--demangle --dynamic --defined-only --undefined-only --extern-only --size-sort "
-    "--print-size --numeric-sort -t|--radix= --plugin=program",
+    flags="-aAgjlmnoprSuUvDP -C|--demangle --dynamic --defined-only --undefined-only --extern-only --size-sort "
+    "--print-size --numeric-sort -t|--radix=",
+    options={"--plugin": "program"},
     operands="read*",
     then=refuse_response_files,
     examples={"nm -gC a.o": "read a.o"},
 )
 command(
     "objdump|llvm-objdump",
-    options="-adDfghlprRsStTwxz -C|--demangle --disassemble=? --source --syms --section-headers --no-show-raw-insn "
-    "--dwarf=? -M|--disassembler-options= -j|--section= -m=maybe-path --architecture= -b|--target= --start-address= "
+    flags="-adDfghlprRsStTwxz -C|--demangle --disassemble=? --source --syms --section-headers --no-show-raw-insn "
+    "--dwarf=? -M|--disassembler-options= -j|--section= --architecture= -b|--target= --start-address= "
     "--stop-address= --macho --no-addresses --disassemble-all --reloc --dynamic-syms --line-numbers --wide "
     "--full-contents",
+    options={"-m": "maybe-path"},
     operands="read*",
     then=refuse_response_files,
     examples={"objdump -d -M intel a": "read a"},
 )
 command(
     "readelf|llvm-readelf",
-    options="-aAdeghlnrsStVWC --all --wide --file-header --program-headers --sections --section-headers --symbols "
+    flags="-aAdeghlnrsStVWC --all --wide --file-header --program-headers --sections --section-headers --symbols "
     "--syms --dyn-syms --dynamic --relocs --notes --debug-dump=? -x|--hex-dump= -p|--string-dump= --version-info "
     "--segments --headers --demangle --arch-specific",
     operands="read*",
@@ -158,29 +195,32 @@ command(
 )
 command(
     "otool",
-    options="-LlhDtvVfIor -arch= -s=text,text",
+    flags="-LlhDtvVfIor -arch=",
+    options={"-s": "text text"},
     operands="read*",
     then=refuse_response_files,
     examples={"otool -L a": "read a"},
 )
-command("ldd", options="-vudr", operands="read*", examples={"ldd a": "read a"})
+command("ldd", flags="-vudr", operands="read*", examples={"ldd a": "read a"})
 command(
     "size",
-    options="-ABdxmt --format= --totals",
+    flags="-ABdxmt --format= --totals",
     operands="read*",
     then=refuse_response_files,
     examples={"size a": "read a"},
 )
 command(
     "addr2line|c++filt",
-    options="-afCinps -e|--exe=read",
+    flags="-afCinps",
+    options={"-e|--exe": "read"},
     operands="text*",
     then=refuse_response_files,
     examples={"addr2line -fe a 0x10": "read a"},
 )
 command(
     "lipo",
-    options="-info -detailed_info -archs -create -thin= -o|-output=write",
+    flags="-info -detailed_info -archs -create -thin=",
+    options={"-o|-output": "write"},
     operands="read*",
     syntax="long",
     examples={"lipo -archs a": "read a"},
@@ -188,7 +228,8 @@ command(
 command(
     "gcov",
     Kind.RUN_CHECKS,
-    options="-abcfnprt -o|--object-directory=list",
+    flags="-abcfnprt",
+    options={"-o|--object-directory": "list"},
     operands="read*",
     then=refuse_response_files,
     examples={"gcov -b a.c": "run-checks, read a.c"},
@@ -196,17 +237,31 @@ command(
 command(
     "gcovr",
     Kind.RUN_CHECKS,
-    options="-r|--root=list -f|--filter= -e|--exclude= -o|--output=write -s|--print-summary|--txt-summary -j=? "
-    "--txt=?write --html=?write --html-details=?write -x|--xml|--cobertura=?write --json=?write --lcov=?write "
-    "--xml-pretty --json-pretty --sort= --fail-under-line= --fail-under-branch= --exclude-unreachable-branches "
-    "--exclude-throw-branches --object-directory=list --gcov-executable=program -v|--verbose",
+    flags="-f|--filter= -e|--exclude= -s|--print-summary|--txt-summary -j=? --xml-pretty --json-pretty --sort= "
+    "--fail-under-line= --fail-under-branch= --exclude-unreachable-branches --exclude-throw-branches -v|--verbose",
+    options={
+        "-r|--root": "list",
+        "-o|--output": "write",
+        "--txt": "write?",
+        "--html": "write?",
+        "--html-details": "write?",
+        "-x|--xml|--cobertura": "write?",
+        "--json": "write?",
+        "--lcov": "write?",
+        "--object-directory": "list",
+        "--gcov-executable": "program",
+    },
     operands="edit*",  # a folder to search, or the file of the report before it
     examples={"gcovr -r . --html a": "run-checks, list ., read a, write a"},
 )
 command(
     "valgrind",
-    options="-q|--quiet -v -s --tool=? --leak-check=? --show-leak-kinds=? --errors-for-leak-kinds=? "
-    "--track-origins=? --error-exitcode=? --suppressions=?read --log-file=?write",
+    flags="-q|--quiet -v -s --tool=? --leak-check=? --show-leak-kinds=? --errors-for-leak-kinds=? --track-origins=? "
+    "--error-exitcode=?",
+    options={
+        "--suppressions": "read?",
+        "--log-file": "write?",
+    },
     operands="run*",
     examples={"valgrind --leak-check=full cat a": "read a", "valgrind --tool rm a": "delete a"},
 )

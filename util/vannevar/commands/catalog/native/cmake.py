@@ -75,10 +75,24 @@ def _set_up(call: Call) -> None:
 command(
     "cmake",
     Kind.RUN_CHECKS,
-    options="-S=read -S*=read -B=write -B*=write -G= -G* -A= -D=own -D*=own -U= -C=code --toolchain=code --preset= "
-    "--list-presets=? --fresh -Wno-dev -Wdev -Werror= -Wno-deprecated --warn-uninitialized --no-warn-unused-cli "
-    "--log-level= -L -LA -LH -LAH -N -version --build -t|--target=own --config= -j|--parallel=? -j* --clean-first "
-    "-v|--verbose --install=read!install --prefix=write -P=read!run-project -E=rest",
+    flags="-G= -G* -A= -U= --preset= --list-presets=? --fresh -Wno-dev -Wdev -Werror= -Wno-deprecated "
+    "--warn-uninitialized --no-warn-unused-cli --log-level= -L -LA -LH -LAH -N -version --build --config= "
+    "-j|--parallel=? -j* --clean-first -v|--verbose",
+    options={
+        "-S": "read",
+        "-S*": "read",
+        "-B": "write",
+        "-B*": "write",
+        "-D": "own",
+        "-D*": "own",
+        "-C": "code",
+        "--toolchain": "code",
+        "-t|--target": "own",
+        "--install": "read, adds install",
+        "--prefix": "write",
+        "-P": "read, adds run-project",
+        "-E": "rest",
+    },
     operands="own*",
     syntax="long",
     then=_cmake,
@@ -95,12 +109,18 @@ command(
 command(
     "ctest",
     Kind.RUN_CHECKS,
-    options="--test-dir=folder --preset= --list-presets -C|--build-config= -R|--tests-regex= -E|--exclude-regex= "
-    "-L|--label-regex= -LE|--label-exclude= -I|--tests-information= -j|--parallel=? -j* -N|--show-only=? -V|--verbose "
+    flags="--preset= --list-presets -C|--build-config= -R|--tests-regex= -E|--exclude-regex= -L|--label-regex= "
+    "-LE|--label-exclude= -I|--tests-information= -j|--parallel=? -j* -N|--show-only=? -V|--verbose "
     "-VV|--extra-verbose -Q|--quiet --output-on-failure --stop-on-failure --rerun-failed --repeat= --timeout= "
-    "--schedule-random --progress --no-tests= --print-labels -O|--output-log=own --output-junit=write "
-    "-S|--script=program -T|--test-action=own -U|--union --no-label-summary --max-width= --test-output-size-passed= "
-    "--test-output-size-failed= --test-load=",
+    "--schedule-random --progress --no-tests= --print-labels -U|--union --no-label-summary --max-width= "
+    "--test-output-size-passed= --test-output-size-failed= --test-load=",
+    options={
+        "--test-dir": "folder",
+        "-O|--output-log": "own",
+        "--output-junit": "write",
+        "-S|--script": "program",
+        "-T|--test-action": "own",
+    },
     operands="text?",  # the number after -j
     syntax="long",
     then=_test,
@@ -112,17 +132,27 @@ command(
 command(
     "ninja",
     Kind.RUN_CHECKS,
-    options="-C=folder -f=code -j= -k= -l= -d= -n -v|--verbose --quiet -t=own",
+    flags="-j= -k= -l= -d= -n -v|--verbose --quiet",
+    options={
+        "-C": "folder",
+        "-f": "code",
+        "-t": "own",
+    },
     operands="own*",
     then=_ninja,
     examples={"ninja -C build -j4 all": "list build, run-checks in build", "ninja install": "run-checks, install"},
 )
-command("meson", options="-v")
+command("meson", flags="-v")
 command(
     "meson setup|configure|introspect",
     Kind.RUN_CHECKS,
-    options="-D=own --buildtype= --backend= --default-library= --warnlevel= --werror --wrap-mode= --prefix= "
-    "--reconfigure --wipe --native-file=code --cross-file=code --targets --tests --buildoptions --projectinfo",
+    flags="--buildtype= --backend= --default-library= --warnlevel= --werror --wrap-mode= --prefix= --reconfigure "
+    "--wipe --targets --tests --buildoptions --projectinfo",
+    options={
+        "-D": "own",
+        "--native-file": "code",
+        "--cross-file": "code",
+    },
     operands="own*",
     then=_set_up,
     examples={"meson setup build -Dtests=true": "run-checks, read build, run-checks in build"},
@@ -130,7 +160,8 @@ command(
 command(
     "meson compile",
     Kind.RUN_CHECKS,
-    options="-C=folder -j|--jobs= -v|--verbose --clean",
+    flags="-j|--jobs= -v|--verbose --clean",
+    options={"-C": "folder"},
     operands="own*",
     then=_build,
     examples={"meson compile -C build": "list build, run-checks in build"},
@@ -138,10 +169,20 @@ command(
 command(
     "meson test",
     Kind.RUN_CHECKS,
-    options="-C=folder -j|--num-processes= -v|--verbose -q|--quiet --suite= --no-suite= --print-errorlogs --list "
-    "--no-rebuild --repeat= -t|--timeout-multiplier= --benchmark --wrapper=program -k|--maxfail= --no-stdsplit "
-    "--setup= --max-lines= --slice= --exclude=",
+    flags="-j|--num-processes= -v|--verbose -q|--quiet --suite= --no-suite= --print-errorlogs --list --no-rebuild "
+    "--repeat= -t|--timeout-multiplier= --benchmark -k|--maxfail= --no-stdsplit --setup= --max-lines= --slice= "
+    "--exclude=",
+    options={
+        "-C": "folder",
+        "--wrapper": "program",
+    },
     operands="text*",
-    examples={"meson test --suite unit": "run-checks"},
 )
-command("meson install", Kind.INSTALL, options="-C=folder --destdir=write", examples={"meson install": "install"})
+command(
+    "meson install",
+    Kind.INSTALL,
+    options={
+        "-C": "folder",
+        "--destdir": "write",
+    },
+)

@@ -11,10 +11,16 @@ from vannevar.commands.catalog.shared.toolchains import (
     run_tasks,
 )
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
-_COMPILE = "-O= -O* -target= -mcpu= -lc -I=list --name= --color= -femit-bin=?write -fno-emit-bin -freference-trace=?"
+_COMPILE = OptionList(
+    flags="-O= -O* -target= -mcpu= -lc --name= --color= -fno-emit-bin -freference-trace=?",
+    options={
+        "-I": "list",
+        "-femit-bin": "write?",
+    },
+)
 
 
 def _build(call: Call) -> None:
@@ -25,12 +31,19 @@ def _build(call: Call) -> None:
 
 
 command("zig", syntax="long")
-command("zig version|env|targets|help", Kind.MACHINE_READ, examples={"zig version": "machine-read"})
+command("zig version|env|targets|help", Kind.MACHINE_READ)
 command(
     "zig build",
     Kind.RUN_CHECKS,
-    options="-D*=own -j* -p|--prefix=write --summary= --release=? --verbose --color= -l|--list-steps -h "
-    "-freference-trace=? --cache-dir=write --global-cache-dir=write --fetch!install --watch!process",
+    flags="-j* --summary= --release=? --verbose --color= -l|--list-steps -h -freference-trace=?",
+    options={
+        "-D*": "own",
+        "-p|--prefix": "write",
+        "--cache-dir": "write",
+        "--global-cache-dir": "write",
+        "--fetch": "adds install",
+        "--watch": "adds process",
+    },
     operands="own*",
     then=_build,
     examples={
@@ -41,7 +54,9 @@ command(
 command(
     "zig test|build-exe|build-lib|build-obj|ast-check",
     Kind.RUN_CHECKS,
-    options=f"{_COMPILE} --test-filter= --test-cmd=program",
+    include=[_COMPILE],
+    flags="--test-filter=",
+    options={"--test-cmd": "program"},
     operands="read*",
     then=refuse_response_files,
     examples={"zig test a.zig --test-filter b": "run-checks, read a.zig"},
@@ -49,7 +64,7 @@ command(
 command(
     "zig fmt",
     Kind.RUN_CHECKS,
-    options="--check --ast-check --stdin --exclude= --color=",
+    flags="--check --ast-check --stdin --exclude= --color=",
     operands="target*",
     then=formats("--check"),
     examples={"zig fmt src": "run-checks, read src, write src"},
@@ -57,11 +72,9 @@ command(
 command(
     "zig run",
     Kind.RUN_PROJECT,
-    options=_COMPILE,
+    include=[_COMPILE],
     operands="own*",
     then=passes_operands,
     examples={"zig run a.zig": "run-project"},
 )
-command(
-    "zig fetch", Kind.INSTALL, options="--save=?", operands="maybe-path", examples={"zig fetch a": "install, read a"}
-)
+command("zig fetch", Kind.INSTALL, flags="--save=?", operands="maybe-path", examples={"zig fetch a": "install, read a"})

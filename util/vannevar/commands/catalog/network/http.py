@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.network._requests import only_asks, read_marked, request, save_as_named
-from vannevar.commands.catalog.shared.verbs import receive_files
+from vannevar.commands.catalog.shared.handlers import receive_files
+from vannevar.commands.catalog.shared.requests import only_asks, read_marked, request, save_as_named
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.shell.values import NUMBER, SILENT, Stream, is_known, is_unbounded
@@ -102,7 +102,7 @@ def _httpie(call: Call) -> None:
 
 command(
     "curl",
-    options="-s|--silent -S|--show-error -f|--fail --fail-with-body --fail-early -i|--include|--show-headers -I|--head "
+    flags="-s|--silent -S|--show-error -f|--fail --fail-with-body --fail-early -i|--include|--show-headers -I|--head "
     "-v|--verbose -k|--insecure -L|--location --location-trusted -N|--no-buffer -g|--globoff -G|--get -4|--ipv4 "
     "-6|--ipv6 -#|--progress-bar --no-progress-meter -q|--disable -0|--http1.0 --http1.1 --http2 --http3 "
     "--http2-prior-knowledge --compressed --raw --path-as-is --no-keepalive --tcp-nodelay -1|--tlsv1 --tlsv1.2 "
@@ -114,16 +114,47 @@ command(
     "-y|--speed-time= -r|--range= -C|--continue-at= -z|--time-cond= -A|--user-agent= -e|--referer= -u|--user= "
     "--oauth2-bearer= --aws-sigv4= --proto= --proto-redir= --noproxy= --interface= -U|--proxy-user= --proxy-insecure "
     "-p|--proxytunnel -x|--proxy= --preproxy= --socks4= --socks5= --socks5-hostname= --resolve= --connect-to= "
-    "--doh-url= --request-target=!remote-write --unix-socket|--abstract-unix-socket=!unknown --url=own --url-query=own "
-    "-X|--request=own -H|--header=own --proxy-header=own -b|--cookie=own -d|--data=own --data-ascii=own "
-    "--data-binary=own --data-raw= --data-urlencode=own --json=own -F|--form=own --form-string= -T|--upload-file=own "
-    "-Q|--quote= -o|--output=own --output-dir=own -O|--remote-name --remote-name-all -J|--remote-header-name!unknown "
-    "-w|--write-out=own -D|--dump-header=write -c|--cookie-jar=write --trace=write --trace-ascii=write --stderr=write "
-    "--etag-save=write --etag-compare=read --libcurl=write --cacert=list --capath=list -E|--cert=read --cert-type= "
-    "--key=read --key-type= -n|--netrc!secret-read --http0.9 --http3-only --no-alpn --no-sessionid --tr-encoding "
-    "--ignore-content-length --parallel-immediate --[no-]styled-output --expect100-timeout= --local-port= --ssl "
-    "--cert-status --pass= --skip-existing --netrc-optional!secret-read --netrc-file=read -K|--config=read!unknown "
-    "--engine=program",
+    "--doh-url= --data-raw= --form-string= -Q|--quote= -O|--remote-name --remote-name-all --cert-type= --key-type= "
+    "--http0.9 --http3-only --no-alpn --no-sessionid --tr-encoding --ignore-content-length --parallel-immediate "
+    "--[no-]styled-output --expect100-timeout= --local-port= --ssl --cert-status --pass= --skip-existing",
+    options={
+        "--request-target": "text, adds remote-write",
+        "--unix-socket|--abstract-unix-socket": "text, adds unknown",
+        "--url": "own",
+        "--url-query": "own",
+        "-X|--request": "own",
+        "-H|--header": "own",
+        "--proxy-header": "own",
+        "-b|--cookie": "own",
+        "-d|--data": "own",
+        "--data-ascii": "own",
+        "--data-binary": "own",
+        "--data-urlencode": "own",
+        "--json": "own",
+        "-F|--form": "own",
+        "-T|--upload-file": "own",
+        "-o|--output": "own",
+        "--output-dir": "own",
+        "-J|--remote-header-name": "adds unknown",
+        "-w|--write-out": "own",
+        "-D|--dump-header": "write",
+        "-c|--cookie-jar": "write",
+        "--trace": "write",
+        "--trace-ascii": "write",
+        "--stderr": "write",
+        "--etag-save": "write",
+        "--etag-compare": "read",
+        "--libcurl": "write",
+        "--cacert": "list",
+        "--capath": "list",
+        "-E|--cert": "read",
+        "--key": "read",
+        "-n|--netrc": "adds secret-read",
+        "--netrc-optional": "adds secret-read",
+        "--netrc-file": "read",
+        "-K|--config": "read, adds unknown",
+        "--engine": "program",
+    },
     operands="own*",
     then=_curl,
     examples={
@@ -138,20 +169,38 @@ command(
 )
 command(
     "wget",
-    options="-q|--quiet -v|--verbose -nv|--no-verbose -nc|--no-clobber -nd|--no-directories -np|--no-parent "
+    flags="-q|--quiet -v|--verbose -nv|--no-verbose -nc|--no-clobber -nd|--no-directories -np|--no-parent "
     "-nH|--no-host-directories -S|--server-response --spider -c|--continue -N|--timestamping -4|--inet4-only "
     "-6|--inet6-only --no-check-certificate --no-cache --no-cookies --no-proxy --no-hsts --no-config --show-progress "
     "--progress= --content-on-error --content-disposition --retry-connrefused --https-only --compression= "
     "-t|--tries= -T|--timeout= --connect-timeout= --read-timeout= --dns-timeout= -w|--wait= --waitretry= "
     "--limit-rate= --max-redirect= -U|--user-agent= --referer= --user= --password= --http-user= --http-password= "
-    "--header=own --method=own --post-data= --body-data= --post-file=read --body-file=read -r|--recursive "
-    "-m|--mirror -p|--page-requisites -k|--convert-links -E|--adjust-extension!unknown -l|--level= -A|--accept= "
-    "-R|--reject= --cut-dirs= -O|--output-document=replace -o|--output-file=write -a|--append-output=write "
-    "-P|--directory-prefix=own --load-cookies=read --save-cookies=write --ca-certificate=list -V|--version -h|--help "
-    "-b|--background!process -i|--input-file=read!unknown -e|--execute=!unknown --config=read!unknown "
-    "-d|--debug --random-wait --retry-on-http-error= --retry-on-host-error -Q|--quota= --prefer-family= --no-netrc "
-    "--save-headers --keep-session-cookies --auth-no-challenge --no-http-keep-alive --no-dns-cache --secure-protocol= "
-    "-D|--domains= --accept-regex= --reject-regex= --certificate=read --private-key=read --use-askpass=program",
+    "--post-data= --body-data= -r|--recursive -m|--mirror -p|--page-requisites -k|--convert-links -l|--level= "
+    "-A|--accept= -R|--reject= --cut-dirs= -V|--version -h|--help -d|--debug --random-wait --retry-on-http-error= "
+    "--retry-on-host-error -Q|--quota= --prefer-family= --no-netrc --save-headers --keep-session-cookies "
+    "--auth-no-challenge --no-http-keep-alive --no-dns-cache --secure-protocol= -D|--domains= --accept-regex= "
+    "--reject-regex=",
+    options={
+        "--header": "own",
+        "--method": "own",
+        "--post-file": "read",
+        "--body-file": "read",
+        "-E|--adjust-extension": "adds unknown",
+        "-O|--output-document": "replace",
+        "-o|--output-file": "write",
+        "-a|--append-output": "write",
+        "-P|--directory-prefix": "own",
+        "--load-cookies": "read",
+        "--save-cookies": "write",
+        "--ca-certificate": "list",
+        "-b|--background": "adds process",
+        "-i|--input-file": "read, adds unknown",
+        "-e|--execute": "text, adds unknown",
+        "--config": "read, adds unknown",
+        "--certificate": "read",
+        "--private-key": "read",
+        "--use-askpass": "program",
+    },
     operands="own*",
     then=_wget,
     examples={
@@ -163,10 +212,11 @@ command(
 )
 command(
     "http|https|xh|xhs",
-    options="-j|--json -f|--form --multipart -h|--headers -b|--body -m|--meta -v|--verbose -q|--quiet -S|--stream "
+    flags="-j|--json -f|--form --multipart -h|--headers -b|--body -m|--meta -v|--verbose -q|--quiet -S|--stream "
     "-F|--follow -I|--ignore-stdin --all --check-status --ignore-netrc --chunked -c|--continue -d|--download "
     "-p|--print= --pretty= -s|--style= -a|--auth= -A|--auth-type= --timeout= --verify= --max-redirects= --proxy= "
-    "--raw= -o|--output=replace",
+    "--raw=",
+    options={"-o|--output": "replace"},
     operands="own*",
     then=_httpie,
     examples={

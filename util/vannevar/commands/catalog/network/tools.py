@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.network._requests import LOOPBACK
-from vannevar.commands.catalog.shared.verbs import verbs
+from vannevar.commands.catalog.shared.requests import LOOPBACK
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import DOWNLOAD, NAME, Stream, is_number
 
 _READ = Kind.MACHINE_READ
 _SHOWN_BY_S = ("a", "addr", "address", "r", "route")  # for a link, `s` is `set`
-_KEY_FILES = "-in=read -out=write -inform= -outform= -noout -text"
+_KEY_FILES = OptionList(
+    flags="-inform= -outform= -noout -text",
+    options={
+        "-in": "read",
+        "-out": "write",
+    },
+)
 _DIGESTS = "-md5 -sha1 -sha224 -sha256 -sha384 -sha512"
 
 
@@ -68,102 +73,167 @@ def _random(call: Call) -> None:
         call.output = Stream.line(NAME)
 
 
-verbs(
+command(
     "ss",
     _READ,
-    "-t|--tcp -u|--udp -x|--unix -w|--raw -l|--listening -a|--all -n|--numeric -p|--processes -e|--extended "
+    flags="-t|--tcp -u|--udp -x|--unix -w|--raw -l|--listening -a|--all -n|--numeric -p|--processes -e|--extended "
     "-o|--options -m|--memory -i|--info -s|--summary -H|--no-header -O|--oneline -r|--resolve -4|--ipv4 -6|--ipv6 "
-    "-0|--packet -S|--sctp -T|--threads -Z|--context -A|--query= -f|--family= -K|--kill!process "
-    "-F|--filter=read -D|--diag=write",
-    examples={"-tlnp": "machine-read", "-K dport = 80": "machine-read, process"},
+    "-0|--packet -S|--sctp -T|--threads -Z|--context -A|--query= -f|--family=",
+    options={
+        "-K|--kill": "adds process",
+        "-F|--filter": "read",
+        "-D|--diag": "write",
+    },
+    operands="text*",
+    examples={"ss -K dport = 80": "machine-read, process"},
 )
-verbs("netstat", _READ, "-*", examples={"-anp tcp": "machine-read"})
+command("netstat", _READ, flags="-*", operands="text*")
 command(
     "ip",
     _READ,
-    options="-4 -6 -br|-brief -c|-color -j|-json -p|-pretty -o|-oneline -s|-stats -d|-details -f|-family=",
+    flags="-4 -6 -br|-brief -c|-color -j|-json -p|-pretty -o|-oneline -s|-stats -d|-details -f|-family=",
     operands="own*",
     syntax="long",
     options_first=True,
     then=_ip,
     examples={"ip -br addr show": "machine-read", "ip a s": "machine-read", "ip l s eth0 down": "privilege"},
 )
-verbs("ifconfig", _READ, "-alsuv", then=_interface, examples={"en0": "machine-read", "en0 down": "privilege"})
-verbs("arp", _READ, "-anev -i=", examples={"-a": "machine-read"})
-verbs("route", _READ, "-ne46", "", examples={"-n": "machine-read"})
-verbs("route get", _READ, examples={"default": "machine-read"})
+command(
+    "ifconfig",
+    _READ,
+    flags="-alsuv",
+    operands="text*",
+    then=_interface,
+    examples={"ifconfig en0": "machine-read", "ifconfig en0 down": "privilege"},
+)
+command("arp", _READ, flags="-anev -i=", operands="text*")
+command("route", _READ, flags="-ne46")
+command("route get", _READ, operands="text*")
 command(
     "networksetup",
     _READ,
-    options="-listallhardwareports -listallnetworkservices -getinfo= -getdnsservers= -getairportnetwork=",
+    flags="-listallhardwareports -listallnetworkservices -getinfo= -getdnsservers= -getairportnetwork=",
     syntax="long",
-    examples={"networksetup -getinfo Wi-Fi": "machine-read"},
 )
 command("ipconfig")
-verbs("ipconfig getifaddr", _READ, examples={"en0": "machine-read"})
-verbs("scutil", _READ, "--dns --proxy --nwi --get=", "", then=_needs_option, examples={"--dns": "machine-read"})
-verbs(
+command("ipconfig getifaddr", _READ, operands="text*")
+command(
+    "scutil",
+    _READ,
+    flags="--dns --proxy --nwi --get=",
+    then=_needs_option,
+    examples={"scutil --dns": "machine-read"},
+)
+command(
     "ping|ping6",
     Kind.REMOTE_READ,
-    "-46Dnoqv -c= -i= -s= -t= -w= -W= -I=",
+    flags="-46Dnoqv -c= -i= -s= -t= -w= -W= -I=",
+    operands="text*",
     then=_probe,
-    examples={"-c1 localhost": "machine-read", "-c 1 example.com": "remote-read"},
+    examples={"ping -c1 localhost": "machine-read", "ping -c 1 example.com": "remote-read"},
 )
-verbs(
-    "traceroute|tracepath|whois", Kind.REMOTE_READ, "-46nI -m= -q= -w= -p= -h=", examples={"example.com": "remote-read"}
-)
-verbs(
+command("traceroute|tracepath|whois", Kind.REMOTE_READ, flags="-46nI -m= -q= -w= -p= -h=", operands="text*")
+command(
     "dig",
     Kind.REMOTE_READ,
-    "-46mru -t= -c= -p= -q= -x= -b= -f=read -k=read",
-    examples={"+short example.com MX": "remote-read", "-f a": "remote-read, read a"},
+    flags="-46mru -t= -c= -p= -q= -x= -b=",
+    options={
+        "-f": "read",
+        "-k": "read",
+    },
+    operands="text*",
+    examples={"dig -f a": "remote-read, read a"},
 )
-verbs("host|nslookup", Kind.REMOTE_READ, "-*", examples={"-type=mx example.com": "remote-read"})
-verbs(
+command("host|nslookup", Kind.REMOTE_READ, flags="-*", operands="text*")
+command(
     "nc|netcat|ncat|telnet",
     Kind.REMOTE_WRITE,
-    "-46dklnNuvz -w= -G= -q= -i= -p= -e|--exec=program -c|--sh-exec=program",
+    flags="-46dklnNuvz -w= -G= -q= -i= -p=",
+    options={
+        "-e|--exec": "program",
+        "-c|--sh-exec": "program",
+    },
+    operands="text*",
     then=_netcat,
-    examples={"-zv localhost 80": "machine-read", "-z example.com 80": "remote-read", "localhost 80": "remote-write"},
+    examples={
+        "nc -zv localhost 80": "machine-read",
+        "nc -z example.com 80": "remote-read",
+        "nc localhost 80": "remote-write",
+    },
 )
 
-command("openssl", syntax="long", shared="-help", then=_needs_option)
-verbs("openssl version|help|ciphers", _READ, "-a -v -d -s", examples={"": "machine-read"})
-verbs("openssl rand", _READ, "-hex -base64 -out=write", then=_random, examples={"-hex 16": "machine-read"})
-verbs(
+command("openssl", shared=OptionList(flags="-help"), syntax="long", then=_needs_option)
+command("openssl version|help|ciphers", _READ, flags="-a -v -d -s", operands="text*")
+command(
+    "openssl rand",
+    _READ,
+    flags="-hex -base64",
+    options={"-out": "write"},
+    operands="text*",
+    then=_random,
+    examples={"openssl rand -hex 16": "machine-read"},
+)
+command(
     "openssl dgst|md5|sha1|sha256|sha384|sha512",
-    None,
-    f"{_DIGESTS} -binary -hex -r -c -hmac= -out=write -sign=read -verify=read -signature=read",
-    "read*",
-    examples={"-sha256 a": "read a"},
+    flags=f"{_DIGESTS} -binary -hex -r -c -hmac=",
+    options={
+        "-out": "write",
+        "-sign": "read",
+        "-verify": "read",
+        "-signature": "read",
+    },
+    operands="read*",
+    examples={"openssl dgst -sha256 a": "read a"},
 )
-verbs(
+command(
     "openssl base64|enc",
-    None,
-    "-in=read -out=write -d -e -a -A -base64 -salt -pbkdf2 -iter= -md= -k= -aes-*",
-    "",
-    examples={"-d -in a -out b": "read a, write b"},
+    flags="-d -e -a -A -base64 -salt -pbkdf2 -iter= -md= -k= -aes-*",
+    options={
+        "-in": "read",
+        "-out": "write",
+    },
+    examples={"openssl base64 -d -in a -out b": "read a, write b"},
 )
-verbs(
+command(
     "openssl x509|req|crl",
-    None,
-    f"{_KEY_FILES} {_DIGESTS} -subject -issuer -dates -startdate -enddate -serial -fingerprint -hash -modulus -pubkey "
+    include=[_KEY_FILES],
+    flags=f"{_DIGESTS} -subject -issuer -dates -startdate -enddate -serial -fingerprint -hash -modulus -pubkey "
     "-purpose -ext= -checkend= -checkhost= -nameopt= -verify -new -x509 -req -nodes -noenc -batch -days= -subj= "
-    "-addext= -newkey= -keyout=write -key=read -signkey=read -CA=read -CAkey=read -extfile=read -config=program",
-    "",
-    examples={"-in a -noout -dates": "read a"},
+    "-addext= -newkey=",
+    options={
+        "-keyout": "write",
+        "-key": "read",
+        "-signkey": "read",
+        "-CA": "read",
+        "-CAkey": "read",
+        "-extfile": "read",
+        "-config": "program",
+    },
+    examples={"openssl x509 -in a -noout -dates": "read a"},
 )
-verbs(
+command(
     "openssl rsa|ec|pkey|genrsa|genpkey|ecparam",
-    None,
-    f"{_KEY_FILES} -pubin -pubout -check -modulus -algorithm= -pkeyopt= -name= -genkey",
-    examples={"-in a -pubout -out b": "read a, write b"},
+    include=[_KEY_FILES],
+    flags="-pubin -pubout -check -modulus -algorithm= -pkeyopt= -name= -genkey",
+    operands="text*",
+    examples={"openssl rsa -in a -pubout -out b": "read a, write b"},
 )
-verbs("openssl verify", None, "-CAfile=read -untrusted=read -verbose", "read*", examples={"a": "read a"})
-verbs(
+command(
+    "openssl verify",
+    flags="-verbose",
+    options={
+        "-CAfile": "read",
+        "-untrusted": "read",
+    },
+    operands="read*",
+    examples={"openssl verify a": "read a"},
+)
+command(
     "openssl s_client",
     Kind.REMOTE_WRITE,
-    "-connect= -servername= -showcerts -brief -quiet -status -starttls= -alpn= -tls1_2 -tls1_3 -CAfile=read",
+    flags="-connect= -servername= -showcerts -brief -quiet -status -starttls= -alpn= -tls1_2 -tls1_3",
+    options={"-CAfile": "read"},
+    operands="text*",
     then=_handshake,
-    examples={"-connect example.com:443": "remote-read"},
+    examples={"openssl s_client -connect example.com:443": "remote-read"},
 )

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import re
 
-from vannevar.commands.catalog.shared.verbs import receive_files, verbs
+from vannevar.commands.catalog.shared.handlers import receive_files
 from vannevar.commands.engine.call import TREE, Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.host.secrets import is_secret
 from vannevar.model.effects import Kind
 from vannevar.shell.values import DOWNLOAD, Stream, is_known, is_unbounded
@@ -21,7 +21,13 @@ _PLAIN_SETTING = re.compile(
 )
 _PLAIN_SHELL = re.compile(r"ssh( +(-[pi] *[\w./~-]+|-[qTCx46]|-o *\w+=[\w./]+))*")
 _REMOTE = re.compile(r"[^/]*?:(.*)", re.DOTALL)
-_SSH = "-46Cqv -i= -J= -c= -o=own -F=program"
+_SSH = OptionList(
+    flags="-46Cqv -i= -J= -c=",
+    options={
+        "-o": "own",
+        "-F": "program",
+    },
+)
 _DELETES = "--delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded".split()
 
 
@@ -137,50 +143,77 @@ def _copy_locally(call: Call, source: str, destination: str, is_recursive: bool)
     call.run(["cp", *options, "--", source, destination], routine=True)
 
 
-verbs(
+command(
     "ssh",
     Kind.REMOTE_WRITE,
-    f"{_SSH} -aknNtTxV -p= -l= -b= -m= -E=write -A!privilege -f!process -L=!process -R=!process -D=!process",
-    "own*",
-    then=_ssh,
+    include=[_SSH],
+    flags="-aknNtTxV -p= -l= -b= -m=",
+    options={
+        "-E": "write",
+        "-A": "adds privilege",
+        "-f": "adds process",
+        "-L": "text, adds process",
+        "-R": "text, adds process",
+        "-D": "text, adds process",
+    },
+    operands="own*",
     options_first=True,
+    then=_ssh,
     examples={
-        "-o BatchMode=yes -p 22 host ls -l": "remote-write",
-        "-o ProxyCommand=a host": "remote-write, unknown",
-        "host -o ProxyCommand=a": "remote-write, unknown",
+        "ssh -o BatchMode=yes -p 22 host ls -l": "remote-write",
+        "ssh -o ProxyCommand=a host": "remote-write, unknown",
+        "ssh host -o ProxyCommand=a": "remote-write, unknown",
     },
 )
-verbs(
+command(
     "scp",
-    None,
-    f"{_SSH} -3BOpr -P= -l= -S=program -D=program",
-    "own*",
+    include=[_SSH],
+    flags="-3BOpr -P= -l=",
+    options={
+        "-S": "program",
+        "-D": "program",
+    },
+    operands="own*",
     then=_scp,
     examples={
-        "-r src host:": "remote-write, read src/**",
-        "host:/var/log/a docs": "remote-read, replace docs/a",
-        "a b": "read a, replace b",
+        "scp -r src host:": "remote-write, read src/**",
+        "scp host:/var/log/a docs": "remote-read, replace docs/a",
+        "scp a b": "read a, replace b",
     },
 )
-verbs(
+command(
     "sftp",
     Kind.REMOTE_WRITE,
-    f"{_SSH} -pr -P= -b=read -S=program -D=program",
+    include=[_SSH],
+    flags="-pr -P=",
+    options={
+        "-b": "read",
+        "-S": "program",
+        "-D": "program",
+    },
+    operands="text*",
     then=_sftp,
-    examples={"host": "remote-write, unknown"},
+    examples={"sftp host": "remote-write, unknown"},
 )
 command(
     "rsync",
-    options="-a|--archive -r|--recursive -v|--verbose -q|--quiet -z|--compress -h|--human-readable -P --progress "
-    "--partial --stats --info= -i|--itemize-changes -c|--checksum -u|--update -l|--links -L|--copy-links --safe-links "
-    "-p|--perms -t|--times -o|--owner -g|--group -D -H|--hard-links -A|--acls -X|--xattrs -E|--executability "
-    "-S|--sparse -W|--whole-file -x|--one-file-system -m|--prune-empty-dirs -O|--omit-dir-times -I|--ignore-times "
-    "-C|--cvs-exclude --no-perms --no-owner --no-group --no-times --numeric-ids --size-only --existing --mkpath "
-    "--ignore-existing --max-size= --min-size= --bwlimit= --timeout= --port= --out-format= --exclude= --include= "
-    "--no-motd --inplace --delay-updates --ignore-errors --modify-window= --contimeout= --compress-level= -y|--fuzzy "
-    "-J|--omit-link-times --no-links --no-compress --no-inc-recursive -8|--8-bit-output -4|--ipv4 -6|--ipv6 "
-    "--exclude-from=read --include-from=read --log-file=write -n|--dry-run --list-only -e|--rsh=own "
-    f"--rsync-path=program --remove-source-files {' '.join(_DELETES)}",
+    flags="-a|--archive -r|--recursive -v|--verbose -q|--quiet -z|--compress -h|--human-readable -P --progress "
+    "--partial --stats --info= -i|--itemize-changes -c|--checksum -u|--update -l|--links -L|--copy-links "
+    "--safe-links -p|--perms -t|--times -o|--owner -g|--group -D -H|--hard-links -A|--acls -X|--xattrs "
+    "-E|--executability -S|--sparse -W|--whole-file -x|--one-file-system -m|--prune-empty-dirs -O|--omit-dir-times "
+    "-I|--ignore-times -C|--cvs-exclude --no-perms --no-owner --no-group --no-times --numeric-ids --size-only "
+    "--existing --mkpath --ignore-existing --max-size= --min-size= --bwlimit= --timeout= --port= --out-format= "
+    "--exclude= --include= --no-motd --inplace --delay-updates --ignore-errors --modify-window= --contimeout= "
+    "--compress-level= -y|--fuzzy -J|--omit-link-times --no-links --no-compress --no-inc-recursive -8|--8-bit-output "
+    "-4|--ipv4 -6|--ipv6 -n|--dry-run --list-only --remove-source-files --delete --del --delete-before "
+    "--delete-during --delete-delay --delete-after --delete-excluded",
+    options={
+        "--exclude-from": "read",
+        "--include-from": "read",
+        "--log-file": "write",
+        "-e|--rsh": "own",
+        "--rsync-path": "program",
+    },
     operands="own*",
     then=_rsync,
     examples={
@@ -191,5 +224,5 @@ command(
         "rsync -e 'ssh -p 22' host:a b": "remote-read, replace b",
     },
 )
-verbs("ssh-keyscan", Kind.REMOTE_READ, "-46H -p= -t= -T=", examples={"host": "remote-read"})
-verbs("ssh-copy-id", Kind.REMOTE_WRITE, "-f -i= -p=", examples={"host": "remote-write"})
+command("ssh-keyscan", Kind.REMOTE_READ, flags="-46H -p= -t= -T=", operands="text*")
+command("ssh-copy-id", Kind.REMOTE_WRITE, flags="-f -i= -p=", operands="text*")

@@ -63,7 +63,7 @@ def _script(call: Call) -> None:
 
 command(
     "mix",
-    options="-v",
+    flags="-v",
     operands="own*",
     options_first=True,
     then=_mix,
@@ -79,11 +79,12 @@ command(
 command(
     "mix test|coveralls|coveralls.html|coveralls.json|coveralls.lcov|coveralls.detail",
     Kind.RUN_CHECKS,
-    options="--only= --include= --exclude= --seed= --max-failures= --max-cases= --timeout= --slowest= --partitions= "
+    flags="--only= --include= --exclude= --seed= --max-failures= --max-cases= --timeout= --slowest= --partitions= "
     "--repeat-until-failure= --failed --stale --trace --cover --force --[no-]color --no-start --no-compile "
-    "--no-deps-check --warnings-as-errors --all-warnings --raise --umbrella --slowest-modules= --export-coverage=write "
-    "--exit-status= --max-requires= -n|--name-pattern= --preload-modules --no-all-warnings --no-archives-check "
+    "--no-deps-check --warnings-as-errors --all-warnings --raise --umbrella --slowest-modules= --exit-status= "
+    "--max-requires= -n|--name-pattern= --preload-modules --no-all-warnings --no-archives-check "
     "--no-elixir-version-check",
+    options={"--export-coverage": "write"},
     operands="target*",
     then=lambda call: runs_tests_in(call, call.variable("MIX_ENV")),
     examples={"mix test test/a.exs:12 --trace": "run-checks, read test/a.exs"},
@@ -91,7 +92,8 @@ command(
 command(
     "mix format",
     Kind.RUN_CHECKS,
-    options="--check-formatted --dry-run --force --migrate --no-exit --dot-formatter=code",
+    flags="--check-formatted --dry-run --force --migrate --no-exit",
+    options={"--dot-formatter": "code"},
     operands="target*",
     then=formats("--check-formatted", "--dry-run"),
     examples={"mix format a.ex": "run-checks, read a.ex, write a.ex"},
@@ -99,12 +101,15 @@ command(
 command(
     "mix compile|credo|dialyzer|sobelow|xref",
     Kind.RUN_CHECKS,
-    options="--force --warnings-as-errors --[no-]all-warnings --no-deps-check --no-optional-deps --verbose --quiet "
-    "--strict -a|--all --format= --only= --ignore= --min-priority= --config-file=code --mute-exit-status --plt "
-    "--no-check --list-unused-filters --config --exit --skip --label= --fail-above= --sink= --source= --exclude= "
-    "--only-nodes --only-direct --min-cycle-size= --no-compile --profile= --files-included=target --files-excluded= "
-    "--from-git-merge-base= --from-git-ref= --all-priorities --quiet-with-result --halt-exit-status --private "
-    "--compact --threshold=",
+    flags="--force --warnings-as-errors --[no-]all-warnings --no-deps-check --no-optional-deps --verbose --quiet "
+    "--strict -a|--all --format= --only= --ignore= --min-priority= --mute-exit-status --plt --no-check "
+    "--list-unused-filters --config --exit --skip --label= --fail-above= --sink= --source= --exclude= --only-nodes "
+    "--only-direct --min-cycle-size= --no-compile --profile= --files-excluded= --from-git-merge-base= "
+    "--from-git-ref= --all-priorities --quiet-with-result --halt-exit-status --private --compact --threshold=",
+    options={
+        "--config-file": "code",
+        "--files-included": "target",
+    },
     operands="target*",
     then=_analyse,
     examples={"mix compile --warnings-as-errors": "run-checks", "mix credo --strict": "run-checks"},
@@ -112,37 +117,46 @@ command(
 command(
     "mix run|eval",
     Kind.RUN_PROJECT,
-    options="-e|--eval=program --no-start --no-halt --no-compile",
+    flags="--no-start --no-halt --no-compile",
+    options={"-e|--eval": "program"},
     operands="maybe-path*",
     examples={"mix run a.exs": "run-project, read a.exs"},
 )
 command(
     "elixir",
-    options="-v>machine-read --short-version>machine-read -e|--eval=own",
+    options={
+        "-v": "becomes machine-read",
+        "--short-version": "becomes machine-read",
+        "-e|--eval": "own",
+    },
     operands="own*",
     options_first=True,
     then=_script,
     examples={"elixir -v": "machine-read", "elixir a.exs": "run-project, read a.exs"},
 )
-command("rebar3|gleam", options="-V")
+command("rebar3|gleam", flags="-V")
 command(
     "rebar3 compile|eunit|ct|dialyzer|xref|cover|edoc|ex_doc|clean|tree|lint|proper|escriptize|build|check|test",
     Kind.RUN_CHECKS,
-    options="-v|--verbose -c|--cover -m|--module= --suite=maybe-path --case= --group= --app= -t|--target= "
-    "--warnings-as-errors --readable=",
-    examples={"rebar3 eunit -m a": "run-checks", "gleam test": "run-checks"},
+    flags="-v|--verbose -c|--cover -m|--module= --case= --group= --app= -t|--target= --warnings-as-errors --readable=",
+    options={"--suite": "maybe-path"},
+    examples={"gleam test": "run-checks"},
 )
 command(
     "rebar3 fmt|format",
     Kind.RUN_CHECKS,
-    options="-c|--check -w|--write",
+    flags="-c|--check -w|--write",
     operands="target*",
     then=formats("--check"),
     examples={"gleam format --check src": "run-checks, read src"},
 )
 command(
-    "rebar3 as", operands="own*", options_first=True, then=_with_profile, examples={"rebar3 as test ct": "run-checks"}
+    "rebar3 as",
+    operands="own*",
+    options_first=True,
+    then=_with_profile,
+    examples={"rebar3 as test ct": "run-checks"},
 )
-command("rebar3 version|help", Kind.MACHINE_READ, examples={"rebar3 version": "machine-read"})
+command("rebar3 version|help", Kind.MACHINE_READ)
 command("rebar3 get-deps|upgrade|update|add", Kind.INSTALL, operands="text*", examples={"gleam add a": "install"})
-command("rebar3 shell|run", Kind.RUN_PROJECT, examples={"rebar3 shell": "run-project"})
+command("rebar3 shell|run", Kind.RUN_PROJECT)

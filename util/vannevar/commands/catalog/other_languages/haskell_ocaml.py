@@ -5,14 +5,21 @@ from __future__ import annotations
 from vannevar.commands.catalog.shared.checks import fixes
 from vannevar.commands.catalog.shared.toolchains import allow_only, passes_operands, run_tasks
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
-_HASKELL = (
-    "-v|--verbose=? -v* -j|--jobs=? -j* -O* -f|--flag|--flags= --ghc-option|--ghc-options=own --dry-run --enable-tests "
-    "--enable-benchmarks --enable-coverage --disable-optimization --offline --test-show-details= --fast --pedantic "
-    "--test-option|--test-options|--test-arguments|--ta=own --test --bench --no-run-tests --no-run-benchmarks "
-    "--coverage --keep-going --builddir=write --only-dependencies!install -w|--with-compiler=program --exec=program"
+_HASKELL = OptionList(
+    flags="-v|--verbose=? -v* -j|--jobs=? -j* -O* -f|--flag|--flags= --dry-run --enable-tests --enable-benchmarks "
+    "--enable-coverage --disable-optimization --offline --test-show-details= --fast --pedantic --test --bench "
+    "--no-run-tests --no-run-benchmarks --coverage --keep-going",
+    options={
+        "--ghc-option|--ghc-options": "own",
+        "--test-option|--test-options|--test-arguments|--ta": "own",
+        "--builddir": "write",
+        "--only-dependencies": "adds install",
+        "-w|--with-compiler": "program",
+        "--exec": "program",
+    },
 )
 
 
@@ -39,11 +46,11 @@ def _dune(call: Call) -> None:
             call.use("target", target)
 
 
-command("cabal|stack", options="--numeric-version --no-terminal --system-ghc --resolver=")
+command("cabal|stack", flags="--numeric-version --no-terminal --system-ghc --resolver=")
 command(
     "cabal build|test|bench|haddock|check|clean|list-bin|v2-build|v2-test",
     Kind.RUN_CHECKS,
-    options=_HASKELL,
+    include=[_HASKELL],
     operands="target*",
     then=_haskell,
     examples={"cabal test --test-show-details=direct": "run-checks", "stack build --fast": "run-checks"},
@@ -55,28 +62,43 @@ command(
     then=passes_operands,
     examples={"cabal run a -- -b": "run-project"},
 )
-command("cabal install|update|setup", Kind.INSTALL, operands="text*", examples={"cabal update": "install"})
-command("ghc", Kind.MACHINE_READ, options="--numeric-version --info -V", examples={"ghc -V": "machine-read"})
+command("cabal install|update|setup", Kind.INSTALL, operands="text*")
+command("ghc", Kind.MACHINE_READ, flags="--numeric-version --info -V")
 command(
     "hlint",
     Kind.RUN_CHECKS,
-    options="-h|--hint=read -i|--ignore= -j|--threads=? -X= --json --no-exit-code --no-summary --report=?write",
+    flags="-i|--ignore= -j|--threads=? -X= --json --no-exit-code --no-summary",
+    options={
+        "-h|--hint": "read",
+        "--report": "write?",
+    },
     operands="target*",
     examples={"hlint src": "run-checks, read src"},
 )
 command(
     "ormolu|fourmolu|stylish-haskell",
     Kind.RUN_CHECKS,
-    options="-i|--inplace -m|--mode=own -q|--quiet --check-idempotence",
+    flags="-i|--inplace -q|--quiet --check-idempotence",
+    options={"-m|--mode": "own"},
     operands="target*",
     then=_format_haskell,
     examples={"ormolu --mode inplace a.hs": "run-checks, read a.hs, write a.hs"},
 )
-command("dune", shared="--root=folder --profile= -j= -p= --display= --verbose --release --no-buffer --build-dir=write")
+command(
+    "dune",
+    shared=OptionList(
+        flags="--profile= -j= -p= --display= --verbose --release --no-buffer",
+        options={
+            "--root": "folder",
+            "--build-dir": "write",
+        },
+    ),
+)
 command(
     "dune build|test|runtest|fmt|clean|promote",
     Kind.RUN_CHECKS,
-    options="-f|--force --auto-promote --preview -w|--watch!process",
+    flags="-f|--force --auto-promote --preview",
+    options={"-w|--watch": "adds process"},
     operands="own*",
     then=_dune,
     examples={"dune build @check": "run-checks", "dune build @deploy": "run-checks, run-project"},
@@ -85,7 +107,8 @@ command("dune exec", Kind.RUN_PROJECT, operands="own*", then=passes_operands, ex
 command(
     "ocamlformat",
     Kind.RUN_CHECKS,
-    options="-i|--inplace --check -o|--output=write --enable-outside-detected-project",
+    flags="-i|--inplace --check --enable-outside-detected-project",
+    options={"-o|--output": "write"},
     operands="read*",
     then=fixes("-i"),
     examples={"ocamlformat -i a.ml": "run-checks, read a.ml, write a.ml"},
@@ -95,7 +118,6 @@ command("opam exec", operands="run*", examples={"opam exec -- dune build": "run-
 command(
     "opam install|update|upgrade|remove",
     Kind.INSTALL,
-    options="-y|--yes --deps-only -t|--with-test",
+    flags="-y|--yes --deps-only -t|--with-test",
     operands="text*",
-    examples={"opam install . --deps-only": "install"},
 )

@@ -17,7 +17,10 @@ def _lua(call: Call) -> None:
 
 command(
     "lua|luajit",
-    options="-v>machine-read -e=own",
+    options={
+        "-v": "becomes machine-read",
+        "-e": "own",
+    },
     operands="own*",
     options_first=True,
     then=_lua,
@@ -26,16 +29,20 @@ command(
 command(
     "luac",
     Kind.RUN_CHECKS,
-    options="-plsv -o=write",
+    flags="-plsv",
+    options={"-o": "write"},
     operands="read*",
     examples={"luac -p a.lua": "run-checks, read a.lua"},
 )
 command(
     "luacheck|selene",
     Kind.RUN_CHECKS,
-    options="-q|--quiet -gua --codes --ranges --no-color --no-unused --no-unused-args --no-max-line-length --std= "
-    "--max-line-length= --globals= --read-globals= -i|--ignore= --exclude-files= --config=code --formatter=own "
-    "--display-style=",
+    flags="-q|--quiet -gua --codes --ranges --no-color --no-unused --no-unused-args --no-max-line-length --std= "
+    "--max-line-length= --globals= --read-globals= -i|--ignore= --exclude-files= --display-style=",
+    options={
+        "--config": "code",
+        "--formatter": "own",
+    },
     operands="target*",
     then=lambda call: allow_only(call, "--formatter", "plain|default|TAP|JUnit|visual_studio"),
     examples={"luacheck src --no-color": "run-checks, read src"},
@@ -43,8 +50,9 @@ command(
 command(
     "stylua",
     Kind.RUN_CHECKS,
-    options="-c|--check -f|--config-path=read -g|--glob= -s|--search-parent-directories -v|--verbose --verify --color= "
-    "--respect-ignores --output-format= --indent-type= --indent-width= --column-width= --quote-style=",
+    flags="-c|--check -g|--glob= -s|--search-parent-directories -v|--verbose --verify --color= --respect-ignores "
+    "--output-format= --indent-type= --indent-width= --column-width= --quote-style=",
+    options={"-f|--config-path": "read"},
     operands="target*",
     then=formats("--check"),
     examples={"stylua --check .": "run-checks, read ."},
@@ -52,8 +60,15 @@ command(
 command(
     "busted",
     Kind.RUN_CHECKS,
-    options="-v|--verbose -c|--coverage -p|--pattern= -t|--tags= --exclude-tags= --filter= --filter-out= -r|--run= "
-    "-o|--output=code --helper=code -C|--directory=folder -l|--list --shuffle --no-keep-going -e=program --lua=program",
+    flags="-v|--verbose -c|--coverage -p|--pattern= -t|--tags= --exclude-tags= --filter= --filter-out= -r|--run= "
+    "-l|--list --shuffle --no-keep-going",
+    options={
+        "-o|--output": "code",
+        "--helper": "code",
+        "-C|--directory": "folder",
+        "-e": "program",
+        "--lua": "program",
+    },
     operands="target*",
     examples={"busted spec --filter a": "run-checks, read spec"},
 )

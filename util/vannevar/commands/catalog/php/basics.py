@@ -6,10 +6,10 @@ import json
 import os
 import re
 
-from vannevar.commands.catalog.php._shared import CONSOLE, PHPUNIT, check_settings, runs_phpunit
+from vannevar.commands.catalog.php.common import CONSOLE, PHPUNIT, check_settings, runs_phpunit
 from vannevar.commands.catalog.shared.toolchains import run_inline, run_script, run_tasks
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.task_names import is_check
 from vannevar.commands.engine.tasks import run_task
 from vannevar.model.effects import Kind
@@ -96,8 +96,18 @@ def _script(call: Call) -> None:
 
 command(
     "php",
-    options="-l|--syntax-check -r=own -d|--define=own -n -v|--version>machine-read -m|--modules>machine-read "
-    "--ini>machine-read --ri=>machine-read -i|--info>secret-read -S=!process -t=list",
+    flags="-l|--syntax-check -n",
+    options={
+        "-r": "own",
+        "-d|--define": "own",
+        "-v|--version": "becomes machine-read",
+        "-m|--modules": "becomes machine-read",
+        "--ini": "becomes machine-read",
+        "--ri": "text, becomes machine-read",
+        "-i|--info": "becomes secret-read",
+        "-S": "text, adds process",
+        "-t": "list",
+    },
     operands="own*",
     options_first=True,
     then=_php,
@@ -111,7 +121,7 @@ command(
 )
 command(
     "php artisan",
-    shared=f"{CONSOLE} --version --env=",
+    shared=OptionList(flags=f"{CONSOLE} --version --env="),
     operands="own*",
     options_first=True,
     then=_artisan,
@@ -120,14 +130,18 @@ command(
 command(
     "php artisan test",
     Kind.RUN_CHECKS,
-    options=f"{PHPUNIT} --without-tty --recreate-databases",
+    include=[PHPUNIT],
+    flags="--without-tty --recreate-databases",
     operands="target*",
     then=_artisan,
     examples={"php artisan test --filter=A --parallel": "read artisan, run-checks"},
 )
 command(
     "composer",
-    shared=f"{CONSOLE} -d|--working-dir=folder --no-plugins --no-scripts --no-cache",
+    shared=OptionList(
+        flags=f"{CONSOLE} --no-plugins --no-scripts --no-cache",
+        options={"-d|--working-dir": "folder"},
+    ),
     operands="own*",
     options_first=True,
     then=_script,
@@ -135,7 +149,7 @@ command(
 )
 command(
     "composer run|run-script",
-    options="-l|--list --timeout= --[no-]dev",
+    flags="-l|--list --timeout= --[no-]dev",
     operands="own*",
     then=_script,
     examples={"composer run lint": "run-checks"},
@@ -144,31 +158,31 @@ command("composer exec", operands="run*", examples={"composer exec phpunit": "ru
 command(
     "composer validate|show|info|why|depends|licenses|check-platform-reqs",
     Kind.RUN_CHECKS,
-    options="--strict --no-check-all --no-check-publish --no-check-lock -D|--direct -t|--tree -i|--installed --locked "
-    "-N|--name-only -P|--path -f|--format= --no-dev -p|--platform -s|--self -r|--recursive --lock "
-    "-l|--latest!remote-read -o|--outdated!remote-read -a|--all|--available!remote-read",
+    flags="--strict --no-check-all --no-check-publish --no-check-lock -D|--direct -t|--tree -i|--installed --locked "
+    "-N|--name-only -P|--path -f|--format= --no-dev -p|--platform -s|--self -r|--recursive --lock",
+    options={
+        "-l|--latest": "adds remote-read",
+        "-o|--outdated": "adds remote-read",
+        "-a|--all|--available": "adds remote-read",
+    },
     operands="maybe-path*",
-    examples={"composer validate --strict": "run-checks"},
 )
 command(
     "composer dump-autoload|dumpautoload",
     Kind.RUN_CHECKS,
-    options="-o|--optimize -a|--classmap-authoritative --[no-]dev --strict-psr --strict-ambiguous --dry-run",
-    examples={"composer dump-autoload -o": "run-checks"},
+    flags="-o|--optimize -a|--classmap-authoritative --[no-]dev --strict-psr --strict-ambiguous --dry-run",
 )
-command("composer list|help|about", Kind.MACHINE_READ, operands="text?", examples={"composer list": "machine-read"})
+command("composer list|help|about", Kind.MACHINE_READ, operands="text?")
 command(
     "composer outdated|audit|search|why-not|prohibits",
     Kind.REMOTE_READ,
-    options="-D|--direct --locked -f|--format= --no-dev",
+    flags="-D|--direct --locked -f|--format= --no-dev",
     operands="text*",
-    examples={"composer outdated -D": "remote-read"},
 )
 command(
     "composer install|i|update|u|upgrade|require|r|remove|rm|reinstall|self-update",
     Kind.INSTALL,
-    options="--[no-]dev --dry-run --prefer-dist --no-progress -o|--optimize-autoloader -W|--with-all-dependencies "
+    flags="--[no-]dev --dry-run --prefer-dist --no-progress -o|--optimize-autoloader -W|--with-all-dependencies "
     "-w|--with-dependencies --lock --no-update --ignore-platform-reqs --ignore-platform-req=",
     operands="text*",
-    examples={"composer require --dev a/b": "install"},
 )

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.php._shared import CONSOLE, PHPUNIT, check_settings, runs_phpunit
+from vannevar.commands.catalog.php.common import CONSOLE, PHPUNIT, check_settings, runs_phpunit
 from vannevar.commands.catalog.shared.checks import fixes, formats
 from vannevar.commands.catalog.shared.toolchains import allow_only
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
 
@@ -31,7 +31,7 @@ def _sniff(call: Call) -> None:
 command(
     "phpunit|simple-phpunit|pest|paratest",
     Kind.RUN_CHECKS,
-    options=PHPUNIT,
+    include=[PHPUNIT],
     operands="target*",
     then=runs_phpunit,
     examples={"vendor/bin/phpunit --filter a tests": "run-checks, read tests"},
@@ -39,9 +39,15 @@ command(
 command(
     "phpstan",
     Kind.RUN_CHECKS,
-    shared=f"{CONSOLE} -c|--configuration=code -l|--level= -a|--autoload-file=code --memory-limit= --error-format= "
-    "--no-progress --debug -b|--generate-baseline=?write --allow-empty-baseline --xdebug",
-    examples={"phpstan": "run-checks"},
+    shared=OptionList(
+        flags=f"{CONSOLE} -l|--level= --memory-limit= --error-format= --no-progress --debug --allow-empty-baseline "
+        "--xdebug",
+        options={
+            "-c|--configuration": "code",
+            "-a|--autoload-file": "code",
+            "-b|--generate-baseline": "write?",
+        },
+    ),
 )
 command(
     "phpstan analyse|analyze|clear-result-cache",
@@ -53,9 +59,14 @@ command(
 command(
     "psalm",
     Kind.RUN_CHECKS,
-    options="-c|--config=code --no-cache --no-progress --show-info= --output-format= --threads= --stats --diff "
-    "--taint-analysis --find-unused-code --report=write --set-baseline=write --alter --issues= --dry-run "
-    "--no-suggestions --no-diff -m|--monochrome --ignore-baseline --php-version=",
+    flags="--no-cache --no-progress --show-info= --output-format= --threads= --stats --diff --taint-analysis "
+    "--find-unused-code --alter --issues= --dry-run --no-suggestions --no-diff -m|--monochrome --ignore-baseline "
+    "--php-version=",
+    options={
+        "-c|--config": "code",
+        "--report": "write",
+        "--set-baseline": "write",
+    },
     operands="target*",
     then=fixes("--alter"),
     examples={"psalm --no-cache": "run-checks"},
@@ -63,21 +74,29 @@ command(
 command(
     "rector",
     Kind.RUN_CHECKS,
-    shared="-v|-vv|-vvv --[no-]ansi -n|--dry-run -c|--config=code --no-progress-bar --no-diffs --clear-cache "
-    "--memory-limit= --output-format= --only= --debug",
+    shared=OptionList(
+        flags="-v|-vv|-vvv --[no-]ansi -n|--dry-run --no-progress-bar --no-diffs --clear-cache --memory-limit= "
+        "--output-format= --only= --debug",
+        options={"-c|--config": "code"},
+    ),
     operands="target*",
     then=_rector,
     examples={"rector": "run-checks, write .", "rector --dry-run": "run-checks"},
 )
 command(
-    "rector process", Kind.RUN_CHECKS, operands="target*", then=_rector, examples={"rector process -n": "run-checks"}
+    "rector process",
+    Kind.RUN_CHECKS,
+    operands="target*",
+    then=_rector,
+    examples={"rector process -n": "run-checks"},
 )
-command("php-cs-fixer", shared=CONSOLE)
+command("php-cs-fixer", shared=OptionList(flags=CONSOLE))
 command(
     "php-cs-fixer fix",
     Kind.RUN_CHECKS,
-    options="--dry-run --diff --config=code --rules= --allow-risky= --using-cache= --format= --path-mode= "
-    "--show-progress= --stop-on-violation --sequential",
+    flags="--dry-run --diff --rules= --allow-risky= --using-cache= --format= --path-mode= --show-progress= "
+    "--stop-on-violation --sequential",
+    options={"--config": "code"},
     operands="target*",
     then=formats("--dry-run"),
     examples={"php-cs-fixer fix src": "run-checks, read src, write src"},
@@ -85,33 +104,56 @@ command(
 command(
     "php-cs-fixer check",
     Kind.RUN_CHECKS,
-    options="--diff --config=code --rules= --allow-risky= --using-cache= --format=",
+    flags="--diff --rules= --allow-risky= --using-cache= --format=",
+    options={"--config": "code"},
     operands="target*",
-    examples={"php-cs-fixer check --diff": "run-checks"},
 )
 command(
     "pint",
     Kind.RUN_CHECKS,
-    options=f"{CONSOLE} --test --dirty --diff= --repair --bail --preset= --config=read --format= -p|--parallel",
+    flags=f"{CONSOLE} --test --dirty --diff= --repair --bail --preset= --format= -p|--parallel",
+    options={"--config": "read"},
     operands="target*",
     then=formats("--test"),
     examples={"pint --dirty": "run-checks, write .", "pint a.php": "run-checks, read a.php, write a.php"},
 )
-for _name, _role in (("phpcs", "target*"), ("phpcbf", "edit*")):
-    command(
-        _name,
-        Kind.RUN_CHECKS,
-        options="-nwspqvi -d=own --standard=?maybe-path --extensions=? --ignore=? --sniffs=? --exclude=? --severity=? "
-        "--warning-severity=? --report=?own --report-file=?write --report-width=? --parallel=? --[no-]colors "
-        "--no-cache",
-        operands=_role,
-        then=_sniff,
-        examples={f"{_name} --standard=PSR12 --report=summary": "run-checks, read PSR12"},
-    )
+command(
+    "phpcs",
+    Kind.RUN_CHECKS,
+    flags="-nwspqvi --extensions=? --ignore=? --sniffs=? --exclude=? --severity=? --warning-severity=? "
+    "--report-width=? --parallel=? --[no-]colors --no-cache",
+    options={
+        "-d": "own",
+        "--standard": "maybe-path?",
+        "--report": "own?",
+        "--report-file": "write?",
+    },
+    operands="target*",
+    then=_sniff,
+    examples={"phpcs --standard=PSR12 --report=summary": "run-checks, read PSR12"},
+)
+command(
+    "phpcbf",
+    Kind.RUN_CHECKS,
+    flags="-nwspqvi --extensions=? --ignore=? --sniffs=? --exclude=? --severity=? --warning-severity=? "
+    "--report-width=? --parallel=? --[no-]colors --no-cache",
+    options={
+        "-d": "own",
+        "--standard": "maybe-path?",
+        "--report": "own?",
+        "--report-file": "write?",
+    },
+    operands="edit*",
+    then=_sniff,
+    examples={"phpcbf --standard=PSR12 --report=summary": "run-checks, read PSR12"},
+)
 command(
     "ecs",
     Kind.RUN_CHECKS,
-    shared=f"{CONSOLE} --fix -c|--config=code --clear-cache --no-progress-bar --no-diffs --output-format=",
+    shared=OptionList(
+        flags=f"{CONSOLE} --fix --clear-cache --no-progress-bar --no-diffs --output-format=",
+        options={"-c|--config": "code"},
+    ),
     operands="target*",
     then=fixes("--fix"),
     examples={"ecs --fix": "run-checks, write ."},
@@ -120,7 +162,7 @@ command("ecs check", Kind.RUN_CHECKS, operands="target*", then=fixes("--fix"), e
 command(
     "phpmd|parallel-lint",
     Kind.RUN_CHECKS,
-    options="--exclude= --suffixes= --strict --colors --no-colors --no-progress",
+    flags="--exclude= --suffixes= --strict --colors --no-colors --no-progress",
     operands="target*",
     then=lambda call: call.read(*(path for paths in call.operands for path in paths.split(",")[1:])),
     examples={"parallel-lint src": "run-checks, read src"},
@@ -128,23 +170,27 @@ command(
 command(
     "deptrac",
     Kind.RUN_CHECKS,
-    shared=f"{CONSOLE} -c|--config-file=code --no-progress --no-cache --report-uncovered --fail-on-uncovered",
+    shared=OptionList(
+        flags=f"{CONSOLE} --no-progress --no-cache --report-uncovered --fail-on-uncovered",
+        options={"-c|--config-file": "code"},
+    ),
 )
-command("deptrac analyse|analyze", Kind.RUN_CHECKS, examples={"deptrac analyse": "run-checks"})
+command("deptrac analyse|analyze", Kind.RUN_CHECKS)
 command(
     "behat",
     Kind.RUN_CHECKS,
-    options="-v|-vv|-vvv --tags= --name= -s|--suite= -f|--format= -c|--config=code --strict --stop-on-failure "
-    "--dry-run --[no-]colors --no-snippets",
+    flags="-v|-vv|-vvv --tags= --name= -s|--suite= -f|--format= --strict --stop-on-failure --dry-run --[no-]colors "
+    "--no-snippets",
+    options={"-c|--config": "code"},
     operands="target*",
     then=runs_phpunit,
     examples={"behat --tags @a": "run-checks"},
 )
-command("codecept", shared=CONSOLE)
+command("codecept", shared=OptionList(flags=CONSOLE))
 command(
     "codecept run|build",
     Kind.RUN_CHECKS,
-    options="-g|--group= -x|--skip-group= --filter= --steps -d|--debug --fail-fast=? --no-colors",
+    flags="-g|--group= -x|--skip-group= --filter= --steps -d|--debug --fail-fast=? --no-colors",
     operands="target*",
     then=runs_phpunit,
     examples={"codecept run -g a": "run-checks"},

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.shared.checks import group
 from vannevar.commands.catalog.shared.toolchains import around_dashes
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.tasks import run_task
 from vannevar.model.effects import Kind
 
@@ -30,47 +29,83 @@ def _environments(call: Call) -> None:
 
 command(
     "tox",
-    shared="-e|--env=own -m|-f|--label=own -c|--conf=code -q|--quiet -v|--verbose -r|--recreate -p|--parallel=? "
-    "--colored= -s|--skip-missing-interpreters=? --skip-pkg-install --parallel-no-spinner --develop -l|--listenvs "
-    "-a|--listenvs-all --notest --skip-env= --hashseed= --fail-fast --skip-env-install --workdir=delete "
-    "--result-json=write",
+    shared=OptionList(
+        flags="-q|--quiet -v|--verbose -r|--recreate -p|--parallel=? --colored= -s|--skip-missing-interpreters=? "
+        "--skip-pkg-install --parallel-no-spinner --develop -l|--listenvs -a|--listenvs-all --notest --skip-env= "
+        "--hashseed= --fail-fast --skip-env-install",
+        options={
+            "-e|--env": "own",
+            "-m|-f|--label": "own",
+            "-c|--conf": "code",
+            "--workdir": "delete",
+            "--result-json": "write",
+        },
+    ),
     operands="own*",
     then=_environments,
     examples={"tox -e py311,lint -- tests": "run-checks, read tests", "tox -e py3-publish": "run-project"},
 )
 command("tox run|r|run-parallel|p", operands="own*", then=_environments, examples={"tox run": "run-checks"})
-group("tox list|l", _CHECK, "--no-desc")
+command("tox list|l", _CHECK, flags="--no-desc", operands="text*")
 command(
     "nox",
-    options="-s|-e|--sessions|--session=own -t|--tags|--label=own -p|--python= -f|--noxfile=code -l|--list -rRxv "
-    "--reuse-existing-virtualenvs --no-install --no-venv --stop-on-first-error --json -db|--default-venv-backend= "
-    "-fb|--force-venv-backend= --reuse-venv= --error-on-missing-interpreters --no-error-on-missing-interpreters "
-    "--non-interactive --no-color --forcecolor",
+    flags="-p|--python= -l|--list -rRxv --reuse-existing-virtualenvs --no-install --no-venv --stop-on-first-error "
+    "--json -db|--default-venv-backend= -fb|--force-venv-backend= --reuse-venv= --error-on-missing-interpreters "
+    "--no-error-on-missing-interpreters --non-interactive --no-color --forcecolor",
+    options={
+        "-s|-e|--sessions|--session": "own",
+        "-t|--tags|--label": "own",
+        "-f|--noxfile": "code",
+    },
     operands="own*",
     then=_environments,
     examples={"nox -s tests lint": "run-checks", "nox -s lint release": "run-checks, run-project"},
 )
 
-command("conda|mamba|micromamba", options="-V", shared="-n|--name= -p|--prefix=list --json -q|--quiet")
-group("conda list|info", Kind.MACHINE_READ, "-e|--envs --base --explicit")
-group("conda install|create|update|upgrade|remove|uninstall|clean|init", Kind.INSTALL, "-y|--yes -c|--channel= --all")
-group("conda search", Kind.REMOTE_READ, "-c|--channel=")
-command("conda env")
-group("conda env list", Kind.MACHINE_READ)
-group("conda env create|update|remove", Kind.INSTALL, "-f|--file=read -y|--yes --prune")
 command(
-    "conda activate|deactivate",
-    _CHECK,
-    operands="list?",
-    examples={"conda activate a": "run-checks, list a"},
+    "conda|mamba|micromamba",
+    flags="-V",
+    shared=OptionList(
+        flags="-n|--name= --json -q|--quiet",
+        options={"-p|--prefix": "list"},
+    ),
 )
+command("conda list|info", Kind.MACHINE_READ, flags="-e|--envs --base --explicit", operands="text*")
+command(
+    "conda install|create|update|upgrade|remove|uninstall|clean|init",
+    Kind.INSTALL,
+    flags="-y|--yes -c|--channel= --all",
+    operands="text*",
+)
+command("conda search", Kind.REMOTE_READ, flags="-c|--channel=", operands="text*")
+command("conda env")
+command("conda env list", Kind.MACHINE_READ, operands="text*")
+command(
+    "conda env create|update|remove",
+    Kind.INSTALL,
+    flags="-y|--yes --prune",
+    options={"-f|--file": "read"},
+    operands="text*",
+)
+command("conda activate|deactivate", _CHECK, operands="list?", examples={"conda activate a": "run-checks, list a"})
 command(
     "conda run",
-    options="--no-capture-output|--live-stream --cwd=folder",
+    flags="--no-capture-output|--live-stream",
+    options={"--cwd": "folder"},
     operands="run*",
     examples={"conda run -n a pytest": "run-checks"},
 )
 command("pyenv")
-group("pyenv version|versions|version-name|which|whence|root|prefix|shims", Kind.MACHINE_READ, "--bare")
-group("pyenv install|uninstall|global|local|rehash|virtualenv", Kind.INSTALL, "-s|--skip-existing -f|--force -l|--list")
+command(
+    "pyenv version|versions|version-name|which|whence|root|prefix|shims",
+    Kind.MACHINE_READ,
+    flags="--bare",
+    operands="text*",
+)
+command(
+    "pyenv install|uninstall|global|local|rehash|virtualenv",
+    Kind.INSTALL,
+    flags="-s|--skip-existing -f|--force -l|--list",
+    operands="text*",
+)
 command("pyenv exec", operands="run*", examples={"pyenv exec pytest": "run-checks"})

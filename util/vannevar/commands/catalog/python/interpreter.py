@@ -104,7 +104,14 @@ def _serve(call: Call) -> None:
 
 command(
     "python|python3|pypy",
-    options="-bBEIOPqRsSu -c=rest -m=rest -W=own -X=own -V|--version -h|--help -i!unknown",
+    flags="-bBEIOPqRsSu -V|--version -h|--help",
+    options={
+        "-c": "rest",
+        "-m": "rest",
+        "-W": "own",
+        "-X": "own",
+        "-i": "adds unknown",
+    },
     operands="own*",
     syntax="getopt",
     options_first=True,
@@ -122,8 +129,11 @@ command(
 command(
     "unittest",
     Kind.RUN_CHECKS,
-    options="-v|--verbose -q|--quiet -f|--failfast -c|--catch -b|--buffer -k= --locals --durations= -p|--pattern= "
-    "-s|--start-directory=target -t|--top-level-directory=target",
+    flags="-v|--verbose -q|--quiet -f|--failfast -c|--catch -b|--buffer -k= --locals --durations= -p|--pattern=",
+    options={
+        "-s|--start-directory": "target",
+        "-t|--top-level-directory": "target",
+    },
     operands="own*",
     then=_unittest,
     examples={"python -m unittest discover -s tests": "run-checks, read tests"},
@@ -131,13 +141,13 @@ command(
 command(
     "doctest",
     Kind.RUN_CHECKS,
-    options="-v|--verbose -f|--fail-fast -o|--option=",
+    flags="-v|--verbose -f|--fail-fast -o|--option=",
     operands="code*",
     examples={"python -m doctest a": "run-checks, read a"},
 )
 command(
     "json.tool",
-    options="--sort-keys --no-ensure-ascii --json-lines --indent= --tab --no-indent --compact",
+    flags="--sort-keys --no-ensure-ascii --json-lines --indent= --tab --no-indent --compact",
     operands="read? write?",
     then=transforms,
     examples={"python -m json.tool a b": "read a, write b"},
@@ -145,7 +155,7 @@ command(
 command(
     "py_compile|compileall",
     Kind.RUN_CHECKS,
-    options="-q|--quiet -fl -r= -x= -j|--workers= -o=",
+    flags="-q|--quiet -fl -r= -x= -j|--workers= -o=",
     operands="own*",
     then=_compile,
     examples={"python -m compileall -q src": "run-checks, read src/**"},
@@ -153,7 +163,7 @@ command(
 command(
     "venv",
     Kind.INSTALL,
-    options="--system-site-packages --symlinks --copies --clear --upgrade --upgrade-deps --without-pip --prompt=",
+    flags="--system-site-packages --symlinks --copies --clear --upgrade --upgrade-deps --without-pip --prompt=",
     operands="own*",
     then=_create_environment,
     examples={"python -m venv a": "install, write a", "python -m venv --clear a": "install, delete a"},
@@ -161,13 +171,17 @@ command(
 command(
     "ensurepip",
     Kind.INSTALL,
-    options="-U|--upgrade --user --default-pip -v|--verbose",
+    flags="-U|--upgrade --user --default-pip -v|--verbose",
     examples={"python -m ensurepip": "install"},
 )
 command(
     "http.server",
     Kind.PROCESS,
-    options="-b|--bind= -d|--directory=own -p|--protocol= --cgi!unknown",
+    flags="-b|--bind= -p|--protocol=",
+    options={
+        "-d|--directory": "own",
+        "--cgi": "adds unknown",
+    },
     operands="text?",
     then=_serve,
     examples={"python -m http.server -d docs 8000": "process, read docs/**"},

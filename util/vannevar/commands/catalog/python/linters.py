@@ -8,7 +8,7 @@ from vannevar.commands.catalog.python.tools import report_file
 from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite
 from vannevar.commands.catalog.shared.toolchains import refuse_response_files
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
 _CHECK = Kind.RUN_CHECKS
@@ -33,18 +33,25 @@ def _pylint(call: Call) -> None:
 
 command(
     "ruff",
-    options="-V",
-    shared="-v|--verbose -q|--quiet -s|--silent --config=own --isolated --color= --[no-]preview --output-format=",
+    flags="-V",
+    shared=OptionList(
+        flags="-v|--verbose -q|--quiet -s|--silent --isolated --color= --[no-]preview --output-format=",
+        options={"--config": "own"},
+    ),
 )
 command(
     "ruff check|format",
     _CHECK,
-    options="--[no-]fix --[no-]unsafe-fixes --[no-]show-fixes --fix-only --diff --check --add-noqa=? --ignore-noqa "
+    flags="--[no-]fix --[no-]unsafe-fixes --[no-]show-fixes --fix-only --diff --check --add-noqa=? --ignore-noqa "
     "--select= --ignore= --extend-select= --extend-ignore= --per-file-ignores= --extend-per-file-ignores= --fixable= "
     "--unfixable= --extend-fixable= --exclude= --extend-exclude= --[no-]respect-gitignore --[no-]force-exclude "
-    "-n|--no-cache --cache-dir=write -o|--output-file=write --target-version= --line-length= --range= --extension= "
-    "--stdin-filename= -e|--exit-zero --exit-non-zero-on-fix --exit-non-zero-on-format --statistics --show-files "
-    "--show-settings -w|--watch --add-ignore=?",
+    "-n|--no-cache --target-version= --line-length= --range= --extension= --stdin-filename= -e|--exit-zero "
+    "--exit-non-zero-on-fix --exit-non-zero-on-format --statistics --show-files --show-settings -w|--watch "
+    "--add-ignore=?",
+    options={
+        "--cache-dir": "write",
+        "-o|--output-file": "write",
+    },
     operands="target*",
     then=_ruff,
     examples={
@@ -55,37 +62,43 @@ command(
         "ruff check --config fix=true": "run-checks, unknown",
     },
 )
-command(
-    "ruff rule|linter|config|version|help",
-    Kind.MACHINE_READ,
-    options="--all",
-    operands="text*",
-    examples={"ruff rule E501": "machine-read"},
-)
+command("ruff rule|linter|config|version|help", Kind.MACHINE_READ, flags="--all", operands="text*")
 command("ruff analyze")
 command(
     "ruff analyze graph",
     _CHECK,
-    options="--direction= --detect-string-imports --target-version=",
+    flags="--direction= --detect-string-imports --target-version=",
     operands="target*",
     then=_ruff,
     examples={"ruff analyze graph src": "run-checks, read src"},
 )
-command("ruff clean", _CHECK, examples={"ruff clean": "run-checks"})
+command("ruff clean", _CHECK)
 command(
     "mypy",
     _CHECK,
-    options="-v|--verbose -V -m|--module= -p|--package= -c|--command= --config-file=code --cache-dir=write --strict "
-    "--exclude= --exclude-gitignore --python-version= --platform= --follow-imports= --follow-untyped-imports "
-    "--ignore-missing-imports --ignore-errors --disallow-* --allow-* --warn-* --no-* --show-* --hide-* --strict-* "
-    "--check-untyped-defs --implicit-optional --implicit-reexport --extra-checks --local-partial-types --pretty "
-    "--enable-error-code= --disable-error-code= --enable-incomplete-feature= --explicit-package-bases --error-summary "
+    flags="-v|--verbose -V -m|--module= -p|--package= -c|--command= --strict --exclude= --exclude-gitignore "
+    "--python-version= --platform= --follow-imports= --follow-untyped-imports --ignore-missing-imports "
+    "--ignore-errors --disallow-* --allow-* --warn-* --no-* --show-* --hide-* --strict-* --check-untyped-defs "
+    "--implicit-optional --implicit-reexport --extra-checks --local-partial-types --pretty --enable-error-code= "
+    "--disable-error-code= --enable-incomplete-feature= --explicit-package-bases --error-summary "
     "--namespace-packages --scripts-are-modules --incremental --sqlite-cache --color-output --tb --always-true= "
-    "--always-false= -O|--output= --junit-xml=write --html-report=write --txt-report=write --xml-report=write "
-    "--any-exprs-report=write --linecount-report=write --python-executable=python-request --install-types!install "
-    "--non-interactive -n|--num-workers= --untyped-calls-exclude= --report-deprecated-as-note --cache-fine-grained "
-    "--skip-cache-mtime-checks --raise-exceptions --junit-format= --linecoverage-report=write "
-    "--lineprecision-report=write --cobertura-xml-report=write",
+    "--always-false= -O|--output= --non-interactive -n|--num-workers= --untyped-calls-exclude= "
+    "--report-deprecated-as-note --cache-fine-grained --skip-cache-mtime-checks --raise-exceptions --junit-format=",
+    options={
+        "--config-file": "code",
+        "--cache-dir": "write",
+        "--junit-xml": "write",
+        "--html-report": "write",
+        "--txt-report": "write",
+        "--xml-report": "write",
+        "--any-exprs-report": "write",
+        "--linecount-report": "write",
+        "--python-executable": "python-request",
+        "--install-types": "adds install",
+        "--linecoverage-report": "write",
+        "--lineprecision-report": "write",
+        "--cobertura-xml-report": "write",
+    },
     operands="target*",
     then=refuse_response_files,
     examples={
@@ -96,42 +109,57 @@ command(
 command(
     "pyright|basedpyright",
     _CHECK,
-    options="-p|--project=code --outputjson --level= --warnings --stats --verbose --dependencies --pythonversion= "
-    "--pythonplatform= --pythonpath=python-request -v|--venvpath=list --verifytypes= --ignoreexternal "
-    "--skipunannotated --threads=? -w|--watch",
+    flags="--outputjson --level= --warnings --stats --verbose --dependencies --pythonversion= --pythonplatform= "
+    "--verifytypes= --ignoreexternal --skipunannotated --threads=? -w|--watch",
+    options={
+        "-p|--project": "code",
+        "--pythonpath": "python-request",
+        "-v|--venvpath": "list",
+    },
     operands="target*",
     examples={
         "pyright --pythonpath .venv/bin/python src": "run-checks, read src",
         "pyright --pythonpath ./a": "run-checks, unknown",
     },
 )
-command("ty", shared="-v|--verbose -q|--quiet --color=")
-command("pyrefly", shared="-v|--verbose --color=")
-for _checker in ("ty", "pyrefly"):
-    command(
-        f"{_checker} check",
-        _CHECK,
-        options="--project=list --python|--venv=list --python-version= --python-platform= --output-format= --error= "
-        "--warn= --ignore= --exclude= --error-on-warning --exit-zero --no-progress --config-file=code "
-        "--extra-search-path=list --[no-]respect-ignore-files --summarize-errors --force-exclude "
-        "--exit-zero-on-warning --project-excludes= --search-path=list --min-severity= --summary=? --count-errors=? "
-        "--fix|--add-ignore|--suppress-errors",
-        operands="target*",
-        then=fixes("--fix"),
-        examples={f"{_checker} check src": "run-checks, read src"},
-    )
+command("ty", shared=OptionList(flags="-v|--verbose -q|--quiet --color="))
+command("pyrefly", shared=OptionList(flags="-v|--verbose --color="))
+command(
+    "ty check, pyrefly check",
+    _CHECK,
+    flags="--python-version= --python-platform= --output-format= --error= --warn= --ignore= --exclude= "
+    "--error-on-warning --exit-zero --no-progress --[no-]respect-ignore-files --summarize-errors --force-exclude "
+    "--exit-zero-on-warning --project-excludes= --min-severity= --summary=? --count-errors=? "
+    "--fix|--add-ignore|--suppress-errors",
+    options={
+        "--project": "list",
+        "--python|--venv": "list",
+        "--config-file": "code",
+        "--extra-search-path": "list",
+        "--search-path": "list",
+    },
+    operands="target*",
+    then=fixes("--fix"),
+    examples={"ty check src": "run-checks, read src"},
+)
 command(
     "pylint",
     _CHECK,
-    options="--rcfile=code -d|--disable= -e|--enable= -E|--errors-only -j|--jobs= -f|--output-format=own "
-    "--output=write -r|--reports= -s|--score= --fail-under= --fail-on= --ignore= --ignore-paths= --ignore-patterns= "
-    "--recursive= --max-line-length= --min-similarity-lines= --msg-template= --py-version= --persistent= --exit-zero "
-    "-v|--verbose --load-plugins= --extension-pkg-allow-list= --list-msgs --help-msg= --init-hook=program --max-args= "
-    "--max-positional-arguments= --max-locals= --max-returns= --max-branches= --max-statements= --max-attributes= "
-    "--max-nested-blocks= --max-module-lines= --min-public-methods= --max-public-methods= --good-names= "
-    "--ignored-modules= --ignored-classes= --generated-members= --ignore-imports= --ignore-comments= "
-    "--ignore-docstrings= --notes= --confidence= --source-roots=list --enable-all-extensions --list-msgs-enabled "
-    "--generate-rcfile --generate-toml-config",
+    flags="-d|--disable= -e|--enable= -E|--errors-only -j|--jobs= -r|--reports= -s|--score= --fail-under= --fail-on= "
+    "--ignore= --ignore-paths= --ignore-patterns= --recursive= --max-line-length= --min-similarity-lines= "
+    "--msg-template= --py-version= --persistent= --exit-zero -v|--verbose --load-plugins= "
+    "--extension-pkg-allow-list= --list-msgs --help-msg= --max-args= --max-positional-arguments= --max-locals= "
+    "--max-returns= --max-branches= --max-statements= --max-attributes= --max-nested-blocks= --max-module-lines= "
+    "--min-public-methods= --max-public-methods= --good-names= --ignored-modules= --ignored-classes= "
+    "--generated-members= --ignore-imports= --ignore-comments= --ignore-docstrings= --notes= --confidence= "
+    "--enable-all-extensions --list-msgs-enabled --generate-rcfile --generate-toml-config",
+    options={
+        "--rcfile": "code",
+        "-f|--output-format": "own",
+        "--output": "write",
+        "--init-hook": "program",
+        "--source-roots": "list",
+    },
     operands="target*",
     then=_pylint,
     examples={"pylint -f json:a src": "run-checks, read src, write a", "pylint --init-hook=a": "run-checks, unknown"},
@@ -139,22 +167,27 @@ command(
 command(
     "flake8|pyflakes|pycodestyle|pydocstyle",
     _CHECK,
-    options="-v|--verbose -q|--quiet --count --statistics --select= --ignore= --extend-select= --extend-ignore= "
-    "--exclude= --extend-exclude= --per-file-ignores= --max-line-length= --max-doc-length= --max-complexity= --format= "
-    "--[no-]show-source --exit-zero -j|--jobs= --color= --config=code --append-config=code --isolated --tee "
-    "--output-file=write --disable-noqa --convention= --first --benchmark --builtins= --doctests --filename= "
-    "--stdin-display-name= --indent-size= --hang-closing --enable-extensions= --show-pep8 --add-ignore= --add-select= "
-    "--match= --match-dir=",
+    flags="-v|--verbose -q|--quiet --count --statistics --select= --ignore= --extend-select= --extend-ignore= "
+    "--exclude= --extend-exclude= --per-file-ignores= --max-line-length= --max-doc-length= --max-complexity= "
+    "--format= --[no-]show-source --exit-zero -j|--jobs= --color= --isolated --tee --disable-noqa --convention= "
+    "--first --benchmark --builtins= --doctests --filename= --stdin-display-name= --indent-size= --hang-closing "
+    "--enable-extensions= --show-pep8 --add-ignore= --add-select= --match= --match-dir=",
+    options={
+        "--config": "code",
+        "--append-config": "code",
+        "--output-file": "write",
+    },
     operands="target*",
     examples={"flake8 --max-line-length 99 src": "run-checks, read src"},
 )
 command(
     "black",
     _CHECK,
-    options="--check --diff --[no-]color -q|--quiet -v|--verbose -l|--line-length= -t|--target-version= --fast --safe "
+    flags="--check --diff --[no-]color -q|--quiet -v|--verbose -l|--line-length= -t|--target-version= --fast --safe "
     "-S|--skip-string-normalization -C|--skip-magic-trailing-comma --preview --unstable --pyi --include= --exclude= "
-    "--extend-exclude= --force-exclude= --line-ranges= --stdin-filename= -W|--workers= --config=code "
-    "-x|--skip-source-first-line --ipynb --required-version= --enable-unstable-feature= --no-cache",
+    "--extend-exclude= --force-exclude= --line-ranges= --stdin-filename= -W|--workers= -x|--skip-source-first-line "
+    "--ipynb --required-version= --enable-unstable-feature= --no-cache",
+    options={"--config": "code"},
     operands="target*",
     then=formats("--check", "--diff"),
     examples={"black a": "run-checks, read a, write a", "black --check a": "run-checks, read a"},
@@ -162,12 +195,15 @@ command(
 command(
     "isort",
     _CHECK,
-    options="-c|--check|--check-only --df|--diff -d|--stdout --profile= -l|--line-length= -q|--quiet -v|--verbose "
+    flags="-c|--check|--check-only --df|--diff -d|--stdout --profile= -l|--line-length= -q|--quiet -v|--verbose "
     "-s|--skip= --skip-glob= --skip-gitignore --filter-files --atomic --color -m|--multi-line= -j|--jobs= "
-    "--sp|--settings-path|--settings-file=code --sl|--force-single-line-imports --src|--src-path=list -p|--project= "
-    "-o|--thirdparty= --py|--python-version= --tc|--trailing-comma --ca|--combine-as "
-    "--fss|--force-sort-within-sections --float-to-top --extend-skip= --extend-skip-glob= --om|--only-modified "
-    "--show-config --show-files",
+    "--sl|--force-single-line-imports -p|--project= -o|--thirdparty= --py|--python-version= --tc|--trailing-comma "
+    "--ca|--combine-as --fss|--force-sort-within-sections --float-to-top --extend-skip= --extend-skip-glob= "
+    "--om|--only-modified --show-config --show-files",
+    options={
+        "--sp|--settings-path|--settings-file": "code",
+        "--src|--src-path": "list",
+    },
     operands="target*",
     then=formats("-c", "--diff", "-d"),
     examples={"isort --profile black a": "run-checks, read a, write a"},
@@ -175,10 +211,11 @@ command(
 command(
     "autopep8|autoflake|yapf",
     _CHECK,
-    options="-i|--in-place -r|--recursive -d|--diff -c|--check -a|--aggressive -v|--verbose --quiet --exclude= "
-    "--max-line-length= --select= --ignore= --style=code --remove-all-unused-imports --remove-unused-variables "
-    "--check-diff --ignore-init-module-imports --remove-duplicate-keys --expand-star-imports --imports= -j|--jobs= "
-    "--exit-code --parallel",
+    flags="-i|--in-place -r|--recursive -d|--diff -c|--check -a|--aggressive -v|--verbose --quiet --exclude= "
+    "--max-line-length= --select= --ignore= --remove-all-unused-imports --remove-unused-variables --check-diff "
+    "--ignore-init-module-imports --remove-duplicate-keys --expand-star-imports --imports= -j|--jobs= --exit-code "
+    "--parallel",
+    options={"--style": "code"},
     operands="target*",
     then=fixes("-i"),
     examples={"autopep8 -i a": "run-checks, read a, write a"},
@@ -186,7 +223,7 @@ command(
 command(
     "pyupgrade",
     _CHECK,
-    options="--py3* --keep-percent-format --keep-mock --keep-runtime-typing --exit-zero-even-if-changed",
+    flags="--py3* --keep-percent-format --keep-mock --keep-runtime-typing --exit-zero-even-if-changed",
     operands="target*",
     then=formats(),
     examples={"pyupgrade --py310-plus a": "run-checks, read a, write a"},
@@ -195,27 +232,34 @@ command("radon")
 command(
     "radon cc|mi|raw|hal",
     _CHECK,
-    options="-n|--min= -x|--max= -e|--exclude= -i|--ignore= -o|--order= -s|--show-complexity|--show|--summary "
-    "-a|--average --total-average -j|--json --md --no-assert -O|--output-file=write",
+    flags="-n|--min= -x|--max= -e|--exclude= -i|--ignore= -o|--order= -s|--show-complexity|--show|--summary "
+    "-a|--average --total-average -j|--json --md --no-assert",
+    options={"-O|--output-file": "write"},
     operands="target*",
     examples={"radon cc src -a -nc": "run-checks, read src"},
 )
 command(
     "bandit",
     _CHECK,
-    options="-r|--recursive -li -q|--quiet -v|--verbose -f|--format= -o|--output=write -c|--configfile=code -s|--skip= "
-    "-t|--tests= -x|--exclude= -n|--number= -b|--baseline=read --severity-level= --confidence-level= --exit-zero "
-    "-a|--aggregate= -p|--profile= --msg-template= --ignore-nosec --ini=read",
+    flags="-r|--recursive -li -q|--quiet -v|--verbose -f|--format= -s|--skip= -t|--tests= -x|--exclude= -n|--number= "
+    "--severity-level= --confidence-level= --exit-zero -a|--aggregate= -p|--profile= --msg-template= --ignore-nosec",
+    options={
+        "-o|--output": "write",
+        "-c|--configfile": "code",
+        "-b|--baseline": "read",
+        "--ini": "read",
+    },
     operands="target*",
     examples={"bandit -r src -ll -o a": "run-checks, read src, write a"},
 )
 command(
     "vulture|deptry|lint-imports|interrogate",
     _CHECK,
-    options="-v|--verbose --min-confidence= --exclude= --ignore= --ignore-names= --ignore-decorators= --sort-by-size "
-    "--config=code --fail-under= --no-cache --make-whitelist --no-ansi --per-rule-ignores= --extend-exclude= "
-    "--known-first-party= --ignore-notebooks -q|--quiet --ignore-init-method --ignore-init-module --ignore-magic "
-    "--ignore-private --contract= --show-timings",
+    flags="-v|--verbose --min-confidence= --exclude= --ignore= --ignore-names= --ignore-decorators= --sort-by-size "
+    "--fail-under= --no-cache --make-whitelist --no-ansi --per-rule-ignores= --extend-exclude= --known-first-party= "
+    "--ignore-notebooks -q|--quiet --ignore-init-method --ignore-init-module --ignore-magic --ignore-private "
+    "--contract= --show-timings",
+    options={"--config": "code"},
     operands="target*",
     examples={"vulture src --min-confidence 80": "run-checks, read src"},
 )

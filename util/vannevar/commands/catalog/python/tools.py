@@ -8,7 +8,7 @@ import shlex
 from vannevar.commands.catalog.shared.checks import plain_settings, rewrite
 from vannevar.commands.catalog.shared.toolchains import refuse_response_files
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
 # `python -m NAME` does what the program NAME does.
@@ -64,33 +64,49 @@ def _pre_commit(call: Call) -> None:
 command(
     "pytest|py.test",
     _CHECK,
-    options="-k= -m= -r= -W|--pythonwarnings= -p= -x|--exitfirst -s -v|--verbose -q|--quiet -l|--showlocals -h -V "
+    flags="-k= -m= -r= -W|--pythonwarnings= -p= -x|--exitfirst -s -v|--verbose -q|--quiet -l|--showlocals -h -V "
     "--no-showlocals --verbosity= --no-header --no-summary --no-fold-skipped --force-short-summary --tb= --xfail-tb "
     "--full-trace --color= --code-highlight= --capture= --show-capture= --maxfail= --strict --strict-markers "
     "--strict-config --markers --fixtures --fixtures-per-test --runxfail --lf|--last-failed --ff|--failed-first "
     "--nf|--new-first --lfnf|--last-failed-no-failures= --sw|--stepwise --sw-skip|--stepwise-skip --cache-clear "
     "--cache-show=? --durations= --durations-min= --disable-warnings|--disable-pytest-warnings --co|--collect-only "
-    "--pyargs --ignore= --ignore-glob= --deselect= --confcutdir=list --noconftest --keep-duplicates --import-mode= "
-    "--continue-on-collection-errors --doctest-modules --doctest-glob= --doctest-report= --doctest-continue-on-failure "
-    "--doctest-ignore-import-errors -c|--config-file=code --rootdir=list --basetemp=delete -o|--override-ini=own "
-    "--assert= --setup-only --setup-show --setup-plan --trace-config --pdb --trace --disable-plugin-autoload "
-    "--junitxml|--junit-xml=write --junit-prefix= --pastebin=!remote-write --log-level= --log-format= --log-cli-level= "
-    "--log-cli-format= --log-date-format= --log-disable= --log-file=write --log-file-level= --cov=?target --no-cov "
-    "--cov-report=own --cov-config=code --cov-fail-under= --cov-branch --cov-append --cov-context= --cov-reset "
-    "--no-cov-on-fail -n|--numprocesses= --maxprocesses= --dist= --max-worker-restart= --forked --timeout= "
-    "--timeout-method= --session-timeout= --asyncio-mode= --reruns= --reruns-delay= --only-rerun= --count= "
-    "--randomly-seed= --randomly-dont-reorganize --random-order --random-order-seed= --instafail --testmon --picked "
-    "--snapshot-update --snapshot-details --snapshot-warn-unused --inline-snapshot= --hypothesis-seed= "
-    "--hypothesis-profile= --hypothesis-show-statistics --benchmark-only --benchmark-skip --benchmark-disable "
-    "--benchmark-enable --benchmark-sort= --benchmark-columns= --benchmark-min-rounds= --benchmark-json=write --ds= "
-    "--reuse-db --create-db --nomigrations|--no-migrations --html=write --self-contained-html --json-report "
-    "--json-report-file=write --report-log=write --alluredir=write --headed --browser= --splits= --group= --nbmake "
-    "--disable-socket --runslow|--run-slow --slow --integration|--run-integration --sw-reset|--stepwise-reset "
-    "--collect-in-virtualenv --max-warnings= --log-auto-indent= --log-cli-date-format= --log-file-format= "
-    "--log-file-mode= --asyncio-debug --anyio-mode= --cov-precision= --benchmark-autosave --benchmark-compare=? "
-    "--benchmark-group-by= --benchmark-max-time= --benchmark-warmup=? --benchmark-disable-gc --record-mode= "
-    "--block-network --disable-recording --tracing= --screenshot= --video= --base-url= --mypy --ruff --nbval "
-    "--nbval-lax --run-e2e --e2e --migrations --codspeed --randomly-dont-reset-seed --force-sugar",
+    "--pyargs --ignore= --ignore-glob= --deselect= --noconftest --keep-duplicates --import-mode= "
+    "--continue-on-collection-errors --doctest-modules --doctest-glob= --doctest-report= "
+    "--doctest-continue-on-failure --doctest-ignore-import-errors --assert= --setup-only --setup-show --setup-plan "
+    "--trace-config --pdb --trace --disable-plugin-autoload --junit-prefix= --log-level= --log-format= "
+    "--log-cli-level= --log-cli-format= --log-date-format= --log-disable= --log-file-level= --no-cov "
+    "--cov-fail-under= --cov-branch --cov-append --cov-context= --cov-reset --no-cov-on-fail -n|--numprocesses= "
+    "--maxprocesses= --dist= --max-worker-restart= --forked --timeout= --timeout-method= --session-timeout= "
+    "--asyncio-mode= --reruns= --reruns-delay= --only-rerun= --count= --randomly-seed= --randomly-dont-reorganize "
+    "--random-order --random-order-seed= --instafail --testmon --picked --snapshot-update --snapshot-details "
+    "--snapshot-warn-unused --inline-snapshot= --hypothesis-seed= --hypothesis-profile= --hypothesis-show-statistics "
+    "--benchmark-only --benchmark-skip --benchmark-disable --benchmark-enable --benchmark-sort= --benchmark-columns= "
+    "--benchmark-min-rounds= --ds= --reuse-db --create-db --nomigrations|--no-migrations --self-contained-html "
+    "--json-report --headed --browser= --splits= --group= --nbmake --disable-socket --runslow|--run-slow --slow "
+    "--integration|--run-integration --sw-reset|--stepwise-reset --collect-in-virtualenv --max-warnings= "
+    "--log-auto-indent= --log-cli-date-format= --log-file-format= --log-file-mode= --asyncio-debug --anyio-mode= "
+    "--cov-precision= --benchmark-autosave --benchmark-compare=? --benchmark-group-by= --benchmark-max-time= "
+    "--benchmark-warmup=? --benchmark-disable-gc --record-mode= --block-network --disable-recording --tracing= "
+    "--screenshot= --video= --base-url= --mypy --ruff --nbval --nbval-lax --run-e2e --e2e --migrations --codspeed "
+    "--randomly-dont-reset-seed --force-sugar",
+    options={
+        "--confcutdir": "list",
+        "-c|--config-file": "code",
+        "--rootdir": "list",
+        "--basetemp": "delete",
+        "-o|--override-ini": "own",
+        "--junitxml|--junit-xml": "write",
+        "--pastebin": "text, adds remote-write",
+        "--log-file": "write",
+        "--cov": "target?",
+        "--cov-report": "own",
+        "--cov-config": "code",
+        "--benchmark-json": "write",
+        "--html": "write",
+        "--json-report-file": "write",
+        "--report-log": "write",
+        "--alluredir": "write",
+    },
     operands="target*",
     then=_pytest,
     examples={
@@ -103,12 +119,20 @@ command(
         "pytest @a": "run-checks, read @a, unknown",
     },
 )
-command("coverage", shared="--rcfile=code --data-file=write --debug= --include= --omit= -q|--quiet")
+command(
+    "coverage",
+    shared=OptionList(
+        flags="--debug= --include= --omit= -q|--quiet",
+        options={
+            "--rcfile": "code",
+            "--data-file": "write",
+        },
+    ),
+)
 command(
     "coverage run",
     _CHECK,
-    options="-m|--module -a|--append --branch -p|--parallel-mode --source= --concurrency= --context= -L|--pylib "
-    "--timid",
+    flags="-m|--module -a|--append --branch -p|--parallel-mode --source= --concurrency= --context= -L|--pylib --timid",
     operands="own*",
     options_first=True,
     then=_coverage_run,
@@ -117,30 +141,33 @@ command(
 command(
     "coverage report|html|xml|json|lcov|annotate",
     _CHECK,
-    options="-m|--show-missing -i|--ignore-errors --[no-]skip-covered --skip-empty --fail-under= --format= --sort= "
-    "--precision= --contexts= --show-contexts --pretty-print --title= -o=write -d|--directory=write",
+    flags="-m|--show-missing -i|--ignore-errors --[no-]skip-covered --skip-empty --fail-under= --format= --sort= "
+    "--precision= --contexts= --show-contexts --pretty-print --title=",
+    options={
+        "-o": "write",
+        "-d|--directory": "write",
+    },
     operands="target*",
     examples={"coverage xml -o a": "run-checks, write a"},
 )
 command(
     "coverage erase",
     _CHECK,
-    options="--data-file=delete",
+    options={"--data-file": "delete"},
     examples={"coverage erase --data-file a": "run-checks, delete a"},
 )
-command(
-    "coverage combine",
-    _CHECK,
-    options="-a|--append --keep",
-    operands="edit*",
-    examples={"coverage combine": "run-checks"},
-)
+command("coverage combine", _CHECK, flags="-a|--append --keep", operands="edit*")
 command(
     "sphinx-build|sphinx",
     _CHECK,
-    options="-b|--builder= -M= -a|--write-all -E|--fresh-env -n|--nitpicky -q|--quiet -QvTN -W|--fail-on-warning "
-    "--keep-going -j|--jobs= -t|--tag= -c|--conf-dir=code -d|--doctree-dir=write -w|--warning-file=write --[no-]color "
-    "-D|--define=own -A|--html-define=",
+    flags="-b|--builder= -M= -a|--write-all -E|--fresh-env -n|--nitpicky -q|--quiet -QvTN -W|--fail-on-warning "
+    "--keep-going -j|--jobs= -t|--tag= --[no-]color -A|--html-define=",
+    options={
+        "-c|--conf-dir": "code",
+        "-d|--doctree-dir": "write",
+        "-w|--warning-file": "write",
+        "-D|--define": "own",
+    },
     operands="target write target*",
     then=_sphinx,
     examples={
@@ -149,53 +176,77 @@ command(
         "sphinx-build -M clean docs src": "run-checks, read docs, write src, delete src",
     },
 )
-command("mkdocs", shared="-q|--quiet -v|--verbose -s|--strict -f|--config-file=code -t|--theme= -c|--clean --dirty")
-command("mkdocs build", _CHECK, options="-d|--site-dir=delete", examples={"mkdocs build -d a": "run-checks, delete a"})
-command("mkdocs serve", Kind.RUN_PROJECT, options="-a|--dev-addr=", examples={"mkdocs serve": "run-project"})
-command("mkdocs gh-deploy", Kind.REMOTE_WRITE, options="--force!discard", examples={"mkdocs gh-deploy": "remote-write"})
-command("pre-commit|pre_commit|prek", shared="--color= -c|--config=code -v|--verbose")
+command(
+    "mkdocs",
+    shared=OptionList(
+        flags="-q|--quiet -v|--verbose -s|--strict -t|--theme= -c|--clean --dirty",
+        options={"-f|--config-file": "code"},
+    ),
+)
+command(
+    "mkdocs build",
+    _CHECK,
+    options={"-d|--site-dir": "delete"},
+    examples={"mkdocs build -d a": "run-checks, delete a"},
+)
+command("mkdocs serve", Kind.RUN_PROJECT, flags="-a|--dev-addr=")
+command(
+    "mkdocs gh-deploy",
+    Kind.REMOTE_WRITE,
+    options={"--force": "adds discard"},
+)
+command(
+    "pre-commit|pre_commit|prek",
+    shared=OptionList(
+        flags="--color= -v|--verbose",
+        options={"-c|--config": "code"},
+    ),
+)
 command(
     "pre-commit run",
     _CHECK,
-    options="-a|--all-files --files --show-diff-on-failure --hook-stage= -s|--from-ref= -o|--to-ref= --fail-fast",
+    flags="-a|--all-files --files --show-diff-on-failure --hook-stage= -s|--from-ref= -o|--to-ref= --fail-fast",
     operands="target*",
     then=_pre_commit,
     examples={"pre-commit run -a": "run-checks, write .", "pre-commit run --files a": "run-checks, read a, write a"},
 )
-command(
-    "pre-commit validate-config|validate-manifest",
-    _CHECK,
-    operands="read*",
-    examples={"pre-commit validate-config": "run-checks"},
-)
+command("pre-commit validate-config|validate-manifest", _CHECK, operands="read*")
 command(
     "pre-commit install|uninstall",
     Kind.GIT_REWRITE,
-    options="-t|--hook-type= --install-hooks!install -f|--overwrite!discard",
-    examples={"pre-commit install": "git-rewrite"},
+    flags="-t|--hook-type=",
+    options={
+        "--install-hooks": "adds install",
+        "-f|--overwrite": "adds discard",
+    },
 )
-command("pre-commit autoupdate|install-hooks|clean|gc", Kind.INSTALL, examples={"pre-commit autoupdate": "install"})
+command("pre-commit autoupdate|install-hooks|clean|gc", Kind.INSTALL)
 command(
     "django-admin|django",
     Kind.RUN_PROJECT,
-    shared="--settings= --pythonpath=code -v|--verbosity= --no-color --traceback --noinput|--no-input",
+    shared=OptionList(
+        flags="--settings= -v|--verbosity= --no-color --traceback --noinput|--no-input",
+        options={"--pythonpath": "code"},
+    ),
     operands="text*",
-    examples={"django-admin migrate": "run-project"},
 )
 command(
     "django-admin test|check",
     _CHECK,
-    options="--keepdb --parallel=? --failfast -k= -p|--pattern= --tag= --exclude-tag= -b|--buffer -r|--reverse "
+    flags="--keepdb --parallel=? --failfast -k= -p|--pattern= --tag= --exclude-tag= -b|--buffer -r|--reverse "
     "--shuffle=? --deploy --fail-level= --timing --database= --debug-mode --debug-sql --durations= --force-color "
     "--list-tags",
     operands="target*",
-    examples={"django-admin test --keepdb": "run-checks"},
 )
 command(
     "django-admin makemigrations",
     Kind.RUN_PROJECT,
-    options="--check>run-checks --dry-run>run-checks -n|--name= --empty --merge",
+    flags="-n|--name= --empty --merge",
+    options={
+        "--check": "becomes run-checks",
+        "--dry-run": "becomes run-checks",
+    },
     operands="text*",
-    examples={"django-admin makemigrations": "run-project", "django-admin makemigrations --check": "run-checks"},
+    examples={"django-admin makemigrations --check": "run-checks"},
 )
-command("django-admin flush", Kind.DISCARD, examples={"django-admin flush": "discard"})
+command("django-admin flush", Kind.DISCARD)

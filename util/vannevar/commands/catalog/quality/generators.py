@@ -7,7 +7,7 @@ import re
 from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.toolchains import refuse_response_files
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
 
@@ -37,11 +37,21 @@ def _hugo(call: Call) -> None:
         call.use("delete", *call.values("-d"))
 
 
-command("buf", shared="--path=list --exclude-path= --error-format= --debug -v|--verbose --timeout=")
+command(
+    "buf",
+    shared=OptionList(
+        flags="--exclude-path= --error-format= --debug -v|--verbose --timeout=",
+        options={"--path": "list"},
+    ),
+)
 command(
     "buf lint|format|breaking|build|ls-files",
     Kind.RUN_CHECKS,
-    options="--against=own -w|--write -d|--diff --exit-code -o|--output=write",
+    flags="-w|--write -d|--diff --exit-code",
+    options={
+        "--against": "own",
+        "-o|--output": "write",
+    },
     operands="own?",
     then=_buf,
     examples={"buf breaking --against '.git#branch=main'": "run-checks, read .git", "buf lint": "run-checks"},
@@ -49,20 +59,39 @@ command(
 command(
     "buf generate",
     Kind.RUN_PROJECT,  # its plug-ins are any programs, local or remote
-    options="--template=program -o|--output=write --include-imports",
+    flags="--include-imports",
+    options={
+        "--template": "program",
+        "-o|--output": "write",
+    },
     operands="own?",
     then=_buf,
     examples={"buf generate": "run-project"},
 )
-command("buf push", Kind.REMOTE_WRITE, operands="read?", examples={"buf push": "remote-write"})
+command("buf push", Kind.REMOTE_WRITE, operands="read?")
 command("buf dep|mod")
-command("buf dep update|prune", Kind.INSTALL, examples={"buf dep update": "install"})
+command("buf dep update|prune", Kind.INSTALL)
 command(
     "protoc",
     Kind.RUN_CHECKS,
-    options="-I|--proto_path=list -o|--descriptor_set_out=write --include_imports --include_source_info "
-    "--plugin=program --experimental_allow_proto3_optional "
-    + " ".join(f"--{language}_out=own --{language}_opt=" for language in _LANGUAGES),
+    flags="--include_imports --include_source_info --experimental_allow_proto3_optional --cpp_opt= --csharp_opt= "
+    "--java_opt= --kotlin_opt= --objc_opt= --php_opt= --python_opt= --pyi_opt= --ruby_opt= --go_opt= --go-grpc_opt=",
+    options={
+        "-I|--proto_path": "list",
+        "-o|--descriptor_set_out": "write",
+        "--plugin": "program",
+        "--cpp_out": "own",
+        "--csharp_out": "own",
+        "--java_out": "own",
+        "--kotlin_out": "own",
+        "--objc_out": "own",
+        "--php_out": "own",
+        "--python_out": "own",
+        "--pyi_out": "own",
+        "--ruby_out": "own",
+        "--go_out": "own",
+        "--go-grpc_out": "own",
+    },
     operands="read*",
     then=_protoc,
     examples={"protoc -I. --go_out=paths=import:gen a.proto": "run-checks, list ., write gen, read a.proto"},
@@ -70,27 +99,34 @@ command(
 command(
     "hugo",
     Kind.RUN_CHECKS,
-    shared="-s|--source=folder -d|--destination=write -D|--buildDrafts -F|--buildFuture -E|--buildExpired --gc "
-    "--minify -b|--baseURL= -e|--environment= --config=code --quiet --logLevel= -M|--renderToMemory "
-    "--cleanDestinationDir --printPathWarnings --printI18nWarnings --panicOnWarning --templateMetrics --ignoreCache",
+    shared=OptionList(
+        flags="-D|--buildDrafts -F|--buildFuture -E|--buildExpired --gc --minify -b|--baseURL= -e|--environment= "
+        "--quiet --logLevel= -M|--renderToMemory --cleanDestinationDir --printPathWarnings --printI18nWarnings "
+        "--panicOnWarning --templateMetrics --ignoreCache",
+        options={
+            "-s|--source": "folder",
+            "-d|--destination": "write",
+            "--config": "code",
+        },
+    ),
     then=_hugo,
     examples={"hugo --gc --minify -d out": "run-checks, write out"},
 )
 command("hugo build", Kind.RUN_CHECKS, then=_hugo, examples={"hugo build -D": "run-checks"})
-command("hugo version|env", Kind.MACHINE_READ, examples={"hugo version": "machine-read"})
+command("hugo version|env", Kind.MACHINE_READ)
 command(
     "hugo server|serve",
     Kind.RUN_PROJECT,
-    options="-p|--port= --bind= --disableFastRender",
+    flags="-p|--port= --bind= --disableFastRender",
     then=_hugo,
     examples={"hugo server -D": "run-project"},
 )
-command("hugo deploy", Kind.REMOTE_WRITE, examples={"hugo deploy": "remote-write"})
+command("hugo deploy", Kind.REMOTE_WRITE)
 command("mdbook")
 command(
     "mdbook build|test",
     Kind.RUN_CHECKS,
-    options="-d|--dest-dir=delete",  # it is emptied first
+    options={"-d|--dest-dir": "delete"},  # it is emptied first
     operands="edit?",
     examples={"mdbook build docs": "run-checks, read docs, write docs"},
 )

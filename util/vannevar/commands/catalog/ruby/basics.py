@@ -9,7 +9,7 @@ from vannevar.commands.catalog.shared.checks import run_tool
 from vannevar.commands.catalog.shared.frameworks import runs_ruby_tests
 from vannevar.commands.catalog.shared.toolchains import allow_only, run_inline, run_script, run_tasks
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
 
@@ -131,7 +131,13 @@ def _audit(call: Call) -> None:
 
 command(
     "ruby",
-    options="-cwvSlanp -W|-W0|-W1|-W2 -W:* -I=own -r=own -e=own -C=folder --yjit --disable-gems -E|--encoding=",
+    flags="-cwvSlanp -W|-W0|-W1|-W2 -W:* --yjit --disable-gems -E|--encoding=",
+    options={
+        "-I": "own",
+        "-r": "own",
+        "-e": "own",
+        "-C": "folder",
+    },
     operands="own*",
     options_first=True,
     then=_ruby,
@@ -145,8 +151,8 @@ command(
 )
 command(
     "bundle|bundler",
-    options="-v -h",
-    shared="--verbose --no-color",
+    flags="-v -h",
+    shared=OptionList(flags="--verbose --no-color"),
     then=lambda call: call.does(Kind.MACHINE_READ if call.has("-v", "-h") else Kind.INSTALL),
     examples={"bundle -v": "machine-read", "bundle": "install", "bundle -v install": "install"},
 )
@@ -160,85 +166,86 @@ command(
 command(
     "bundle install|update|add|remove|lock|clean|pristine|binstubs|cache",
     Kind.INSTALL,
-    options="-j|--jobs= --retry= --quiet --local --frozen --deployment --without= --with= --path=write --all --force "
-    "--conservative --bundler=? -g|--group= -v|--version= --add-platform= --update",
+    flags="-j|--jobs= --retry= --quiet --local --frozen --deployment --without= --with= --all --force --conservative "
+    "--bundler=? -g|--group= -v|--version= --add-platform= --update",
+    options={"--path": "write"},
     operands="text*",
-    examples={"bundle install -j4": "install"},
 )
-command("bundle check|doctor", Kind.RUN_CHECKS, options="--dry-run --quiet", examples={"bundle check": "run-checks"})
+command("bundle check|doctor", Kind.RUN_CHECKS, flags="--dry-run --quiet")
 command(
     "bundle list|show|info|platform|licenses",
     Kind.RUN_CHECKS,
-    options="--path --paths --name-only --version --ruby",
+    flags="--path --paths --name-only --version --ruby",
     operands="text?",
-    examples={"bundle info rails --path": "run-checks"},
 )
-command("bundle version|help", Kind.MACHINE_READ, operands="text?", examples={"bundle version": "machine-read"})
-command(
-    "bundle outdated",
-    Kind.REMOTE_READ,
-    options="--strict --only-explicit --parseable",
-    operands="text*",
-    examples={"bundle outdated": "remote-read"},
-)
+command("bundle version|help", Kind.MACHINE_READ, operands="text?")
+command("bundle outdated", Kind.REMOTE_READ, flags="--strict --only-explicit --parseable", operands="text*")
 command(
     "bundle config",
-    options="--local --global",
+    flags="--local --global",
     operands="own*",
     then=_configure,
     examples={"bundle config": "secret-read", "bundle config set a b": "install"},
 )
-for _name in ("bundle audit", "bundle-audit|bundler-audit"):
-    command(
-        _name,
-        Kind.RUN_CHECKS,
-        options="-u|--update!remote-read --no-update -q|--quiet -i|--ignore= -F|--format=",
-        operands="maybe-path?",
-        then=_audit,
-        examples={f"{_name.partition('|')[0]} -q": "run-checks"},
-    )
-command("gem", Kind.MACHINE_READ, options="-v -h", examples={"gem -v": "machine-read"})
+command(
+    "bundle audit, bundle-audit|bundler-audit",
+    Kind.RUN_CHECKS,
+    flags="--no-update -q|--quiet -i|--ignore= -F|--format=",
+    options={"-u|--update": "adds remote-read"},
+    operands="maybe-path?",
+    then=_audit,
+    examples={"bundle audit -q": "run-checks"},
+)
+command("gem", Kind.MACHINE_READ, flags="-v -h")
 command(
     "gem list|info|which|contents|specification|dependency|help",
     Kind.MACHINE_READ,
-    options="-l|--local -a|--all -d|--details -i|--installed -e|--exact -v|--version= --no-versions "
-    "--no-details --[no-]prerelease -R|--reverse-dependencies --show-install-dir --lib-only -q|--quiet "
-    "-r|--remote!remote-read -b|--both!remote-read",
+    flags="-l|--local -a|--all -d|--details -i|--installed -e|--exact -v|--version= --no-versions --no-details "
+    "--[no-]prerelease -R|--reverse-dependencies --show-install-dir --lib-only -q|--quiet",
+    options={
+        "-r|--remote": "adds remote-read",
+        "-b|--both": "adds remote-read",
+    },
     operands="text*",
     then=lambda call: call.read(*(name for name in call.operands if name.endswith(".gem"))),
     examples={"gem list -i rails": "machine-read"},
 )
-command("gem env|environment", Kind.SECRET_READ, examples={"gem env": "secret-read"})
-command(
-    "gem env home|gemdir|path|gempath|version|platform", Kind.MACHINE_READ, examples={"gem env home": "machine-read"}
-)
-command("gem search|outdated", Kind.REMOTE_READ, operands="text*", examples={"gem search a": "remote-read"})
+command("gem env|environment", Kind.SECRET_READ)
+command("gem env home|gemdir|path|gempath|version|platform", Kind.MACHINE_READ)
+command("gem search|outdated", Kind.REMOTE_READ, operands="text*")
 command(
     "gem install|uninstall|update|cleanup|pristine",
     Kind.INSTALL,
-    options="-v|--version= -N|--no-document --user-install --system --pre",
+    flags="-v|--version= -N|--no-document --user-install --system --pre",
     operands="maybe-path*",
-    examples={"gem update --system": "install"},
 )
 command(
     "gem build",
     Kind.RUN_CHECKS,
-    options="--strict -o|--output=write",
+    flags="--strict",
+    options={"-o|--output": "write"},
     operands="code?",
     examples={"gem build a.gemspec": "run-checks, read a.gemspec"},
 )
 command(
     "gem push|yank",
     Kind.REMOTE_WRITE,
-    options="-v|--version= --otp= --host=",
+    flags="-v|--version= --otp= --host=",
     operands="read",
     examples={"gem push a.gem": "remote-write, read a.gem"},
 )
 command(
     "rake",
-    options="-T|--tasks|-D|--describe|-P|--prereqs|-W|--where -A|--all -t|--trace --backtrace -v|--verbose -q|--quiet "
-    "-s|--silent -n|--dry-run -m|--multitask -f|--rakefile=code -C|--directory=folder -r|--require=program "
-    "-e|--execute=program -E|--execute-continue=program -p|--execute-print=program",
+    flags="-T|--tasks|-D|--describe|-P|--prereqs|-W|--where -A|--all -t|--trace --backtrace -v|--verbose -q|--quiet "
+    "-s|--silent -n|--dry-run -m|--multitask",
+    options={
+        "-f|--rakefile": "code",
+        "-C|--directory": "folder",
+        "-r|--require": "program",
+        "-e|--execute": "program",
+        "-E|--execute-continue": "program",
+        "-p|--execute-print": "program",
+    },
     operands="own*",
     then=_rake,
     examples={
@@ -249,17 +256,17 @@ command(
 )
 command(
     "rails",
-    options="-v -h -t|--trace -T|--tasks",
+    flags="-v -h -t|--trace -T|--tasks",
     operands="own*",
     then=_rails,
     examples={"bin/rails zeitwerk:check": "run-checks", "rails db:migrate": "run-project"},
 )
 command(
-    "rails test|t|test:system|test:all|test:models|test:controllers|test:integration|test:helpers|test:jobs"
-    "|test:mailers|test:channels|test:units|test:functionals",
+    "rails test|t|test:system|test:all|test:models|test:controllers|test:integration|test:helpers|test:jobs|"
+    "test:mailers|test:channels|test:units|test:functionals",
     Kind.RUN_CHECKS,
-    options=f"{_MINITEST} -e|--environment=own --show-skips -b|--backtrace -d|--defer-output -w|--warnings "
-    "--[no-]color --profile=?",
+    flags=f"{_MINITEST} --show-skips -b|--backtrace -d|--defer-output -w|--warnings --[no-]color --profile=?",
+    options={"-e|--environment": "own"},
     operands="target*",
     then=_rails_test,
     examples={"bin/rails test a.rb:12 -n /b/": "run-checks, read a.rb"},
@@ -267,18 +274,13 @@ command(
 command(
     "rails server|s",
     Kind.RUN_PROJECT,
-    options="-p|--port= -b|--binding= -e|--environment= -d|--daemon!process",
-    examples={"rails s -p 3000": "run-project"},
+    flags="-p|--port= -b|--binding= -e|--environment=",
+    options={"-d|--daemon": "adds process"},
 )
-command(
-    "rails routes",
-    Kind.RUN_PROJECT,
-    options="-g|--grep= -c|--controller= -E|--expanded -u|--unused",
-    examples={"rails routes -g user": "run-project"},
-)
+command("rails routes", Kind.RUN_PROJECT, flags="-g|--grep= -c|--controller= -E|--expanded -u|--unused")
 command(
     "rails runner|r",
-    options="-e|--environment=",
+    flags="-e|--environment=",
     operands="own*",
     then=lambda call: run_inline(call, call.operands or ["-"]),
     examples={"rails runner 'User.count'": "unknown"},

@@ -8,19 +8,20 @@ import re
 from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.toolchains import allow_only, around_dashes, works_in
 from vannevar.commands.engine.call import TREE, Call
-from vannevar.commands.engine.notation import Handler, command
+from vannevar.commands.engine.notation import Handler, OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import shown
 
 TOOLCHAIN = r"(stable|beta|nightly|\d+\.\d+(\.\d+)?)(-[\w-]+)?"
 PACKAGES = "-p|--package= --workspace --all --exclude="
 FEATURES = "-F|--features= --all-features --no-default-features --target="
-BUILD = (
-    f"{PACKAGES} {FEATURES} --lib --bins --bin= --examples --example= --tests --test= --benches --bench= "
-    "--all-targets -r|--release --profile= -j|--jobs= --keep-going --message-format= --timings=? --target-dir=write "
-    "--ignore-rust-version --future-incompat-report"
+BUILD = OptionList(
+    flags=f"{PACKAGES} {FEATURES} --lib --bins --bin= --examples --example= --tests --test= --benches --bench= "
+    "--all-targets -r|--release --profile= -j|--jobs= --keep-going --message-format= --timings=? "
+    "--ignore-rust-version --future-incompat-report",
+    options={"--target-dir": "write"},
 )
-TEST = f"{BUILD} --doc --no-run --no-fail-fast"
+TEST = OptionList(include=[BUILD], flags="--doc --no-run --no-fail-fast")
 _FIX = "--allow-dirty --allow-staged --allow-no-vcs --broken-code"
 _SETTING = r"(profile\.[\w.-]+\.(debug|lto|opt-level|incremental)|term\.\w+|net\.offline|build\.jobs) *= *[\w\"']+"
 
@@ -80,8 +81,16 @@ def _create(call: Call) -> None:
 command(
     "cargo",
     Kind.MACHINE_READ,
-    options="-V|--version --list --explain= -C=folder",
-    shared="-v|--verbose -q|--quiet --color= --locked --offline --frozen -h --config=own -Z=own --manifest-path=own",
+    flags="-V|--version --list --explain=",
+    options={"-C": "folder"},
+    shared=OptionList(
+        flags="-v|--verbose -q|--quiet --color= --locked --offline --frozen -h",
+        options={
+            "--config": "own",
+            "-Z": "own",
+            "--manifest-path": "own",
+        },
+    ),
     operands="own*",
     options_first=True,
     then=_other_word,
@@ -94,7 +103,9 @@ command(
 command(
     "cargo build|b|check|c|doc|d|rustdoc|fix",
     Kind.RUN_CHECKS,
-    options=f"{BUILD} {_FIX} --edition --edition-idioms --no-deps --document-private-items --open!process",
+    include=[BUILD],
+    flags=f"{_FIX} --edition --edition-idioms --no-deps --document-private-items",
+    options={"--open": "adds process"},
     then=common_options,
     examples={
         "cargo build --release -p a --target-dir out": "run-checks, write out",
@@ -104,7 +115,7 @@ command(
 command(
     "cargo test|t|bench",
     Kind.RUN_CHECKS,
-    options=TEST,
+    include=[TEST],
     operands="own*",
     then=passes_arguments,
     examples={"cargo test --lib a::b -- --nocapture --test-threads=1": "run-checks"},
@@ -112,7 +123,7 @@ command(
 command(
     "cargo run|r",
     Kind.RUN_PROJECT,
-    options=BUILD,
+    include=[BUILD],
     operands="own*",
     options_first=True,
     then=passes_arguments,
@@ -121,7 +132,8 @@ command(
 command(
     "cargo clippy|rustc",
     Kind.RUN_CHECKS,
-    options=f"{BUILD} {_FIX} --fix --no-deps --explain= --crate-type= -V|--version",
+    include=[BUILD],
+    flags=f"{_FIX} --fix --no-deps --explain= --crate-type= -V|--version",
     operands="own*",
     then=hands_to("clippy-driver"),
     examples={"cargo clippy -- -D warnings": "run-checks", "cargo rustc -- -C linker=x": "run-checks, unknown"},
@@ -129,7 +141,7 @@ command(
 command(
     "cargo fmt",
     Kind.RUN_CHECKS,
-    options="-p|--package= --all --check --message-format= --version",
+    flags="-p|--package= --all --check --message-format= --version",
     operands="own*",
     then=hands_to("rustfmt"),
     examples={
@@ -140,7 +152,7 @@ command(
 command(
     "cargo tree|metadata|pkgid|locate-project|verify-project|read-manifest",
     Kind.RUN_CHECKS,
-    options=f"{PACKAGES} {FEATURES} -i|--invert -e|--edges= -d|--duplicates --depth= --prune= --prefix= --no-dedupe "
+    flags=f"{PACKAGES} {FEATURES} -i|--invert -e|--edges= -d|--duplicates --depth= --prune= --prefix= --no-dedupe "
     "--charset= -f|--format= --format-version= --no-deps --filter-platform= --message-format=",
     operands="text*",
     then=common_options,
@@ -148,24 +160,29 @@ command(
 )
 command(
     "cargo clean",
-    options="-p|--package= -r|--release --profile= --target= --target-dir=own --doc -n|--dry-run",
+    flags="-p|--package= -r|--release --profile= --target= --doc -n|--dry-run",
+    options={"--target-dir": "own"},
     then=_clean,
     examples={"cargo clean": "delete target", "cargo clean --target-dir src": "delete src/**"},
 )
 command(
     "cargo new|init",
-    options="--bin --lib --name= --edition= --vcs=",
+    flags="--bin --lib --name= --edition= --vcs=",
     operands="own?",
     then=_create,
     examples={"cargo new --lib a": "write a"},
 )
-command("cargo version|help", Kind.MACHINE_READ, operands="text?", examples={"cargo version": "machine-read"})
+command("cargo version|help", Kind.MACHINE_READ, operands="text?")
 command(
     "cargo add|remove|rm|update|upgrade|fetch|generate-lockfile|install|uninstall|binstall",
     Kind.INSTALL,
-    options=f"{PACKAGES} {FEATURES} --dev --build --optional --rename= --path=list --git= --branch= --tag= --rev= "
-    "--registry= --precise= --recursive -w -n|--dry-run -f|--force --version= --bin= --root=write --debug -y "
-    "--list>machine-read",
+    flags=f"{PACKAGES} {FEATURES} --dev --build --optional --rename= --git= --branch= --tag= --rev= --registry= "
+    "--precise= --recursive -w -n|--dry-run -f|--force --version= --bin= --debug -y",
+    options={
+        "--path": "list",
+        "--root": "write",
+        "--list": "becomes machine-read",
+    },
     operands="text*",
     then=_install,
     examples={"cargo add serde -F derive": "install", "cargo install --list": "machine-read"},
@@ -173,7 +190,7 @@ command(
 command(
     "cargo vendor",
     Kind.INSTALL,
-    options="--no-delete --versioned-dirs",
+    flags="--no-delete --versioned-dirs",
     operands="delete?",
     then=common_options,
     examples={"cargo vendor": "install"},
@@ -181,7 +198,7 @@ command(
 command(
     "cargo search|info|outdated",
     Kind.REMOTE_READ,
-    options=f"{PACKAGES} --limit= --registry= -R|--root-deps-only -d|--depth=",
+    flags=f"{PACKAGES} --limit= --registry= -R|--root-deps-only -d|--depth=",
     operands="text*",
     then=common_options,
     examples={"cargo search serde --limit 1": "remote-read"},
@@ -189,14 +206,15 @@ command(
 command(
     "cargo package",
     Kind.RUN_CHECKS,
-    options=f"{PACKAGES} {FEATURES} -l|--list --allow-dirty --no-verify --no-metadata",
+    flags=f"{PACKAGES} {FEATURES} -l|--list --allow-dirty --no-verify --no-metadata",
     then=common_options,
     examples={"cargo package --list": "run-checks"},
 )
 command(
     "cargo publish|yank|owner|login|logout",
     Kind.REMOTE_WRITE,
-    options=f"{PACKAGES} {FEATURES} --allow-dirty --no-verify --registry= --version= --undo -n|--dry-run>remote-read",
+    flags=f"{PACKAGES} {FEATURES} --allow-dirty --no-verify --registry= --version= --undo",
+    options={"-n|--dry-run": "becomes remote-read"},
     operands="text*",
     then=common_options,
     examples={"cargo publish": "remote-write"},
@@ -204,7 +222,7 @@ command(
 command(
     "cargo report",
     Kind.RUN_CHECKS,
-    options="--id= -p|--package=",
+    flags="--id= -p|--package=",
     operands="text?",
     then=common_options,
     examples={"cargo report future-incompatibilities": "run-checks"},

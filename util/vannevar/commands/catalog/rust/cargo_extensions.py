@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.rust.cargo import BUILD, FEATURES, TEST, common_options, hands_to, passes_arguments
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.tasks import run_task
 from vannevar.model.effects import Kind
 
-_NEXTEST = (
-    f"{TEST} -E|--filterset|--filter-expr= -P= --cargo-profile= --test-threads= --build-jobs= --retries= --fail-fast "
+_NEXTEST = OptionList(
+    include=[TEST],
+    flags="-E|--filterset|--filter-expr= -P= --cargo-profile= --test-threads= --build-jobs= --retries= --fail-fast "
     "--max-fail= --no-capture|--nocapture --run-ignored= --partition= --no-tests= --status-level= "
     "--final-status-level= --failure-output= --success-output= --hide-progress-bar --show-progress= --cargo-quiet "
-    "--config-file=code -T= --list-type= --no-input-handler --no-output-indent --no-pager --cargo-verbose "
-    "--ignore-default-filter --stress-count= --stress-duration="
+    "-T= --list-type= --no-input-handler --no-output-indent --no-pager --cargo-verbose --ignore-default-filter "
+    "--stress-count= --stress-duration=",
+    options={"--config-file": "code"},
 )
 
 
@@ -33,11 +35,11 @@ def _as_cargo(call: Call) -> None:
     call.run(["cargo", *call.operands], routine=True)
 
 
-command("cargo nextest", options="-V|--version")
+command("cargo nextest", flags="-V|--version")
 command(
     "cargo nextest run|r|list",
     Kind.RUN_CHECKS,
-    options=_NEXTEST,
+    include=[_NEXTEST],
     operands="own*",
     then=passes_arguments,
     examples={"cargo nextest run -E 'test(a)' --no-fail-fast": "run-checks"},
@@ -45,10 +47,18 @@ command(
 command(
     "cargo llvm-cov",
     Kind.RUN_CHECKS,
-    shared=f"{_NEXTEST} --json --lcov --cobertura --codecov --text --html --summary-only --no-report --no-clean "
-    "--branch --doctests --show-missing-lines --output-path=write --output-dir=write --ignore-filename-regex= "
-    "--open!process --fail-under-lines= --fail-under-functions= --fail-under-regions= --fail-uncovered-lines= "
-    "--fail-uncovered-functions= --fail-uncovered-regions= --version",
+    shared=OptionList(
+        include=[_NEXTEST],
+        flags="--json --lcov --cobertura --codecov --text --html --summary-only --no-report --no-clean --branch "
+        "--doctests --show-missing-lines --ignore-filename-regex= --fail-under-lines= --fail-under-functions= "
+        "--fail-under-regions= --fail-uncovered-lines= --fail-uncovered-functions= --fail-uncovered-regions= "
+        "--version",
+        options={
+            "--output-path": "write",
+            "--output-dir": "write",
+            "--open": "adds process",
+        },
+    ),
     operands="own*",
     then=passes_arguments,
     examples={"cargo llvm-cov --lcov --output-path a": "run-checks, write a"},
@@ -70,18 +80,20 @@ command(
 command(
     "cargo tarpaulin",
     Kind.RUN_CHECKS,
-    options=f"{TEST} -o|--out= --output-dir=write --engine= -t|--timeout= --skip-clean --ignore-tests --fail-under= "
-    "--exclude-files=",
+    include=[TEST],
+    flags="-o|--out= --engine= -t|--timeout= --skip-clean --ignore-tests --fail-under= --exclude-files=",
+    options={"--output-dir": "write"},
     operands="own*",
     then=passes_arguments,
     examples={"cargo tarpaulin --out Xml": "run-checks"},
 )
-command("cargo insta", options="-V|--version")
+command("cargo insta", flags="-V|--version")
 command(
     "cargo insta test|accept|pending-snapshots",
     Kind.RUN_CHECKS,
-    options=f"{TEST} --accept --accept-unseen --check --force-update-snapshots --test-runner= --snapshot= --as-json "
-    "--unreferenced=own",
+    include=[TEST],
+    flags="--accept --accept-unseen --check --force-update-snapshots --test-runner= --snapshot= --as-json",
+    options={"--unreferenced": "own"},
     operands="own*",
     then=_snapshots,
     examples={
@@ -89,12 +101,15 @@ command(
         "cargo insta test --unreferenced delete": "run-checks, discard",
     },
 )
-command("cargo deny", shared=f"{FEATURES} --workspace -L|--log-level= -f|--format=")
+command("cargo deny", shared=OptionList(flags=f"{FEATURES} --workspace -L|--log-level= -f|--format="))
 command(
     "cargo deny check|list",
     Kind.REMOTE_READ,
-    options="-c=read -A|--allow= -W|--warn= -D|--deny= -d|--disable-fetch>run-checks -s|--show-stats "
-    "--hide-inclusion-graph",
+    flags="-A|--allow= -W|--warn= -D|--deny= -s|--show-stats --hide-inclusion-graph",
+    options={
+        "-c": "read",
+        "-d|--disable-fetch": "becomes run-checks",
+    },
     operands="text*",
     then=common_options,
     examples={"cargo deny check licenses": "remote-read"},
@@ -102,14 +117,15 @@ command(
 command(
     "cargo audit",
     Kind.REMOTE_READ,
-    options="-D|--deny= -f|--file=read --ignore= --json -n|--no-fetch --stale",
+    flags="-D|--deny= --ignore= --json -n|--no-fetch --stale",
+    options={"-f|--file": "read"},
     then=common_options,
     examples={"cargo audit -D warnings": "remote-read", "cargo audit fix": "remote-read, unknown"},
 )
 command(
     "cargo machete|shear|sort",
     Kind.RUN_CHECKS,
-    options="--with-metadata --fix -c|--check -w|--workspace -g|--grouped",
+    flags="--with-metadata --fix -c|--check -w|--workspace -g|--grouped",
     operands="edit*",
     then=common_options,
     examples={"cargo machete": "run-checks"},
@@ -117,23 +133,27 @@ command(
 command(
     "cargo expand|udeps|bloat|llvm-lines|semver-checks",
     Kind.RUN_CHECKS,
-    options=f"{BUILD} --ugly --crates -n= --baseline-rev= --baseline-version=",
+    include=[BUILD],
+    flags="--ugly --crates -n= --baseline-rev= --baseline-version=",
     operands="text?",
     then=common_options,
     examples={"cargo expand --lib a::b": "run-checks"},
 )
-command("cargo hack", shared="--each-feature --feature-powerset --no-dev-deps --depth= --skip= --exclude-features=")
+command(
+    "cargo hack",
+    shared=OptionList(flags="--each-feature --feature-powerset --no-dev-deps --depth= --skip= --exclude-features="),
+)
 command(
     "cargo hack build|check|test",
     Kind.RUN_CHECKS,
-    options=TEST,
+    include=[TEST],
     then=common_options,
     examples={"cargo hack check --each-feature": "run-checks"},
 )
 command(
     "cargo hack clippy",
     Kind.RUN_CHECKS,
-    options=BUILD,
+    include=[BUILD],
     operands="own*",
     then=hands_to("clippy-driver"),
     examples={"cargo hack clippy --each-feature -- -D warnings": "run-checks"},

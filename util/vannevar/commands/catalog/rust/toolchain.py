@@ -8,7 +8,7 @@ from vannevar.commands.catalog.rust.cargo import TOOLCHAIN
 from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.toolchains import allow_only, around_dashes, refuse_response_files
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
 _CODE_GENERATION = (
@@ -62,9 +62,17 @@ def _pack(call: Call) -> None:
 command(
     "rustc|clippy-driver",
     Kind.RUN_CHECKS,
-    options="-gO -V|--version -v|--verbose -A|--allow= -W|--warn= -D|--deny= -F|--forbid= --force-warn= --cap-lints= "
-    "--cfg= --check-cfg= --edition= --crate-type= --crate-name= --target= --test --explain= --print=own --emit=own "
-    "-C|--codegen=own -o=write --out-dir=write -L=maybe-path -l= --error-format= --color= --no-deps",
+    flags="-gO -V|--version -v|--verbose -A|--allow= -W|--warn= -D|--deny= -F|--forbid= --force-warn= --cap-lints= "
+    "--cfg= --check-cfg= --edition= --crate-type= --crate-name= --target= --test --explain= -l= --error-format= "
+    "--color= --no-deps",
+    options={
+        "--print": "own",
+        "--emit": "own",
+        "-C|--codegen": "own",
+        "-o": "write",
+        "--out-dir": "write",
+        "-L": "maybe-path",
+    },
     operands="own*",
     then=_compile,
     examples={"rustc --edition 2021 -O a.rs -o a": "run-checks, read a.rs, write a", "rustc -vV": "run-checks"},
@@ -72,49 +80,47 @@ command(
 command(
     "rustfmt",
     Kind.RUN_CHECKS,
-    options="--check --edition= --style-edition= --emit= --config= --config-path=read --color= -l|--files-with-diff "
-    "-v|--verbose -q|--quiet -V --backup --unstable-features --skip-children",
+    flags="--check --edition= --style-edition= --emit= --config= --color= -l|--files-with-diff -v|--verbose "
+    "-q|--quiet -V --backup --unstable-features --skip-children",
+    options={"--config-path": "read"},
     operands="own*",
     then=_format,
     examples={"rustfmt a.rs": "run-checks, read a.rs, write a.rs", "rustfmt --check a.rs": "run-checks, read a.rs"},
 )
-command("rustup", options="-V", shared="-v|--verbose -q|--quiet -h --toolchain=")
-command("rustup show|which|help", Kind.MACHINE_READ, operands="text?", examples={"rustup show": "machine-read"})
-command("rustup check", Kind.REMOTE_READ, examples={"rustup check": "remote-read"})
+command("rustup", flags="-V", shared=OptionList(flags="-v|--verbose -q|--quiet -h --toolchain="))
+command("rustup show|which|help", Kind.MACHINE_READ, operands="text?")
+command("rustup check", Kind.REMOTE_READ)
 command("rustup default", operands="own?", then=_default, examples={"rustup default nightly": "install"})
-command(
-    "rustup update|install|uninstall",
-    Kind.INSTALL,
-    options="--no-self-update --profile=",
-    operands="text*",
-    examples={"rustup update stable": "install"},
-)
+command("rustup update|install|uninstall", Kind.INSTALL, flags="--no-self-update --profile=", operands="text*")
 command("rustup toolchain|target|component|override")
-command("rustup target list", Kind.MACHINE_READ, options="--installed", examples={"rustup target list": "machine-read"})
+command("rustup target list", Kind.MACHINE_READ, flags="--installed")
 command(
     "rustup target add|install|remove|uninstall|set|unset",
     Kind.INSTALL,
-    options="--profile= -c|--component= -t|--target= --no-self-update",
+    flags="--profile= -c|--component= -t|--target= --no-self-update",
     operands="text*",
     examples={"rustup component add clippy": "install"},
 )
 command(
     "rustup run",
-    options="--install!install",
+    options={"--install": "adds install"},
     operands="own*",
     options_first=True,
     then=_run_with_toolchain,
     examples={"rustup run nightly cargo check": "run-checks"},
 )
-command("wasm-pack", options="-V")
+command("wasm-pack", flags="-V")
 command(
     "wasm-pack build|test",
     Kind.RUN_CHECKS,
-    options="-t|--target= -d|--out-dir=write --out-name=write -s|--scope= -m|--mode= --dev --release --profiling "
-    "--no-typescript --no-pack --no-opt --node --chrome --firefox --safari --headless --features= "
-    "--no-default-features",
+    flags="-t|--target= -s|--scope= -m|--mode= --dev --release --profiling --no-typescript --no-pack --no-opt --node "
+    "--chrome --firefox --safari --headless --features= --no-default-features",
+    options={
+        "-d|--out-dir": "write",
+        "--out-name": "write",
+    },
     operands="own*",
     then=_pack,
     examples={"wasm-pack build --target web -d pkg": "run-checks, write pkg"},
 )
-command("wasm-pack publish", Kind.REMOTE_WRITE, operands="read?", examples={"wasm-pack publish": "remote-write"})
+command("wasm-pack publish", Kind.REMOTE_WRITE, operands="read?")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from vannevar.commands import catalog
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import Handler, command
+from vannevar.commands.engine.notation import Handler
 from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import is_known
 
@@ -65,9 +65,3 @@ def installs(call: Call) -> None:
         if call.has(*option) and call.effect is Kind.INSTALL:
             detail = f"changes packages outside the project through {option[-1]}"
             call.record(Effect(Kind.INSTALL, call.origin, detail, option=option, must_be_spelled=True))
-
-
-def group(names: str, effect: Kind, options: str = "", then: Handler | None = None) -> None:
-    """Subcommands that have one effect, whatever their operands."""
-    example = names.partition("|")[0]
-    command(names, effect, options=options, operands="text*", then=then, examples={example: effect.value})

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.shared.verbs import cannot_follow, groups, verbs
+from vannevar.commands.catalog.shared.handlers import cannot_follow
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
 _READ = Kind.MACHINE_READ
@@ -35,13 +35,23 @@ def _guard(call: Call) -> None:
 
 command(
     "claude",
-    options="-p|--print -c|--continue -r|--resume=? -d|--debug=? --verbose --bare --model= --fallback-model= --effort= "
+    flags="-p|--print -c|--continue -r|--resume=? -d|--debug=? --verbose --bare --model= --fallback-model= --effort= "
     "--agent= --output-format= --input-format= --json-schema= --max-turns= --max-budget-usd= --session-id= "
     "--fork-session --no-session-persistence --include-partial-messages --system-prompt= --append-system-prompt= "
-    "--system-prompt-file=read --append-system-prompt-file=read --tools= --disallowedTools|--disallowed-tools= "
-    "--strict-mcp-config --permission-mode=own --add-dir=edit --mcp-config=program --plugin-dir=program "
-    "--allowedTools|--allowed-tools=!privilege --settings=!privilege --setting-sources=!privilege "
-    "--dangerously-skip-permissions!privilege --allow-dangerously-skip-permissions!privilege -v|--version -h",
+    "--tools= --disallowedTools|--disallowed-tools= --strict-mcp-config -v|--version -h",
+    options={
+        "--system-prompt-file": "read",
+        "--append-system-prompt-file": "read",
+        "--permission-mode": "own",
+        "--add-dir": "edit",
+        "--mcp-config": "program",
+        "--plugin-dir": "program",
+        "--allowedTools|--allowed-tools": "text, adds privilege",
+        "--settings": "text, adds privilege",
+        "--setting-sources": "text, adds privilege",
+        "--dangerously-skip-permissions": "adds privilege",
+        "--allow-dangerously-skip-permissions": "adds privilege",
+    },
     operands="text*",
     then=_start,
     examples={
@@ -51,36 +61,83 @@ command(
     },
 )
 # Whatever is not listed below these as a mere report counts as a change.
-verbs("claude mcp, claude plugin|plugins, claude config", None, "-*", then=_guard, examples={"add a": "guard"})
-verbs("claude plugin marketplace", None, "-*", then=_guard, examples={"add a": "guard"})
-verbs("claude mcp list", Kind.REMOTE_READ, "", "", then=_check_servers, examples={"": "remote-read, run-project"})
-verbs("claude mcp get, claude config get|list|ls", Kind.SECRET_READ, "-g|--global", examples={"a": "secret-read"})
-verbs("claude plugin list, claude plugin marketplace list", _READ, "--json", "", examples={"": "machine-read"})
-verbs("claude plugin validate", Kind.RUN_CHECKS, "--strict", "read", examples={"a": "run-checks, read a"})
-groups("claude", "auth")
-verbs("claude auth status", _READ, "--json --text", "", examples={"": "machine-read"})
-verbs("claude auth login|logout", Kind.GUARD, "-*", examples={"": "guard"})
-verbs("claude setup-token", Kind.SECRET_READ, "", "", examples={"": "secret-read"})
-verbs("claude update|upgrade|install|migrate-installer", Kind.INSTALL, "--force", examples={"": "install"})
+command(
+    "claude mcp, claude plugin|plugins, claude config",
+    flags="-*",
+    operands="text*",
+    then=_guard,
+    examples={"claude mcp add a": "guard"},
+)
+command(
+    "claude plugin marketplace",
+    flags="-*",
+    operands="text*",
+    then=_guard,
+    examples={"claude plugin marketplace add a": "guard"},
+)
+command(
+    "claude mcp list",
+    Kind.REMOTE_READ,
+    then=_check_servers,
+    examples={"claude mcp list": "remote-read, run-project"},
+)
+command("claude mcp get, claude config get|list|ls", Kind.SECRET_READ, flags="-g|--global", operands="text*")
+command("claude plugin list, claude plugin marketplace list", _READ, flags="--json")
+command(
+    "claude plugin validate",
+    Kind.RUN_CHECKS,
+    flags="--strict",
+    operands="read",
+    examples={"claude plugin validate a": "run-checks, read a"},
+)
+command("claude auth")
+command("claude auth status", _READ, flags="--json --text")
+command("claude auth login|logout", Kind.GUARD, flags="-*", operands="text*")
+command("claude setup-token", Kind.SECRET_READ)
+command("claude update|upgrade|install|migrate-installer", Kind.INSTALL, flags="--force", operands="text*")
 
 command(
     "codex",
-    options="-V -h",
-    shared="-m|--model= -p|--profile= -c|--config=!privilege -s|--sandbox=own -a|--ask-for-approval= -C|--cd=folder "
-    "-i|--image=read --add-dir=edit --full-auto --search --json --color= --skip-git-repo-check --output-schema=read "
-    "-o|--output-last-message=write --base= --commit= --uncommitted --title= --last "
-    "--dangerously-bypass-approvals-and-sandbox|--yolo!privilege",
+    flags="-V -h",
+    shared=OptionList(
+        flags="-m|--model= -p|--profile= -a|--ask-for-approval= --full-auto --search --json --color= "
+        "--skip-git-repo-check --base= --commit= --uncommitted --title= --last",
+        options={
+            "-c|--config": "text, adds privilege",
+            "-s|--sandbox": "own",
+            "-C|--cd": "folder",
+            "-i|--image": "read",
+            "--add-dir": "edit",
+            "--output-schema": "read",
+            "-o|--output-last-message": "write",
+            "--dangerously-bypass-approvals-and-sandbox|--yolo": "adds privilege",
+        },
+    ),
     operands="text*",
     then=_start,
     examples={"codex -V": "machine-read"},
 )
-verbs("codex exec|e|review|resume", None, then=_start, examples={"a": "unknown", "--yolo a": "unknown, privilege"})
-verbs("codex login|logout", None, then=cannot_follow("changes the agent's account"), examples={"": "unknown"})
-verbs("codex login status", _READ, "", "", examples={"": "machine-read"})
+command(
+    "codex exec|e|review|resume",
+    operands="text*",
+    then=_start,
+    examples={"codex exec a": "unknown", "codex exec --yolo a": "unknown, privilege"},
+)
+command(
+    "codex login|logout",
+    operands="text*",
+    then=cannot_follow("changes the agent's account"),
+    examples={"codex login": "unknown"},
+)
+command("codex login status", _READ)
 command(
     "gemini",
-    options="-p|--prompt= -i|--prompt-interactive= -m|--model= -o|--output-format= -d|--debug -s -r|--resume=? -v -h "
-    "--approval-mode=own --include-directories=edit -y|--yolo!privilege",
+    flags="-p|--prompt= -i|--prompt-interactive= -m|--model= -o|--output-format= -d|--debug -s -r|--resume=? -v -h",
+    options={
+        "--approval-mode": "own",
+        "--include-directories": "edit",
+        "-y|--yolo": "adds privilege",
+    },
     operands="text*",
     then=_start,
     examples={"gemini -p a": "unknown", "gemini -y a": "unknown, privilege"},

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 
-from vannevar.commands.catalog.shared.verbs import cannot_follow, verbs
+from vannevar.commands.catalog.shared.handlers import cannot_follow
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.model.effects import Kind
@@ -77,117 +77,150 @@ def _clipboard(call: Call) -> None:
 command(
     "tmux",
     Kind.PROCESS,
-    options="-2uV -L= -S= -f=program -c=program",
+    flags="-2uV -L= -S=",
+    options={
+        "-f": "program",
+        "-c": "program",
+    },
     then=_bare_tmux,
     examples={"tmux -V": "machine-read", "tmux": "process"},
 )
-verbs(
-    "tmux list-sessions|ls|list-windows|lsw|list-panes|lsp|list-clients|lsc|list-keys|lsk|list-commands|has-session|has"
-    "|lscm|info",
+command(
+    "tmux list-sessions|ls|list-windows|lsw|list-panes|lsp|list-clients|lsc|list-keys|lsk|list-commands|has-session|"
+    "has|lscm|info",
     _READ,
-    "-as -t= -T= -F= -f=",
+    flags="-as -t= -T= -F= -f=",
+    operands="text*",
     then=_tmux,
-    examples={"-F '#{pane_id}'": "machine-read", "-F '#(id)'": "machine-read, unknown"},
+    examples={
+        "tmux list-sessions -F '#{pane_id}'": "machine-read",
+        "tmux list-sessions -F '#(id)'": "machine-read, unknown",
+    },
 )
-verbs(
+command(
     "tmux show-options|show|show-window-options|showw|show-hooks",
     _READ,
-    "-Agpqsvw -t=",
+    flags="-Agpqsvw -t=",
+    operands="text*",
     then=_tmux,
-    examples={"-g": "machine-read"},
+    examples={"tmux show-options -g": "machine-read"},
 )
-verbs("tmux display-message|display", _READ, "-p -t= -F=", then=_tmux, examples={"-p '#S'": "machine-read"})
-verbs(
+command(
+    "tmux display-message|display",
+    _READ,
+    flags="-p -t= -F=",
+    operands="text*",
+    then=_tmux,
+    examples={"tmux display-message -p '#S'": "machine-read"},
+)
+command(
     "tmux capture-pane|capturep",
     _READ,
-    "-aCeJNpPqT -t= -S= -E= -b=",
-    "",
+    flags="-aCeJNpPqT -t= -S= -E= -b=",
     then=_capture,
-    examples={"-p -t a -S -50": "machine-read"},
+    examples={"tmux capture-pane -p -t a -S -50": "machine-read"},
 )
-verbs(
+command(
     "tmux show-environment|showenv|show-buffer|showb|list-buffers|lsb",
     Kind.SECRET_READ,
-    "-gs -t= -b=",
+    flags="-gs -t= -b=",
+    operands="text*",
     then=_tmux,
-    examples={"": "secret-read"},
+    examples={"tmux show-environment": "secret-read"},
 )
-verbs(
+command(
     "tmux new-session|new|new-window|neww|split-window|splitw|respawn-pane|respawnp",
     Kind.PROCESS,
-    "-AabdDEfhkPSvZ -s= -n= -t= -x= -y= -l= -p= -F= -c=folder -e=own",
-    "own*",
-    then=_new_pane,
+    flags="-AabdDEfhkPSvZ -s= -n= -t= -x= -y= -l= -p= -F=",
+    options={
+        "-c": "folder",
+        "-e": "own",
+    },
+    operands="own*",
     options_first=True,
-    examples={"-d -s a 'rm b'": "process, delete b"},
+    then=_new_pane,
+    examples={"tmux new-session -d -s a 'rm b'": "process, delete b"},
 )
-verbs(
-    "tmux kill-session|kill-window|killw|kill-pane|killp|kill-server|attach-session|attach|a|select-pane|selectp"
-    "|select-window|selectw|select-layout|resize-pane|resizep|resize-window|rename-session|rename-window|clear-history",
+command(
+    "tmux kill-session|kill-window|killw|kill-pane|killp|kill-server|attach-session|attach|a|select-pane|selectp|"
+    "select-window|selectw|select-layout|resize-pane|resizep|resize-window|rename-session|rename-window|clear-history",
     Kind.PROCESS,
-    "-adDlLnpRUZ -t= -x= -y= -T=",
+    flags="-adDlLnpRUZ -t= -x= -y= -T=",
+    operands="text*",
     then=_tmux,
-    examples={"-t a": "process"},
+    examples={"tmux kill-session -t a": "process"},
 )
-verbs(
+command(
     "tmux send-keys|send|paste-buffer|pasteb|run-shell|run",
     Kind.PROCESS,
-    "-blRH -t= -N=",
-    then=cannot_follow("types or runs commands in a terminal"),
+    flags="-blRH -t= -N=",
+    operands="text*",
     options_first=True,
-    examples={"-t a ls Enter": "process, unknown"},
+    then=cannot_follow("types or runs commands in a terminal"),
+    examples={"tmux send-keys -t a ls Enter": "process, unknown"},
 )
-verbs("screen", Kind.PROCESS, "-*", then=_screen, examples={"-ls": "machine-read", "-dm a": "process, unknown"})
+command(
+    "screen",
+    Kind.PROCESS,
+    flags="-*",
+    operands="text*",
+    then=_screen,
+    examples={"screen -ls": "machine-read", "screen -dm a": "process, unknown"},
+)
 
-verbs(
+command(
     "open|xdg-open",
     Kind.PROCESS,
-    "-egnRtW -a=program -b=program",
-    "own*",
+    flags="-egnRtW",
+    options={
+        "-a": "program",
+        "-b": "program",
+    },
+    operands="own*",
     then=_open,
-    examples={"http://localhost:3000": "process", "a.command": "process, read a.command, unknown"},
+    examples={"open http://localhost:3000": "process", "open a.command": "process, read a.command, unknown"},
 )
-verbs("pbcopy|wl-copy|xclip|xsel", None, "-*", then=_clipboard, examples={"": "unknown"})
-verbs("pbpaste|wl-paste", None, "-*", then=_clipboard, examples={"": "secret-read"})
-verbs(
+command("pbcopy|wl-copy|xclip|xsel", flags="-*", operands="text*", then=_clipboard, examples={"pbcopy": "unknown"})
+command("pbpaste|wl-paste", flags="-*", operands="text*", then=_clipboard, examples={"pbpaste": "secret-read"})
+command(
     "osascript",
-    None,
-    "-e= -l= -s=",
-    "maybe-path*",
+    flags="-e= -l= -s=",
+    operands="maybe-path*",
     then=cannot_follow("runs AppleScript"),
-    examples={"-e a": "unknown"},
+    examples={"osascript -e a": "unknown"},
 )
-verbs("sips", None, "-g|--getProperty= -1|--oneLine", "read*", examples={"-g pixelWidth a": "read a"})
-command("mdls", options="-name= -raw", operands="list*", syntax="long", examples={"mdls a": "list a"})
-verbs("xattr", None, "-lrsvx -p=", "list*", examples={"-l a": "list a"})
-command("defaults", options="-currentHost", syntax="long")
-verbs("defaults domains", _READ, "", "", examples={"": "machine-read"})
-verbs(
+command("sips", flags="-g|--getProperty= -1|--oneLine", operands="read*", examples={"sips -g pixelWidth a": "read a"})
+command("mdls", flags="-name= -raw", operands="list*", syntax="long", examples={"mdls a": "list a"})
+command("xattr", flags="-lrsvx -p=", operands="list*", examples={"xattr -l a": "list a"})
+command("defaults", flags="-currentHost", syntax="long")
+command("defaults domains", _READ)
+command(
     "defaults read|read-type",
     _READ,
-    "-g|-globalDomain",
+    flags="-g|-globalDomain",
+    operands="text*",
     then=_read_defaults,
-    examples={"com.apple.dock tilesize": "machine-read", "": "secret-read"},
+    examples={"defaults read com.apple.dock tilesize": "machine-read", "defaults read": "secret-read"},
 )
-verbs(
+command(
     "defaults write|delete|rename|import",
-    None,
-    "-*",
+    flags="-*",
+    operands="text*",
     then=cannot_follow("changes the settings of an application"),
-    examples={"a b -bool true": "unknown"},
+    examples={"defaults write a b -bool true": "unknown"},
 )
 command("security")
-verbs("security find-identity|find-certificate", _READ, "-avZ -p=? -c=", examples={"-v -p codesigning": "machine-read"})
-verbs(
+command("security find-identity|find-certificate", _READ, flags="-avZ -p=? -c=", operands="text*")
+command(
     "security find-generic-password|find-internet-password|dump-keychain|export",
     Kind.SECRET_READ,
-    "-*",
-    examples={"-s a -w": "secret-read"},
+    flags="-*",
+    operands="text*",
 )
-verbs(
-    "security add-generic-password|add-internet-password|delete-generic-password|delete-internet-password|import"
-    "|unlock-keychain|delete-keychain|add-trusted-cert",
+command(
+    "security add-generic-password|add-internet-password|delete-generic-password|delete-internet-password|import|"
+    "unlock-keychain|delete-keychain|add-trusted-cert",
     Kind.PRIVILEGE,
-    "-*",
-    examples={"a": "privilege"},
+    flags="-*",
+    operands="text*",
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.shared.verbs import printing, verbs
+from vannevar.commands.catalog.shared.handlers import printing
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.model.effects import Kind
@@ -13,11 +13,6 @@ from vannevar.shell.values import NAME, NUMBER, SILENT, Stream, is_known
 _READ = Kind.MACHINE_READ
 _A_NUMBER, _A_NAME = Stream.line(NUMBER), Stream.line(NAME)
 _COUNTS = re.compile(r"hw\.(ncpu|(logical|physical|active)cpu(_max)?|memsize)|_?NPROCESSORS_(ONLN|CONF)|PAGE_?SIZE")
-
-
-def _reports(names: str, example: str = "") -> None:
-    """For programs that no argument turns into anything else."""
-    verbs(names, _READ, "-*", examples={example: "machine-read"})
 
 
 def _system_name(call: Call) -> None:
@@ -79,132 +74,192 @@ def _database(call: Call) -> None:
         call.effect = Kind.REMOTE_READ
 
 
-_reports("uptime|free|vm_stat|vmstat|iostat|mpstat|nfsstat|hostinfo|pagesize|hostid|lsmod|kextstat")
-_reports("groups|users|tty|locale|cal|ncal|sw_vers|lsb_release|systemd-detect-virt")
-_reports("df", "-h /")
-_reports("which|type|whereis|whence|where|whatis|apropos", "-a python")
-_reports("ulimit", "-n")
+command(
+    "uptime|free|vm_stat|vmstat|iostat|mpstat|nfsstat|hostinfo|pagesize|hostid|lsmod|kextstat",
+    _READ,
+    flags="-*",
+    operands="text*",
+)
+command("groups|users|tty|locale|cal|ncal|sw_vers|lsb_release|systemd-detect-virt", _READ, flags="-*", operands="text*")
+command("df", _READ, flags="-*", operands="text*")
+command("which|type|whereis|whence|where|whatis|apropos", _READ, flags="-*", operands="text*")
+command("ulimit", _READ, flags="-*", operands="text*")
 command("whoami|logname", _READ, prints=_A_NAME, examples={"cat docs/$(whoami).log": "machine-read, read docs/x.log"})
-command("nproc", _READ, options="--all --ignore=", prints=_A_NUMBER, examples={"nproc --all": "machine-read"})
-command("clear", _READ, options="-x", examples={"clear": "machine-read"})
-command("sync", _READ, prints=SILENT, examples={"sync": "machine-read"})
-verbs("uuidgen", _READ, "-r|--random -t|--time", "", then=printing(_A_NAME, "-r", "-t"), examples={"": "machine-read"})
-verbs(
+command("nproc", _READ, flags="--all --ignore=", prints=_A_NUMBER)
+command("clear", _READ, flags="-x")
+command("sync", _READ, prints=SILENT)
+command(
+    "uuidgen",
+    _READ,
+    flags="-r|--random -t|--time",
+    then=printing(_A_NAME, "-r", "-t"),
+    examples={"uuidgen": "machine-read"},
+)
+command(
     "uname",
     _READ,
-    "-a|--all -s|--kernel-name -n|--nodename -r|--kernel-release -v|--kernel-version -m|--machine -p|--processor "
-    "-i|--hardware-platform -o|--operating-system",
-    then=_system_name,
+    flags="-a|--all -s|--kernel-name -n|--nodename -r|--kernel-release -v|--kernel-version -m|--machine "
+    "-p|--processor -i|--hardware-platform -o|--operating-system",
+    operands="text*",
     inert=True,
-    examples={"-sm": "machine-read"},
+    then=_system_name,
+    examples={"uname -sm": "machine-read"},
 )
-verbs(
+command(
     "id",
     _READ,
-    "-u|--user -g|--group -G|--groups -n|--name -r|--real -Z|--context -FpPa",
-    then=_identity,
+    flags="-u|--user -g|--group -G|--groups -n|--name -r|--real -Z|--context -FpPa",
+    operands="text*",
     inert=True,
-    examples={"-un": "machine-read"},
+    then=_identity,
+    examples={"id -un": "machine-read"},
 )
-verbs(
+command(
     "hostname",
     _READ,
-    "-s|--short -f|--fqdn|--long -d|--domain -i|--ip-address -I|--all-ip-addresses -A|--all-fqdns -a|--alias",
+    flags="-s|--short -f|--fqdn|--long -d|--domain -i|--ip-address -I|--all-ip-addresses -A|--all-fqdns -a|--alias",
+    operands="text*",
     then=_host_name,
-    examples={"-I": "machine-read", "other": "machine-read, privilege"},
+    examples={"hostname -I": "machine-read", "hostname other": "machine-read, privilege"},
 )
 command(
     "arch",
     _READ,
-    options="-arm64 -arm64e -x86_64 -i386 -32 -64",
+    flags="-arm64 -arm64e -x86_64 -i386 -32 -64",
     operands="own*",
     syntax="long",
     options_first=True,
     then=_architecture,
     examples={"arch": "machine-read", "arch -arm64 rm a": "machine-read, delete a"},
 )
-verbs("getconf", _READ, "-a -v=", then=_count, inert=True, examples={"_NPROCESSORS_ONLN": "machine-read"})
-verbs(
+command(
+    "getconf",
+    _READ,
+    flags="-a -v=",
+    operands="text*",
+    inert=True,
+    then=_count,
+    examples={"getconf _NPROCESSORS_ONLN": "machine-read"},
+)
+command(
     "sysctl",
     _READ,
-    "-a|-A|--all -n|--values -N|--names -e|--ignore -b|--binary -q|--quiet -dhiox -r|--pattern= "
-    "-w|--write!privilege -p|-f|--load=?!privilege --system!privilege",
+    flags="-a|-A|--all -n|--values -N|--names -e|--ignore -b|--binary -q|--quiet -dhiox -r|--pattern=",
+    options={
+        "-w|--write": "adds privilege",
+        "-p|-f|--load": "text?, adds privilege",
+        "--system": "adds privilege",
+    },
+    operands="text*",
     then=_kernel_setting,
-    examples={"-n hw.ncpu": "machine-read", "vm.swappiness=1": "machine-read, privilege"},
+    examples={"sysctl -n hw.ncpu": "machine-read", "sysctl vm.swappiness=1": "machine-read, privilege"},
 )
-verbs("tput", _READ, "-T= -x", then=_terminal, inert=True, examples={"cols": "machine-read"})
-verbs(
+command(
+    "tput",
+    _READ,
+    flags="-T= -x",
+    operands="text*",
+    inert=True,
+    then=_terminal,
+    examples={"tput cols": "machine-read"},
+)
+command(
     "hash|rehash",
     _READ,
-    "-rlt -p=program",
+    flags="-rlt",
+    options={"-p": "program"},
+    operands="text*",
     then=_remember,
-    examples={"-r": "machine-read", "ls=a": "machine-read, unknown"},
+    examples={"hash -r": "machine-read", "hash ls=a": "machine-read, unknown"},
 )
-verbs(
+command(
     "man",
     _READ,
-    "-a|--all -k|--apropos -f|--whatis -K|--global-apropos -w|--where|--path -l|--local-file "
-    "-s|-S|--sections= -L|--locale= --nh --nj "
-    "-P|--pager=program -H|--html=?!unknown -C|--config-file=program",
+    flags="-a|--all -k|--apropos -f|--whatis -K|--global-apropos -w|--where|--path -l|--local-file -s|-S|--sections= "
+    "-L|--locale= --nh --nj",
+    options={
+        "-P|--pager": "program",
+        "-H|--html": "text?, adds unknown",
+        "-C|--config-file": "program",
+    },
+    operands="text*",
     then=_manual,
-    examples={"1 ls": "machine-read", "./a.1": "machine-read, read a.1", "-P less ls": "machine-read, unknown"},
+    examples={
+        "man 1 ls": "machine-read",
+        "man ./a.1": "machine-read, read a.1",
+        "man -P less ls": "machine-read, unknown",
+    },
 )
-verbs(
+command(
     "getent",
     _READ,
+    operands="text*",
     then=_database,
-    examples={"group": "machine-read", "shadow": "secret-read", "hosts example.com": "remote-read"},
+    examples={
+        "getent group": "machine-read",
+        "getent shadow": "secret-read",
+        "getent hosts example.com": "remote-read",
+    },
 )
-verbs("who", _READ, "-abdHlmqrsTu", "read?", examples={"-b": "machine-read", "a": "machine-read, read a"})
-verbs("who am", _READ, "", "text", examples={"i": "machine-read"})
-verbs("w|last", _READ, "-abdhHilmqrsTuxF -n= -NUM", examples={"": "machine-read"})
-_reports("lsblk|lsmem|lsns", "-o NAME")
-verbs(
+command("who", _READ, flags="-abdHlmqrsTu", operands="read?", examples={"who a": "machine-read, read a"})
+command("who am", _READ, operands="text")
+command("w|last", _READ, flags="-abdhHilmqrsTuxF -n= -NUM", operands="text*")
+command("lsblk|lsmem|lsns", _READ, flags="-*", operands="text*")
+command(
     "lscpu",
     _READ,
-    "-abBcJxy --json --all --bytes -e|--extended=? -p|--parse=? -C|--caches=?",
-    examples={"": "machine-read"},
+    flags="-abBcJxy --json --all --bytes -e|--extended=? -p|--parse=? -C|--caches=?",
+    operands="text*",
 )
-verbs("lsusb|lspci", _READ, "-bDkmntv -d= -s=", "", examples={"-v": "machine-read"})
-verbs(
+command("lsusb|lspci", _READ, flags="-bDkmntv -d= -s=")
+command(
     "findmnt",
     _READ,
-    "-AabcDefiJklmnPRrsuUv --json --list --noheadings --real --df -o|--output= -O|--options= -t|--types= -T|--target= "
-    "-S|--source= -M|--mountpoint=",
-    examples={"-T .": "machine-read"},
+    flags="-AabcDefiJklmnPRrsuUv --json --list --noheadings --real --df -o|--output= -O|--options= -t|--types= "
+    "-T|--target= -S|--source= -M|--mountpoint=",
+    operands="text*",
 )
-verbs(
+command(
     "dmesg",
     _READ,
-    "-T|--ctime -H|--human -k|--kernel -x|--decode -t|--notime -e|--reltime -w|--follow -l|--level= --since= --until= "
-    "-J|--json -P|--nopager -r|--raw -W|--follow-new -f|--facility= --time-format= --color=? "
-    "-c|--read-clear!privilege -C|--clear!privilege",
-    "",
-    examples={"-T": "machine-read"},
+    flags="-T|--ctime -H|--human -k|--kernel -x|--decode -t|--notime -e|--reltime -w|--follow -l|--level= --since= "
+    "--until= -J|--json -P|--nopager -r|--raw -W|--follow-new -f|--facility= --time-format= --color=?",
+    options={
+        "-c|--read-clear": "adds privilege",
+        "-C|--clear": "adds privilege",
+    },
 )
 command(
     "nvidia-smi",
     _READ,
-    syntax="long",
-    options="-L|--list-gpus -q|--query -x|--xml-format -i|--id= -d|--display= -l|--loop= --format= --query-* "
-    "-f|--filename=write -pm|--persistence-mode=!privilege -pl|--power-limit=!privilege -r|--gpu-reset!privilege",
-    examples={
-        "nvidia-smi --query-gpu=name --format=csv": "machine-read",
-        "nvidia-smi -pl 100": "machine-read, privilege",
+    flags="-L|--list-gpus -q|--query -x|--xml-format -i|--id= -d|--display= -l|--loop= --format= --query-*",
+    options={
+        "-f|--filename": "write",
+        "-pm|--persistence-mode": "text, adds privilege",
+        "-pl|--power-limit": "text, adds privilege",
+        "-r|--gpu-reset": "adds privilege",
     },
+    syntax="long",
+    examples={"nvidia-smi -pl 100": "machine-read, privilege"},
 )
-verbs("nvidia-smi topo", _READ, "-m|--matrix", "", examples={"-m": "machine-read"})
+command("nvidia-smi topo", _READ, flags="-m|--matrix")
 command(
     "system_profiler",
     _READ,
-    options="-json -xml -detailLevel= -listDataTypes -timeout=",
+    flags="-json -xml -detailLevel= -listDataTypes -timeout=",
     operands="text*",
     syntax="long",
-    examples={"system_profiler -json SPHardwareDataType": "machine-read"},
 )
-verbs("ioreg", _READ, "-ablrtx -c= -d= -k= -n= -p= -w=", "", examples={"-l": "machine-read"})
-verbs("fc-list|fc-match", _READ, "-v|--verbose -s|--sort -a|--all -f|--format=", examples={":": "machine-read"})
-command("stty", _READ, options="-a|--all -g|--save", examples={"stty -a": "machine-read"})
-verbs("stty size", _READ, "", "", examples={"": "machine-read"})
-verbs("memory_pressure", _READ, "-Q", "", examples={"": "machine-read"})
-verbs("pmset", Kind.PRIVILEGE, "-*", then=_power, examples={"-g batt": "machine-read", "sleep 0": "privilege"})
+command("ioreg", _READ, flags="-ablrtx -c= -d= -k= -n= -p= -w=")
+command("fc-list|fc-match", _READ, flags="-v|--verbose -s|--sort -a|--all -f|--format=", operands="text*")
+command("stty", _READ, flags="-a|--all -g|--save")
+command("stty size", _READ)
+command("memory_pressure", _READ, flags="-Q")
+command(
+    "pmset",
+    Kind.PRIVILEGE,
+    flags="-*",
+    operands="text*",
+    then=_power,
+    examples={"pmset -g batt": "machine-read", "pmset sleep 0": "privilege"},
+)

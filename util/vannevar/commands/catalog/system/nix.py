@@ -7,13 +7,16 @@ import re
 from vannevar.commands.catalog.shared.checks import fixes, formats
 from vannevar.commands.catalog.shared.toolchains import around_dashes, passes_operands
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
 
-_CLASSIC = (
-    "-A|--attr= --argstr=text,text -j|--max-jobs= --cores= -k|--keep-going -Q|--no-build-output "
-    "--quiet --show-trace -E|--expr!unknown"
+_CLASSIC = OptionList(
+    flags="-A|--attr= -j|--max-jobs= --cores= -k|--keep-going -Q|--no-build-output --quiet --show-trace",
+    options={
+        "--argstr": "text text",
+        "-E|--expr": "adds unknown",
+    },
 )
 
 
@@ -82,15 +85,23 @@ def _instantiate(call: Call) -> None:
 
 command(
     "nix",
-    shared="-L|--print-build-logs -v|--verbose --quiet --show-trace --offline --impure --json --no-warn-dirty "
-    "--no-write-lock-file --no-update-lock-file --extra-experimental-features= --experimental-features= --system= "
-    "-j|--max-jobs= --cores= -k|--keep-going --log-format= --no-eval-cache --expr=program",
+    shared=OptionList(
+        flags="-L|--print-build-logs -v|--verbose --quiet --show-trace --offline --impure --json --no-warn-dirty "
+        "--no-write-lock-file --no-update-lock-file --extra-experimental-features= --experimental-features= "
+        "--system= -j|--max-jobs= --cores= -k|--keep-going --log-format= --no-eval-cache",
+        options={"--expr": "program"},
+    ),
 )
 command(
     "nix build|eval|log|path-info|why-depends",
     Kind.RUN_CHECKS,
-    options="--no-link -o|--out-link=write --print-out-paths --dry-run --rebuild --raw --apply=own -f|--file=own "
-    "-r|--recursive -S|--closure-size -s|--size -h|--human-readable",
+    flags="--no-link --print-out-paths --dry-run --rebuild --raw -r|--recursive -S|--closure-size -s|--size "
+    "-h|--human-readable",
+    options={
+        "-o|--out-link": "write",
+        "--apply": "own",
+        "-f|--file": "own",
+    },
     operands="own*",
     then=_evaluate,
     examples={"nix build .#a --no-link": "run-checks, read .", "nix build nixpkgs#a": "run-checks, install"},
@@ -107,35 +118,34 @@ command("nix flake")
 command(
     "nix flake check|show|metadata|info",
     Kind.RUN_CHECKS,
-    options="--no-build --all-systems --legacy",
+    flags="--no-build --all-systems --legacy",
     operands="own?",
     then=_evaluate,
     examples={"nix flake check --no-build": "run-checks"},
 )
+command("nix flake update|lock", Kind.INSTALL, flags="--update-input=", operands="maybe-path*")
 command(
-    "nix flake update|lock",
-    Kind.INSTALL,
-    options="--update-input=",
-    operands="maybe-path*",
-    examples={"nix flake update": "install"},
-)
-command(
-    "nix fmt", Kind.RUN_CHECKS, operands="own*", then=_format, examples={"nix fmt -- a": "run-checks, read a, write a"}
+    "nix fmt",
+    Kind.RUN_CHECKS,
+    operands="own*",
+    then=_format,
+    examples={"nix fmt -- a": "run-checks, read a, write a"},
 )
 command(
     "nix develop|shell",
     Kind.RUN_CHECKS,
-    options="-c|--command=rest",
+    options={"-c|--command": "rest"},
     operands="own*",
     then=_develop,
     examples={"nix develop -c rm a": "run-checks, delete a"},
 )
 command("nix run", Kind.RUN_PROJECT, operands="own*", then=_run, examples={"nix run .#a": "run-project, read ."})
-command("nix search", Kind.REMOTE_READ, operands="text*", examples={"nix search nixpkgs a": "remote-read"})
+command("nix search", Kind.REMOTE_READ, operands="text*")
 command(
     "nix-instantiate",
     Kind.RUN_CHECKS,
-    options="--parse --eval --strict --json --show-trace -A|--attr= -E|--expr!unknown",
+    flags="--parse --eval --strict --json --show-trace -A|--attr=",
+    options={"-E|--expr": "adds unknown"},
     operands="read*",
     then=_instantiate,
     examples={"nix-instantiate --parse a.nix": "run-checks, read a.nix"},
@@ -143,7 +153,9 @@ command(
 command(
     "nix-build",
     Kind.RUN_CHECKS,
-    options=f"{_CLASSIC} --no-out-link -o|--out-link=write --dry-run",
+    include=[_CLASSIC],
+    flags="--no-out-link --dry-run",
+    options={"-o|--out-link": "write"},
     operands="own*",
     then=lambda call: _expressions(call, call.operands),
     examples={"nix-build -A a": "run-checks", "nix-build '<nixpkgs>' -A a": "run-checks, install"},
@@ -151,12 +163,23 @@ command(
 command(
     "nix-shell",
     Kind.RUN_CHECKS,
-    options=f"{_CLASSIC} --pure --run=own -p|--packages!install",
+    include=[_CLASSIC],
+    flags="--pure",
+    options={
+        "--run": "own",
+        "-p|--packages": "adds install",
+    },
     operands="own*",
     then=_shell,
     examples={"nix-shell --run 'rm a'": "run-checks, delete a", "nix-shell -p a": "run-checks, install, unknown"},
 )
-command("nixos-rebuild|darwin-rebuild|home-manager", shared="--flake=own --show-trace -L|--print-build-logs --impure")
+command(
+    "nixos-rebuild|darwin-rebuild|home-manager",
+    shared=OptionList(
+        flags="--show-trace -L|--print-build-logs --impure",
+        options={"--flake": "own"},
+    ),
+)
 command(
     "nixos-rebuild build|dry-build",
     Kind.RUN_CHECKS,
@@ -167,18 +190,24 @@ command("nixos-rebuild switch|boot|test", Kind.INSTALL, examples={"home-manager 
 command(
     "nixfmt|nixpkgs-fmt|alejandra",
     Kind.RUN_CHECKS,
-    options="-c|--check -q|--quiet -s|--strict -v|--verify -w|--width= -e|--exclude=",
+    flags="-c|--check -q|--quiet -s|--strict -v|--verify -w|--width= -e|--exclude=",
     operands="target*",
     then=formats("--check"),
     examples={"nixfmt a.nix": "run-checks, read a.nix, write a.nix"},
 )
-command("statix", shared="-i|--ignore= -o|--format= -c|--config=read -u|--unrestricted")
+command(
+    "statix",
+    shared=OptionList(
+        flags="-i|--ignore= -o|--format= -u|--unrestricted",
+        options={"-c|--config": "read"},
+    ),
+)
 command("statix check", Kind.RUN_CHECKS, operands="read?", examples={"statix check .": "run-checks, read ."})
-command("statix fix", Kind.RUN_CHECKS, options="-d|--dry-run", operands="edit?", examples={"statix fix": "run-checks"})
+command("statix fix", Kind.RUN_CHECKS, flags="-d|--dry-run", operands="edit?")
 command(
     "deadnix",
     Kind.RUN_CHECKS,
-    options="-e|--edit -f|--fail -q|--quiet -l|--no-lambda-arg -L|--no-lambda-pattern-names -_|--no-underscore",
+    flags="-e|--edit -f|--fail -q|--quiet -l|--no-lambda-arg -L|--no-lambda-pattern-names -_|--no-underscore",
     operands="target*",
     then=fixes("-e"),
     examples={"deadnix -f .": "run-checks, read ."},

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.shared.verbs import verbs
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known, shown
 
@@ -59,126 +58,197 @@ def _rpm(call: Call) -> None:
         call.effect = _READ
 
 
-def _installs(paths: str, options: str) -> None:
-    verbs(paths, Kind.INSTALL, options, examples={"a": "install"})
-
-
-def _lists(paths: str, options: str = "") -> None:
-    verbs(paths, _READ, options, examples={"": "machine-read"})
-
-
 command(
     "brew",
     _READ,
-    options=" ".join((*_LOCATIONS, "-v")),
-    shared="--formula|--formulae --cask|--casks -q|--quiet --verbose -h|--help",
+    flags="--prefix --cellar --repository --repo --cache --caskroom -v",
+    shared=OptionList(flags="--formula|--formulae --cask|--casks -q|--quiet --verbose -h|--help"),
     operands="own*",
     then=_locate,
     examples={"brew --prefix openssl": "machine-read", "brew sh": "machine-read, unknown"},
 )
-verbs(
+command(
     "brew list|ls|leaves|info|abv|desc|deps|uses|config|doctor|missing|commands|shellenv|formulae|casks|options",
     _READ,
-    "-1lrtv --versions --full-name --pinned --installed --installed-on-request --json=? --tree --recursive "
+    flags="-1lrtv --versions --full-name --pinned --installed --installed-on-request --json=? --tree --recursive "
     "--installed-as-dependency --multiple --direct --include-build --include-test --include-optional --annotate",
+    operands="text*",
     then=_formulae,
-    examples={"--versions jq": "machine-read", "./a.rb": "machine-read, unknown"},
+    examples={"brew list --versions jq": "machine-read", "brew list ./a.rb": "machine-read, unknown"},
 )
-verbs(
-    "brew search|outdated", Kind.REMOTE_READ, "--desc --greedy --json=?", then=_formulae, examples={"jq": "remote-read"}
+command(
+    "brew search|outdated",
+    Kind.REMOTE_READ,
+    flags="--desc --greedy --json=?",
+    operands="text*",
+    then=_formulae,
+    examples={"brew search jq": "remote-read"},
 )
-verbs("brew tap", Kind.INSTALL, then=_alone_reports, examples={"": "machine-read", "a/b": "install"})
-_installs(
+command(
+    "brew tap",
+    Kind.INSTALL,
+    operands="text*",
+    then=_alone_reports,
+    examples={"brew tap": "machine-read", "brew tap a/b": "install"},
+)
+command(
     "brew install|reinstall|uninstall|remove|rm|upgrade|update|untap|link|unlink|pin|unpin|cleanup|autoremove",
-    "-f|--force -n|--dry-run -s|--build-from-source --HEAD --overwrite --greedy --ignore-dependencies -v --zap!discard",
+    Kind.INSTALL,
+    flags="-f|--force -n|--dry-run -s|--build-from-source --HEAD --overwrite --greedy --ignore-dependencies -v",
+    options={"--zap": "adds discard"},
+    operands="text*",
 )
-verbs(
+command(
     "brew bundle",
     Kind.INSTALL,
-    "--file=code --no-upgrade --no-lock -v",
+    flags="--no-upgrade --no-lock -v",
+    options={"--file": "code"},
+    operands="text*",
     then=_bundle,
-    examples={"install": "install", "exec id": "install, unknown"},
+    examples={"brew bundle install": "install", "brew bundle exec id": "install, unknown"},
 )
 command("brew services", _READ)
-_lists("brew services list|ls|info", "--json --all")
-verbs("brew services start|stop|restart|run|kill", Kind.PROCESS, "--all", examples={"a": "process"})
+command("brew services list|ls|info", _READ, flags="--json --all", operands="text*")
+command("brew services start|stop|restart|run|kill", Kind.PROCESS, flags="--all", operands="text*")
 
-command("apt|apt-get|apt-cache|apt-mark", options="-v", shared="-q|--quiet -y|--yes|--assume-yes -h|--help")
-_lists(
+command(
+    "apt|apt-get|apt-cache|apt-mark",
+    flags="-v",
+    shared=OptionList(flags="-q|--quiet -y|--yes|--assume-yes -h|--help"),
+)
+command(
     "apt list|show|search|policy|depends|rdepends|madison|showpkg|pkgnames|showmanual|showauto|showhold",
-    "--installed --upgradable --upgradeable --manual-installed -a|--all-versions -n|--names-only --full",
+    _READ,
+    flags="--installed --upgradable --upgradeable --manual-installed -a|--all-versions -n|--names-only --full",
+    operands="text*",
 )
-_installs(
-    "apt install|reinstall|remove|purge|update|upgrade|full-upgrade|dist-upgrade|autoremove|clean|autoclean|build-dep"
-    "|hold|unhold",
-    "--no-install-recommends -f|--fix-broken --fix-missing --only-upgrade --reinstall --purge -s|--dry-run "
-    "-t|--target-release= -o|--option=program",
+command(
+    "apt install|reinstall|remove|purge|update|upgrade|full-upgrade|dist-upgrade|autoremove|clean|autoclean|"
+    "build-dep|hold|unhold",
+    Kind.INSTALL,
+    flags="--no-install-recommends -f|--fix-broken --fix-missing --only-upgrade --reinstall --purge -s|--dry-run "
+    "-t|--target-release=",
+    options={"-o|--option": "program"},
+    operands="text*",
 )
-verbs(
+command(
     "dpkg|dpkg-query",
     _READ,
-    "-l|--list -L|--listfiles -s|--status -S|--search -W|--show -f=maybe-path --showformat= --get-selections "
-    "--print-architecture --print-foreign-architectures --compare-versions -c|--contents=read -I|--info=read "
-    "--no-pager "
-    "-i|--install>install -r|--remove>install -P|--purge>install --configure>install -a|--pending",
-    examples={"-l jq": "machine-read", "-i a.deb": "install"},
+    flags="-l|--list -L|--listfiles -s|--status -S|--search -W|--show --showformat= --get-selections "
+    "--print-architecture --print-foreign-architectures --compare-versions --no-pager -a|--pending",
+    options={
+        "-f": "maybe-path",
+        "-c|--contents": "read",
+        "-I|--info": "read",
+        "-i|--install": "becomes install",
+        "-r|--remove": "becomes install",
+        "-P|--purge": "becomes install",
+        "--configure": "becomes install",
+    },
+    operands="text*",
+    examples={"dpkg -i a.deb": "install"},
 )
-command("dnf|yum|microdnf|zypper", shared="-y|--assumeyes -q|--quiet -C|--cacheonly")
-_lists("dnf repolist", "--all")
-verbs(
+command("dnf|yum|microdnf|zypper", shared=OptionList(flags="-y|--assumeyes -q|--quiet -C|--cacheonly"))
+command("dnf repolist", _READ, flags="--all", operands="text*")
+command(
     "dnf list|info|search|provides",
     Kind.REMOTE_READ,
-    "--installed --available --all --showduplicates",
+    flags="--installed --available --all --showduplicates",
+    operands="text*",
     then=_query_repositories,
-    examples={"a": "remote-read", "-C a": "machine-read"},
+    examples={"dnf list a": "remote-read", "dnf list -C a": "machine-read"},
 )
-_installs(
-    "dnf install|reinstall|remove|erase|update|upgrade|downgrade|autoremove|clean|makecache", "--refresh --enablerepo="
+command(
+    "dnf install|reinstall|remove|erase|update|upgrade|downgrade|autoremove|clean|makecache",
+    Kind.INSTALL,
+    flags="--refresh --enablerepo=",
+    operands="text*",
 )
-verbs(
+command(
     "pacman",
     Kind.INSTALL,
-    "-QSRUVcdeilmnoqstuy --noconfirm --needed",
+    flags="-QSRUVcdeilmnoqstuy --noconfirm --needed",
+    operands="text*",
     then=_pacman,
-    examples={"-Qi jq": "machine-read", "-Ss jq": "machine-read", "-Syu": "install", "-Rs jq": "install"},
+    examples={
+        "pacman -Qi jq": "machine-read",
+        "pacman -Ss jq": "machine-read",
+        "pacman -Syu": "install",
+        "pacman -Rs jq": "install",
+    },
 )
-verbs("rpm", Kind.INSTALL, "-qaiflUvhe", then=_rpm, examples={"-qi jq": "machine-read", "-i a.rpm": "install"})
-verbs("ldconfig", Kind.INSTALL, "-p|--print-cache>machine-read", "", examples={"-p": "machine-read", "": "install"})
-verbs(
+command(
+    "rpm",
+    Kind.INSTALL,
+    flags="-qaiflUvhe",
+    operands="text*",
+    then=_rpm,
+    examples={"rpm -qi jq": "machine-read", "rpm -i a.rpm": "install"},
+)
+command(
+    "ldconfig",
+    Kind.INSTALL,
+    options={"-p|--print-cache": "becomes machine-read"},
+    examples={"ldconfig -p": "machine-read"},
+)
+command(
     "update-alternatives",
     _READ,
-    "--list= --display= --query= --get-selections --set=text,text!install --config=!install",
-    "",
-    examples={"--list java": "machine-read"},
+    flags="--list= --display= --query= --get-selections",
+    options={
+        "--set": "text text, adds install",
+        "--config": "text, adds install",
+    },
 )
-command("apk", shared="-q|--quiet -v|--verbose")
-_lists("apk info|list|search|policy|version", "-aeL -I|--installed")
-_installs("apk add|del|update|upgrade|fix", "--no-cache -U|--update-cache -t|--virtual=")
-command("snap|flatpak", shared="--user --system")
-_lists("snap list|version|services|connections|remotes", "--all --app --runtime")
-verbs("snap find|search|info", Kind.REMOTE_READ, examples={"a": "remote-read"})
-_installs("snap install|remove|uninstall|refresh|update", "--classic --channel= --edge -y|--assumeyes")
+command("apk", shared=OptionList(flags="-q|--quiet -v|--verbose"))
+command("apk info|list|search|policy|version", _READ, flags="-aeL -I|--installed", operands="text*")
+command(
+    "apk add|del|update|upgrade|fix",
+    Kind.INSTALL,
+    flags="--no-cache -U|--update-cache -t|--virtual=",
+    operands="text*",
+)
+command("snap|flatpak", shared=OptionList(flags="--user --system"))
+command("snap list|version|services|connections|remotes", _READ, flags="--all --app --runtime", operands="text*")
+command("snap find|search|info", Kind.REMOTE_READ, operands="text*")
+command(
+    "snap install|remove|uninstall|refresh|update",
+    Kind.INSTALL,
+    flags="--classic --channel= --edge -y|--assumeyes",
+    operands="text*",
+)
 
-command("nvm", options="-v")
-verbs(
+command("nvm", flags="-v")
+command(
     "nvm ls|list|current|version|which|use",
     _READ,
-    "--no-colors --no-alias --silent --lts=?",
-    examples={"20": "machine-read"},
+    flags="--no-colors --no-alias --silent --lts=?",
+    operands="text*",
 )
-verbs("nvm ls-remote|version-remote", Kind.REMOTE_READ, "--lts=? --no-colors", examples={"": "remote-read"})
-_installs("nvm install|uninstall|alias|unalias", "--lts=? --latest-npm --default")
+command("nvm ls-remote|version-remote", Kind.REMOTE_READ, flags="--lts=? --no-colors", operands="text*")
+command("nvm install|uninstall|alias|unalias", Kind.INSTALL, flags="--lts=? --latest-npm --default", operands="text*")
 command("asdf")
 command("asdf plugin")
-_lists("asdf current|which|where|version|info, asdf plugin list", "--urls --refs")
-verbs("asdf list", _READ, examples={"nodejs": "machine-read"})
-verbs("asdf list all, asdf plugin list all, asdf latest", Kind.REMOTE_READ, examples={"": "remote-read"})
-_installs("asdf install|uninstall|reshim|set|global|local, asdf plugin add|remove|update", "--all -u|--home")
-verbs("asdf exec", None, "", "run*", examples={"cat a": "read a"})
-command("rbenv|jenv|nodenv|goenv", options="-v")
-_lists("rbenv versions|version|version-name|which|whence|prefix|root|shims", "--bare")
-verbs("rbenv local|global", Kind.INSTALL, then=_alone_reports, examples={"": "machine-read", "3.4.0": "install"})
-_installs("rbenv install|uninstall|rehash", "-s|--skip-existing -f|--force")
-verbs("rbenv exec", None, "", "run*", examples={"cat a": "read a"})
+command("asdf current|which|where|version|info, asdf plugin list", _READ, flags="--urls --refs", operands="text*")
+command("asdf list", _READ, operands="text*")
+command("asdf list all, asdf plugin list all, asdf latest", Kind.REMOTE_READ, operands="text*")
+command(
+    "asdf install|uninstall|reshim|set|global|local, asdf plugin add|remove|update",
+    Kind.INSTALL,
+    flags="--all -u|--home",
+    operands="text*",
+)
+command("asdf exec", operands="run*", examples={"asdf exec cat a": "read a"})
+command("rbenv|jenv|nodenv|goenv", flags="-v")
+command("rbenv versions|version|version-name|which|whence|prefix|root|shims", _READ, flags="--bare", operands="text*")
+command(
+    "rbenv local|global",
+    Kind.INSTALL,
+    operands="text*",
+    then=_alone_reports,
+    examples={"rbenv local": "machine-read", "rbenv local 3.4.0": "install"},
+)
+command("rbenv install|uninstall|rehash", Kind.INSTALL, flags="-s|--skip-existing -f|--force", operands="text*")
+command("rbenv exec", operands="run*", examples={"rbenv exec cat a": "read a"})
 command("rvm")
-verbs("rvm list|current", _READ, "", "", examples={"": "machine-read"})
+command("rvm list|current", _READ)

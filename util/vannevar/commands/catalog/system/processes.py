@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.shared.verbs import printing, verbs
+from vannevar.commands.catalog.shared.handlers import printing
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import NUMBER, Stream, is_known, is_number
 
@@ -17,10 +18,11 @@ _PS_LONG_VALUES = frozenset(
 _PS_DASHED = re.compile(r"-([^oOpCGgUtsq]*)(.?)(.*)", re.DOTALL)
 _PS_BARE = re.compile(r"([^oOpUtkq]*)(.?)(.*)", re.DOTALL)
 _PS_UNIX_FLAGS = frozenset("AacdefFHjlLmMNPTwyZ")
-_SELECTORS = (
-    "-f|--full -x|--exact -i|--ignore-case -n|--newest -o|--oldest -v|--inverse -u|--euid= -U|--uid= -g|--pgroup= "
-    "-G|--group= -P|--parent= -s|--session= -t|--terminal= -O|--older= -r|--runstates= -F|--pidfile=read "
-    "-A|--ignore-ancestors -c|--count"
+_SELECTORS = OptionList(
+    flags="-f|--full -x|--exact -i|--ignore-case -n|--newest -o|--oldest -v|--inverse -u|--euid= -U|--uid= "
+    "-g|--pgroup= -G|--group= -P|--parent= -s|--session= -t|--terminal= -O|--older= -r|--runstates= "
+    "-A|--ignore-ancestors -c|--count",
+    options={"-F|--pidfile": "read"},
 )
 
 
@@ -67,61 +69,74 @@ def _kill(call: Call) -> None:
         call.does(Kind.CATASTROPHE, "signals every process, or the first one")
 
 
-verbs(
+command(
     "ps",
     _READ,
-    "-*",
-    "own*",
+    flags="-*",
+    operands="own*",
     then=_process_status,
     examples={
-        "aux --sort -rss": "machine-read",
-        "-eo pid,user,etime": "machine-read",
-        "eww 1": "machine-read, secret-read",
-        "-Ef": "machine-read, secret-read",
+        "ps aux --sort -rss": "machine-read",
+        "ps -eo pid,user,etime": "machine-read",
+        "ps eww 1": "machine-read, secret-read",
+        "ps -Ef": "machine-read, secret-read",
     },
 )
-verbs(
+command(
     "pgrep",
     _READ,
-    f"{_SELECTORS} -l|--list-name -a|--list-full -d|--delimiter= -w|--lightweight -q",
+    include=[_SELECTORS],
+    flags="-l|--list-name -a|--list-full -d|--delimiter= -w|--lightweight -q",
+    operands="text*",
     then=printing(_IDS, "-f", "-x", "-i", "-n", "-o", "-v", "-u", "-U", "-g", "-G", "-P", "-c"),
-    examples={"-fl node": "machine-read"},
+    examples={"pgrep -fl node": "machine-read"},
 )
-verbs("pidof", _READ, "-sxqc -o=", then=printing(_IDS, "-s", "-x", "-o"), inert=True, examples={"node": "machine-read"})
-verbs(
+command(
+    "pidof",
+    _READ,
+    flags="-sxqc -o=",
+    operands="text*",
+    inert=True,
+    then=printing(_IDS, "-s", "-x", "-o"),
+    examples={"pidof node": "machine-read"},
+)
+command(
     "pstree|pidstat|pwdx",
     _READ,
-    "-aAcdghlnprsStTuUw --arguments --ascii --long --show-pids --show-parents --hide-threads",
-    examples={"-p 1": "machine-read"},
+    flags="-aAcdghlnprsStTuUw --arguments --ascii --long --show-pids --show-parents --hide-threads",
+    operands="text*",
 )
-verbs(
+command(
     "top",
     _READ,
-    "-bcHiS1FR -E= -e= -n= -d= -p= -u= -U= -o= -O= -l= -s= -w=? -stats|--stats= -pid|--pid=",
-    examples={"-bn1": "machine-read", "-l 1 -stats pid": "machine-read"},
+    flags="-bcHiS1FR -E= -e= -n= -d= -p= -u= -U= -o= -O= -l= -s= -w=? -stats|--stats= -pid|--pid=",
+    operands="text*",
 )
-verbs(
+command(
     "lsof",
     _READ,
-    "-abEhlMnNOPQRtUvVwX -K=? -S=? -x=? -f=? -i=? -s=? -F=? -g=? -r=? -T=? -L=? -o=? -p= -c= -u= -d=",
-    then=_open_files,
+    flags="-abEhlMnNOPQRtUvVwX -K=? -S=? -x=? -f=? -i=? -s=? -F=? -g=? -r=? -T=? -L=? -o=? -p= -c= -u= -d=",
+    operands="text*",
     inert=True,
-    examples={"-nP -iTCP:80 -sTCP:LISTEN": "machine-read", "-ti :3000 | xargs kill": "machine-read, process"},
+    then=_open_files,
+    examples={"lsof -nP -iTCP:80 -sTCP:LISTEN": "machine-read", "lsof -ti :3000 | xargs kill": "machine-read, process"},
 )
-verbs("jobs", _READ, "-lprsn", then=_jobs, examples={"-l": "machine-read"})
-verbs(
+command("jobs", _READ, flags="-lprsn", operands="text*", then=_jobs, examples={"jobs -l": "machine-read"})
+command(
     "kill",
     Kind.PROCESS,
-    "-*",
-    then=_kill,
+    flags="-*",
+    operands="text*",
     inert=True,
-    examples={"-9 12": "process", "-0 12": "machine-read", "-9 -1": "process, catastrophe"},
+    then=_kill,
+    examples={"kill -9 12": "process", "kill -0 12": "machine-read", "kill -9 -1": "process, catastrophe"},
 )
-verbs("pkill|killall|disown|renice|bg|fg", Kind.PROCESS, "-*", inert=True, examples={"-9 -f node": "process"})
-verbs(
+command("pkill|killall|disown|renice|bg|fg", Kind.PROCESS, flags="-*", operands="text*", inert=True)
+command(
     "fuser",
     _READ,
-    "-k|--kill>process -v|--verbose -u|--user -m|--mount -a|--all -s|--silent -n|--namespace= -46cf "
-    "-NUM -TERM|--TERM -KILL|--KILL",
-    examples={"3000/tcp": "machine-read", "-k 3000/tcp": "process"},
+    flags="-v|--verbose -u|--user -m|--mount -a|--all -s|--silent -n|--namespace= -46cf -NUM -TERM|--TERM -KILL|--KILL",
+    options={"-k|--kill": "becomes process"},
+    operands="text*",
+    examples={"fuser -k 3000/tcp": "process"},
 )

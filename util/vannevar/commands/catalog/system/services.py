@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.shared.verbs import cannot_follow, reveals_secrets, verbs
+from vannevar.commands.catalog.shared.handlers import cannot_follow, reveals_secrets
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
 
@@ -44,100 +44,134 @@ def _partition(call: Call) -> None:
 command(
     "systemctl",
     _READ,
-    shared="--user --system --no-pager --no-legend --plain -l|--full -a|--all -q|--quiet --failed -t|--type= --state= "
-    "-n|--lines= -o|--output= -p|--property=own -P=own --value --reverse --now --no-block --wait -f|--force "
-    "--no-ask-password --legend= --timestamp= --show-types -r|--recursive --with-dependencies --before --after "
-    "--runtime --kill-whom= -s|--signal= -H|--host=!remote-write",
-    examples={"systemctl --failed": "machine-read"},
+    shared=OptionList(
+        flags="--user --system --no-pager --no-legend --plain -l|--full -a|--all -q|--quiet --failed -t|--type= "
+        "--state= -n|--lines= -o|--output= --value --reverse --now --no-block --wait -f|--force --no-ask-password "
+        "--legend= --timestamp= --show-types -r|--recursive --with-dependencies --before --after --runtime "
+        "--kill-whom= -s|--signal=",
+        options={
+            "-p|--property": "own",
+            "-P": "own",
+            "-H|--host": "text, adds remote-write",
+        },
+    ),
 )
-verbs(
-    "systemctl status|is-active|is-enabled|is-failed|is-system-running|get-default|list-units|list-unit-files"
-    "|list-timers|list-sockets|list-jobs|list-dependencies|list-paths|list-automounts|list-machines",
+command(
+    "systemctl status|is-active|is-enabled|is-failed|is-system-running|get-default|list-units|list-unit-files|"
+    "list-timers|list-sockets|list-jobs|list-dependencies|list-paths|list-automounts|list-machines",
     _READ,
-    examples={"--user a": "machine-read"},
+    operands="text*",
 )
-verbs("systemctl show", _READ, then=_show, examples={"-p MainPID a": "machine-read", "a": "machine-read, secret-read"})
-verbs("systemctl cat|show-environment", Kind.SECRET_READ, examples={"a": "secret-read"})
-verbs(
-    "systemctl start|stop|restart|try-restart|reload|reload-or-restart|kill|enable|disable|mask|unmask|daemon-reload"
-    "|daemon-reexec|reenable|try-reload-or-restart|reset-failed",
+command(
+    "systemctl show",
+    _READ,
+    operands="text*",
+    then=_show,
+    examples={"systemctl show -p MainPID a": "machine-read", "systemctl show a": "machine-read, secret-read"},
+)
+command("systemctl cat|show-environment", Kind.SECRET_READ, operands="text*")
+command(
+    "systemctl start|stop|restart|try-restart|reload|reload-or-restart|kill|enable|disable|mask|unmask|daemon-reload|"
+    "daemon-reexec|reenable|try-reload-or-restart|reset-failed",
     Kind.PROCESS,
-    examples={"--user a": "process"},
+    operands="text*",
 )
-verbs(
+command(
     "systemctl poweroff|reboot|halt|kexec|soft-reboot|suspend|hibernate|rescue|emergency|isolate",
     Kind.CATASTROPHE,
-    examples={"": "catastrophe"},
+    operands="text*",
 )
-verbs(
+command(
     "journalctl",
     _READ,
-    "--user --system -u|--unit= --user-unit= -t|--identifier= -p|--priority= -g|--grep= -S|--since= -U|--until= "
-    "-n|--lines=? -b|--boot=? -NUM -k|--dmesg -f|--follow -e|--pager-end -r|--reverse -x|--catalog -a|--all "
-    "-q|--quiet -l|--full -o|--output= --output-fields= --utc --no-pager --no-hostname --no-tail --list-boots "
-    "-m|--merge -c|--cursor= --after-cursor= --cursor-file=edit --show-cursor --facility= --case-sensitive=? "
-    "--no-full -N|--fields -F|--field= --header --verify --namespace= "
-    "--disk-usage --file=read -D|--directory=tree --vacuum-size=!discard --vacuum-time=!discard "
-    "--vacuum-files=!discard",
-    examples={"--user -u a -n 5 --no-pager": "machine-read", "--vacuum-time=1s": "machine-read, discard"},
+    flags="--user --system -u|--unit= --user-unit= -t|--identifier= -p|--priority= -g|--grep= -S|--since= "
+    "-U|--until= -n|--lines=? -b|--boot=? -NUM -k|--dmesg -f|--follow -e|--pager-end -r|--reverse -x|--catalog "
+    "-a|--all -q|--quiet -l|--full -o|--output= --output-fields= --utc --no-pager --no-hostname --no-tail "
+    "--list-boots -m|--merge -c|--cursor= --after-cursor= --show-cursor --facility= --case-sensitive=? --no-full "
+    "-N|--fields -F|--field= --header --verify --namespace= --disk-usage",
+    options={
+        "--cursor-file": "edit",
+        "--file": "read",
+        "-D|--directory": "tree",
+        "--vacuum-size": "text, adds discard",
+        "--vacuum-time": "text, adds discard",
+        "--vacuum-files": "text, adds discard",
+    },
+    operands="text*",
+    examples={"journalctl --vacuum-time=1s": "machine-read, discard"},
 )
-verbs(
-    "service", Kind.PROCESS, "--status-all", then=_service, examples={"a status": "machine-read", "a stop": "process"}
+command(
+    "service",
+    Kind.PROCESS,
+    flags="--status-all",
+    operands="text*",
+    then=_service,
+    examples={"service a status": "machine-read", "service a stop": "process"},
 )
-for _program in ("timedatectl", "hostnamectl", "localectl", "loginctl"):
-    command(_program, _READ, shared="--no-pager")
-    verbs(f"{_program} status|list-timezones|list-sessions|list-users", _READ, examples={"": "machine-read"})
+command("timedatectl, hostnamectl, localectl, loginctl", _READ, shared=OptionList(flags="--no-pager"))
+command(
+    "timedatectl status|list-timezones|list-sessions|list-users, "
+    "hostnamectl status|list-timezones|list-sessions|list-users, "
+    "localectl status|list-timezones|list-sessions|list-users, "
+    "loginctl status|list-timezones|list-sessions|list-users",
+    _READ,
+    operands="text*",
+)
 
 command("launchctl")
-verbs("launchctl list|print-disabled|version|managername|blame", _READ, examples={"": "machine-read"})
-verbs("launchctl print|getenv|export|dumpstate|procinfo", Kind.SECRET_READ, examples={"a": "secret-read"})
-verbs(
+command("launchctl list|print-disabled|version|managername|blame", _READ, operands="text*")
+command("launchctl print|getenv|export|dumpstate|procinfo", Kind.SECRET_READ, operands="text*")
+command(
     "launchctl load|unload|start|stop|kickstart|bootstrap|bootout|enable|disable|kill|remove",
     Kind.PROCESS,
-    "-wkpF",
-    examples={"a": "process"},
+    flags="-wkpF",
+    operands="text*",
 )
-verbs("launchctl reboot", Kind.CATASTROPHE, examples={"": "catastrophe"})
-verbs(
+command("launchctl reboot", Kind.CATASTROPHE, operands="text*")
+command(
     "crontab",
-    None,
-    "-lrie -u=!privilege",
-    "read?",
+    flags="-lrie",
+    options={"-u": "text, adds privilege"},
+    operands="read?",
     then=_crontab,
-    examples={"-l": "machine-read", "-r": "discard", "a": "read a, unknown"},
+    examples={"crontab -l": "machine-read", "crontab -r": "discard", "crontab a": "read a, unknown"},
 )
-verbs(
+command(
     "at|batch|systemd-run",
     Kind.PROCESS,
-    "-*",
+    flags="-*",
+    operands="text*",
     then=cannot_follow("schedules commands"),
-    examples={"now": "process, unknown"},
+    examples={"at now": "process, unknown"},
 )
 
-verbs(
-    "shutdown|reboot|halt|poweroff|telinit|mkfs|mke2fs|mkswap|mkdosfs|mkntfs|newfs|newfs_apfs|newfs_hfs|newfs_msdos"
-    "|wipefs|blkdiscard|sgdisk|gdisk|cfdisk|lvremove|vgremove|pvremove|"
-    + "|".join(f"mkfs.{name}" for name in _FILE_SYSTEMS),
+command(
+    "shutdown|reboot|halt|poweroff|telinit|mkfs|mke2fs|mkswap|mkdosfs|mkntfs|newfs|newfs_apfs|newfs_hfs|newfs_msdos|"
+    "wipefs|blkdiscard|sgdisk|gdisk|cfdisk|lvremove|vgremove|pvremove|mkfs.ext2|mkfs.ext3|mkfs.ext4|mkfs.xfs|"
+    "mkfs.btrfs|mkfs.vfat|mkfs.fat|mkfs.msdos|mkfs.exfat|mkfs.ntfs|mkfs.f2fs|mkfs.minix|mkfs.bfs|mkfs.cramfs",
     Kind.CATASTROPHE,
-    "-*",
-    examples={"-f a": "catastrophe"},
+    flags="-*",
+    operands="text*",
 )
-verbs(
+command(
     "fdisk|sfdisk|parted",
     Kind.CATASTROPHE,
-    "-l|--list -s|--script",
+    flags="-l|--list -s|--script",
+    operands="text*",
     then=_partition,
-    examples={"-l": "machine-read", "/dev/sda": "catastrophe"},
+    examples={"fdisk -l": "machine-read", "fdisk /dev/sda": "catastrophe"},
 )
 command("diskutil", syntax="long")
-verbs("diskutil list|info|listFilesystems", _READ, "-plist -all", examples={"": "machine-read"})
+command("diskutil list|info|listFilesystems", _READ, flags="-plist -all", operands="text*")
 _ERASING = "eraseDisk eraseVolume reformat partitionDisk zeroDisk randomDisk secureErase splitPartition mergePartitions"
-verbs(
-    "diskutil " + "|".join(dict.fromkeys(f"{_ERASING} {_ERASING.lower()}".split())),
+command(
+    "diskutil eraseDisk|eraseVolume|reformat|partitionDisk|zeroDisk|randomDisk|secureErase|splitPartition|"
+    "mergePartitions|erasedisk|erasevolume|partitiondisk|zerodisk|randomdisk|secureerase|splitpartition|"
+    "mergepartitions",
     Kind.CATASTROPHE,
-    examples={"APFS a disk2": "catastrophe"},
+    operands="text*",
 )
 command("diskutil apfs|ap")
-verbs("diskutil apfs list", _READ, "-plist", examples={"": "machine-read"})
-verbs("diskutil apfs deleteContainer|deleteVolume|eraseVolume", Kind.CATASTROPHE, examples={"disk2": "catastrophe"})
-verbs("diskutil mount|unmount|unmountDisk|eject", Kind.PRIVILEGE, examples={"disk2": "privilege"})
+command("diskutil apfs list", _READ, flags="-plist", operands="text*")
+command("diskutil apfs deleteContainer|deleteVolume|eraseVolume", Kind.CATASTROPHE, operands="text*")
+command("diskutil mount|unmount|unmountDisk|eject", Kind.PRIVILEGE, operands="text*")

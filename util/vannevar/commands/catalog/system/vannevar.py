@@ -3,17 +3,11 @@
 from __future__ import annotations
 
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.host.git import find_repository
 from vannevar.model.effects import Kind
 
 _HISTORY_OPTIONS = "--all-projects --since= --threshold="
-_AUDIT_STEPS = {
-    "extract": _HISTORY_OPTIONS,
-    "check": "--command= --settings=read",
-    "suggest": "--apply!guard --min-count= --for=",
-    "redundant": "",
-}
 
 
 def _no_subcommand(call: Call) -> None:
@@ -32,7 +26,7 @@ def _audit(call: Call) -> None:
 command(
     "vannevar",
     Kind.MACHINE_READ,
-    shared="-h|--help --json",
+    shared=OptionList(flags="-h|--help --json"),
     operands="own*",
     then=_no_subcommand,
     examples={
@@ -44,43 +38,70 @@ command(
 command(
     "vannevar install|uninstall|allow|ask|deny|forget|trust",
     Kind.GUARD,
-    options="-g|--global -y|--yes -m|--message= --project --dry-run --last --revoke --effect= --path= --read-path=",
+    flags="-g|--global -y|--yes -m|--message= --project --dry-run --last --revoke --effect= --path= --read-path=",
     operands="text*",
-    examples={"vannevar allow --global 'rm:*'": "guard", "vannevar uninstall": "guard"},
 )
 command(
     "vannevar explain",
     Kind.MACHINE_READ,
-    options="--tool= --mode= --cwd=list",
+    flags="--tool= --mode=",
+    options={"--cwd": "list"},
     operands="text*",
-    examples={"vannevar explain --json 'rm -rf /'": "machine-read"},
 )
 command(
     "vannevar log|stats",
     Kind.MACHINE_READ,
-    options="-n|--limit= --here --since= --tool= --session= -f|--follow --decision= --grep=",
-    examples={"vannevar log -n 5 --decision ask": "machine-read"},
+    flags="-n|--limit= --here --since= --tool= --session= -f|--follow --decision= --grep=",
 )
-command(
-    "vannevar config|doctor|help", Kind.MACHINE_READ, operands="text*", examples={"vannevar doctor": "machine-read"}
-)
+command("vannevar config|doctor|help", Kind.MACHINE_READ, operands="text*")
 command(
     "vannevar audit",
     Kind.MACHINE_READ,
-    options=f"{_HISTORY_OPTIONS} --min-count= --html=write --settings=read",
+    flags=f"{_HISTORY_OPTIONS} --min-count=",
+    options={
+        "--html": "write",
+        "--settings": "read",
+    },
     operands="own*",
     syntax="getopt",
     then=_audit,
     examples={"vannevar audit --html": "machine-read, write audit-output"},
 )
-for _step, _options in _AUDIT_STEPS.items():
-    for _name in (f"vannevar audit {_step}", f"claude-audit-{_step}"):
-        command(
-            _name,
-            Kind.MACHINE_READ,
-            options=f"-h|--help --json {_options}",
-            operands="own*",
-            syntax="getopt",
-            then=_audit,
-            examples={_name: "machine-read, write audit-output"},
-        )
+command(
+    "vannevar audit extract, claude-audit-extract",
+    Kind.MACHINE_READ,
+    flags="-h|--help --json --all-projects --since= --threshold=",
+    operands="own*",
+    syntax="getopt",
+    then=_audit,
+    examples={"vannevar audit extract": "machine-read, write audit-output"},
+)
+command(
+    "vannevar audit check, claude-audit-check",
+    Kind.MACHINE_READ,
+    flags="-h|--help --json --command=",
+    options={"--settings": "read"},
+    operands="own*",
+    syntax="getopt",
+    then=_audit,
+    examples={"vannevar audit check": "machine-read, write audit-output"},
+)
+command(
+    "vannevar audit suggest, claude-audit-suggest",
+    Kind.MACHINE_READ,
+    flags="-h|--help --json --min-count= --for=",
+    options={"--apply": "adds guard"},
+    operands="own*",
+    syntax="getopt",
+    then=_audit,
+    examples={"vannevar audit suggest": "machine-read, write audit-output"},
+)
+command(
+    "vannevar audit redundant, claude-audit-redundant",
+    Kind.MACHINE_READ,
+    flags="-h|--help --json",
+    operands="own*",
+    syntax="getopt",
+    then=_audit,
+    examples={"vannevar audit redundant": "machine-read, write audit-output"},
+)

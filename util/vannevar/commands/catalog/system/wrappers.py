@@ -150,10 +150,14 @@ def _rtk(call: Call) -> None:
 
 command(
     "env",
-    options="-i|--ignore-environment -0|--null -u|--unset= -C|--chdir=folder -S|--split-string=own -v|--debug",
+    flags="-i|--ignore-environment -0|--null -u|--unset= -v|--debug",
+    options={
+        "-C|--chdir": "folder",
+        "-S|--split-string": "own",
+    },
     operands="own*",
-    options_first=True,
     syntax="getopt",
+    options_first=True,
     then=_env,
     examples={
         "env CI=1 cat a": "read a",
@@ -164,46 +168,46 @@ command(
 )
 command(
     "timeout|gtimeout",
-    options="-k|--kill-after= -s|--signal= --preserve-status --foreground -v|--verbose",
+    flags="-k|--kill-after= -s|--signal= --preserve-status --foreground -v|--verbose",
     operands="text run*",
     syntax="getopt",
     examples={"timeout -k 5 60 rm -f a": "delete a"},
 )
 command(
     "time|gtime",
-    options="-p|--portability -v|--verbose -q|--quiet -lh -a|--append -f|--format= -o|--output=write",
+    flags="-p|--portability -v|--verbose -q|--quiet -lh -a|--append -f|--format=",
+    options={"-o|--output": "write"},
     operands="run*",
     syntax="getopt",
     examples={"command time -o a cat b": "write a, read b"},
 )
-command(
-    "nice", options="-n|--adjustment= -NUM", operands="run*", syntax="getopt", examples={"nice -n 5 cat a": "read a"}
-)
+command("nice", flags="-n|--adjustment= -NUM", operands="run*", syntax="getopt", examples={"nice -n 5 cat a": "read a"})
 command(
     "ionice",
-    options="-c|--class= -n|--classdata= -t|--ignore",
+    flags="-c|--class= -n|--classdata= -t|--ignore",
     operands="run*",
     examples={"ionice -c3 cat a": "read a"},
 )
 command(
     "stdbuf",
-    options="-i|--input= -o|--output= -e|--error=",
+    flags="-i|--input= -o|--output= -e|--error=",
     operands="run*",
     syntax="getopt",
     examples={"stdbuf -oL cat a": "read a"},
 )
-command("caffeinate", options="-dimsu -t=", operands="run*", examples={"caffeinate -i cat a": "read a"})
+command("caffeinate", flags="-dimsu -t=", operands="run*", examples={"caffeinate -i cat a": "read a"})
 command("noglob|nocorrect|chronic|unbuffer|busybox", operands="run*", examples={"chronic cat a": "read a"})
 command(
     "xvfb-run",
-    options="-a|--auto-servernum -n|--server-num= -e|--error-file=write",
+    flags="-a|--auto-servernum -n|--server-num=",
+    options={"-e|--error-file": "write"},
     operands="run*",
     examples={"xvfb-run -a cat a": "read a"},
 )
 command("exec", operands="run*", then=_replace_shell, examples={"exec cat a": "read a", "exec 2>&1": "unknown"})
 command(
     "command",
-    options="-pvV",
+    flags="-pvV",
     operands="own*",
     options_first=True,
     then=_look_up,
@@ -212,20 +216,20 @@ command(
 command(
     "nohup|setsid",
     Kind.PROCESS,
-    options="-f|--fork -w|--wait",
+    flags="-f|--fork -w|--wait",
     operands="run*",
     examples={"nohup cat a": "process, read a"},
 )
 command(
     "flock",
-    options="-s|--shared -x|-e|--exclusive -n|--nb|--nonblock -w|--wait|--timeout= -o|--close",
+    flags="-s|--shared -x|-e|--exclusive -n|--nb|--nonblock -w|--wait|--timeout= -o|--close",
     operands="write run*",
     examples={"flock -n a cat b": "write a, read b"},
 )
 command(
     "watch",
     Kind.PROCESS,
-    options="-n|--interval= -d|--differences=? -t|--no-title -c|--color -e|--errexit -g|--chgexit -x|--exec",
+    flags="-n|--interval= -d|--differences=? -t|--no-title -c|--color -e|--errexit -g|--chgexit -x|--exec",
     operands="own*",
     options_first=True,
     then=_watch,
@@ -234,8 +238,9 @@ command(
 command(
     "sudo|doas|pkexec|run0",
     Kind.PRIVILEGE,
-    options="-u|--user= -g|--group= -E --preserve-env=? -H|--set-home -n|--non-interactive -S|--stdin -i|--login "
-    "-s|--shell -b|--background -kKvlA -D|--chdir=folder -p|--prompt=",
+    flags="-u|--user= -g|--group= -E --preserve-env=? -H|--set-home -n|--non-interactive -S|--stdin -i|--login "
+    "-s|--shell -b|--background -kKvlA -p|--prompt=",
+    options={"-D|--chdir": "folder"},
     operands="own*",
     options_first=True,
     then=_as_superuser,
@@ -244,18 +249,25 @@ command(
 command(
     "su|runuser|chroot|nsenter|unshare|setcap|visudo|sudoedit|passwd|useradd|userdel|usermod|groupadd|mount|umount",
     Kind.PRIVILEGE,
-    options="-c|--command=program -l|--login",
+    flags="-l|--login",
+    options={"-c|--command": "program"},
     operands="text*",
-    examples={"su root": "privilege"},
 )
 command(
     "xargs",
-    options="-0|--null -r|--no-run-if-empty -t|--verbose -x|--exit -n|--max-args=own -L|--max-lines= -P|--max-procs= "
-    "-s|--max-chars= -I=own -J=own -i|--replace=?own -d|--delimiter=own -a|--arg-file=read -R= -S= "
-    "-o|--open-tty",
+    flags="-0|--null -r|--no-run-if-empty -t|--verbose -x|--exit -L|--max-lines= -P|--max-procs= -s|--max-chars= -R= "
+    "-S= -o|--open-tty",
+    options={
+        "-n|--max-args": "own",
+        "-I": "own",
+        "-J": "own",
+        "-i|--replace": "own?",
+        "-d|--delimiter": "own",
+        "-a|--arg-file": "read",
+    },
     operands="own*",
-    options_first=True,
     syntax="getopt",
+    options_first=True,
     then=_xargs,
     examples={
         "echo a b | xargs cat": "read a, read b",
@@ -265,7 +277,8 @@ command(
 )
 command(
     "sh|bash|zsh|dash|ksh",
-    options="-ceuxvns -l|--login -o=own --norc --noprofile --posix",
+    flags="-ceuxvns -l|--login --norc --noprofile --posix",
+    options={"-o": "own"},
     operands="own*",
     options_first=True,
     then=_shell,
@@ -278,7 +291,7 @@ command(
 )
 command(
     "rtk",
-    options="-v|--verbose -u|--ultra-compact",
+    flags="-v|--verbose -u|--ultra-compact",
     operands="own*",
     options_first=True,
     then=_rtk,

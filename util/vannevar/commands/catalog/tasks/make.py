@@ -100,11 +100,17 @@ def _make(call: Call) -> None:
 
 command(
     "make|gmake|gnumake",
-    options="-C|--directory=folder -f|--file|--makefile=code -j|--jobs=? -l|--load-average=? -k|--keep-going -S "
-    "-s|--silent|--quiet -B|--always-make -i|--ignore-errors -n|-q|--question|--just-print|--recon|--dry-run "
-    "-r|--no-builtin-rules -R|--no-builtin-variables -w|--print-directory --no-print-directory -O|--output-sync=? -d "
-    "--debug=? --trace --warn-undefined-variables -E|--eval=program -p|--print-data-base!secret-read "
-    "-v|-h>machine-read --no-silent --no-keep-going --shuffle=?",
+    flags="-j|--jobs=? -l|--load-average=? -k|--keep-going -S -s|--silent|--quiet -B|--always-make "
+    "-i|--ignore-errors -n|-q|--question|--just-print|--recon|--dry-run -r|--no-builtin-rules "
+    "-R|--no-builtin-variables -w|--print-directory --no-print-directory -O|--output-sync=? -d --debug=? --trace "
+    "--warn-undefined-variables --no-silent --no-keep-going --shuffle=?",
+    options={
+        "-C|--directory": "folder",
+        "-f|--file|--makefile": "code",
+        "-E|--eval": "program",
+        "-p|--print-data-base": "adds secret-read",
+        "-v|-h": "becomes machine-read",
+    },
     operands="own*",
     then=_make,
     examples={

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import groupby
 
-from vannevar.commands.catalog.shared.checks import group, installs, run_tool
+from vannevar.commands.catalog.shared.checks import installs, run_tool
 from vannevar.commands.catalog.shared.toolchains import around_dashes
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.task_names import is_check
 from vannevar.commands.engine.tasks import manifest_text, note_needed, run_recipes
 from vannevar.commands.manifests.documents import Table, read_toml, read_yaml, strings, table
@@ -142,10 +142,17 @@ def _task(call: Call) -> None:
 
 command(
     "just",
-    options="-f|--justfile=code -d|--working-directory=folder -q|--quiet -v|--verbose --color= -u|--unsorted --yes "
-    "--no-dotenv --unstable --no-deps --timestamp -l|--list|--summary|--dump|--groups|--variables|-V|-h>machine-read "
-    "-s|--show=>machine-read -n|--dry-run --shell=program --shell-arg=program -c|--command=program "
-    "--list-submodules --no-aliases --[no-]highlight --explain --dump-format=",
+    flags="-q|--quiet -v|--verbose --color= -u|--unsorted --yes --no-dotenv --unstable --no-deps --timestamp "
+    "-n|--dry-run --list-submodules --no-aliases --[no-]highlight --explain --dump-format=",
+    options={
+        "-f|--justfile": "code",
+        "-d|--working-directory": "folder",
+        "-l|--list|--summary|--dump|--groups|--variables|-V|-h": "becomes machine-read",
+        "-s|--show": "text, becomes machine-read",
+        "--shell": "program",
+        "--shell-arg": "program",
+        "-c|--command": "program",
+    },
     operands="own*",
     options_first=True,
     then=_just,
@@ -157,56 +164,70 @@ command(
 )
 command(
     "mise",
-    options="-V",
-    shared="-C|--cd=folder -q|--quiet --silent -v|--verbose -j|--jobs= -r|--raw -y|--yes",
+    flags="-V",
+    shared=OptionList(
+        flags="-q|--quiet --silent -v|--verbose -j|--jobs= -r|--raw -y|--yes",
+        options={"-C|--cd": "folder"},
+    ),
     operands="own*",
     options_first=True,
     then=_mise_run,
     examples={"mise lint": "run-checks"},
 )
-command("mise tasks|t|task", Kind.MACHINE_READ, shared="-J|--json -x|--extended --hidden --all --no-header")
-group("mise tasks ls|info|deps", Kind.MACHINE_READ)
-for _spelling in ("mise run|r", "mise tasks run|r"):
-    command(
-        _spelling,
-        options="-f|--force -c|--continue-on-error -o|--output= --no-timings --timeout= --skip-deps -s|--shell=program "
-        "-t|--tool=!install -n|--dry-run>machine-read",
-        operands="own*",
-        options_first=True,
-        then=_mise_run,
-        examples={
-            f"{_spelling[:-2]} test:unit -- -v": "run-checks",
-            f"{_spelling[:-2]} fmt ::: deploy": "run-checks, run-project",
-        },
-    )
+command(
+    "mise tasks|t|task",
+    Kind.MACHINE_READ,
+    shared=OptionList(flags="-J|--json -x|--extended --hidden --all --no-header"),
+)
+command("mise tasks ls|info|deps", Kind.MACHINE_READ, operands="text*")
+command(
+    "mise run|r, mise tasks run|r",
+    flags="-f|--force -c|--continue-on-error -o|--output= --no-timings --timeout= --skip-deps",
+    options={
+        "-s|--shell": "program",
+        "-t|--tool": "text, adds install",
+        "-n|--dry-run": "becomes machine-read",
+    },
+    operands="own*",
+    options_first=True,
+    then=_mise_run,
+    examples={"mise run test:unit -- -v": "run-checks", "mise run fmt ::: deploy": "run-checks, run-project"},
+)
 command(
     "mise exec|x",
     Kind.RUN_CHECKS,
-    options="-c|--command=own",
+    options={"-c|--command": "own"},
     operands="own*",
     then=_mise_exec,
     examples={"mise exec -- rm a": "run-checks, delete a", "mise x node@20 -- jest": "run-checks, install"},
 )
-group(
+command(
     "mise ls|list|current|which|where|version|v|doctor|dr|bin-paths|registry|activate|help",
     Kind.MACHINE_READ,
-    "-J|--json -c|--current -i|--installed -g|--global -m|--missing --shims",
+    flags="-J|--json -c|--current -i|--installed -g|--global -m|--missing --shims",
+    operands="text*",
 )
-group("mise ls-remote|latest|outdated|search", Kind.REMOTE_READ, "-J|--json")
-group("mise env|e", Kind.SECRET_READ, "-J|--json -s|--shell=")
-group("mise set|unset|settings|config|cfg", Kind.UNKNOWN)
-group(
-    "mise install|i|use|u|uninstall|unuse|upgrade|up|prune|plugins|plugin|p|self-update|reshim|trust|link|lock"
-    "|sync|cache|implode|generate|test-tool",
+command("mise ls-remote|latest|outdated|search", Kind.REMOTE_READ, flags="-J|--json", operands="text*")
+command("mise env|e", Kind.SECRET_READ, flags="-J|--json -s|--shell=", operands="text*")
+command("mise set|unset|settings|config|cfg", Kind.UNKNOWN, operands="text*")
+command(
+    "mise install|i|use|u|uninstall|unuse|upgrade|up|prune|plugins|plugin|p|self-update|reshim|trust|link|lock|sync|"
+    "cache|implode|generate|test-tool",
     Kind.INSTALL,
-    "-g|--global -f|--force -a|--all --pin --bump",
-    installs,
+    flags="-g|--global -f|--force -a|--all --pin --bump",
+    operands="text*",
+    then=installs,
+    examples={"mise install": "install"},
 )
 command(
     "task|go-task",
-    options="-t|--taskfile=code -d|--dir=folder -f|--force -p|--parallel -s|--silent -v|--verbose -x|--exit-code "
-    "-y|--yes -c|--color -C|--concurrency= -o|--output= -j|--json --sort= -l|--list|-a|--list-all|--summary>run-checks "
-    "-F|--failfast -n|--dry --status --no-status",
+    flags="-f|--force -p|--parallel -s|--silent -v|--verbose -x|--exit-code -y|--yes -c|--color -C|--concurrency= "
+    "-o|--output= -j|--json --sort= -F|--failfast -n|--dry --status --no-status",
+    options={
+        "-t|--taskfile": "code",
+        "-d|--dir": "folder",
+        "-l|--list|-a|--list-all|--summary": "becomes run-checks",
+    },
     operands="own*",
     then=_task,
     examples={"task lint test -- -v": "run-checks", "task deploy": "run-project", "task -l": "run-checks, list ."},

@@ -68,7 +68,7 @@ def _translate(call: Call) -> None:
 
 command(
     "cat|gcat",
-    options="-A|--show-all -b|--number-nonblank -E|--show-ends -n|--number -s|--squeeze-blank -T|--show-tabs "
+    flags="-A|--show-all -b|--number-nonblank -E|--show-ends -n|--number -s|--squeeze-blank -T|--show-tabs "
     "-v|--show-nonprinting -eltu",
     operands="own*",
     syntax="getopt",
@@ -77,11 +77,16 @@ command(
 )
 _ENDS = "-n|--lines= -c|--bytes= -NUM -q|--quiet|--silent -v|--verbose -z|--zero-terminated"
 command(
-    "head|ghead", options=_ENDS, operands="read*", syntax="getopt", then=_some_lines, examples={"head -5 a": "read a"}
+    "head|ghead",
+    flags=_ENDS,
+    operands="read*",
+    syntax="getopt",
+    then=_some_lines,
+    examples={"head -5 a": "read a"},
 )
 command(
     "tail|gtail",
-    options=f"{_ENDS} -f --follow=? -Fr --retry --pid= -s|--sleep-interval=",
+    flags=f"{_ENDS} -f --follow=? -Fr --retry --pid= -s|--sleep-interval=",
     operands="read*",
     syntax="getopt",
     then=_some_lines,
@@ -89,12 +94,16 @@ command(
 )
 command(
     "sort|gsort",
-    options="-b|--ignore-leading-blanks -d|--dictionary-order -f|--ignore-case -g|--general-numeric-sort "
-    "-i|--ignore-nonprinting "
-    "-M|--month-sort -h|--human-numeric-sort -n|--numeric-sort -R|--random-sort -r|--reverse -V|--version-sort --sort= "
-    "-c -C --check=? -k|--key= -m|--merge -o|--output=write -s|--stable -S|--buffer-size= -t|--field-separator= "
-    "-u|--unique --parallel= -T|--temporary-directory=write -z|--zero-terminated --compress-program=program "
-    "--files0-from=!unknown",
+    flags="-b|--ignore-leading-blanks -d|--dictionary-order -f|--ignore-case -g|--general-numeric-sort "
+    "-i|--ignore-nonprinting -M|--month-sort -h|--human-numeric-sort -n|--numeric-sort -R|--random-sort -r|--reverse "
+    "-V|--version-sort --sort= -c -C --check=? -k|--key= -m|--merge -s|--stable -S|--buffer-size= "
+    "-t|--field-separator= -u|--unique --parallel= -z|--zero-terminated",
+    options={
+        "-o|--output": "write",
+        "-T|--temporary-directory": "write",
+        "--compress-program": "program",
+        "--files0-from": "text, adds unknown",
+    },
     operands="read*",
     syntax="getopt",
     then=_some_lines,
@@ -102,7 +111,7 @@ command(
 )
 command(
     "uniq",
-    options="-c|--count -d|--repeated -D --all-repeated=? -f|--skip-fields= -i|--ignore-case -s|--skip-chars= "
+    flags="-c|--count -d|--repeated -D --all-repeated=? -f|--skip-fields= -i|--ignore-case -s|--skip-chars= "
     "-u|--unique -w|--check-chars= -z|--zero-terminated --group=?",
     operands="read? replace?",
     syntax="getopt",
@@ -111,7 +120,8 @@ command(
 )
 command(
     "wc",
-    options="-c|--bytes -m|--chars -l|--lines -L|--max-line-length -w|--words --total= --files0-from=!unknown",
+    flags="-c|--bytes -m|--chars -l|--lines -L|--max-line-length -w|--words --total=",
+    options={"--files0-from": "text, adds unknown"},
     operands="own*",
     syntax="getopt",
     then=_count,
@@ -119,17 +129,17 @@ command(
 )
 command(
     "tr",
-    options="-c|-C|--complement -d|--delete -s|--squeeze-repeats -t|--truncate-set1 -u",
+    flags="-c|-C|--complement -d|--delete -s|--squeeze-repeats -t|--truncate-set1 -u",
     operands="text*",
+    syntax="getopt",
     options_first=True,
     inert=True,
-    syntax="getopt",
     then=_translate,
     examples={"tr -d /": ""},
 )
 command(
     "cut",
-    options="-b|--bytes= -c|--characters= -d|--delimiter= -f|--fields= -nw --complement -s|--only-delimited "
+    flags="-b|--bytes= -c|--characters= -d|--delimiter= -f|--fields= -nw --complement -s|--only-delimited "
     "--output-delimiter= -z|--zero-terminated",
     operands="read*",
     syntax="getopt",

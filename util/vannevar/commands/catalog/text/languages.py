@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.notation import command
+from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.languages import Unreadable, awk, edit_in_place, jq, perl, program_texts, run_script, transforms
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_found, is_known
@@ -126,9 +126,16 @@ def _perl(call: Call) -> None:
 
 command(
     "awk|gawk|mawk|nawk",
-    options="-F|--field-separator= -v|--assign=own -f|--file=own -e|--source=own -i|--include=own -k|--csv "
-    "-b|--characters-as-bytes -c|--traditional -P|--posix -r|--re-interval -M|--bignum -n|--non-decimal-data "
-    "-N|--use-lc-numeric -S|--sandbox -V -l|--load=program -E|--exec=program",
+    flags="-F|--field-separator= -k|--csv -b|--characters-as-bytes -c|--traditional -P|--posix -r|--re-interval "
+    "-M|--bignum -n|--non-decimal-data -N|--use-lc-numeric -S|--sandbox -V",
+    options={
+        "-v|--assign": "own",
+        "-f|--file": "own",
+        "-e|--source": "own",
+        "-i|--include": "own",
+        "-l|--load": "program",
+        "-E|--exec": "program",
+    },
     operands="own*",
     syntax="getopt",
     options_first=True,
@@ -143,15 +150,22 @@ command(
         """awk 'BEGIN { print ENVIRON["TOKEN"] }'""": "secret-read",
     },
 )
-_JQ = (
-    "-n|--null-input -r|--raw-output -j|--join-output -c|--compact-output -e|--exit-status -S|--sort-keys "
+_JQ = OptionList(
+    flags="-n|--null-input -r|--raw-output -j|--join-output -c|--compact-output -e|--exit-status -S|--sort-keys "
     "-C|--color-output -M|--monochrome-output -R|--raw-input -a|--ascii-output --raw-output0 --tab --indent= "
-    "--unbuffered --stream --stream-errors --seq --arg=text,text --argjson=text,text --rawfile=text,read "
-    "--slurpfile=text,read --argfile=text,read -V -h"
+    "--unbuffered --stream --stream-errors --seq -V -h",
+    options={
+        "--arg": "text text",
+        "--argjson": "text text",
+        "--rawfile": "text read",
+        "--slurpfile": "text read",
+        "--argfile": "text read",
+    },
 )
 command(
     "jq|gojq",
-    options=f"{_JQ} -s|--slurp -f|--from-file --args|--jsonargs -b|--binary --yaml-input --yaml-output",
+    include=[_JQ],
+    flags="-s|--slurp -f|--from-file --args|--jsonargs -b|--binary --yaml-input --yaml-output",
     operands="own*",
     then=_jq,
     examples={
@@ -163,9 +177,15 @@ command(
 )
 command(
     "yq",
-    options=f"{_JQ} -i|--inplace|--in-place -y|--yaml-output -Y|--yaml-roundtrip -w|--width= -o|--output-format= "
+    include=[_JQ],
+    flags="-i|--inplace|--in-place -y|--yaml-output -Y|--yaml-roundtrip -w|--width= -o|--output-format= "
     "-p|--input-format= -I= -P|--prettyPrint -N|--no-doc --colors --no-colors --unwrapScalar=? -0|--nul-output "
-    "--expression=own --from-file=own --front-matter= --header-preprocess=? --slurp -s|--split-exp!unknown",
+    "--front-matter= --header-preprocess=? --slurp",
+    options={
+        "--expression": "own",
+        "--from-file": "own",
+        "-s|--split-exp": "adds unknown",
+    },
     operands="own*",
     then=_yq,
     examples={
@@ -178,7 +198,11 @@ command(
 )
 command(
     "perl",
-    options="-pnlawv -CS|-CSD|-CSA|-CSDA -NUM -i=?own -e|-E=own",
+    flags="-pnlawv -CS|-CSD|-CSA|-CSDA -NUM",
+    options={
+        "-i": "own?",
+        "-e|-E": "own",
+    },
     operands="own*",
     syntax="getopt",
     options_first=True,

@@ -135,23 +135,23 @@ def _print_variables(call: Call) -> None:
         call.effect = Kind.SECRET_READ
 
 
-command("echo", operands="text*", options="-*", inert=True, then=_echo, examples={"echo -n --x a": ""})
+command("echo", flags="-*", operands="text*", inert=True, then=_echo, examples={"echo -n --x a": ""})
 command(
     "printf",
+    flags="-*",
     operands="own*",
-    options="-*",
     options_first=True,
     inert=True,
     then=_printf,
     examples={"printf '%s: %d\\n' a 1": "", "printf -v x a": "unknown", "printf %d 'a[1]'": "unknown"},
 )
-command("true|false", options="-*", operands="text*", prints=SILENT, examples={"false": ""})
-command("yes|factor", options="-*", operands="text*", examples={"factor 6": ""})
-command("expr", options="-*", operands="text*", inert=True, then=_calculate, examples={"head -$(expr 1 + 2)": ""})
-command("sleep", Kind.MACHINE_READ, operands="text*", prints=SILENT, examples={"sleep 1": "machine-read"})
+command("true|false", flags="-*", operands="text*", prints=SILENT)
+command("yes|factor", flags="-*", operands="text*")
+command("expr", flags="-*", operands="text*", inert=True, then=_calculate, examples={"head -$(expr 1 + 2)": ""})
+command("sleep", Kind.MACHINE_READ, operands="text*", prints=SILENT)
 command(
     "seq",
-    options="-f|--format= -s|--separator= -w|--equal-width -NUM",
+    flags="-f|--format= -s|--separator= -w|--equal-width -NUM",
     operands="text*",
     inert=True,
     then=_count,
@@ -159,7 +159,7 @@ command(
 )
 command(
     "basename",
-    options="-a|--multiple -s|--suffix= -z|--zero",
+    flags="-a|--multiple -s|--suffix= -z|--zero",
     operands="text*",
     inert=True,
     then=_path_part(lambda path: os.path.basename(path) or path, name_of),
@@ -167,7 +167,7 @@ command(
 )
 command(
     "dirname",
-    options="-z|--zero",
+    flags="-z|--zero",
     operands="text*",
     inert=True,
     then=_path_part(lambda path: os.path.dirname(path) or ".", folder_of),
@@ -175,8 +175,9 @@ command(
 )
 command(
     "realpath|readlink|greadlink",
-    options="-f|--canonicalize -e|--canonicalize-existing -m|--canonicalize-missing -n|--no-newline -q|--quiet "
-    "-v|--verbose -s|--strip|--no-symlinks -L|--logical -P|--physical -z|--zero --relative-to=list",
+    flags="-f|--canonicalize -e|--canonicalize-existing -m|--canonicalize-missing -n|--no-newline -q|--quiet "
+    "-v|--verbose -s|--strip|--no-symlinks -L|--logical -P|--physical -z|--zero",
+    options={"--relative-to": "list"},
     operands="own*",
     syntax="getopt",
     then=_real_path,
@@ -185,8 +186,12 @@ command(
 command(
     "date|gdate",
     Kind.MACHINE_READ,
-    options="-u|--utc|--universal -R|--rfc-email -I|--iso-8601=? --rfc-3339= -d|--date= -r|--reference=list -jn -v= "
-    "-f|--file=own -s|--set=!privilege",
+    flags="-u|--utc|--universal -R|--rfc-email -I|--iso-8601=? --rfc-3339= -d|--date= -jn -v=",
+    options={
+        "-r|--reference": "list",
+        "-f|--file": "own",
+        "-s|--set": "text, adds privilege",
+    },
     operands="own*",
     syntax="getopt",
     then=_date,
@@ -199,7 +204,7 @@ command(
 command(
     "printenv",
     Kind.MACHINE_READ,
-    options="-0|--null",
+    flags="-0|--null",
     operands="own*",
     then=_print_variables,
     examples={"printenv HOME_DIR PATH": "machine-read", "printenv TOKEN": "secret-read", "printenv": "secret-read"},

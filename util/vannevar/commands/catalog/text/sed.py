@@ -8,9 +8,8 @@ from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import Command, command
 from vannevar.commands.languages import Unreadable, edit_in_place, program_texts, sed, transforms
-from vannevar.shell.values import UNKNOWN_OUTPUT
 
-_BSD = Command("sed", None, "-EHalnru -e= -f= -i|-I=", "own*", "", "getopt", True, False, UNKNOWN_OUTPUT, None, {})
+_BSD = Command("sed", flags="-EHalnru -e= -f= -i|-I=", operands="own*", syntax="getopt", options_first=True)
 
 
 def _suffixes(match: Match) -> list[str]:
@@ -77,9 +76,13 @@ def _sed(call: Call) -> None:
 
 command(
     "sed|gsed",
-    options="-n|--quiet|--silent -e|--expression=own -f|--file=own -i|-I|--in-place=?own -E|-r|--regexp-extended "
-    "-s|--separate -u|--unbuffered -z|--null-data|--zero-terminated -l|--line-length= -b|--binary -aH --posix --debug "
-    "--sandbox --follow-symlinks",
+    flags="-n|--quiet|--silent -E|-r|--regexp-extended -s|--separate -u|--unbuffered "
+    "-z|--null-data|--zero-terminated -l|--line-length= -b|--binary -aH --posix --debug --sandbox --follow-symlinks",
+    options={
+        "-e|--expression": "own",
+        "-f|--file": "own",
+        "-i|-I|--in-place": "own?",
+    },
     operands="own*",
     syntax="getopt",
     then=_sed,

@@ -14,12 +14,6 @@ from vannevar.shell.values import NAME, NUMBER, SECRET, is_known
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)", re.ASCII)
 
 
-def _filter(names: str, options: str, example: str) -> None:
-    """A program that reads the files it is given, or its input, and prints."""
-    examples = {f"{example} a": "read a"}
-    command(names, options=options, operands="read*", syntax="getopt", then=transforms, examples=examples)
-
-
 def _reorder(call: Call) -> None:
     transforms(call)
     if not call.has("-e", "-i"):
@@ -78,56 +72,109 @@ def _replace_text(call: Call) -> None:
     call.use("read" if call.has("-p") else "edit", *call.operands[2:])
 
 
-_filter(
+command(
     "nl",
-    "-b|--body-numbering= -d|--section-delimiter= -f|--footer-numbering= -h|--header-numbering= "
+    flags="-b|--body-numbering= -d|--section-delimiter= -f|--footer-numbering= -h|--header-numbering= "
     "-i|--line-increment= -l|--join-blank-lines= -n|--number-format= -p|--no-renumber -s|--number-separator= "
     "-v|--starting-line-number= -w|--number-width=",
-    "nl -ba",
+    operands="read*",
+    syntax="getopt",
+    then=transforms,
+    examples={"nl -ba a": "read a"},
 )
-_filter("paste", "-d|--delimiters= -s|--serial -z|--zero-terminated", "paste -sd/ -")
-_filter(
+command(
+    "paste",
+    flags="-d|--delimiters= -s|--serial -z|--zero-terminated",
+    operands="read*",
+    syntax="getopt",
+    then=transforms,
+    examples={"paste -sd/ - a": "read a"},
+)
+command(
     "join",
-    "-a= -e= -i|--ignore-case -j= -o= -t= -v= -1= -2= --check-order --nocheck-order --header -z|--zero-terminated",
-    "join -t, -1 2 -",
+    flags="-a= -e= -i|--ignore-case -j= -o= -t= -v= -1= -2= --check-order --nocheck-order --header "
+    "-z|--zero-terminated",
+    operands="read*",
+    syntax="getopt",
+    then=transforms,
+    examples={"join -t, -1 2 - a": "read a"},
 )
-_filter("rev|tsort", "", "rev")
-_filter("fold", "-b|--bytes -s|--spaces -w|--width= -NUM", "fold -sw 80")
-_filter(
+command("rev|tsort", operands="read*", syntax="getopt", then=transforms, examples={"rev a": "read a"})
+command(
+    "fold",
+    flags="-b|--bytes -s|--spaces -w|--width= -NUM",
+    operands="read*",
+    syntax="getopt",
+    then=transforms,
+    examples={"fold -sw 80 a": "read a"},
+)
+command(
     "fmt",
-    "-c|--crown-margin --prefix= -s|--split-only -t|--tagged-paragraph -u|--uniform-spacing -w|--width= "
+    flags="-c|--crown-margin --prefix= -s|--split-only -t|--tagged-paragraph -u|--uniform-spacing -w|--width= "
     "-g|--goal= -NUM -mn",
-    "fmt -w 72",
+    operands="read*",
+    syntax="getopt",
+    then=transforms,
+    examples={"fmt -w 72 a": "read a"},
 )
-_filter("expand|unexpand", "-a|--all -i|--initial -t|--tabs= --first-only -NUM", "expand -t 4")
-_filter(
+command(
+    "expand|unexpand",
+    flags="-a|--all -i|--initial -t|--tabs= --first-only -NUM",
+    operands="read*",
+    syntax="getopt",
+    then=transforms,
+    examples={"expand -t 4 a": "read a"},
+)
+command(
     "column",
-    "-t|--table -s|--separator= -o|--output-separator= -c|--output-width= -x|--fillrows -N|--table-columns= "
+    flags="-t|--table -s|--separator= -o|--output-separator= -c|--output-width= -x|--fillrows -N|--table-columns= "
     "-R|--table-right= -T|--table-truncate= -W|--table-wrap= -H|--table-hide= -l|--table-columns-limit= -J|--json "
     "-L|--keep-empty-lines -d|--table-noheadings -e",
-    "column -ts,",
+    operands="read*",
+    syntax="getopt",
+    then=transforms,
+    examples={"column -ts, a": "read a"},
 )
-_filter(
+command(
     "pr",
-    "-NUM --columns= -a|--across -d|--double-space -F|-f|--form-feed -h|--header= -l|--length= -m|--merge "
+    flags="-NUM --columns= -a|--across -d|--double-space -F|-f|--form-feed -h|--header= -l|--length= -m|--merge "
     "-n|--number-lines=? -o|--indent= -s|--separator=? -t|--omit-header -T|--omit-pagination -w|--width= "
     "-W|--page-width= -e=? -Jr",
-    "pr -2t",
+    operands="read*",
+    syntax="getopt",
+    then=transforms,
+    examples={"pr -2t a": "read a"},
 )
-_filter(
+command(
     "od",
-    "-A|--address-radix= -j|--skip-bytes= -N|--read-bytes= -t|--format= -v|--output-duplicates -w|--width=? "
+    flags="-A|--address-radix= -j|--skip-bytes= -N|--read-bytes= -t|--format= -v|--output-duplicates -w|--width=? "
     "--endian= -abcdfhilosxBDFHILOX",
-    "od -An -tx1",
+    operands="read*",
+    syntax="getopt",
+    then=transforms,
+    examples={"od -An -tx1 a": "read a"},
 )
-_filter(
-    "hexdump|hd", "-bcCdovx --canonical -e|--format= -f|--format-file=read -n|--length= -s|--skip=", "hexdump -Cn 16"
+command(
+    "hexdump|hd",
+    flags="-bcCdovx --canonical -e|--format= -n|--length= -s|--skip=",
+    options={"-f|--format-file": "read"},
+    operands="read*",
+    syntax="getopt",
+    then=transforms,
+    examples={"hexdump -Cn 16 a": "read a"},
 )
-_filter("bc", "-l|--mathlib -q|--quiet -s|--standard -w|--warn -e|--expression=", "bc -l")
-command("col", options="-bfhpx -l=", then=transforms, examples={"col -b": ""})
+command(
+    "bc",
+    flags="-l|--mathlib -q|--quiet -s|--standard -w|--warn -e|--expression=",
+    operands="read*",
+    syntax="getopt",
+    then=transforms,
+    examples={"bc -l a": "read a"},
+)
+command("col", flags="-bfhpx -l=", then=transforms, examples={"col -b": ""})
 command(
     "tac|gtac",
-    options="-b|--before -r|--regex -s|--separator=",
+    flags="-b|--before -r|--regex -s|--separator=",
     operands="own*",
     syntax="getopt",
     then=_reorder,
@@ -135,8 +182,11 @@ command(
 )
 command(
     "shuf|gshuf",
-    options="-e|--echo -i|--input-range= -n|--head-count= -o|--output=write --random-source=read -r|--repeat "
-    "-z|--zero-terminated",
+    flags="-e|--echo -i|--input-range= -n|--head-count= -r|--repeat -z|--zero-terminated",
+    options={
+        "-o|--output": "write",
+        "--random-source": "read",
+    },
     operands="own*",
     syntax="getopt",
     then=_reorder,
@@ -144,17 +194,19 @@ command(
 )
 command(
     "numfmt|gnumfmt",
-    options="-d|--delimiter= --field= --format= --from= --from-unit= --grouping --header=? --invalid= --padding= "
+    flags="-d|--delimiter= --field= --format= --from= --from-unit= --grouping --header=? --invalid= --padding= "
     "--round= --suffix= --to= --to-unit= -z|--zero-terminated",
     operands="text*",
     syntax="getopt",
-    examples={"numfmt --to=iec 1024": ""},
 )
 command(
     "split|gsplit",
-    options="-a|--suffix-length= --additional-suffix=own -b|--bytes= -C|--line-bytes= -dx --numeric-suffixes=? "
-    "-e|--elide-empty-files -l|--lines= -NUM -n|--number= -p= -t|--separator= -u|--unbuffered --verbose "
-    "--filter=program",
+    flags="-a|--suffix-length= -b|--bytes= -C|--line-bytes= -dx --numeric-suffixes=? -e|--elide-empty-files "
+    "-l|--lines= -NUM -n|--number= -p= -t|--separator= -u|--unbuffered --verbose",
+    options={
+        "--additional-suffix": "own",
+        "--filter": "program",
+    },
     operands="read? own?",
     syntax="getopt",
     then=_split,
@@ -162,8 +214,8 @@ command(
 )
 command(
     "csplit|gcsplit",
-    options="-f|--prefix=own -k|--keep-files -n|--digits= -s|-q|--quiet|--silent -z|--elide-empty-files "
-    "--suppress-matched",
+    flags="-k|--keep-files -n|--digits= -s|-q|--quiet|--silent -z|--elide-empty-files --suppress-matched",
+    options={"-f|--prefix": "own"},
     operands="read text*",
     syntax="getopt",
     then=_split_by_context,
@@ -172,8 +224,7 @@ command(
 # Only the first letter of an option counts, so `-ps` is `-p`. Other bundles are left unknown.
 command(
     "xxd",
-    options="-abCdeEipru -ps|-plain -include|-i -revert|-r -c|-cols= -g|-groupsize= -l|-len= -n|-name= -o= -s|-seek= "
-    "-R=",
+    flags="-abCdeEipru -ps|-plain -include|-i -revert|-r -c|-cols= -g|-groupsize= -l|-len= -n|-name= -o= -s|-seek= -R=",
     operands="read? write?",
     options_first=True,
     then=_dump,
@@ -181,7 +232,7 @@ command(
 )
 command(
     "strings",
-    options="-a|--all -d|--data -f|--print-file-name -n|--bytes= -NUM -t|--radix= -e|--encoding= -ow",
+    flags="-a|--all -d|--data -f|--print-file-name -n|--bytes= -NUM -t|--radix= -e|--encoding= -ow",
     operands="read*",
     syntax="getopt",
     then=_strings,
@@ -190,8 +241,12 @@ command(
 # BSD's -i names the input, which is then read as an operand; GNU's is a flag.
 command(
     "base64|base32|basenc|gbase64",
-    options="-d|-D|--decode -i|--ignore-garbage=?read --input=read -o|--output=write -w|--wrap= -b|--break= --base64 "
-    "--base64url --base32 --base16",
+    flags="-d|-D|--decode -w|--wrap= -b|--break= --base64 --base64url --base32 --base16",
+    options={
+        "-i|--ignore-garbage": "read?",
+        "--input": "read",
+        "-o|--output": "write",
+    },
     operands="read*",
     syntax="getopt",
     then=transforms,
@@ -199,7 +254,8 @@ command(
 )
 command(
     "iconv",
-    options="-f|--from-code= -t|--to-code= -l|--list -c -s|--silent -o|--output=write --verbose",
+    flags="-f|--from-code= -t|--to-code= -l|--list -c -s|--silent --verbose",
+    options={"-o|--output": "write"},
     operands="read*",
     syntax="getopt",
     then=transforms,
@@ -207,7 +263,7 @@ command(
 )
 command(
     "dos2unix|unix2dos|mac2unix",
-    options="-k|--keepdate -q|--quiet -v|--verbose -f|--force -s|--safe -b|--keep-bom -r|--remove-bom -m|--add-bom "
+    flags="-k|--keepdate -q|--quiet -v|--verbose -f|--force -s|--safe -b|--keep-bom -r|--remove-bom -m|--add-bom "
     "-n|--newfile -i|--info=?",
     operands="own*",
     then=_convert_line_ends,
@@ -215,15 +271,15 @@ command(
 )
 command(
     "envsubst",
-    options="-v|--variables",
+    flags="-v|--variables",
     operands="own?",
     then=_substitute_variables,
     examples={"envsubst < a": "read a, secret-read", "N=1 envsubst '$N' < a": "read a"},
 )
-command("sponge", options="-a", operands="write?", then=transforms, examples={"sponge a": "write a"})
+command("sponge", flags="-a", operands="write?", then=transforms, examples={"sponge a": "write a"})
 command(
     "sd",
-    options="-p|--preview -F|-s|--fixed-strings|--string-mode -n|--max-replacements= -f|--flags= -A|--across",
+    flags="-p|--preview -F|-s|--fixed-strings|--string-mode -n|--max-replacements= -f|--flags= -A|--across",
     operands="own*",
     then=_replace_text,
     examples={"sd /etc x a": "read a, write a", "sd -p x y a": "read a"},

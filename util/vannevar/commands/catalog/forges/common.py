@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from vannevar.commands.catalog.network._requests import names_secret, only_asks, read_marked
+from vannevar.commands.catalog.shared.requests import names_secret, only_asks, read_marked
 from vannevar.commands.engine.call import Call
 from vannevar.commands.languages.jq import reads_environment
 from vannevar.model.effects import Kind

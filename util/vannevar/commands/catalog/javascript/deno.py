@@ -1,0 +1,122 @@
+"""Deno."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from vannevar.commands.catalog.javascript.runtimes import run_file
+from vannevar.commands.catalog.shared.checks import fixes, formats, installs
+from vannevar.commands.catalog.shared.packages import (
+    nearest_package,
+    run_script,
+)
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.engine.tasks import manifest_text, run_recipes
+from vannevar.commands.manifests.documents import read_json, strings, table
+from vannevar.commands.manifests.recipes import Recipe
+from vannevar.model.effects import Kind
+
+
+def _note_urls(call: Call) -> None:
+    if any(re.match(r"[a-z]+:", word, re.IGNORECASE) for word in call.operands):
+        call.does(Kind.INSTALL, "loads code from a URL")
+
+
+def _deno_task(call: Call) -> None:
+    if not call.operands:
+        call.effect = Kind.MACHINE_READ
+        return
+    name, *arguments = call.operands
+    path = call.value("--config") or call.nearest("deno.json", "deno.jsonc")
+    tasks = table(read_json(manifest_text(call, path, name)), "tasks")
+
+    def find(needed: str) -> Recipe | None:
+        entry = tasks.get(needed)
+        bodies, needs = strings(table(entry).get("command", entry)), strings(table(entry).get("dependencies"))
+        folder = "" if call.has("--cwd") else os.path.dirname(path or "")
+        return Recipe(tuple(bodies), tuple(needs), folder, is_whole=True, takes="appended") if entry else None
+
+    if name in tasks:
+        run_recipes(call, name, find, arguments)
+    else:
+        run_script(call, nearest_package(call, name), name, arguments)
+
+
+command(
+    "deno",
+    flags="-v|-V",
+    shared=OptionList(
+        flags="-q|--quiet --no-config --no-lock --frozen=? --cached-only --no-remote --no-check=? --unstable* "
+        "-A|--allow-all --allow-* --deny-* -R -W -N -E -S --no-prompt --watch=? --node-modules-dir=?",
+        options={
+            "-c|--config": "code",
+            "--import-map": "code",
+            "--env-file": "read?",
+            "-r|--reload": "text?, adds install",
+        },
+    ),
+)
+command(
+    "deno run|serve",
+    operands="own*",
+    options_first=True,
+    then=lambda call: run_file(call, call.operands),
+    examples={"deno run -A a.ts": "run-project, read a.ts"},
+)
+command(
+    "deno test|check|bench|doc|info|coverage",
+    Kind.RUN_CHECKS,
+    flags="--filter= --fail-fast=? --parallel --shuffle=? --doc --no-run --all --trace-leaks --permit-no-files "
+    "--reporter= --ignore=? --json --lint --lcov --hide-stacktraces --seed= --ext= --check=? --check-js --doc-only "
+    "--detailed --include=? --exclude=? --private --sanitize-ops --sanitize-resources --coverage-raw-data-only "
+    "-P|--permission-set=?",
+    options={
+        "--coverage": "delete?",
+        "--junit-path": "write",
+        "--output": "write",
+    },
+    operands="target*",
+    then=_note_urls,
+    examples={
+        "deno test --allow-net tests": "run-checks, read tests",
+        "deno test --coverage=src": "run-checks, delete src",
+        "deno test npm:a": "run-checks, read npm:a, install",
+    },
+)
+command(
+    "deno lint",
+    Kind.RUN_CHECKS,
+    flags="--fix --json --compact --ignore=? --rules-exclude=? --rules-include=? --rules --rules-tags=? "
+    "--permit-no-files",
+    operands="target*",
+    then=fixes("--fix"),
+    examples={"deno lint --fix a": "run-checks, read a, write a"},
+)
+command(
+    "deno fmt",
+    Kind.RUN_CHECKS,
+    flags="--check --ignore=? --ext= --line-width= --indent-width= --single-quote=? --use-tabs=? --no-semicolons=? "
+    "--prose-wrap= --permit-no-files --fail-fast",
+    operands="target*",
+    then=formats("--check"),
+    examples={"deno fmt": "run-checks, write ."},
+)
+command(
+    "deno task",
+    options={"--cwd": "folder"},
+    operands="own*",
+    options_first=True,
+    then=_deno_task,
+    examples={"deno task test": "run-checks"},
+)
+command(
+    "deno install|i|add|remove|uninstall|cache|upgrade|update|init",
+    Kind.INSTALL,
+    flags="-g|--global -D|--dev",
+    operands="text*",
+    then=installs,
+    examples={"deno install": "install"},
+)
+command("deno publish|deploy", Kind.REMOTE_WRITE, flags="--dry-run", operands="text*")

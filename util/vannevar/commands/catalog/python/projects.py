@@ -1,0 +1,181 @@
+"""Poetry, PDM, Hatch, Pipenv and Poe, with the tasks that they run, and Twine."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+
+from vannevar.commands import catalog
+from vannevar.commands.catalog.python.managers import in_environment
+from vannevar.commands.catalog.shared.checks import formats, installs
+from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.engine.task_names import is_check
+from vannevar.commands.engine.tasks import manifest_text, run_recipes
+from vannevar.commands.manifests.documents import Table, read_toml, strings, table
+from vannevar.commands.manifests.recipes import Recipe
+from vannevar.model.effects import Kind
+
+_CHECK = Kind.RUN_CHECKS
+_PUBLISHING = "-r|--repository= --repository-url= -u|--username= --skip-existing --build --dry-run --verbose"
+
+
+def _project_tasks(call: Call, name: str, *keys: str) -> tuple[Table, str]:
+    path = call.nearest("Pipfile" if call.name == "pipenv" else "pyproject.toml")
+    return table(read_toml(manifest_text(call, path, name)), *keys), os.path.dirname(path or "")
+
+
+def _script(entry: object, folder: str, scripts: Table) -> Recipe:
+    """A script of PDM, Hatch, Pipenv or Poe. In a list, a step is a command or another script's name."""
+    fields = table(entry)
+    command_line = fields.get("cmd", fields.get("shell", entry))
+    if isinstance(fields.get("cmd"), list):
+        command_line = shlex.join(strings(command_line))
+    steps = strings(fields.get("composite") or fields.get("sequence") or command_line)
+    needs = [word for step in steps for word in step.split()[:1] if word in scripts]
+    bodies = [re.sub(r"\{args(:[^}]*)?\}", "", step).removeprefix("- ") for step in steps if step not in scripts]
+    return Recipe(tuple(bodies), (*needs, *strings(fields.get("deps"))), folder, takes="appended")
+
+
+def _run_script(call: Call, name: str, scripts: Table, folder: str) -> None:
+    def find(needed: str) -> Recipe | None:
+        recipe = _script(scripts[needed], folder, scripts) if needed in scripts else None
+        hooks = [hook for hook in (f"pre_{needed}", f"post_{needed}") if hook in scripts]
+        return recipe and recipe._replace(needs=(*recipe.needs, *hooks))
+
+    run_recipes(call, name, find, call.operands[1:])
+
+
+def _script_or_program(call: Call) -> None:
+    if not call.operands:
+        return
+    name = call.operands[0]
+    keys = {"pdm": ("tool", "pdm", "scripts"), "pipenv": ("scripts",), "poe": ("tool", "poe", "tasks")}.get(call.name)
+    if keys is None:
+        environment, _, name = name.rpartition(":")
+        call.operands[0] = name
+        keys = ("tool", "hatch", "envs", environment or call.value("--env") or "default", "scripts")
+    scripts, folder = _project_tasks(call, name, *keys)
+    is_program = call.name != "poe" and (not is_check(name) or (catalog.describe(name) and name not in ("test", "fmt")))
+    if name in scripts or not is_program:
+        _run_script(call, name, scripts, folder)
+    else:
+        in_environment(call, call.operands)
+
+
+_COMMON = "-q|--quiet -v|--verbose --no-ansi --ansi -n|--no-interaction --no-color"
+command(
+    "poetry",
+    flags="-V",
+    shared=OptionList(
+        flags=f"{_COMMON} --no-cache",
+        options={
+            "-C|--directory": "folder",
+            "-P|--project": "list",
+        },
+    ),
+)
+command(
+    "pdm",
+    flags="-V",
+    shared=OptionList(
+        flags="-q|--quiet -v|--verbose",
+        options={"-p|--project": "folder"},
+    ),
+)
+command(
+    "hatch",
+    options={"-e|--env": "own"},
+    shared=OptionList(flags="-q|--quiet -v|--verbose --no-color"),
+)
+command("pipenv", flags="--venv --py --where", shared=OptionList(flags="-q|--quiet -v|--verbose"))
+command(
+    "poetry run",
+    _CHECK,
+    operands="own*",
+    options_first=True,
+    then=lambda call: in_environment(call, call.operands),
+    examples={"poetry run pytest -q": "run-checks"},
+)
+command(
+    "pdm run, hatch run, pipenv run, poe",
+    _CHECK,
+    operands="own*",
+    options_first=True,
+    then=_script_or_program,
+    examples={"pdm run lint": "run-checks"},
+)
+command(
+    "poetry install|add|remove|uninstall|update|upgrade|lock|sync|init|new|self|cache|use, "
+    "pdm install|add|remove|uninstall|update|upgrade|lock|sync|init|new|self|cache|use, "
+    "pipenv install|add|remove|uninstall|update|upgrade|lock|sync|init|new|self|cache|use",
+    Kind.INSTALL,
+    flags="-d|-D|--dev -G|--group= -E|--extras= --all-extras --with= --without= --only= --no-root --no-update --sync "
+    "--dry-run --deploy --check -g|--global --system",
+    operands="text*",
+    then=installs,
+    examples={"poetry install": "install"},
+)
+command(
+    "poetry show|check|about|list|help",
+    _CHECK,
+    flags="--only= --with= --without= -a|--all --no-truncate -f|--format= -t|--tree -T|--top-level --why --lock "
+    "--strict",
+    options={"-o|--outdated|-l|--latest": "adds remote-read"},
+    operands="text*",
+)
+command(
+    "pdm list|info",
+    Kind.MACHINE_READ,
+    flags="--tree --graph --json --freeze -r|--reverse --fields= --sort= --csv",
+    operands="text*",
+)
+command("pipenv graph|verify|requirements", Kind.MACHINE_READ, flags="--json --reverse --dev", operands="text*")
+command("poetry env")
+command(
+    "poetry env info|list|activate",
+    Kind.MACHINE_READ,
+    flags="-p|--path -e|--executable --full-path",
+    operands="text*",
+)
+command("poetry env use|remove", Kind.INSTALL, flags="--all", operands="text*")
+command("hatch env")
+command("hatch env show|find", Kind.MACHINE_READ, flags="--json", operands="text*")
+command("hatch env create|remove|prune", Kind.INSTALL, operands="text*")
+command(
+    "poetry build, pdm build, hatch build",
+    _CHECK,
+    flags="-f|--format= -t|--target= --no-sdist --no-wheel",
+    options={
+        "-o|--output": "write",
+        "-d|--dest": "delete",
+    },
+)
+command("poetry publish, pdm publish, hatch publish", Kind.REMOTE_WRITE, flags=_PUBLISHING, operands="text*")
+command("poetry version, hatch version", Kind.MACHINE_READ, flags="-s|--short")
+command(
+    "hatch test",
+    _CHECK,
+    flags="-a|--all -c|--cover -p|--parallel -r|--randomize -py|--python= -k= -m= -x|--exclude= -i|--include= -s "
+    "--cover-quiet --retries=",
+    operands="target*",
+    examples={"hatch test -c tests": "run-checks, read tests"},
+)
+command(
+    "hatch fmt",
+    _CHECK,
+    flags="--check -l|--linter -f|--formatter",
+    operands="target*",
+    then=formats("--check"),
+    examples={"hatch fmt": "run-checks, write ."},
+)
+command("twine")
+command("twine check", _CHECK, flags="--strict", operands="target*", examples={"twine check a": "run-checks, read a"})
+command(
+    "twine upload",
+    Kind.REMOTE_WRITE,
+    flags=_PUBLISHING,
+    operands="read*",
+    examples={"twine upload a": "remote-write, read a"},
+)
