@@ -135,3 +135,26 @@ def test_an_entry_without_a_handler_is_plain_json():
     assert sorted(tools["ship"].table) == ["-q", "-v"]
     assert [entry.table["-o"].roles for entry in tools["ship"].subcommands.values()] == [("write",)] * 3
     assert catalog.describe("ship") is None
+
+
+@pytest.mark.parametrize(
+    "command", ["git --version", "git stash drop --help", "docker volume prune --help", "uv -h", "changeset --help"]
+)
+def test_help_that_is_known_to_be_harmless_is_approved(pristine, command):
+    assert pristine.bash(command).decision == "allow"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "husky --version",
+        "simple-git-hooks --help",
+        "changeset publish --help",
+        "adb reboot --help",
+        "shutdown --help",
+        "git push origin --help",
+        "git -C .. push --help",
+    ],
+)
+def test_other_help_counts_as_the_command(pristine, command):
+    assert pristine.bash(command).decision == "ask"

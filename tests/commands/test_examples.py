@@ -6,7 +6,6 @@ from vannevar.clients.claude.calls import situation_in
 from vannevar.commands import catalog
 from vannevar.commands.analyse import analyse
 from vannevar.commands.engine.notation import described_commands
-from vannevar.commands.engine.roles import ROLES
 from vannevar.host import Host
 from vannevar.model.effects import FILE_KINDS
 from vannevar.model.request import Request, ShellCommand
@@ -36,10 +35,3 @@ def effects_of(box, command):
 @pytest.mark.parametrize(("command", "expected"), EXAMPLES, ids=[command for command, _ in EXAMPLES])
 def test_example(pristine, command, expected):
     assert effects_of(pristine, command) == set(filter(None, expected.split(", ")))
-
-
-def test_each_entry_names_only_roles_that_exist():
-    for entry in ENTRIES:
-        roles = {slot.role for slot in entry.slots}.union(*(option.roles for option in entry.table.values()))
-        assert roles <= set(ROLES), entry.names
-        assert "own" not in {slot.role for slot in entry.slots} or entry.then, f"{entry.names} lacks a handler"

@@ -91,6 +91,7 @@ class Invocation(NamedTuple):
     program: str = ""  # its absolute path, where it is a file that is not judged by its bare name
     parent: Invocation | None = None  # the wrapper, script or task that runs it
     routine: bool = False  # running it is what the parent ordinarily does
+    secrets: tuple[str, ...] = ()  # the passwords, tokens and keys in its words; each is a word or a part of one
 
 
 class Check(NamedTuple):

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 
 from vannevar.commands.catalog.index import MODULES
+from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import PROGRAMS, Command
 from vannevar.commands.engine.synonyms import without_version
 
@@ -20,6 +22,12 @@ def look_up(program: str) -> Command | None:
     """As `describe`, but also an entry that only says where a program's secrets are."""
     name = program if program in MODULES else without_version(program)
     return _loaded(name) if name in MODULES else None
+
+
+def secrets_in(argv: Sequence[str]) -> tuple[str, ...]:
+    """The secrets in a command that is not followed. Its program goes by its name, wherever it lies."""
+    entry = look_up(argv[0].rpartition("/")[2])
+    return Match(entry, argv[1:]).secrets() if entry else ()
 
 
 def load() -> dict[str, Command]:

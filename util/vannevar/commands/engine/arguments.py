@@ -58,26 +58,24 @@ def _use_unlisted(call: Call) -> None:
 
 
 def _use_operands(call: Call) -> None:
-    slots, operands = call.match.command.slots, call.operands
-    if not operands or call.match.command.operands in ("own*", "text*"):
+    if not call.operands or call.match.command.operands in ("own*", "text*"):
         return
-    for index, slot in enumerate(slots):
-        needed_later = sum(not later.repeat for later in slots[index + 1 :])
-        spare = max(len(operands) - needed_later, 0)
-        count = {"": 1, "?": min(spare, 1), "*": spare}[slot.repeat]
-        taken, operands = operands[:count], operands[count:]
+    filled, unexpected = call.match.filled_slots()
+    for slot, taken in filled:
         if slot.role == "run":
             call.output = call.run(taken)
         else:
-            is_purpose = slot.role in ("delete", "replace") and len(slots) == 1
+            is_purpose = slot.role in ("delete", "replace") and len(filled) == 1
             call.use(slot.role, *taken, option=call.origin.head[-1:] if is_purpose else ())
-    if operands:
-        call.unknown(f"has the unexpected operand {shown(operands[0])}")
-        guess_words(call, tuple(operands))
+    if unexpected:
+        call.unknown(f"has the unexpected operand {shown(unexpected[0])}")
+        guess_words(call, tuple(unexpected))
 
 
 def _is_inert(command: Command) -> bool:
     """Whether no word at all could give the command a further effect."""
     options = command.table.values()
     is_plain = not command.then and not command.subcommands and command.effect in (None, Kind.MACHINE_READ)
-    return command.inert or (is_plain and command.roles <= {"text"} and not any(o.adds or o.replaces for o in options))
+    return command.inert or (
+        is_plain and command.roles <= {"text", "secret"} and not any(o.adds or o.replaces for o in options)
+    )

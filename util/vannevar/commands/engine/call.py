@@ -71,10 +71,7 @@ class Call:
         return not self.origin.options.isdisjoint(names)
 
     def values(self, *names: str) -> list[str]:
-        if not self.has(*names):
-            return []
-        given = (given for given in self.match.given if any(name in given.option.names for name in names))
-        return [value for _, values in given for value in values]
+        return self.match.values(*names) if self.has(*names) else []
 
     def value(self, *names: str) -> str | None:
         """The last value given to any of these options."""

@@ -70,6 +70,7 @@ class Dispatcher:
             program="" if program else os.path.normpath(os.path.join(context.cwd, argv[0])),
             parent=context.origin.parent,
             routine=context.origin.routine,
+            secrets=match.secrets() if described else catalog.secrets_in(argv),
         )
         self.recorder.log.add_invocation(origin)
         call = Call(self, context._replace(origin=origin), match)
@@ -79,7 +80,7 @@ class Dispatcher:
         earlier = len(self.recorder.log)
         if not described:
             _run_undescribed(call, argv)
-        elif argv[1:] in ((*match.subcommands, "--help"), ("--version",)):
+        elif match.only_asks_for_help:
             call.does(Kind.MACHINE_READ)
             return UNKNOWN_OUTPUT
         else:

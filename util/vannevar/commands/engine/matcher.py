@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vannevar.commands.engine.notation import NUMERIC, Command, Option
+from vannevar.commands.engine.notation import NUMERIC, Command, Option, Slot
 from vannevar.shell.values import NUMBER, WORDS, is_known, may_be_option
 
 _NUMERIC = re.compile(f"-[0-9{NUMBER}]+")
@@ -29,13 +29,48 @@ class Match:
         self.unlisted: list[str] = []  # options that the command does not list
         self.uncertain: list[str] = []  # partly known words that may be options
         self.is_subcommand_uncertain = False  # one of those comes before it
-        self._words = words
+        self.words = tuple(words)
         self._at = 0
         self._read()
 
+    @property
+    def only_asks_for_help(self) -> bool:
+        """Whether the one word after the subcommands is known to make this command print about itself and stop."""
+        return (
+            len(self.words) == len(self.subcommands) + 1 and len(self.rest) == 1 and self.rest[0] in self.command.help
+        )
+
+    def filled_slots(self) -> tuple[list[tuple[Slot, list[str]]], list[str]]:
+        """The operands that each of the command's slots takes, and those that are left over."""
+        slots, operands = self.command.slots, self.operands
+        filled = []
+        for index, slot in enumerate(slots):
+            needed_later = sum(not later.repeat for later in slots[index + 1 :])
+            spare = max(len(operands) - needed_later, 0)
+            count = {"": 1, "?": min(spare, 1), "*": spare}[slot.repeat]
+            filled.append((slot, operands[:count]))
+            operands = operands[count:]
+        return filled, operands
+
+    def values(self, *names: str) -> list[str]:
+        """What was given to any of these options, in order."""
+        given = (given for given in self.given if any(name in given.option.names for name in names))
+        return [value for _, values in given for value in values]
+
+    def secrets(self) -> tuple[str, ...]:
+        """The passwords, tokens and keys among the words."""
+        found = [
+            value for option, values in self.given for role, value in zip(option.roles, values) if role == "secret"
+        ]
+        if "secret" in self.command.operands:
+            found += (value for slot, values in self.filled_slots()[0] if slot.role == "secret" for value in values)
+        for finder in self.command.secret_finders:
+            found += finder(self)
+        return tuple(dict.fromkeys(filter(None, found))) if found else ()
+
     def _read(self) -> None:
         takes_options = True
-        words = self._words
+        words = self.words
         while self._at < len(words):
             word = words[self._at]
             self._at += 1
@@ -48,7 +83,7 @@ class Match:
                 self.command = self.command.subcommands[word]
                 self.subcommands.append(word)
                 self.is_subcommand_uncertain = bool(self.uncertain)
-                self.rest = tuple(self._words[self._at :])
+                self.rest = tuple(self.words[self._at :])
             else:
                 if not word.isascii() and (may_be_option(word) if takes_options else WORDS in word):
                     self.uncertain.append(word)
@@ -119,7 +154,7 @@ class Match:
             elif option.roles:
                 if remainder.startswith("=") and self.command.syntax != "getopt":  # most parsers drop it; some do not
                     self._take(option, remainder[1:])
-                    if len(option.roles) == 1 and option.roles[0] not in ("text", "own"):
+                    if len(option.roles) == 1 and option.roles[0] not in ("text", "secret", "own"):
                         self._take(option, remainder)
                 else:
                     self._take(option, remainder or None)
@@ -130,8 +165,8 @@ class Match:
     def _take(self, option: Option, attached: str | None) -> None:
         values = [] if attached is None else [attached]
         if not option.optional:
-            missing = len(self._words) if option.roles == ("rest",) else len(option.roles) - len(values)
-            values += self._words[self._at : self._at + missing]
+            missing = len(self.words) if option.roles == ("rest",) else len(option.roles) - len(values)
+            values += self.words[self._at : self._at + missing]
             self._at += missing
         if WORDS in "".join(values):
             self.uncertain += (value for value in values if WORDS in value)

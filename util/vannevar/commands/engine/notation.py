@@ -75,7 +75,7 @@ class Fields(TypedDict, total=False):
     secrets_only: bool  # the entry only says where its secrets are, and the program stays unknown
     prints: Stream
     then: Handler | Sequence[Handler]
-    secrets: SecretFinder  # for those that no role can point at
+    secrets: Sequence[SecretFinder]  # for those that no role can point at, in its subcommands too
     examples: Mapping[str, str]
 
 
@@ -93,7 +93,6 @@ class Command:
         self.secrets_only = fields.get("secrets_only", False)
         self.prints = fields.get("prints", UNKNOWN_OUTPUT)
         self.then = _as_one_handler(fields.get("then"))
-        self.secrets = fields.get("secrets")
         self.subcommands: dict[str, Command] = {}
         self.parent: Command | None = None
         self.module = ""  # the catalog module that describes it
@@ -116,6 +115,10 @@ class Command:
     @cached_property
     def _subcommand_help(self) -> str:
         return self._fields.get("subcommand_help", self.parent._subcommand_help if self.parent else "")
+
+    @cached_property
+    def secret_finders(self) -> tuple[SecretFinder, ...]:
+        return (*(self.parent.secret_finders if self.parent else ()), *self._fields.get("secrets", ()))
 
     @cached_property
     def _shared(self) -> dict[str, Option]:

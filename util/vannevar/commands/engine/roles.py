@@ -109,6 +109,7 @@ def _git_setting(call: Call, setting: str, option: Sequence[str]) -> None:
 
 ROLES: Mapping[str, Role] = {
     "text": _nothing,
+    "secret": _nothing,
     "own": _nothing,
     "run": _nothing,
     "rest": _nothing,

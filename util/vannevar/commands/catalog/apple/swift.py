@@ -42,6 +42,8 @@ command(
     operands="own*",
     syntax="long",
     options_first=True,
+    help="--help --version -h",
+    subcommand_help="--help -h",
     then=_swift,
     examples={"swift -version": "machine-read", "swift a.swift": "run-project, read a.swift"},
 )
@@ -90,6 +92,7 @@ command(
     },
     operands="read*",
     syntax="long",
+    help="--help --version",
     then=refuse_response_files,
     examples={"swiftc -typecheck a.swift": "run-checks, read a.swift"},
 )
@@ -102,6 +105,8 @@ command(
     ),
     operands="target*",
     syntax="short",
+    help="--help --version",
+    subcommand_help="--help",
     then=fixes("-i"),
     examples={"swift format -ir src": "run-checks, read src, write src"},
 )
@@ -134,6 +139,8 @@ command(
         },
     ),
     operands="target*",
+    help="--help --version",
+    subcommand_help="--help",
     then=fixes("--fix", "--format"),
     examples={"swiftlint --fix src": "run-checks, read src, write src"},
 )
@@ -157,6 +164,7 @@ command(
         "--cache": "write",
     },
     operands="target*",
+    help="--help --version",
     then=formats("--lint", "--dryrun"),
     examples={"swiftformat --lint .": "run-checks, read ."},
 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.catalog.shared.toolchains import define, run_tasks, works_in
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
@@ -75,6 +76,7 @@ command(
     },
     operands="own*",
     syntax="long",
+    help="--help --version",
     then=_xcodebuild,
     examples={
         "xcodebuild test -scheme A -destination 'platform=iOS Simulator' -only-testing:A/B": "run-checks",
@@ -88,10 +90,12 @@ command(
     operands="own*",
     syntax="long",
     options_first=True,
+    help="--help --version",
     then=_xcrun,
+    secrets=[following("-p|--password")],
     examples={"xcrun --show-sdk-path": "machine-read", "xcrun swift build": "run-checks"},
 )
-command("simctl")
+command("simctl", help="--help --version")
 command(
     "simctl list|help|listapps|get_app_container",
     Kind.MACHINE_READ,
@@ -112,16 +116,16 @@ command(
     then=_screenshot,
     examples={"xcrun simctl io booted screenshot a": "machine-read, write a"},
 )
-command("xctrace|devicectl")
+command("xctrace|devicectl", help="--help --version")
 command("xctrace list", Kind.MACHINE_READ, operands="text", examples={"xcrun xctrace list devices": "machine-read"})
-command("xccov")
+command("xccov", help="--help --version")
 command(
     "xccov view",
     flags="--report --json --only-targets --files-for-target=",
     operands="read",
     examples={"xcrun xccov view --report a": "read a"},
 )
-command("xcresulttool")
+command("xcresulttool", help="--help --version")
 command(
     "xcresulttool get",
     flags="--format= --id= --test-id= --legacy --compact",
@@ -129,7 +133,7 @@ command(
     operands="text*",
     examples={"xcrun xcresulttool get test-results summary --path a": "read a"},
 )
-command("xcode-select", Kind.MACHINE_READ, flags="-p|--print-path -v")
+command("xcode-select", Kind.MACHINE_READ, flags="-p|--print-path -v", help="--help --version")
 command(
     "xcbeautify|xcpretty|xcsift",
     flags="-q|--quiet --quieter --is-ci --disable-colored-output --disable-logging --preserve-unbeautified "
@@ -138,6 +142,7 @@ command(
         "--report-path": "write",
         "-o|--output": "write",
     },
+    help="--help --version",
 )
 command(
     "xcodegen",
@@ -149,6 +154,7 @@ command(
             "-p|--project": "write",
         },
     ),
+    help="--help --version",
 )
 command("xcodegen generate", Kind.RUN_CHECKS, examples={"xcodegen generate -p a": "run-checks, write a"})
 command(
@@ -161,6 +167,7 @@ command(
     },
     operands="read*",
     syntax="long",
+    help="--help --version",
     then=_plutil,
     examples={
         "plutil -lint a": "read a",
@@ -176,6 +183,8 @@ command(
         flags="--verbose",
         options={"-p|--path": "folder"},
     ),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command(
     "tuist build|test|generate",
@@ -192,6 +201,8 @@ command(
         flags="--verbose --silent --no-ansi",
         options={"--project-directory": "folder"},
     ),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command(
     "pod install|update|deintegrate",
@@ -204,5 +215,6 @@ command(
     "codesign",
     flags="-d|--display -v --verbose=? --verify --deep --strict=?",
     operands="read*",
+    help="--help --version",
     examples={"codesign -dvv a": "read a", "codesign -s - a": "unknown, read a"},
 )

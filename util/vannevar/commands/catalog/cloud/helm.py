@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.shared.handlers import destroys, reveals_secrets
 from vannevar.commands.catalog.shared.requests import read_sources
+from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
 
 _FETCHING = OptionList(
-    flags="--version= --devel --insecure-skip-tls-verify --plain-http --username= --password=",
-    options={"--ca-file": "list"},
+    flags="--version= --devel --insecure-skip-tls-verify --plain-http --username=",
+    options={
+        "--ca-file": "list",
+        "--password": "secret",
+    },
 )
 _RENDERING = OptionList(
     include=[_FETCHING],
@@ -59,6 +63,9 @@ command(
         flags="-n|--namespace= --kube-context= --color= --debug -h|--help",
         options={"--kubeconfig": "code"},
     ),
+    help="--help --version -h",
+    subcommand_help="--help -h",
+    secrets=[following("-p")],
 )
 command("helm repo, helm dependency|dep|dependencies, helm plugin, helm show|inspect")
 command(
@@ -184,6 +191,7 @@ command(
 command(
     "helm repo add|update|up|remove|rm, helm dependency update|up|build, helm plugin install|update|uninstall",
     Kind.INSTALL,
-    flags="--force-update --skip-refresh --version= --username= --password= --password-stdin --timeout=",
+    flags="--force-update --skip-refresh --version= --username= --password-stdin --timeout=",
+    options={"--password": "secret"},
     operands="maybe-path*",
 )

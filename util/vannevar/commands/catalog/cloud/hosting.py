@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from vannevar.commands.catalog.shared.handlers import destroys, reveals_secrets
+from vannevar.commands.catalog.shared.secret_words import assigned, following
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -37,10 +38,15 @@ command(
     _WRITE,
     flags="--prod --prebuilt -f|--force --target= -v -h",
     shared=OptionList(
-        flags="-S|--scope= -t|--token= -d|--debug --no-color -y|--yes --help",
-        options={"--cwd": "folder"},
+        flags="-S|--scope= -d|--debug --no-color -y|--yes --help",
+        options={
+            "--cwd": "folder",
+            "-t|--token": "secret",
+        },
     ),
     operands="list?",
+    help="--help --version -h -v",
+    subcommand_help="--help",
     then=_deploy,
     examples={"vercel --prod": "remote-write", "vercel -v": "machine-read"},
 )
@@ -91,6 +97,8 @@ command(
             "--cwd": "folder",
         },
     ),
+    help="--help --version -h -v",
+    subcommand_help="--help",
 )
 command(
     "wrangler deployments, wrangler versions, wrangler secret, wrangler kv, wrangler r2, wrangler d1, "
@@ -160,9 +168,15 @@ command(
 command(
     "fly|flyctl",
     shared=OptionList(
-        flags="-a|--app= -t|--access-token= --verbose -h|--help",
-        options={"-c|--config": "read"},
+        flags="-a|--app= --verbose -h|--help",
+        options={
+            "-c|--config": "read",
+            "-t|--access-token": "secret",
+        },
     ),
+    help="--help --version -h",
+    subcommand_help="--help",
+    secrets=[assigned],
 )
 command(
     "fly apps, fly machine|machines|m, fly volumes|volume|vol, fly secrets, fly scale, fly auth, fly ips, fly certs, "
@@ -204,6 +218,9 @@ command(
         flags="--debug --yes -o|--output= -h|--help",
         options={"--workdir": "folder"},
     ),
+    help="--help --version -h",
+    subcommand_help="--help",
+    secrets=[assigned, following("-p|--password")],
 )
 command(
     "supabase db, supabase migration|migrations, supabase functions, supabase projects, supabase secrets, "

@@ -39,6 +39,7 @@ command(
         "--var-file": "list",
         "--init": "adds install",
     },
+    help="--help --version",
     then=fixes("--fix"),
     examples={"tflint --recursive": "run-checks", "tflint --init": "run-checks, install"},
 )
@@ -48,6 +49,7 @@ command(
         flags="--no-color --non-interactive --log-level=",
         options={"--working-dir": "folder"},
     ),
+    help="--help --version",
 )
 command("terragrunt hcl")
 command(
@@ -67,7 +69,7 @@ command(
     then=destroys,
     examples={"terragrunt destroy": "remote-write, discard"},
 )
-command("packer", syntax="long")
+command("packer", syntax="long", help="--help --version", subcommand_help="--help")
 command(
     "packer fmt",
     Kind.RUN_CHECKS,
@@ -83,6 +85,7 @@ command(
     "--offline --show-relpath -L|--list-rules --fix=?",
     options={"-c|--config-file": "code"},
     operands="target*",
+    help="--help --version",
     then=fixes("--fix"),
     examples={"ansible-lint src": "run-checks, read src"},
 )
@@ -95,6 +98,7 @@ command(
         "-b|--become": "adds privilege",
     },
     operands="code*",
+    help="--help --version",
     then=_playbook,
     examples={
         "ansible-playbook --syntax-check a": "run-checks, read a",
@@ -107,6 +111,7 @@ command(
     flags="-f|--format= -i|--ignore-checks= -r|--regions=",
     options={"-t|--template": "target"},
     operands="target*",
+    help="--help --version",
     examples={"cfn-lint a": "run-checks, read a"},
 )
 command(
@@ -120,10 +125,16 @@ command(
     },
     operands="read*",
     syntax="long",
+    help="--help --version",
     then=_schemas,
     examples={"kubeconform -strict -schema-location default a": "run-checks, read a"},
 )
-command("kind|minikube|colima", shared=OptionList(flags="--name= --profile="))
+command(
+    "kind|minikube|colima",
+    shared=OptionList(flags="--name= --profile="),
+    help="--help --version",
+    subcommand_help="--help",
+)
 command("kind get")
 command("kind version|status|list, kind get clusters|nodes", Kind.MACHINE_READ)
 command("kind start|stop|create", Kind.PROCESS, operands="text*")

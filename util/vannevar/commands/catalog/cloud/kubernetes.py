@@ -6,7 +6,9 @@ import re
 
 from vannevar.commands.catalog.shared.handlers import cannot_follow, destroys, receive_files
 from vannevar.commands.catalog.shared.requests import read_sources
+from vannevar.commands.catalog.shared.secret_words import following, of_inner_command
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import DOWNLOAD, Stream, is_known
@@ -46,6 +48,11 @@ _PRINTING = OptionList(
 _SETTING_OF_NO_USER = re.compile(
     r"""jsonpath=['"]?\{ ?(\.\.namespace|\.(current-context|contexts|clusters)[\w.*\[\]-]*) ?\}(\{"\\n"\})?['"]?"""
 )
+
+
+def _login_password(match: Match) -> list[str]:
+    """That of `oc login`. Elsewhere -p is a patch or a port."""
+    return list(following("-p")(match)) if match.operands[:1] == ["login"] else []
 
 
 def _manifests(call: Call) -> None:
@@ -151,6 +158,9 @@ command(
             "--as-group": "text, adds privilege",
         },
     ),
+    help="--help --version -h",
+    subcommand_help="--help -h",
+    secrets=[_login_password],
 )
 command("kubectl config, kubectl auth, kubectl rollout, kubectl plugin")
 command(
@@ -247,10 +257,9 @@ command(
     flags=f"{_SELECTING} --all --wait --timeout= --grace-period= --now --cascade=? --ignore-not-found --server-side "
     "--force-conflicts --field-manager= --validate=? --overwrite --local --record --save-config -p|--patch= --type= "
     "--replicas= --min= --max= --image= --port= --target-port= --name= --env= --labels= --restart= --overrides= "
-    "--command --rm -i|--stdin -t|--tty -q|--quiet -c|--containers= --from= --from-literal= --to-revision= "
-    "--ignore-daemonsets --duration= --subresource= --current-replicas= --resource-version= --protocol= "
-    "--annotations= --image-pull-policy= --attach --schedule= --verb= --resource= --role= --clusterrole= "
-    "--serviceaccount=",
+    "--command --rm -i|--stdin -t|--tty -q|--quiet -c|--containers= --from= --to-revision= --ignore-daemonsets "
+    "--duration= --subresource= --current-replicas= --resource-version= --protocol= --annotations= "
+    "--image-pull-policy= --attach --schedule= --verb= --resource= --role= --clusterrole= --serviceaccount=",
     options={
         "--dry-run": "own?",
         "--force": "adds discard",
@@ -262,6 +271,7 @@ command(
         "--key": "read",
         "--delete-emptydir-data": "adds discard",
         "--privileged": "adds privilege",
+        "--from-literal": "secret",
     },
     operands="text*",
     then=_change,
@@ -275,6 +285,7 @@ command(
     Kind.REMOTE_WRITE,
     flags="-i|--stdin -t|--tty -c|--container= -q|--quiet --image= --target= --pod-running-timeout=",
     operands="text*",
+    secrets=[of_inner_command],
 )
 command(
     "kubectl cp",
@@ -291,7 +302,7 @@ command(
     operands="text*",
 )
 
-command("kustomize", shared=OptionList(flags="-h|--help"))
+command("kustomize", shared=OptionList(flags="-h|--help"), help="--help --version -h", subcommand_help="--help -h")
 command("kustomize version", Kind.MACHINE_READ, flags="--short")
 command(
     "kustomize build, kubectl kustomize",

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from vannevar.commands.catalog.shared.handlers import receive_files
 from vannevar.commands.catalog.shared.requests import names_secret
+from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -171,7 +172,9 @@ command(
     include=[_AWS_GLOBAL],
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_aws,
+    secrets=[following(r"(.*\.)?aws_(secret_access_key|session_token)|--secret-string|--value")],
     examples={
         "aws --region a ec2 describe-instances --output json": "remote-read",
         "aws logs tail /aws/lambda/a": "remote-read",
@@ -188,6 +191,7 @@ command(
     flags="--project= --account= --format= --configuration= --verbosity= -q|--quiet",
     operands="own*",
     options_first=True,
+    help="--help --version -h",
     then=_by_verb,
     examples={
         "gcloud run services describe a --region b": "remote-read",
@@ -200,7 +204,9 @@ command(
     "az",
     operands="own*",
     options_first=True,
+    help="--help --version -h",
     then=_by_verb,
+    secrets=[following("-p|--value|--account-key|--connection-string")],
     examples={
         "az vm list -o table": "remote-read",
         "az keyvault secret show -n a": "remote-read, secret-read",

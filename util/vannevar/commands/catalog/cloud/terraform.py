@@ -40,6 +40,8 @@ command(
     options={"-chdir": "folder"},
     shared=OptionList(flags="-no-color -help -h"),
     syntax="long",
+    help="--help --version -h -help -v -version",
+    subcommand_help="--help -h",
 )
 command("terraform state, terraform workspace")
 command("terraform version", Kind.MACHINE_READ, flags="-json")

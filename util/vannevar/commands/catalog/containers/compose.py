@@ -5,6 +5,7 @@ from __future__ import annotations
 from vannevar.commands.catalog.containers import docker  # noqa: F401 (it describes the parent)
 from vannevar.commands.catalog.containers.engines import on_engine, pass_variables, share_folders
 from vannevar.commands.catalog.shared.requests import read_sources
+from vannevar.commands.catalog.shared.secret_words import of_inner_command
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -31,7 +32,14 @@ def _config(call: Call) -> None:
 
 
 command("docker compose", include=[_GLOBAL], shared=OptionList(flags="--dry-run"))
-command("docker-compose|podman-compose", include=[_GLOBAL], flags="-v", shared=OptionList(flags="--dry-run --help"))
+command(
+    "docker-compose|podman-compose",
+    include=[_GLOBAL],
+    flags="-v",
+    shared=OptionList(flags="--dry-run --help"),
+    help="--help --version -h",
+    subcommand_help="--help",
+)
 command(
     "docker compose ps|ls|images|volumes|top|port|stats|events, "
     "docker-compose ps|ls|images|volumes|top|port|stats|events",
@@ -126,6 +134,7 @@ command(
     operands="text*",
     options_first=True,
     then=[on_engine, _read_files, share_folders],
+    secrets=[of_inner_command],
     examples={"docker compose run --rm web ls -l": "process"},
 )
 command(
@@ -139,6 +148,7 @@ command(
     operands="text*",
     options_first=True,
     then=[on_engine, _read_files, pass_variables],
+    secrets=[of_inner_command],
     examples={"docker compose exec -T web ls -l": "process"},
 )
 command(

@@ -6,6 +6,7 @@ import re
 
 from vannevar.commands.catalog.containers.engines import on_engine, pass_variables, share, share_folders
 from vannevar.commands.catalog.shared.handlers import destroys, receive_files
+from vannevar.commands.catalog.shared.secret_words import of_inner_command
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -112,6 +113,8 @@ command(
         "-c|--context|--connection": "own",
     },
     shared=OptionList(flags="--help"),
+    help="--help --version -h",
+    subcommand_help="--help",
 )
 command(
     "docker container, docker image, docker network, docker volume, docker system, docker context, "
@@ -182,6 +185,7 @@ command(
     operands="text*",
     options_first=True,
     then=[on_engine, _run],
+    secrets=[of_inner_command],
     examples={
         "docker run --rm -v ./src:/src alpine ls -l": "process, write src, read src/**",
         "docker run --privileged alpine": "process, privilege",
@@ -199,6 +203,7 @@ command(
     operands="text*",
     options_first=True,
     then=[on_engine, pass_variables],
+    secrets=[of_inner_command],
     examples={"docker exec -it web ls -l": "process"},
 )
 command(
@@ -293,7 +298,8 @@ command(
 command(
     "docker push|login|logout, docker image push",
     Kind.REMOTE_WRITE,
-    flags="-q|--quiet -a|--all-tags --platform= -u|--username= -p|--password= --password-stdin",
+    flags="-q|--quiet -a|--all-tags --platform= -u|--username= --password-stdin",
+    options={"-p|--password": "secret"},
     operands="text*",
 )
 command("docker manifest push", Kind.REMOTE_WRITE, flags="-p|--purge --insecure", operands="text*")

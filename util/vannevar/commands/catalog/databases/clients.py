@@ -7,7 +7,9 @@ import re
 from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.handlers import cannot_follow, destroys
 from vannevar.commands.catalog.shared.requests import LOOPBACK
+from vannevar.commands.catalog.shared.secret_words import following, within_words
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.languages.sql import Access, Server, reads_credentials, server_access, sqlite_access
 from vannevar.model.effects import Kind
@@ -21,7 +23,11 @@ _REDIS_READS = frozenset(
     zrangebyscore zcard zcount zscore zrank zscan xrange xrevrange xlen xinfo xpending object json.get""".split()
 )
 _POSTGRES = "-h|--host= -p|--port= -U|--username= -d|--dbname= -w|--no-password -W|--password -V|--version"
-_MYSQL = "-h|--host= -P|--port= -u|--user= -p|--password=? -S|--socket= --protocol= --ssl-mode= -V|--version"
+_MYSQL = OptionList(
+    flags="-h|--host= -P|--port= -u|--user= -S|--socket= --protocol= --ssl-mode= -V|--version",
+    options={"-p|--password": "secret?"},
+)
+_SQL_PASSWORD = within_words(r"(?i)\b(?:password|identified(?: with \w+)? by)[ =(]+'([^']+)'")
 
 
 def _programs(call: Call, given: list[str]) -> list[str]:
@@ -97,6 +103,18 @@ def _redis(call: Call) -> None:
         call.does(Kind.SECRET_READ, option=call.operands[:1])
 
 
+def _redis_secrets(match: Match) -> list[str]:
+    """The password of AUTH, in its own command or in HELLO and MIGRATE, and those that CONFIG and ACL set."""
+    words = [word.lower() for word in match.operands]
+    found = [word[1:] for word in match.operands if words[:1] == ["acl"] and word.startswith((">", "<"))]
+    for at, word in enumerate(words):
+        if word in ("auth", "auth2"):
+            found += match.operands[at + 1 : at + 3]
+        elif word in ("requirepass", "masterauth"):
+            found += match.operands[at + 1 : at + 2]
+    return found
+
+
 def _restore(call: Call) -> None:
     if call.has("-d"):
         call.effect = Kind.REMOTE_WRITE
@@ -124,6 +142,7 @@ command(
     },
     operands="own*",
     syntax="long",
+    help="--help --version -help -version",
     then=_sqlite,
     examples={
         "sqlite3 -json a .tables 'select 1'": "read a",
@@ -146,7 +165,9 @@ command(
         "-L|--log-file": "own",
     },
     operands="text*",
+    help="--help --version -V",
     then=_psql,
+    secrets=[_SQL_PASSWORD],
     examples={
         "psql app -tAc 'select count(*) from t'": "remote-read",
         "psql -c '\\dt'": "remote-read",
@@ -156,21 +177,27 @@ command(
 )
 command(
     "mysql|mariadb",
-    flags=f"{_MYSQL} -D|--database= -B|--batch -N|--skip-column-names -s|--silent -t|--table -r|--raw -E|--vertical "
+    include=[_MYSQL],
+    flags="-D|--database= -B|--batch -N|--skip-column-names -s|--silent -t|--table -r|--raw -E|--vertical "
     "-v|--verbose --default-character-set=",
     options={"-e|--execute": "own"},
     operands="text*",
+    help="--help --version",
     then=_mysql,
+    secrets=[_SQL_PASSWORD],
     examples={"mysql -e 'show tables'": "remote-read", "mysql -e 'drop table t'": "remote-write, discard"},
 )
 command(
     "redis-cli|valkey-cli",
     Kind.REMOTE_WRITE,
-    flags="-h= -p= -n= -a|--pass= --user= -u= -c --tls --raw --no-raw --csv --json --no-auth-warning --scan "
-    "--bigkeys --pattern= --count=",
+    flags="-h= -p= -n= --user= -u= -c --tls --raw --no-raw --csv --json --no-auth-warning --scan --bigkeys "
+    "--pattern= --count=",
+    options={"-a|--pass": "secret"},
     operands="text*",
     options_first=True,
+    help="--help --version",
     then=_redis,
+    secrets=[_redis_secrets],
     examples={
         "redis-cli ping": "machine-read",
         "redis-cli GET a": "remote-read",
@@ -182,6 +209,7 @@ command(
     "pg_isready",
     Kind.REMOTE_READ,
     flags=f"{_POSTGRES} -q|--quiet -t|--timeout=",
+    help="--help --version",
     then=_is_ready,
     examples={"pg_isready -h localhost": "machine-read", "pg_isready -h db": "remote-read"},
 )
@@ -194,24 +222,34 @@ command(
     "-Z|--compress=",
     options={"-f|--file": "write"},
     operands="text*",
+    help="--help --version",
     examples={"pg_dump -s app -f a": "remote-read, write a"},
 )
 command(
     "mysqldump",
     Kind.REMOTE_READ,
-    flags=f"{_MYSQL} -d|--no-data -B|--databases --single-transaction -A|--all-databases -t|--no-create-info "
+    include=[_MYSQL],
+    flags="-d|--no-data -B|--databases --single-transaction -A|--all-databases -t|--no-create-info "
     "-R|--routines --triggers --no-tablespaces --skip-comments --compact",
     options={"-r|--result-file": "write"},
     operands="text*",
+    help="--help --version",
     then=_dump_mysql,
     examples={"mysqldump -d app": "remote-read", "mysqldump mysql user": "remote-read, secret-read"},
 )
-command("createdb", Kind.REMOTE_WRITE, flags=f"{_POSTGRES} -O|--owner= -T|--template=", operands="text*")
+command(
+    "createdb",
+    Kind.REMOTE_WRITE,
+    flags=f"{_POSTGRES} -O|--owner= -T|--template=",
+    operands="text*",
+    help="--help --version",
+)
 command(
     "dropdb",
     Kind.REMOTE_WRITE,
     flags=f"{_POSTGRES} --if-exists -f|--force",
     operands="text*",
+    help="--help --version",
     then=destroys,
     examples={"dropdb app": "remote-write, discard"},
 )
@@ -224,11 +262,17 @@ command(
         "-c|--clean": "adds discard",
     },
     operands="read?",
+    help="--help --version",
     then=_restore,
     examples={"pg_restore -l a": "read a", "pg_restore -d app -c a": "remote-write, discard, read a"},
 )
-command("pg_config|pg_lsclusters", Kind.MACHINE_READ, flags="-*")
-command("mysqladmin|mariadb-admin", shared=OptionList(flags=f"{_MYSQL} -s|--silent"))
+command("pg_config|pg_lsclusters", Kind.MACHINE_READ, flags="-*", help="--help --version")
+command(
+    "mysqladmin|mariadb-admin",
+    shared=OptionList(include=[_MYSQL], flags="-s|--silent"),
+    help="--help --version",
+    secrets=[following("password")],
+)
 command(
     "mysqladmin ping|status|version",
     Kind.REMOTE_READ,
@@ -242,8 +286,10 @@ command(
     options={
         "--eval": "program",
         "-f|--file": "program",
+        "-p|--password": "secret",
     },
     operands="text*",
+    help="--help --version",
     then=cannot_follow("runs JavaScript"),
     examples={"mongosh app": "remote-write, unknown"},
 )
@@ -255,6 +301,8 @@ command(
         "--disable-progress-bar",
         options={"--config": "code"},
     ),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command(
     "sqlfluff lint|parse",
@@ -274,5 +322,7 @@ command(
 command(
     "sqlc",
     shared=OptionList(options={"-f|--file": "code"}),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command("sqlc generate|compile|diff|vet|version", Kind.RUN_CHECKS)

@@ -6,6 +6,7 @@ import re
 from itertools import filterfalse
 
 from vannevar.commands.catalog.shared.checks import formats, run_tool
+from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.catalog.shared.toolchains import (
     allow_only,
     around_dashes,
@@ -159,7 +160,10 @@ command(
     operands="own*",
     syntax="long",  # MSBuild's switches, such as -flp, are no bundles
     options_first=True,
+    help="--help --version -h",
+    subcommand_help="--help -h",
     then=_assembly,
+    secrets=[following("user-secrets", 3)],
     examples={"dotnet --info": "machine-read", "dotnet a.dll": "machine-read, run-project, read a.dll"},
 )
 command(
@@ -181,6 +185,7 @@ command(
     flags="-r",
     operands="own*",
     syntax="long",
+    help="--help --version",
     then=_build,
     examples={"msbuild /t:Rebuild /m": "run-checks", "msbuild -r -t:Deploy": "run-checks, run-project"},
 )
@@ -319,7 +324,10 @@ command(
     then=_local_tool,
     examples={"dotnet tool run csharpier check .": "run-checks, read ."},
 )
-command("dotnet nuget")
+command(
+    "dotnet nuget",
+    secrets=[following("-p")],
+)
 command("dotnet nuget list", Kind.MACHINE_READ, flags="--format=", operands="text")
 command(
     "dotnet nuget locals",
@@ -338,7 +346,8 @@ command(
 command(
     "dotnet nuget push",
     Kind.REMOTE_WRITE,
-    flags="-s|--source= -k|--api-key= --skip-duplicate",
+    flags="-s|--source= --skip-duplicate",
+    options={"-k|--api-key": "secret"},
     operands="target*",
     examples={"dotnet nuget push a": "remote-write, read a"},
 )
@@ -351,6 +360,7 @@ command(
         options={"--config-path": "read"},
     ),
     operands="target*",
+    help="--help --version",
     then=formats("--check"),
     examples={"dotnet csharpier --check .": "machine-read, run-checks, read ."},
 )

@@ -226,6 +226,7 @@ command(
     },
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_tar,
     examples={
         "tar czf a.tgz src": "replace a.tgz, read src/**",
@@ -243,8 +244,10 @@ command(
         "-m|--move": "adds discard",
         "-TT|--unzip-command": "program",
         "-@": "adds unknown",
+        "-P|--password": "secret",
     },
     operands="own*",
+    help="--help --version",
     then=_zip,
     examples={"zip -qr a src -x '*.pyc'": "read a.zip, write a.zip, read src/**"},
 )
@@ -254,8 +257,10 @@ command(
     options={
         "-d": "own",
         "-:": "adds unknown",
+        "-P": "secret",
     },
     operands="own*",
+    help="--help --version",
     then=_unzip,
     examples={"unzip -l a": "read a", "unzip -q a -d docs": "read a, unknown, list docs"},
 )

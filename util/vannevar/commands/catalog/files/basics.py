@@ -132,6 +132,7 @@ command(
     options={"--no-preserve-root": "adds catastrophe"},
     operands="delete*",
     syntax="getopt",
+    help="--help --version",
     then=_remove,
     examples={"rm -rf build notes.txt": "delete build, delete notes.txt", "rm outside": "delete outside"},
 )
@@ -141,6 +142,7 @@ command(
     flags="-f|--force -n|--iterations= -s|--size= -u --remove=? -v|--verbose -x|--exact -z|--zero",
     operands="replace*",
     syntax="getopt",
+    help="--help --version",
     examples={"shred -u a": "replace a"},
 )
 command(
@@ -148,6 +150,7 @@ command(
     flags="-p|--parents -v|--verbose --ignore-fail-on-non-empty",
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_remove_folder,
     examples={"rmdir -p a/b": "write a/b, write a"},
 )
@@ -157,6 +160,7 @@ command(
     options={"-m|--mode": "own"},
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_make_folder,
     examples={"mkdir -p a/b src": "write a/b, list src", "mkdir -m 777 a": "write a, privilege"},
 )
@@ -166,6 +170,7 @@ command(
     options={"-r|--reference": "list"},
     operands="write*",
     syntax="getopt",
+    help="--help --version",
     prints=SILENT,
     examples={"touch -r a b": "list a, write b"},
 )
@@ -175,6 +180,7 @@ command(
     options={"--reference": "list"},
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_change_mode,
     examples={"chmod +x a": "mode a", "chmod -x a": "mode a", "chmod -R 777 src": "privilege, mode src/**"},
 )
@@ -184,6 +190,7 @@ command(
     flags="-R|--recursive -v|--verbose -c|--changes -f|--silent|--quiet -h|--no-dereference",
     operands="text write*",
     syntax="getopt",
+    help="--help --version",
     examples={"chown root a": "privilege, write a"},
 )
 command(
@@ -196,10 +203,18 @@ command(
     },
     operands="own?",
     syntax="getopt",
+    help="--help --version",
     then=_make_temporary,
     examples={"mktemp -d": f"write /tmp/{_TEMPORARY_NAME}", "mktemp a.XXX": "write a.XXX"},
 )
-command("mkfifo", operands="write*", syntax="getopt", prints=SILENT, examples={"mkfifo a": "write a"})
+command(
+    "mkfifo",
+    operands="write*",
+    syntax="getopt",
+    help="--help --version",
+    prints=SILENT,
+    examples={"mkfifo a": "write a"},
+)
 command(
     "truncate",
     flags="-c|--no-create",
@@ -209,15 +224,23 @@ command(
     },
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_truncate,
     examples={"truncate -s 0 a": "replace a", "truncate -s +1M a": "write a"},
 )
-command("dd", operands="own*", then=_copy_blocks, examples={"dd if=a of=b bs=1k": "read a, replace b"})
+command(
+    "dd",
+    operands="own*",
+    help="--help --version",
+    then=_copy_blocks,
+    examples={"dd if=a of=b bs=1k": "read a, replace b"},
+)
 command(
     "tee",
     flags="-a|--append -i|--ignore-interrupts -p --output-error=?",
     operands="write*",
     syntax="getopt",
+    help="--help --version",
     then=_tee,
     examples={"tee -a a b": "write a, write b", "sort a | tee a": "read a, write a, replace a"},
 )

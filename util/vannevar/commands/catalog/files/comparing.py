@@ -89,6 +89,7 @@ command(
     },
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_diff,
     examples={
         "diff -u a b": "read a, read b",
@@ -102,6 +103,7 @@ command(
     options={"--diff-program": "program"},
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_diff,
     examples={"sdiff -s a b": "read a, read b"},
 )
@@ -112,6 +114,7 @@ command(
     options={"--diff-program": "program"},
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_diff,
     examples={"diff3 -m a b c": "read a, read b, read c"},
 )
@@ -120,6 +123,7 @@ command(
     flags="-b|--print-bytes -i|--ignore-initial= -l|--verbose -n|--bytes= -s|--quiet|--silent -hxz",
     operands="read read? text*",
     syntax="getopt",
+    help="--help --version",
     examples={"cmp -s a b 1 2": "read a, read b"},
 )
 command(
@@ -127,6 +131,7 @@ command(
     flags="-123i --check-order --nocheck-order --output-delimiter= --total -z|--zero-terminated",
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=transforms,
     examples={"comm -23 a b": "read a, read b"},
 )
@@ -136,10 +141,17 @@ command(
     "--ignore-missing -q|--quiet -s|--status --strict -w|--warn -r --no-names",
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_digest,
     examples={"shasum -a 256 a": "read a", "echo '00  a' | sha256sum -c": "read a", "md5sum -c a": "read a, unknown"},
 )
-command("md5|sha1|sha256|sha512", flags="-pqr -s=", operands="read*", examples={"md5 -q -s /etc a": "read a"})
+command(
+    "md5|sha1|sha256|sha512",
+    flags="-pqr -s=",
+    operands="read*",
+    help="--help --version",
+    examples={"md5 -q -s /etc a": "read a"},
+)
 command(
     "patch|gpatch",
     flags="-F|--fuzz= -l|--ignore-whitespace -c|--context -u|--unified -N|--forward -R|--reverse "
@@ -155,6 +167,7 @@ command(
     },
     operands="own? own?",
     syntax="getopt",
+    help="--help --version",
     then=_patch,
     examples={
         "echo '+++ b/c' | patch -d src -p1": "list src, read src/c, write src/c",

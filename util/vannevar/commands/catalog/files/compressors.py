@@ -56,6 +56,7 @@ command(
     },
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_compress,
     examples={
         "gzip -9 a": "read a, move a, write a.gz",
@@ -71,6 +72,7 @@ command(
         "-r": "adds unknown",
     },
     operands="own*",
+    help="--help --version",
     then=_compress,
     examples={"zstd -19 a": "read a, write a.zst", "zstd -d --rm a.zst": "read a.zst, move a.zst, write a"},
 )
@@ -78,6 +80,7 @@ command(
     "zcat|gzcat|bzcat|xzcat|zstdcat",
     flags="-f|--force -q|--quiet",
     operands="read*",
+    help="--help --version",
     then=transforms,
     examples={"zcat a.gz": "read a.gz"},
 )

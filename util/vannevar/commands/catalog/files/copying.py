@@ -217,6 +217,7 @@ command(
     "--sparse= --remove-destination --strip-trailing-slashes",
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_copy,
     examples={
         "cp a b": "read a, replace b",
@@ -231,6 +232,7 @@ command(
     flags="-f|--force -i|--interactive -n|--no-clobber -u --update=? --strip-trailing-slashes -h|--no-dereference",
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=move,
     examples={"mv a docs": "move a, replace docs/a", "mv a /dev/null": "delete a, replace /dev/null"},
 )
@@ -240,6 +242,7 @@ command(
     flags="-s|--symbolic -f|--force -i|--interactive -n|-h|--no-dereference -r|--relative",
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_link,
     examples={
         "ln -s ../README.md docs/b": "write docs/b, move docs/b, list README.md",
@@ -257,6 +260,7 @@ command(
     },
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_install,
     examples={"install -m 755 a b": "read a, replace b", "install -d a b": "write a, write b"},
 )

@@ -224,6 +224,7 @@ command(
     flags="-*",
     operands="own*",
     inert=True,
+    help="--help --version",
     then=_find,
     examples={
         "find src -name '*.py' -newer a": "list src/**, list a",
@@ -248,6 +249,7 @@ command(
         "-X|--exec-batch": "rest",
     },
     operands="own*",
+    help="--help --version -h -V",
     then=_fd,
     examples={"fd -e py app src": "list src/**", "fd -e py -x wc -l": "list ./**, read ./**"},
 )

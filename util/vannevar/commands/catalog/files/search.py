@@ -237,6 +237,7 @@ command(
     operands="own*",
     syntax="getopt",
     inert=True,
+    help="--help --version",
     then=_grep,
     examples={
         "grep a.py -f words": "read words, read a.py",
@@ -265,6 +266,7 @@ command(
         "--hostname-bin": "program",
     },
     operands="own*",
+    help="--help --version -h -V",
     then=_ripgrep,
     examples={"rg -n x src": "read src/**", "rg --files": "list ./**", "rg --pre cat x a": "unknown, read a"},
 )
@@ -277,6 +279,7 @@ command(
     "--numeric-uid-gid --no-group",
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_list,
     examples={
         "ls -la": "list .",
@@ -290,6 +293,7 @@ command(
     "--charset= --filelimit= --si --du --timefmt= --inodes --dirsfirst --filesfirst --sort=",
     options={"-o": "write"},
     operands="own*",
+    help="--help --version",
     then=_tree,
     examples={"tree -L 2 -I node_modules": "list .", "tree -o a src": "write a, list src"},
 )
@@ -300,6 +304,7 @@ command(
     "--apparent-size --si --inodes --time=? -0|--null",
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_measure,
     examples={"du -sh": "list .", "du -d1 src": "list src"},
 )
@@ -308,6 +313,7 @@ command(
     flags="-c|--format= --printf= -L|--dereference -f|--file-system -t|--terse -lnqrsxF -f%*",
     operands="list*",
     syntax="getopt",
+    help="--help --version",
     then=_stat,
     examples={"stat -c %s a": "list a"},
 )

@@ -85,6 +85,7 @@ command(
     flags="-EFGiIMmNqQRrsSXf -x= -NUM --no-init --quit-if-one-screen --RAW-CONTROL-CHARS --chop-long-lines",
     options={"-o|-O": "write"},
     operands="own*",
+    help="--help --version",
     then=_page,
     examples={"less -R +G a": "read a", "less '+!id' a": "unknown, read a"},
 )
@@ -95,6 +96,7 @@ command(
     "-f|--force-colorization -s|--squeeze-blank -u|--unbuffered -L|--list-languages --list-themes",
     options={"--pager": "program"},
     operands="read*",
+    help="--help --version -h -V",
     then=transforms,
     examples={"bat -pr 1:9 a": "read a", "bat --pager x a": "unknown, read a"},
 )
@@ -105,6 +107,7 @@ command(
     "-s|--sort= -I|--ignore-glob= --git --git-ignore --group-directories-first --icons=? --color|--colour=? "
     "--time-style= --no-permissions --no-user --no-time --no-filesize --total-size",
     operands="own*",
+    help="--help --version",
     then=_list,
     examples={"eza -T -L 2": "list .", "eza -la src": "list src"},
 )
@@ -116,12 +119,14 @@ command(
     options={"-f|--files-from": "text, adds unknown"},
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     examples={"file -b --mime-type a": "read a"},
 )
 command(
     "zgrep|zegrep|zfgrep|bzgrep|xzgrep|zstdgrep",
     flags="-*",
     operands="own*",
+    help="--help --version",
     then=_search_compressed,
     examples={"zgrep -c x a.gz": "read a.gz"},
 )
@@ -137,6 +142,7 @@ command(
     },
     operands="own*",
     syntax="long",
+    help="--help --version",
     then=_plain_files,
     examples={"xmllint --xpath //a a": "read a", "xmllint --format -o b a": "read a, write b"},
 )
@@ -144,16 +150,20 @@ _PDF = "-f= -l= -enc= -opw= -upw="
 command(
     "pdftotext",
     flags=f"{_PDF} -layout -raw -nopgbrk -q -r= -x= -y= -W= -H= -fixed= -eol=",
+    options={"-upw|-opw": "secret"},
     operands="read replace?",
     syntax="long",
+    help="--help --version",
     then=_pdf_to_text,
     examples={"pdftotext -layout a.pdf -": "read a.pdf", "pdftotext a.pdf": "read a.pdf, replace a.txt"},
 )
 command(
     "pdfinfo|pdffonts",
     flags=f"{_PDF} -box -meta -isodates -rawdates -url",
+    options={"-upw|-opw": "secret"},
     operands="read",
     syntax="long",
+    help="--help --version",
     examples={"pdfinfo a": "read a"},
 )
 command(
@@ -162,6 +172,7 @@ command(
     options={"-format": "own"},
     operands="own*",
     syntax="long",
+    help="--help --version",
     then=_plain_files,
     examples={"identify -format %wx%h 'a[0]'": "read a", "identify @a": "unknown, read @a"},
 )
@@ -176,6 +187,7 @@ command(
     },
     operands="own?",
     syntax="long",
+    help="--help --version",
     then=_plain_files,
     examples={"ffprobe -v error -show_format a": "read a", "ffprobe concat:a": "unknown, read concat:a"},
 )
@@ -193,6 +205,7 @@ command(
         "--pager": "program",
     },
     operands="own*",
+    help="--help --version",
     then=_silver_searcher,
     examples={"ag -l TODO src": "read src/**"},
 )
@@ -206,6 +219,8 @@ command(
         options={"--globs": "own"},
     ),
     operands="own*",
+    help="--help --version -h -V",
+    subcommand_help="--help",
     then=_search_syntax,
     examples={"ast-grep -p 'f($A)' -r 'g($A)' -U src": "read src/**, write src/**"},
 )

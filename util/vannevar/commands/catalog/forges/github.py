@@ -41,7 +41,7 @@ def _setting(call: Call) -> None:
         call.effect = Kind.SECRET_READ
 
 
-command("gh", shared=OptionList(flags="-R|--repo= --help"))
+command("gh", shared=OptionList(flags="-R|--repo= --help"), help="--help --version -h", subcommand_help="--help -h")
 command(
     "gh pr, gh issue, gh repo, gh run, gh workflow, gh release, gh gist, gh label, gh search, gh auth, gh config, "
     "gh alias, gh extension|extensions|ext, gh secret, gh variable, gh cache, gh ssh-key, gh gpg-key, gh org, "

@@ -220,8 +220,11 @@ command("gh repo autolink create", Kind.REMOTE_WRITE, flags="-n|--numeric", oper
 command(
     "gh secret set|delete|remove, gh variable set|delete|remove",
     Kind.REMOTE_WRITE,
-    flags="-a|--app= -b|--body= -e|--env= -o|--org= -r|--repos= -u|--user -v|--visibility=",
-    options={"-f|--env-file": "read"},
+    flags="-a|--app= -e|--env= -o|--org= -r|--repos= -u|--user -v|--visibility=",
+    options={
+        "-f|--env-file": "read",
+        "-b|--body": "secret",
+    },
     operands="text*",
 )
 command(

@@ -4,10 +4,26 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.forges.common import api, check_out_proposal, clone, query, upload_assets
 from vannevar.commands.catalog.shared.handlers import destroys
+from vannevar.commands.catalog.shared.secret_words import following
+from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
-command("glab", flags="-v", shared=OptionList(flags="-R|--repo= -h|--help"))
+
+def _variable_value(match: Match) -> list[str]:
+    if match.subcommands[:1] not in (["variable"], ["var"]):
+        return []
+    return match.operands[1:][-1:] + list(following("-v|--value")(match))
+
+
+command(
+    "glab",
+    flags="-v",
+    shared=OptionList(flags="-R|--repo= -h|--help"),
+    help="--help --version -h",
+    subcommand_help="--help -h",
+    secrets=[_variable_value],
+)
 command(
     "glab mr, glab issue, glab ci|pipe|pipeline, glab repo|project, glab release, glab label, glab variable|var, "
     "glab auth, glab schedule, glab snippet",

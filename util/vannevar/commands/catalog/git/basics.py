@@ -114,6 +114,8 @@ command(
         "--exec-path": "program?",
         "-v|--version": "becomes machine-read",
     },
+    help="--help --version -h -v",
+    subcommand_help="--help -h",
     examples={
         "git -C src -c color.ui=never status": "list src, git-read in src",
         "git -c core.fsmonitor=x status": "unknown, git-read",

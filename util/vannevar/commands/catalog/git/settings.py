@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.catalog.git.basics import repository
+from vannevar.commands.catalog.shared.secret_words import SECRET_SETTING, following
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import OptionList, command
@@ -75,6 +76,7 @@ command(
     options={"-f|--file": "own"},
     operands="own*",
     then=_config,
+    secrets=[following(SECRET_SETTING)],
     examples={
         "git config user.name": "git-read",
         "git config user.name Me": "git-rewrite",

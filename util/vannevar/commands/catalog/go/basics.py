@@ -187,6 +187,8 @@ command(
         options={"-C": "folder"},
     ),
     syntax="long",
+    help="--help --version -h",
+    subcommand_help="--help -h",
 )
 command(
     "go build",

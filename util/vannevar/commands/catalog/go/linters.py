@@ -39,6 +39,7 @@ command(
     options={"-srcdir": "list"},
     operands="target*",
     syntax="long",
+    help="--help --version -h",
     then=fixes("-w"),
     examples={"gofmt -l .": "run-checks, read .", "gofmt -s -w a.go": "run-checks, read a.go, write a.go"},
 )
@@ -48,6 +49,7 @@ command(
     flags="-w|--write-output -l|--list-files -m|--max-len= -t|--tab-len= --dry-run --shorten-comments",
     options={"--base-formatter": "program"},
     operands="target*",
+    help="--help --version",
     then=fixes("-w"),
     examples={"golines -m 120 -w a.go": "run-checks, read a.go, write a.go"},
 )
@@ -57,6 +59,8 @@ command(
         flags="-v|--verbose --color= -h --no-config",
         options={"-c|--config": "code"},
     ),
+    help="--help --version -h",
+    subcommand_help="--help -h",
 )
 command(
     "golangci-lint run",
@@ -117,6 +121,7 @@ command(
     options={"-C": "folder"},
     operands="own*",
     syntax="long",
+    help="--help --version -h",
     then=_analyse,
     examples={"staticcheck -checks all ./...": "run-checks, read ."},
 )
@@ -131,6 +136,7 @@ command(
     },
     operands="target*",
     syntax="long",
+    help="--help --version",
     examples={"gosec -fmt json -out a ./...": "run-checks, read ., write a"},
 )
 command(
@@ -147,10 +153,11 @@ command(
         "--watch": "adds process",
     },
     operands="own*",
+    help="--help --version",
     then=_summarise_tests,
     examples={"gotestsum -f dots -- -race ./...": "run-checks, read .", "gotestsum --raw-command -- rm a": "delete a"},
 )
-command("gci")
+command("gci", help="--help --version")
 command(
     "gci write|diff|list|print",
     Kind.RUN_CHECKS,
@@ -174,6 +181,8 @@ command(
     ),
     operands="target*",
     syntax="long",
+    help="--help --version",
+    subcommand_help="--help",
     examples={"ginkgo -r --race --focus a ./src/...": "run-checks, read src"},
 )
 command("ginkgo run", Kind.RUN_CHECKS, operands="target*")
@@ -183,10 +192,11 @@ command(
     flags="-col= -row= -table= -filter= -ignore= -format= -alpha= -confidence=",
     operands="own*",
     syntax="long",
+    help="--help --version",
     then=lambda call: call.read(*call.operands, *(word.partition("=")[2] for word in call.operands)),
     examples={"benchstat a new=b": "read a, read new=b, read b"},
 )
-command("gopls", syntax="long")
+command("gopls", syntax="long", help="--help --version", subcommand_help="--help")
 command("gopls version|help", Kind.MACHINE_READ)
 command(
     "gopls check|definition|references|implementation|symbols|signature|call_hierarchy|highlight|format|imports",
@@ -203,6 +213,8 @@ command(
         flags="--verbose -q|--quiet",
         options={"-f|--config": "code"},
     ),
+    help="--help --version -h",
+    subcommand_help="--help -h",
 )
 command("goreleaser check|healthcheck", Kind.RUN_CHECKS, operands="read*")
 command(

@@ -17,6 +17,7 @@ command(
         "--config-path": "read",
     },
     operands="target*",
+    help="--help --version",
     examples={"attw --pack .": "run-checks, read .", "attw -p a": "run-checks, read a, remote-read"},
 )
 command(
@@ -28,6 +29,7 @@ command(
         "-t|--typings": "read",
     },
     operands="target*",
+    help="--help --version",
 )
 command(
     "knip",
@@ -44,6 +46,7 @@ command(
         "--allow-remove-files": "adds discard",
         "--trace-file": "list",
     },
+    help="--help --version",
     then=fixes("--fix"),
     examples={"knip --fix --allow-remove-files": "run-checks, write ., discard"},
 )
@@ -59,6 +62,7 @@ command(
         "-i|--image": "write",
     },
     operands="target*",
+    help="--help --version",
     examples={"madge --circular src": "run-checks, read src"},
 )
 command(
@@ -73,6 +77,7 @@ command(
         "--ignore-known": "read?",
     },
     operands="target*",
+    help="--help --version",
     examples={"depcruise src -T dot -f a": "run-checks, read src, write a"},
 )
 command(
@@ -85,6 +90,7 @@ command(
         "-o|--output": "write",
     },
     operands="target*",
+    help="--help --version",
     examples={"jscpd src -k 50 -o a": "run-checks, read src, write a"},
 )
 command(
@@ -97,6 +103,7 @@ command(
         "-p|--project": "read",
     },
     operands="target*",
+    help="--help --version",
 )
 command(
     "cspell",
@@ -108,6 +115,7 @@ command(
         options={"-c|--config": "code"},
     ),
     operands="target*",
+    help="--help --version",
     examples={"cspell --no-progress src": "run-checks, read src"},
 )
 command("cspell lint", _CHECK, operands="target*", examples={"cspell lint src": "run-checks, read src"})
@@ -121,12 +129,19 @@ command(
         "-e|--edit": "read?",
     },
     operands="read?",
+    help="--help --version",
 )
-command("changeset", Kind.RUN_PROJECT, flags="--empty --snapshot=?", operands="text*")
+command("changeset", Kind.RUN_PROJECT, flags="--empty --snapshot=?", operands="text*", help="--help --version")
 command(
     "changeset status",
     _CHECK,
     flags="-v|--verbose --since=",
     options={"-o|--output": "write"},
 )
-command("changeset publish", Kind.REMOTE_WRITE, flags="--tag= --otp= --no-git-tag", operands="text*")
+command(
+    "changeset publish",
+    Kind.REMOTE_WRITE,
+    flags="--tag= --no-git-tag",
+    options={"--otp": "secret"},
+    operands="text*",
+)

@@ -53,6 +53,8 @@ command(
         options={"-c|--config": "code"},
     ),
     operands="text*",
+    help="--help --version -h -v",
+    subcommand_help="--help -h",
 )
 command(
     "vite build",
@@ -79,6 +81,7 @@ command(
         "--json": "write",
     },
     operands="target*",
+    help="--help --version",
     examples={"webpack --mode production -o a": "run-checks, write a"},
 )
 command(
@@ -104,6 +107,7 @@ command(
         "-p|--plugin": "program",
     },
     operands="code*",
+    help="--help --version",
     examples={"rollup -c a.js -o b": "run-checks, read a.js, write b"},
 )
 command(
@@ -122,6 +126,7 @@ command(
         "--serve": "text?, adds process",
     },
     operands="target*",
+    help="--help --version",
     examples={"esbuild a.ts --bundle --external:b --outfile=c": "run-checks, read a.ts, write c"},
 )
 command(
@@ -137,6 +142,7 @@ command(
         "--onSuccess": "program",
     },
     operands="target*",
+    help="--help --version",
     then=_tsup,
     examples={
         "tsup a.ts --dts --clean -d src": "run-checks, read a.ts, delete src",
@@ -156,6 +162,7 @@ command(
         "-p|--project": "read",
     },
     operands="target*",
+    help="--help --version",
     examples={"tailwindcss -i a -o b --minify": "run-checks, read a, write b"},
 )
 command(
@@ -164,17 +171,19 @@ command(
     flags="--prod",
     options={"-d|--dist|--dir": "tree"},
     operands="text*",
+    help="--help --version",
 )
 command("husky|simple-git-hooks", Kind.GIT_REWRITE, operands="text*")
 command(
     "rimraf|del-cli|premove",
     flags="-g|--glob -G|--no-glob -v|--verbose -rf",
     operands="own*",
+    help="--help --version",
     then=_rimraf,
     examples={"rimraf build": "delete build"},
 )
-command("mkdirp", operands="write*", examples={"mkdirp a": "write a"})
-command("shx", operands="run*", examples={"shx rm a": "delete a"})
+command("mkdirp", operands="write*", help="--help --version", examples={"mkdirp a": "write a"})
+command("shx", operands="run*", help="--help --version", examples={"shx rm a": "delete a"})
 command(
     "cross-env",
     operands="own*",
@@ -187,6 +196,7 @@ command(
     options={"-e": "own"},
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_dotenv,
     examples={"dotenv -e a -- jest": "read a, run-checks"},
 )

@@ -70,6 +70,7 @@ command(
     },
     operands="target*",
     syntax="long",
+    help="--help --version -h -v",
     then=_tsc,
     examples={"tsc --noEmit -p a": "run-checks, read a", "tsc --outDir a": "run-checks, write a"},
 )
@@ -98,6 +99,7 @@ command(
         "--suppressions-location": "write",
     },
     operands="target*",
+    help="--help --version -h -v",
     then=_cached_linter,
     examples={
         "eslint --fix src": "run-checks, read src, write src",
@@ -120,6 +122,7 @@ command(
         "--ignore-path": "read",
     },
     operands="target*",
+    help="--help --version -h -V",
     then=fixes("--fix"),
     examples={"oxlint -D all --fix": "run-checks, write ."},
 )
@@ -129,6 +132,8 @@ command(
         flags="--colors= --verbose --max-diagnostics= --diagnostic-level= --log-level=",
         options={"--config-path": "code"},
     ),
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
 )
 command(
     "biome check|lint|format|ci",
@@ -171,6 +176,7 @@ command(
         "--file-info": "list",
     },
     operands="target*",
+    help="--help --version -h -v",
     then=_prettier,
     examples={"prettier -w a": "run-checks, read a, write a", "prettier src": "run-checks, read src, read src/**"},
 )
@@ -180,6 +186,7 @@ command(
     flags="--check --write --list-different --no-error-on-unmatched-pattern",
     options={"-c|--config": "code"},
     operands="target*",
+    help="--help --version",
     then=formats("--check", "--list-different"),
     examples={"oxfmt a": "run-checks, read a, write a"},
 )
@@ -198,6 +205,7 @@ command(
         "--cache-location": "own",
     },
     operands="target*",
+    help="--help --version",
     then=_cached_linter,
     examples={"stylelint --fix a": "run-checks, read a, write a"},
 )
@@ -213,6 +221,7 @@ command(
         "--reporter": "code",
     },
     operands="target*",
+    help="--help --version",
     then=fixes("--fix"),
     examples={"markdownlint --fix a": "run-checks, read a, write a"},
 )
@@ -225,4 +234,5 @@ command(
         "--tsconfig": "read",
         "--workspace": "folder",
     },
+    help="--help --version",
 )

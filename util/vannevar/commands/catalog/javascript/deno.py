@@ -57,6 +57,8 @@ command(
             "-r|--reload": "text?, adds install",
         },
     ),
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
 )
 command(
     "deno run|serve",

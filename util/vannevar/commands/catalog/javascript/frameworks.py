@@ -31,6 +31,8 @@ command(
     Kind.RUN_PROJECT,
     flags=SERVING,
     operands="text*",
+    help="--help --version",
+    subcommand_help="--help",
 )
 command(
     ", ".join(f"{name} build|check|typecheck|typegen|sync|prepare|generate" for name in _FRAMEWORKS),
@@ -67,7 +69,14 @@ command(
     examples={"next lint --fix --dir src": "run-checks, read src, write src"},
 )
 command("next info", Kind.MACHINE_READ, flags="--verbose", operands="text*")
-command("storybook", Kind.RUN_PROJECT, flags=f"{SERVING} --ci --no-open", operands="text*")
+command(
+    "storybook",
+    Kind.RUN_PROJECT,
+    flags=f"{SERVING} --ci --no-open",
+    operands="text*",
+    help="--help --version",
+    subcommand_help="--help",
+)
 command(
     "storybook build",
     _CHECK,
@@ -78,7 +87,13 @@ command(
     },
     examples={"storybook build -o src": "run-checks, delete src", "storybook dev": "run-project"},
 )
-command("ng|react-scripts|vue-cli-service|nest|craco", Kind.RUN_PROJECT, flags=SERVING, operands="text*")
+command(
+    "ng|react-scripts|vue-cli-service|nest|craco",
+    Kind.RUN_PROJECT,
+    flags=SERVING,
+    operands="text*",
+    help="--help --version",
+)
 command(
     "ng build|test|lint|test:unit",
     _CHECK,
@@ -103,6 +118,8 @@ command(
             "--config": "code",
         }
     ),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command("prisma generate|validate", _CHECK, flags="--no-engine --no-hints")
 command(

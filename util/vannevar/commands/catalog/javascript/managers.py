@@ -124,7 +124,13 @@ def _yarn_workspaces(call: Call) -> None:
     _yarn_in(call, members(call, with_root=True), ["run"] * (call.match.subcommands[-1] == "run") + call.operands)
 
 
-command("npm", flags="-v", shared=OptionList(include=[_NPM_CONFIG], flags="-g|--global"))
+command(
+    "npm",
+    flags="-v",
+    shared=OptionList(include=[_NPM_CONFIG], flags="-g|--global"),
+    help="--help --version -h -v",
+    subcommand_help="--help -h",
+)
 command(
     "npm run|run-script|rum|urn",
     flags=_MISPLACED,
@@ -150,6 +156,7 @@ command(
     options={"-v": "becomes machine-read"},
     operands="own*",
     options_first=True,
+    help="--help --version -h -v",
     then=_npx,
     examples={
         "npx tsc --noEmit": "run-checks",
@@ -165,6 +172,7 @@ command(
     options={"-p|--package": "text, adds install"},
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_npx,
     examples={"bunx --bun vitest run": "run-checks"},
 )
@@ -187,6 +195,8 @@ command(
     ),
     operands="own*",
     options_first=True,
+    help="--help --version -h -v",
+    subcommand_help="--help -h",
     then=_script_or_program,
     examples={"pnpm lint": "run-checks, read src", "pnpm vitest run": "run-checks", "pnpm dev": "run-project"},
 )
@@ -201,6 +211,8 @@ command(
     ),
     operands="own*",
     options_first=True,
+    help="--help --version -h -v",
+    subcommand_help="--help -h",
     then=_script_or_program,
     examples={"yarn": "install", "yarn test a": "run-checks, read a", "yarn tsc -b": "run-checks"},
 )
@@ -273,6 +285,7 @@ command(
     Kind.INSTALL,
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_download_and_run,
     examples={"pnpx tsc": "install, run-checks"},
 )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from vannevar.commands.catalog.javascript.managers import selected_packages
 from vannevar.commands.catalog.shared.checks import use_local_packages
 from vannevar.commands.catalog.shared.packages import Package, install_packages, nearest_package
+from vannevar.commands.catalog.shared.secret_words import SECRET_SETTING, following
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.tasks import inside, run_task
@@ -21,8 +22,11 @@ _LISTING = (
     "--only-projects --exclude-peers --no-optional --package-lock-only --lockfile-only --link --peers"
 )
 _PUBLISHING = OptionList(
-    flags="--access= --tag= --otp= --dry-run --registry= --provenance --no-git-checks",
-    options={"-f|--force": "adds discard"},
+    flags="--access= --tag= --dry-run --registry= --provenance --no-git-checks",
+    options={
+        "-f|--force": "adds discard",
+        "--otp": "secret",
+    },
 )
 _ASKING = f"{_LISTING} --registry= --audit-level= --level= --groups= --severity= --format="
 _HARMLESS_SETTINGS = frozenset(
@@ -206,8 +210,14 @@ command(
     "npm config set|delete|unset, pnpm config set|delete|unset, yarn config set|delete|unset",
     Kind.INSTALL,
     operands="text*",
+    secrets=[following(SECRET_SETTING)],
 )
-command("npm set, pnpm set, yarn set", Kind.INSTALL, operands="text*")
+command(
+    "npm set, pnpm set, yarn set",
+    Kind.INSTALL,
+    operands="text*",
+    secrets=[following(SECRET_SETTING)],
+)
 command(
     "npm config get, npm get, pnpm config get, pnpm get, yarn config get, yarn get",
     Kind.MACHINE_READ,
@@ -215,4 +225,4 @@ command(
     then=_get_setting,
     examples={"npm config get registry": "machine-read", "npm config get a": "secret-read"},
 )
-command("corepack", Kind.INSTALL, flags="--activate -g|--global", operands="text*")
+command("corepack", Kind.INSTALL, flags="--activate -g|--global", operands="text*", help="--help --version")

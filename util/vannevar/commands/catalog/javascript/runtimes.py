@@ -163,6 +163,7 @@ command(
     options={"--tsconfig": "read"},
     operands="own*",
     options_first=True,
+    help="--help --version -h -v",
     then=_node,
     examples={
         "node a.js --check": "run-project, read a.js",
@@ -191,6 +192,7 @@ command(
     },
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=lambda call: None if call.effect else run_file(call, call.operands),
     examples={"ts-node -T a.ts": "run-project, read a.ts"},
 )
@@ -204,6 +206,8 @@ command(
     shared=_BUN,
     operands="own*",
     options_first=True,
+    help="--help --version -h -v",
+    subcommand_help="--help -h",
     then=_bun,
     examples={"bun lint": "run-checks, read src", "bun a.ts": "run-project, read a.ts", "bun -e 'f()'": "unknown"},
 )

@@ -103,6 +103,7 @@ command(
         )
     ],
     operands="own*",
+    help="--help --version -h -v",
     then=_vitest,
     examples={
         "vitest run tests --reporter=verbose -t a": "run-checks, read tests, read verbose",
@@ -150,6 +151,7 @@ command(
         )
     ],
     operands="own*",
+    help="--help --version -h -v",
     then=_jest,
     examples={
         "jest tests --run-in-band --watchAll=false": "run-checks, read tests",
@@ -179,6 +181,7 @@ command(
         "-O|--reporter-option|--reporter-options": "own",
     },
     operands="target*",
+    help="--help --version -h -V",
     then=lambda call: call.guess_paths(part for text in call.values("-O") for part in text.split(",")),
     examples={"mocha --recursive tests -g a": "run-checks, read tests"},
 )
@@ -192,6 +195,7 @@ command(
         "-r|--require": "code",
     },
     operands="target*",
+    help="--help --version",
     examples={"ava -s tests": "run-checks, read tests"},
 )
 command(
@@ -209,10 +213,11 @@ command(
     },
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_measured,
     examples={"c8 -r text rm a": "run-checks, delete a", "nyc report --report-dir a": "run-checks, write a"},
 )
-command("playwright", flags="-V")
+command("playwright", flags="-V", help="--help --version -h -V", subcommand_help="--help -h")
 command(
     "playwright test",
     _CHECK,
@@ -241,7 +246,7 @@ command(
     operands="text*",
 )
 command("playwright show-report|show-trace|codegen|open", Kind.PROCESS, flags="--port= --host=", operands="text*")
-command("cypress", flags="-v")
+command("cypress", flags="-v", help="--help --version", subcommand_help="--help")
 command(
     "cypress run",
     _CHECK,

@@ -123,6 +123,8 @@ command(
         "--graph": "write?",
     },
     operands="own*",
+    help="--help --version -h",
+    subcommand_help="--help -h",
     then=_turbo,
     examples={"turbo run build test --filter=web": "run-checks", "turbo build deploy": "run-checks, run-project"},
 )
@@ -139,6 +141,8 @@ command(
     "--maxWorkers= --updateSnapshot --detectOpenHandles --forceExit --bail=?",
     options={"-t|--target|--targets": "own"},
     operands="own*",
+    help="--help --version",
+    subcommand_help="--help",
     then=_nx,
     examples={
         "nx test web": "run-checks",
@@ -165,6 +169,8 @@ command(
         flags="--scope= --ignore= --since=? --stream --parallel --concurrency= --no-bail --no-prefix --loglevel= "
         "--include-dependencies --include-dependents --no-private --skip-nx-cache"
     ),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command("lerna run", operands="own*", then=_lerna, examples={"lerna run test --scope a": "run-checks"})
 command("lerna list|ls|changed|info", Kind.MACHINE_READ, flags="--json -a|--all -l|--long", operands="text*")
@@ -175,6 +181,7 @@ command(
     flags="-s|--serial|--sequential -p|--parallel -c|--continue-on-error -l|--print-label -n|--print-name -r|--race "
     "--silent --aggregate-output --max-parallel=",
     operands="own*",
+    help="--help --version",
     then=_run_all,
     examples={"run-s 'l*' build": "run-checks, read src", "run-p dev": "run-project"},
 )
@@ -183,6 +190,7 @@ command(
     flags="-n|--names= -c|--prefix-colors= -p|--prefix= -k|--kill-others --kill-others-on-fail -s|--success= "
     "-r|--raw -g|--group -m|--max-processes= --timings --no-color",
     operands="own*",
+    help="--help --version",
     then=_concurrently,
     examples={"concurrently -k 'npm:t*' 'rm a'": "run-checks, delete a"},
 )

@@ -14,7 +14,7 @@ def _pull(call: Call) -> None:
         call.use("replace", destination)
 
 
-command("adb", flags="-de -s= -t=")
+command("adb", flags="-de -s= -t=", help="--help --version")
 command("adb devices|version|help|get-state|get-serialno", Kind.MACHINE_READ, flags="-l")
 command(
     "adb logcat",
@@ -66,5 +66,6 @@ command(
         "-wipe-data": "adds discard",
     },
     syntax="long",
+    help="--help --version",
     examples={"emulator -list-avds": "machine-read"},
 )

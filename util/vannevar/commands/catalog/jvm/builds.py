@@ -146,6 +146,7 @@ command(
         "--project-cache-dir": "write",
     },
     operands="own*",
+    help="--help --version -h -v",
     then=_gradle,
     examples={
         "./gradlew :app:testDebugUnitTest --tests '*A*' --console=plain": "run-checks",
@@ -172,6 +173,7 @@ command(
     },
     operands="own*",
     syntax="long",
+    help="--help --version -h -v",
     then=_maven,
     examples={
         "./mvnw -q -pl core -am test -Dtest='A#b,C*' -DskipITs": "run-checks",
@@ -188,6 +190,7 @@ command(
     options={"-D*": "own"},
     operands="own*",
     syntax="long",
+    help="--help",
     then=_sbt,
     examples={"sbt 'clean; core/testOnly *ASpec'": "run-checks", "sbt 'eval f()'": "unknown"},
 )
@@ -195,6 +198,7 @@ command(
     "bazel|bazelisk",
     flags="--batch --nohome_rc",
     options={"--output_base": "write"},
+    help="--help --version",
 )
 command(
     "bazel build|test|coverage|query|cquery|aquery|info|clean",
@@ -228,5 +232,6 @@ command(
     flags="-r -v -mode= -lint= -warnings= -type=",
     operands="edit*",
     syntax="long",
+    help="--help --version",
     examples={"buildifier BUILD": "run-checks, read BUILD, write BUILD"},
 )

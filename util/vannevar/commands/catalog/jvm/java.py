@@ -118,6 +118,7 @@ command(
     operands="own*",
     syntax="long",
     options_first=True,
+    help="--help --version -h -help -version",
     then=_launch,
     examples={"java -version": "machine-read", "java -Xmx1g -jar a.jar -x": "run-project"},
 )
@@ -140,6 +141,7 @@ command(
     },
     operands="read*",
     syntax="long",
+    help="--help --version",
     then=_compile,
     examples={"javac -cp 'lib/*' -d out A.java": "run-checks, read A.java, write out, list lib, read lib/*"},
 )
@@ -149,6 +151,7 @@ command(
     options={"-cp|-classpath|--class-path": "own"},
     operands="own*",
     syntax="long",
+    help="--help --version",
     then=_inspect_classes,
     examples={"javap -p -c A.class": "read A.class", "javap https://example.com/A.class": "remote-read"},
 )
@@ -162,6 +165,7 @@ command(
     },
     operands="read*",
     syntax="long",
+    help="--help --version",
     then=_class_path,
     examples={"jdeps -s a.jar": "read a.jar"},
 )
@@ -170,6 +174,7 @@ command(
     flags="-t|--list -v|--verbose",
     options={"-f|--file": "read"},
     operands="own*",
+    help="--help --version",
     then=_jar,
     examples={"jar tf a.jar": "read a.jar", "jar -tf a.jar": "read a.jar", "jar xf a.jar": "unknown"},
 )
@@ -178,9 +183,10 @@ command(
     Kind.UNKNOWN,
     options={"-version": "becomes machine-read"},
     syntax="long",
+    help="--help --version",
     examples={"kotlin -version": "machine-read"},
 )
-command("jps", Kind.MACHINE_READ, flags="-lq")
+command("jps", Kind.MACHINE_READ, flags="-lq", help="--help --version")
 command(
     "ktlint",
     Kind.RUN_CHECKS,
@@ -192,6 +198,7 @@ command(
         "-R|--ruleset": "program",
     },
     operands="target*",
+    help="--help --version",
     then=_ktlint,
     examples={"ktlint -F a.kt": "run-checks, read a.kt, write a.kt"},
 )
@@ -209,6 +216,7 @@ command(
         "-p|--plugins": "program",
     },
     syntax="long",
+    help="--help --version",
     then=_detekt,
     examples={"detekt -i src,lib -r xml:a": "run-checks, read src, read lib, write a"},
 )
@@ -217,6 +225,7 @@ command(
     Kind.RUN_CHECKS,
     flags="-i|-r|--replace -a|--aosp -n|--dry-run --set-exit-if-changed --fix-imports-only --lines=",
     operands="read*",
+    help="--help --version",
     then=_format_java,
     examples={"google-java-format -i A.java": "run-checks, read A.java, write A.java"},
 )
@@ -227,6 +236,7 @@ command(
     "--non-interactive --kotlinlang-style --google-style --set-exit-if-changed",
     options={"-c|--config": "read"},
     operands="target*",
+    help="--help --version",
     then=formats("--test", "--list", "-n", "--stdout"),
     examples={"scalafmt --test src": "run-checks, read src"},
 )
@@ -235,6 +245,7 @@ command(
     flags="-o",
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_lein,
     examples={"lein test :only a/b": "run-checks", "lein run": "run-project"},
 )
@@ -248,6 +259,7 @@ command(
     },
     operands="own*",
     syntax="long",
+    help="--help --version",
     then=_clojure,
     examples={"clojure -M:test": "run-checks", "clj -M:test a.clj": "run-checks, run-project"},
 )
@@ -256,8 +268,9 @@ command(
     Kind.RUN_CHECKS,
     flags="--lint --parallel --fail-level=",
     operands="target*",
+    help="--help --version",
     examples={"clj-kondo --lint src": "run-checks, read src"},
 )
-command("cljfmt")
+command("cljfmt", help="--help --version")
 command("cljfmt check", Kind.RUN_CHECKS, operands="read*")
 command("cljfmt fix", Kind.RUN_CHECKS, operands="edit*", examples={"cljfmt fix a": "run-checks, read a, write a"})

@@ -91,6 +91,7 @@ command(
     },
     operands="read*",
     syntax="long",
+    help="--help --version",
     then=_compile,
     examples={
         "gcc -std=c11 -O2 -Wall -fsanitize=address -Isrc a.c -o a -lm": "run-checks, list src, read a.c, write a",
@@ -107,6 +108,7 @@ command(
     options={"-style": "own"},
     operands="read*",
     syntax="long",
+    help="--help --version",
     then=_format,
     examples={
         "clang-format -i a.c": "run-checks, read a.c, write a.c",
@@ -127,6 +129,7 @@ command(
     },
     operands="own*",
     syntax="long",
+    help="--help --version",
     then=_tidy,
     examples={"clang-tidy -p build --fix a.c -- -std=c11": "run-checks, list build, read a.c, write a.c"},
 )
@@ -145,6 +148,7 @@ command(
         "--addon": "program",
     },
     operands="target*",
+    help="--help --version",
     examples={"cppcheck --enable=all -q src": "run-checks, read src"},
 )
 command(
@@ -152,6 +156,7 @@ command(
     Kind.RUN_CHECKS,
     flags="--filter= --linelength= --recursive --quiet --exclude= --extensions=",
     operands="target*",
+    help="--help --version",
     examples={"cpplint a.cc": "run-checks, read a.cc"},
 )
 command(
@@ -161,6 +166,7 @@ command(
     "--atleast-version= --exact-version= --max-version= --variable= --print-variables --print-requires "
     "--print-errors --silence-errors --short-errors",
     operands="text*",
+    help="--help --version",
     then=_package_flags,
     examples={"cc a.c $(pkg-config --cflags --libs zlib)": "machine-read, run-checks, read a.c"},
 )
@@ -170,6 +176,7 @@ command(
     "--print-size --numeric-sort -t|--radix=",
     options={"--plugin": "program"},
     operands="read*",
+    help="--help --version",
     then=refuse_response_files,
     examples={"nm -gC a.o": "read a.o"},
 )
@@ -181,6 +188,7 @@ command(
     "--full-contents",
     options={"-m": "maybe-path"},
     operands="read*",
+    help="--help --version",
     then=refuse_response_files,
     examples={"objdump -d -M intel a": "read a"},
 )
@@ -190,6 +198,7 @@ command(
     "--syms --dyn-syms --dynamic --relocs --notes --debug-dump=? -x|--hex-dump= -p|--string-dump= --version-info "
     "--segments --headers --demangle --arch-specific",
     operands="read*",
+    help="--help --version",
     then=refuse_response_files,
     examples={"readelf -dW a": "read a"},
 )
@@ -198,14 +207,16 @@ command(
     flags="-LlhDtvVfIor -arch=",
     options={"-s": "text text"},
     operands="read*",
+    help="--help --version",
     then=refuse_response_files,
     examples={"otool -L a": "read a"},
 )
-command("ldd", flags="-vudr", operands="read*", examples={"ldd a": "read a"})
+command("ldd", flags="-vudr", operands="read*", help="--help --version", examples={"ldd a": "read a"})
 command(
     "size",
     flags="-ABdxmt --format= --totals",
     operands="read*",
+    help="--help --version",
     then=refuse_response_files,
     examples={"size a": "read a"},
 )
@@ -214,6 +225,7 @@ command(
     flags="-afCinps",
     options={"-e|--exe": "read"},
     operands="text*",
+    help="--help --version",
     then=refuse_response_files,
     examples={"addr2line -fe a 0x10": "read a"},
 )
@@ -223,6 +235,7 @@ command(
     options={"-o|-output": "write"},
     operands="read*",
     syntax="long",
+    help="--help --version",
     examples={"lipo -archs a": "read a"},
 )
 command(
@@ -231,6 +244,7 @@ command(
     flags="-abcfnprt",
     options={"-o|--object-directory": "list"},
     operands="read*",
+    help="--help --version",
     then=refuse_response_files,
     examples={"gcov -b a.c": "run-checks, read a.c"},
 )
@@ -252,6 +266,7 @@ command(
         "--gcov-executable": "program",
     },
     operands="edit*",  # a folder to search, or the file of the report before it
+    help="--help --version",
     examples={"gcovr -r . --html a": "run-checks, list ., read a, write a"},
 )
 command(
@@ -263,5 +278,6 @@ command(
         "--log-file": "write?",
     },
     operands="run*",
+    help="--help --version",
     examples={"valgrind --leak-check=full cat a": "read a", "valgrind --tool rm a": "delete a"},
 )

@@ -95,6 +95,7 @@ command(
     },
     operands="own*",
     syntax="long",
+    help="--help --version -h",
     then=_cmake,
     examples={
         "cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Debug": "run-checks, read ., write build",
@@ -123,6 +124,7 @@ command(
     },
     operands="text?",  # the number after -j
     syntax="long",
+    help="--help --version",
     then=_test,
     examples={
         "ctest --test-dir build -j 4 --output-on-failure": "list build, run-checks in build",
@@ -139,10 +141,11 @@ command(
         "-t": "own",
     },
     operands="own*",
+    help="--help --version",
     then=_ninja,
     examples={"ninja -C build -j4 all": "list build, run-checks in build", "ninja install": "run-checks, install"},
 )
-command("meson", flags="-v")
+command("meson", flags="-v", help="--help --version", subcommand_help="--help")
 command(
     "meson setup|configure|introspect",
     Kind.RUN_CHECKS,

@@ -30,7 +30,7 @@ def _build(call: Call) -> None:
     call.guess_paths(arguments)
 
 
-command("zig", syntax="long")
+command("zig", syntax="long", help="--help --version")
 command("zig version|env|targets|help", Kind.MACHINE_READ)
 command(
     "zig build",

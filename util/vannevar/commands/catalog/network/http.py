@@ -7,6 +7,7 @@ import re
 from vannevar.commands.catalog.shared.handlers import receive_files
 from vannevar.commands.catalog.shared.requests import only_asks, read_marked, request, save_as_named
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import command
 from vannevar.shell.values import NUMBER, SILENT, Stream, is_known, is_unbounded
 
@@ -64,6 +65,12 @@ def _curl_outputs(call: Call, urls: list[str]) -> None:
         call.output = status.get(templates[-1], call.output) if templates else SILENT
 
 
+def _curl_secrets(match: Match) -> list[str]:
+    """Cookies that are given outright, and the password after a certificate's name."""
+    cookies = [value for value in match.values("-b") if "=" in value]
+    return cookies + [value.partition(":")[2] for value in match.values("-E")]
+
+
 def _wget(call: Call) -> None:
     sends = call.has("--post-data", "--post-file", "--body-data", "--body-file")
     changes = sends or not only_asks(call.values("--method"), call.values("--header"))
@@ -111,12 +118,12 @@ command(
     "--create-dirs --no-clobber --remove-on-error --trace-time --post301 --post302 --post303 -V|--version -h|--help "
     "-M|--manual -m|--max-time= --connect-timeout= --keepalive-time= --retry= --retry-delay= --retry-max-time= "
     "--retry-connrefused --retry-all-errors --max-redirs= --max-filesize= --limit-rate= --rate= -Y|--speed-limit= "
-    "-y|--speed-time= -r|--range= -C|--continue-at= -z|--time-cond= -A|--user-agent= -e|--referer= -u|--user= "
-    "--oauth2-bearer= --aws-sigv4= --proto= --proto-redir= --noproxy= --interface= -U|--proxy-user= --proxy-insecure "
-    "-p|--proxytunnel -x|--proxy= --preproxy= --socks4= --socks5= --socks5-hostname= --resolve= --connect-to= "
-    "--doh-url= --data-raw= --form-string= -Q|--quote= -O|--remote-name --remote-name-all --cert-type= --key-type= "
-    "--http0.9 --http3-only --no-alpn --no-sessionid --tr-encoding --ignore-content-length --parallel-immediate "
-    "--[no-]styled-output --expect100-timeout= --local-port= --ssl --cert-status --pass= --skip-existing",
+    "-y|--speed-time= -r|--range= -C|--continue-at= -z|--time-cond= -A|--user-agent= -e|--referer= --aws-sigv4= "
+    "--proto= --proto-redir= --noproxy= --interface= --proxy-insecure -p|--proxytunnel -x|--proxy= --preproxy= "
+    "--socks4= --socks5= --socks5-hostname= --resolve= --connect-to= --doh-url= --data-raw= --form-string= "
+    "-Q|--quote= -O|--remote-name --remote-name-all --cert-type= --key-type= --http0.9 --http3-only --no-alpn "
+    "--no-sessionid --tr-encoding --ignore-content-length --parallel-immediate --[no-]styled-output "
+    "--expect100-timeout= --local-port= --ssl --cert-status --skip-existing",
     options={
         "--request-target": "text, adds remote-write",
         "--unix-socket|--abstract-unix-socket": "text, adds unknown",
@@ -154,9 +161,18 @@ command(
         "--netrc-file": "read",
         "-K|--config": "read, adds unknown",
         "--engine": "program",
+        "-u|--user": "secret",
+        "--oauth2-bearer": "secret",
+        "-U|--proxy-user": "secret",
+        "--pass": "secret",
+        "--proxy-pass": "secret",
+        "--tlspassword": "secret",
+        "--proxy-tlspassword": "secret",
     },
     operands="own*",
+    help="--help --version -h -V",
     then=_curl,
+    secrets=[_curl_secrets],
     examples={
         "curl -sI http://localhost:3000": "machine-read",
         "curl -fsSLO https://example.com/a.tgz": "remote-read, write a.tgz",
@@ -174,12 +190,11 @@ command(
     "-6|--inet6-only --no-check-certificate --no-cache --no-cookies --no-proxy --no-hsts --no-config --show-progress "
     "--progress= --content-on-error --content-disposition --retry-connrefused --https-only --compression= "
     "-t|--tries= -T|--timeout= --connect-timeout= --read-timeout= --dns-timeout= -w|--wait= --waitretry= "
-    "--limit-rate= --max-redirect= -U|--user-agent= --referer= --user= --password= --http-user= --http-password= "
-    "--post-data= --body-data= -r|--recursive -m|--mirror -p|--page-requisites -k|--convert-links -l|--level= "
-    "-A|--accept= -R|--reject= --cut-dirs= -V|--version -h|--help -d|--debug --random-wait --retry-on-http-error= "
-    "--retry-on-host-error -Q|--quota= --prefer-family= --no-netrc --save-headers --keep-session-cookies "
-    "--auth-no-challenge --no-http-keep-alive --no-dns-cache --secure-protocol= -D|--domains= --accept-regex= "
-    "--reject-regex=",
+    "--limit-rate= --max-redirect= -U|--user-agent= --referer= --user= --http-user= --post-data= --body-data= "
+    "-r|--recursive -m|--mirror -p|--page-requisites -k|--convert-links -l|--level= -A|--accept= -R|--reject= "
+    "--cut-dirs= -V|--version -h|--help -d|--debug --random-wait --retry-on-http-error= --retry-on-host-error "
+    "-Q|--quota= --prefer-family= --no-netrc --save-headers --keep-session-cookies --auth-no-challenge "
+    "--no-http-keep-alive --no-dns-cache --secure-protocol= -D|--domains= --accept-regex= --reject-regex=",
     options={
         "--header": "own",
         "--method": "own",
@@ -200,8 +215,13 @@ command(
         "--certificate": "read",
         "--private-key": "read",
         "--use-askpass": "program",
+        "--password": "secret",
+        "--http-password": "secret",
+        "--ftp-password": "secret",
+        "--proxy-password": "secret",
     },
     operands="own*",
+    help="--help --version -h -V",
     then=_wget,
     examples={
         "wget -qO- --max-redirect=0 localhost:8080/health": "machine-read",
@@ -214,10 +234,13 @@ command(
     "http|https|xh|xhs",
     flags="-j|--json -f|--form --multipart -h|--headers -b|--body -m|--meta -v|--verbose -q|--quiet -S|--stream "
     "-F|--follow -I|--ignore-stdin --all --check-status --ignore-netrc --chunked -c|--continue -d|--download "
-    "-p|--print= --pretty= -s|--style= -a|--auth= -A|--auth-type= --timeout= --verify= --max-redirects= --proxy= "
-    "--raw=",
-    options={"-o|--output": "replace"},
+    "-p|--print= --pretty= -s|--style= -A|--auth-type= --timeout= --verify= --max-redirects= --proxy= --raw=",
+    options={
+        "-o|--output": "replace",
+        "-a|--auth": "secret",
+    },
     operands="own*",
+    help="--help --version",
     then=_httpie,
     examples={
         "http -I :3000/api q==1 Accept:text/plain": "machine-read",

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.catalog.shared.requests import LOOPBACK
+from vannevar.commands.catalog.shared.secret_words import following, within_words
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import DOWNLOAD, NAME, Stream, is_number
@@ -57,6 +59,11 @@ def _interface(call: Call) -> None:
         _reconfigures(call)
 
 
+def _openssl_secrets(match: Match) -> list[str]:
+    """What `openssl passwd` hashes."""
+    return match.operands[-1:] if "passwd" in match.operands[:-1] else []
+
+
 def _needs_option(call: Call) -> None:
     if not call.match.given:
         call.unknown("takes commands from its input")
@@ -85,9 +92,10 @@ command(
         "-D|--diag": "write",
     },
     operands="text*",
+    help="--help --version",
     examples={"ss -K dport = 80": "machine-read, process"},
 )
-command("netstat", _READ, flags="-*", operands="text*")
+command("netstat", _READ, flags="-*", operands="text*", help="--help --version")
 command(
     "ip",
     _READ,
@@ -95,6 +103,7 @@ command(
     operands="own*",
     syntax="long",
     options_first=True,
+    help="--help --version",
     then=_ip,
     examples={"ip -br addr show": "machine-read", "ip a s": "machine-read", "ip l s eth0 down": "privilege"},
 )
@@ -103,24 +112,28 @@ command(
     _READ,
     flags="-alsuv",
     operands="text*",
+    help="--help --version",
     then=_interface,
     examples={"ifconfig en0": "machine-read", "ifconfig en0 down": "privilege"},
 )
-command("arp", _READ, flags="-anev -i=", operands="text*")
-command("route", _READ, flags="-ne46")
+command("arp", _READ, flags="-anev -i=", operands="text*", help="--help --version")
+command("route", _READ, flags="-ne46", help="--help --version")
 command("route get", _READ, operands="text*")
 command(
     "networksetup",
     _READ,
     flags="-listallhardwareports -listallnetworkservices -getinfo= -getdnsservers= -getairportnetwork=",
     syntax="long",
+    help="--help --version",
+    secrets=[following("-setairportnetwork", 3)],
 )
-command("ipconfig")
+command("ipconfig", help="--help --version")
 command("ipconfig getifaddr", _READ, operands="text*")
 command(
     "scutil",
     _READ,
     flags="--dns --proxy --nwi --get=",
+    help="--help --version",
     then=_needs_option,
     examples={"scutil --dns": "machine-read"},
 )
@@ -129,10 +142,17 @@ command(
     Kind.REMOTE_READ,
     flags="-46Dnoqv -c= -i= -s= -t= -w= -W= -I=",
     operands="text*",
+    help="--help --version",
     then=_probe,
     examples={"ping -c1 localhost": "machine-read", "ping -c 1 example.com": "remote-read"},
 )
-command("traceroute|tracepath|whois", Kind.REMOTE_READ, flags="-46nI -m= -q= -w= -p= -h=", operands="text*")
+command(
+    "traceroute|tracepath|whois",
+    Kind.REMOTE_READ,
+    flags="-46nI -m= -q= -w= -p= -h=",
+    operands="text*",
+    help="--help --version",
+)
 command(
     "dig",
     Kind.REMOTE_READ,
@@ -142,9 +162,10 @@ command(
         "-k": "read",
     },
     operands="text*",
+    help="--help --version",
     examples={"dig -f a": "remote-read, read a"},
 )
-command("host|nslookup", Kind.REMOTE_READ, flags="-*", operands="text*")
+command("host|nslookup", Kind.REMOTE_READ, flags="-*", operands="text*", help="--help --version")
 command(
     "nc|netcat|ncat|telnet",
     Kind.REMOTE_WRITE,
@@ -154,6 +175,7 @@ command(
         "-c|--sh-exec": "program",
     },
     operands="text*",
+    help="--help --version",
     then=_netcat,
     examples={
         "nc -zv localhost 80": "machine-read",
@@ -162,7 +184,15 @@ command(
     },
 )
 
-command("openssl", shared=OptionList(flags="-help"), syntax="long", then=_needs_option)
+command(
+    "openssl",
+    shared=OptionList(flags="-help"),
+    syntax="long",
+    help="--help --version",
+    subcommand_help="--help",
+    then=_needs_option,
+    secrets=[following("-[kK]|-psk"), within_words("^(?:-\\w+=)?(?:pass|key|hexkey):(.+)"), _openssl_secrets],
+)
 command("openssl version|help|ciphers", _READ, flags="-a -v -d -s", operands="text*")
 command(
     "openssl rand",
@@ -175,22 +205,24 @@ command(
 )
 command(
     "openssl dgst|md5|sha1|sha256|sha384|sha512",
-    flags=f"{_DIGESTS} -binary -hex -r -c -hmac=",
+    flags=f"{_DIGESTS} -binary -hex -r -c",
     options={
         "-out": "write",
         "-sign": "read",
         "-verify": "read",
         "-signature": "read",
+        "-hmac": "secret",
     },
     operands="read*",
     examples={"openssl dgst -sha256 a": "read a"},
 )
 command(
     "openssl base64|enc",
-    flags="-d -e -a -A -base64 -salt -pbkdf2 -iter= -md= -k= -aes-*",
+    flags="-d -e -a -A -base64 -salt -pbkdf2 -iter= -md= -aes-*",
     options={
         "-in": "read",
         "-out": "write",
+        "-k": "secret",
     },
     examples={"openssl base64 -d -in a -out b": "read a, write b"},
 )

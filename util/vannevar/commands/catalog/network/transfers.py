@@ -6,6 +6,7 @@ import os
 import re
 
 from vannevar.commands.catalog.shared.handlers import receive_files
+from vannevar.commands.catalog.shared.secret_words import of_inner_command
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.host.secrets import is_secret
@@ -158,7 +159,9 @@ command(
     },
     operands="own*",
     options_first=True,
+    help="--help --version -V",
     then=_ssh,
+    secrets=[of_inner_command],
     examples={
         "ssh -o BatchMode=yes -p 22 host ls -l": "remote-write",
         "ssh -o ProxyCommand=a host": "remote-write, unknown",
@@ -174,6 +177,7 @@ command(
         "-D": "program",
     },
     operands="own*",
+    help="--help --version",
     then=_scp,
     examples={
         "scp -r src host:": "remote-write, read src/**",
@@ -192,6 +196,7 @@ command(
         "-D": "program",
     },
     operands="text*",
+    help="--help --version",
     then=_sftp,
     examples={"sftp host": "remote-write, unknown"},
 )
@@ -215,6 +220,7 @@ command(
         "--rsync-path": "program",
     },
     operands="own*",
+    help="--help --version",
     then=_rsync,
     examples={
         "rsync -a src/ copy": "read src/**, replace copy",
@@ -224,5 +230,5 @@ command(
         "rsync -e 'ssh -p 22' host:a b": "remote-read, replace b",
     },
 )
-command("ssh-keyscan", Kind.REMOTE_READ, flags="-46H -p= -t= -T=", operands="text*")
-command("ssh-copy-id", Kind.REMOTE_WRITE, flags="-f -i= -p=", operands="text*")
+command("ssh-keyscan", Kind.REMOTE_READ, flags="-46H -p= -t= -T=", operands="text*", help="--help --version")
+command("ssh-copy-id", Kind.REMOTE_WRITE, flags="-f -i= -p=", operands="text*", help="--help --version")

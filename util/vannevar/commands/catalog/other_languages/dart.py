@@ -52,6 +52,8 @@ command(
     shared=OptionList(flags="-v|--verbose -h"),
     operands="own*",
     options_first=True,
+    help="--help --version -h",
+    subcommand_help="--help -h",
     then=_script,
     examples={"dart a.dart": "run-project, read a.dart"},
 )
@@ -59,11 +61,14 @@ command(
     "flutter",
     flags="--version --machine",
     shared=OptionList(flags="-v|--verbose -h --suppress-analytics --no-version-check"),
+    help="--help --version -h",
+    subcommand_help="--help -h",
 )
 command(
     "fvm",
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_with_version,
     examples={"fvm flutter test": "run-checks", "fvm install": "unknown"},
 )
@@ -222,6 +227,7 @@ command(
         "--set-exit-if-changed"
     ),
     operands="own*",
+    help="--help --version",
     then=_melos,
     examples={"melos analyze": "run-checks", "melos publish": "remote-write"},
 )

@@ -66,6 +66,7 @@ command(
     flags="-v",
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_mix,
     examples={"mix deps.get": "install", "mix precommit": "run-checks", "mix phx.server": "run-project"},
 )
@@ -131,10 +132,11 @@ command(
     },
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_script,
     examples={"elixir -v": "machine-read", "elixir a.exs": "run-project, read a.exs"},
 )
-command("rebar3|gleam", flags="-V")
+command("rebar3|gleam", flags="-V", help="--help --version")
 command(
     "rebar3 compile|eunit|ct|dialyzer|xref|cover|edoc|ex_doc|clean|tree|lint|proper|escriptize|build|check|test",
     Kind.RUN_CHECKS,

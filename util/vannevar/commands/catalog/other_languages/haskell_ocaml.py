@@ -46,7 +46,12 @@ def _dune(call: Call) -> None:
             call.use("target", target)
 
 
-command("cabal|stack", flags="--numeric-version --no-terminal --system-ghc --resolver=")
+command(
+    "cabal|stack",
+    flags="--numeric-version --no-terminal --system-ghc --resolver=",
+    help="--help --version",
+    subcommand_help="--help",
+)
 command(
     "cabal build|test|bench|haddock|check|clean|list-bin|v2-build|v2-test",
     Kind.RUN_CHECKS,
@@ -63,7 +68,7 @@ command(
     examples={"cabal run a -- -b": "run-project"},
 )
 command("cabal install|update|setup", Kind.INSTALL, operands="text*")
-command("ghc", Kind.MACHINE_READ, flags="--numeric-version --info -V")
+command("ghc", Kind.MACHINE_READ, flags="--numeric-version --info -V", help="--help --version")
 command(
     "hlint",
     Kind.RUN_CHECKS,
@@ -73,6 +78,7 @@ command(
         "--report": "write?",
     },
     operands="target*",
+    help="--help --version",
     examples={"hlint src": "run-checks, read src"},
 )
 command(
@@ -81,6 +87,7 @@ command(
     flags="-i|--inplace -q|--quiet --check-idempotence",
     options={"-m|--mode": "own"},
     operands="target*",
+    help="--help --version",
     then=_format_haskell,
     examples={"ormolu --mode inplace a.hs": "run-checks, read a.hs, write a.hs"},
 )
@@ -93,6 +100,8 @@ command(
             "--build-dir": "write",
         },
     ),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command(
     "dune build|test|runtest|fmt|clean|promote",
@@ -110,10 +119,11 @@ command(
     flags="-i|--inplace --check --enable-outside-detected-project",
     options={"-o|--output": "write"},
     operands="read*",
+    help="--help --version",
     then=fixes("-i"),
     examples={"ocamlformat -i a.ml": "run-checks, read a.ml, write a.ml"},
 )
-command("opam")
+command("opam", help="--help --version", subcommand_help="--help")
 command("opam exec", operands="run*", examples={"opam exec -- dune build": "run-checks"})
 command(
     "opam install|update|upgrade|remove",

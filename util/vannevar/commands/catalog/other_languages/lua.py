@@ -23,6 +23,7 @@ command(
     },
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_lua,
     examples={"lua -v": "machine-read", "lua a.lua": "run-project, read a.lua"},
 )
@@ -32,6 +33,7 @@ command(
     flags="-plsv",
     options={"-o": "write"},
     operands="read*",
+    help="--help --version",
     examples={"luac -p a.lua": "run-checks, read a.lua"},
 )
 command(
@@ -44,6 +46,7 @@ command(
         "--formatter": "own",
     },
     operands="target*",
+    help="--help --version",
     then=lambda call: allow_only(call, "--formatter", "plain|default|TAP|JUnit|visual_studio"),
     examples={"luacheck src --no-color": "run-checks, read src"},
 )
@@ -54,6 +57,7 @@ command(
     "--output-format= --indent-type= --indent-width= --column-width= --quote-style=",
     options={"-f|--config-path": "read"},
     operands="target*",
+    help="--help --version -h -V",
     then=formats("--check"),
     examples={"stylua --check .": "run-checks, read ."},
 )
@@ -70,5 +74,6 @@ command(
         "--lua": "program",
     },
     operands="target*",
+    help="--help --version",
     examples={"busted spec --filter a": "run-checks, read spec"},
 )

@@ -7,6 +7,7 @@ import os
 import re
 
 from vannevar.commands.catalog.php.common import CONSOLE, PHPUNIT, check_settings, runs_phpunit
+from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.catalog.shared.toolchains import run_inline, run_script, run_tasks
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
@@ -110,6 +111,7 @@ command(
     },
     operands="own*",
     options_first=True,
+    help="--help --version -h -v",
     then=_php,
     examples={
         "php -v": "machine-read",
@@ -144,7 +146,10 @@ command(
     ),
     operands="own*",
     options_first=True,
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
     then=_script,
+    secrets=[following(r"http-basic\..+", 2), following(r"(bearer|github-oauth|gitlab-(oauth|token))\..+")],
     examples={"composer test": "run-checks", "composer global update": "unknown, run-project, read update"},
 )
 command(

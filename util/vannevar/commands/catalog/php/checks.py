@@ -33,6 +33,7 @@ command(
     Kind.RUN_CHECKS,
     include=[PHPUNIT],
     operands="target*",
+    help="--help --version",
     then=runs_phpunit,
     examples={"vendor/bin/phpunit --filter a tests": "run-checks, read tests"},
 )
@@ -48,6 +49,8 @@ command(
             "-b|--generate-baseline": "write?",
         },
     ),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command(
     "phpstan analyse|analyze|clear-result-cache",
@@ -68,6 +71,7 @@ command(
         "--set-baseline": "write",
     },
     operands="target*",
+    help="--help --version",
     then=fixes("--alter"),
     examples={"psalm --no-cache": "run-checks"},
 )
@@ -80,6 +84,8 @@ command(
         options={"-c|--config": "code"},
     ),
     operands="target*",
+    help="--help --version",
+    subcommand_help="--help",
     then=_rector,
     examples={"rector": "run-checks, write .", "rector --dry-run": "run-checks"},
 )
@@ -90,7 +96,7 @@ command(
     then=_rector,
     examples={"rector process -n": "run-checks"},
 )
-command("php-cs-fixer", shared=OptionList(flags=CONSOLE))
+command("php-cs-fixer", shared=OptionList(flags=CONSOLE), help="--help --version", subcommand_help="--help")
 command(
     "php-cs-fixer fix",
     Kind.RUN_CHECKS,
@@ -114,6 +120,7 @@ command(
     flags=f"{CONSOLE} --test --dirty --diff= --repair --bail --preset= --format= -p|--parallel",
     options={"--config": "read"},
     operands="target*",
+    help="--help --version",
     then=formats("--test"),
     examples={"pint --dirty": "run-checks, write .", "pint a.php": "run-checks, read a.php, write a.php"},
 )
@@ -129,6 +136,7 @@ command(
         "--report-file": "write?",
     },
     operands="target*",
+    help="--help --version",
     then=_sniff,
     examples={"phpcs --standard=PSR12 --report=summary": "run-checks, read PSR12"},
 )
@@ -144,6 +152,7 @@ command(
         "--report-file": "write?",
     },
     operands="edit*",
+    help="--help --version",
     then=_sniff,
     examples={"phpcbf --standard=PSR12 --report=summary": "run-checks, read PSR12"},
 )
@@ -155,6 +164,7 @@ command(
         options={"-c|--config": "code"},
     ),
     operands="target*",
+    help="--help --version",
     then=fixes("--fix"),
     examples={"ecs --fix": "run-checks, write ."},
 )
@@ -164,6 +174,7 @@ command(
     Kind.RUN_CHECKS,
     flags="--exclude= --suffixes= --strict --colors --no-colors --no-progress",
     operands="target*",
+    help="--help --version",
     then=lambda call: call.read(*(path for paths in call.operands for path in paths.split(",")[1:])),
     examples={"parallel-lint src": "run-checks, read src"},
 )
@@ -174,6 +185,8 @@ command(
         flags=f"{CONSOLE} --no-progress --no-cache --report-uncovered --fail-on-uncovered",
         options={"-c|--config-file": "code"},
     ),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command("deptrac analyse|analyze", Kind.RUN_CHECKS)
 command(
@@ -183,10 +196,11 @@ command(
     "--no-snippets",
     options={"-c|--config": "code"},
     operands="target*",
+    help="--help --version",
     then=runs_phpunit,
     examples={"behat --tags @a": "run-checks"},
 )
-command("codecept", shared=OptionList(flags=CONSOLE))
+command("codecept", shared=OptionList(flags=CONSOLE), help="--help --version", subcommand_help="--help")
 command(
     "codecept run|build",
     Kind.RUN_CHECKS,

@@ -42,6 +42,8 @@ command(
         },
     ),
     operands="own*",
+    help="--help --version -h",
+    subcommand_help="--help -h",
     then=_environments,
     examples={"tox -e py311,lint -- tests": "run-checks, read tests", "tox -e py3-publish": "run-project"},
 )
@@ -58,6 +60,7 @@ command(
         "-f|--noxfile": "code",
     },
     operands="own*",
+    help="--help --version -h",
     then=_environments,
     examples={"nox -s tests lint": "run-checks", "nox -s lint release": "run-checks, run-project"},
 )
@@ -69,6 +72,8 @@ command(
         flags="-n|--name= --json -q|--quiet",
         options={"-p|--prefix": "list"},
     ),
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
 )
 command("conda list|info", Kind.MACHINE_READ, flags="-e|--envs --base --explicit", operands="text*")
 command(
@@ -95,7 +100,7 @@ command(
     operands="run*",
     examples={"conda run -n a pytest": "run-checks"},
 )
-command("pyenv")
+command("pyenv", help="--help --version", subcommand_help="--help")
 command(
     "pyenv version|versions|version-name|which|whence|root|prefix|shims",
     Kind.MACHINE_READ,

@@ -115,6 +115,7 @@ command(
     operands="own*",
     syntax="getopt",
     options_first=True,
+    help="--help --version -h -V",
     then=_python,
     examples={
         "python3 -V": "machine-read",
@@ -135,6 +136,7 @@ command(
         "-t|--top-level-directory": "target",
     },
     operands="own*",
+    help="--help --version",
     then=_unittest,
     examples={"python -m unittest discover -s tests": "run-checks, read tests"},
 )
@@ -143,12 +145,14 @@ command(
     Kind.RUN_CHECKS,
     flags="-v|--verbose -f|--fail-fast -o|--option=",
     operands="code*",
+    help="--help --version",
     examples={"python -m doctest a": "run-checks, read a"},
 )
 command(
     "json.tool",
     flags="--sort-keys --no-ensure-ascii --json-lines --indent= --tab --no-indent --compact",
     operands="read? write?",
+    help="--help --version",
     then=transforms,
     examples={"python -m json.tool a b": "read a, write b"},
 )
@@ -157,6 +161,7 @@ command(
     Kind.RUN_CHECKS,
     flags="-q|--quiet -fl -r= -x= -j|--workers= -o=",
     operands="own*",
+    help="--help --version",
     then=_compile,
     examples={"python -m compileall -q src": "run-checks, read src/**"},
 )
@@ -165,6 +170,7 @@ command(
     Kind.INSTALL,
     flags="--system-site-packages --symlinks --copies --clear --upgrade --upgrade-deps --without-pip --prompt=",
     operands="own*",
+    help="--help --version",
     then=_create_environment,
     examples={"python -m venv a": "install, write a", "python -m venv --clear a": "install, delete a"},
 )
@@ -172,6 +178,7 @@ command(
     "ensurepip",
     Kind.INSTALL,
     flags="-U|--upgrade --user --default-pip -v|--verbose",
+    help="--help --version",
     examples={"python -m ensurepip": "install"},
 )
 command(
@@ -183,6 +190,7 @@ command(
         "--cgi": "adds unknown",
     },
     operands="text?",
+    help="--help --version",
     then=_serve,
     examples={"python -m http.server -d docs 8000": "process, read docs/**"},
 )

@@ -38,6 +38,8 @@ command(
         flags="-v|--verbose -q|--quiet -s|--silent --isolated --color= --[no-]preview --output-format=",
         options={"--config": "own"},
     ),
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
 )
 command(
     "ruff check|format",
@@ -100,6 +102,7 @@ command(
         "--cobertura-xml-report": "write",
     },
     operands="target*",
+    help="--help --version -h -V",
     then=refuse_response_files,
     examples={
         "mypy --strict --no-incremental src": "run-checks, read src",
@@ -117,13 +120,24 @@ command(
         "-v|--venvpath": "list",
     },
     operands="target*",
+    help="--help --version -h",
     examples={
         "pyright --pythonpath .venv/bin/python src": "run-checks, read src",
         "pyright --pythonpath ./a": "run-checks, unknown",
     },
 )
-command("ty", shared=OptionList(flags="-v|--verbose -q|--quiet --color="))
-command("pyrefly", shared=OptionList(flags="-v|--verbose --color="))
+command(
+    "ty",
+    shared=OptionList(flags="-v|--verbose -q|--quiet --color="),
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
+)
+command(
+    "pyrefly",
+    shared=OptionList(flags="-v|--verbose --color="),
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
+)
 command(
     "ty check, pyrefly check",
     _CHECK,
@@ -161,6 +175,7 @@ command(
         "--source-roots": "list",
     },
     operands="target*",
+    help="--help --version -h",
     then=_pylint,
     examples={"pylint -f json:a src": "run-checks, read src, write a", "pylint --init-hook=a": "run-checks, unknown"},
 )
@@ -178,6 +193,7 @@ command(
         "--output-file": "write",
     },
     operands="target*",
+    help="--help --version -h",
     examples={"flake8 --max-line-length 99 src": "run-checks, read src"},
 )
 command(
@@ -189,6 +205,7 @@ command(
     "--ipynb --required-version= --enable-unstable-feature= --no-cache",
     options={"--config": "code"},
     operands="target*",
+    help="--help --version -h",
     then=formats("--check", "--diff"),
     examples={"black a": "run-checks, read a, write a", "black --check a": "run-checks, read a"},
 )
@@ -205,6 +222,7 @@ command(
         "--src|--src-path": "list",
     },
     operands="target*",
+    help="--help --version -h",
     then=formats("-c", "--diff", "-d"),
     examples={"isort --profile black a": "run-checks, read a, write a"},
 )
@@ -217,6 +235,7 @@ command(
     "--parallel",
     options={"--style": "code"},
     operands="target*",
+    help="--help --version",
     then=fixes("-i"),
     examples={"autopep8 -i a": "run-checks, read a, write a"},
 )
@@ -225,10 +244,11 @@ command(
     _CHECK,
     flags="--py3* --keep-percent-format --keep-mock --keep-runtime-typing --exit-zero-even-if-changed",
     operands="target*",
+    help="--help --version",
     then=formats(),
     examples={"pyupgrade --py310-plus a": "run-checks, read a, write a"},
 )
-command("radon")
+command("radon", help="--help --version", subcommand_help="--help")
 command(
     "radon cc|mi|raw|hal",
     _CHECK,
@@ -250,6 +270,7 @@ command(
         "--ini": "read",
     },
     operands="target*",
+    help="--help --version -h",
     examples={"bandit -r src -ll -o a": "run-checks, read src, write a"},
 )
 command(
@@ -261,5 +282,6 @@ command(
     "--contract= --show-timings",
     options={"--config": "code"},
     operands="target*",
+    help="--help --version",
     examples={"vulture src --min-confidence 80": "run-checks, read src"},
 )

@@ -101,6 +101,8 @@ command(
             "-p|--python": "python-request",
         },
     ),
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
 )
 command(
     "uv run",
@@ -169,6 +171,7 @@ command(
     flags="-s|--sdist -w|--wheel -n|--no-isolation -x|--skip-dependency-check --installer= -q|--quiet -v|--verbose",
     options={"-o|--outdir": "write"},
     operands="own?",
+    help="--help --version",
     then=lambda call: works_in(call, *call.operands),
     examples={"python -m build --wheel -o a": "run-checks, write a"},
 )
@@ -189,7 +192,16 @@ command("uv cache")
 command("uv cache dir|size", Kind.MACHINE_READ, operands="text*")
 command("uv cache clean|prune", Kind.INSTALL, operands="text*")
 command("uv help", Kind.MACHINE_READ, operands="text*")
-command("uv publish", Kind.REMOTE_WRITE, flags="--index= --publish-url= --dry-run", operands="text*")
+command(
+    "uv publish",
+    Kind.REMOTE_WRITE,
+    flags="--index= --publish-url= --dry-run",
+    options={
+        "-p|--password": "secret",
+        "-t|--token": "secret",
+    },
+    operands="text*",
+)
 command("uv python")
 command(
     "uv python list|find|dir",
@@ -208,7 +220,7 @@ command(
     flags="--from= --force -e|--editable --all",
     operands="text*",
 )
-command("pipx")
+command("pipx", help="--help --version -h", subcommand_help="--help -h")
 command("pipx list|environment", Kind.MACHINE_READ, flags="--short --json", operands="text*")
 command(
     "pipx install|uninstall|upgrade|upgrade-all|inject|reinstall|ensurepath",
@@ -223,11 +235,18 @@ command(
     flags="--from|--spec= -p|--python= -q|--quiet --isolated",
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_download_and_run,
     examples={"uvx ruff@1 check": "install, run-checks"},
 )
 
-command("pip", flags="-V", shared=OptionList(flags="-q|--quiet -v|--verbose --no-color --disable-pip-version-check"))
+command(
+    "pip",
+    flags="-V",
+    shared=OptionList(flags="-q|--quiet -v|--verbose --no-color --disable-pip-version-check"),
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
+)
 command("uv pip")
 # These take --local for --local-log, which writes a file.
 command(
@@ -258,6 +277,7 @@ command(
     Kind.MACHINE_READ,
     flags="-p|--packages= -r|--reverse -d|--depth= -w|--warn= -j|--json --json-tree",
     operands="text*",
+    help="--help --version",
 )
 command("pip index|search", Kind.REMOTE_READ, flags="--pre", operands="text*")
 command("pip config")
@@ -275,6 +295,7 @@ command(
         "--fix": "adds install",
     },
     operands="text*",
+    help="--help --version",
 )
 command(
     "pip-compile|pip-sync",
@@ -282,4 +303,5 @@ command(
     flags="-U|--upgrade --generate-hashes -q|--quiet",
     options={"-o|--output-file": "write"},
     operands="text*",
+    help="--help --version",
 )

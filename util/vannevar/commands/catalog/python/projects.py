@@ -9,6 +9,7 @@ import shlex
 from vannevar.commands import catalog
 from vannevar.commands.catalog.python.managers import in_environment
 from vannevar.commands.catalog.shared.checks import formats, installs
+from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.task_names import is_check
@@ -75,6 +76,9 @@ command(
             "-P|--project": "list",
         },
     ),
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
+    secrets=[following(r"http-basic\..+", 2), following(r"pypi-token\..+")],
 )
 command(
     "pdm",
@@ -83,13 +87,23 @@ command(
         flags="-q|--quiet -v|--verbose",
         options={"-p|--project": "folder"},
     ),
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
 )
 command(
     "hatch",
     options={"-e|--env": "own"},
     shared=OptionList(flags="-q|--quiet -v|--verbose --no-color"),
+    help="--help --version -h",
+    subcommand_help="--help -h",
 )
-command("pipenv", flags="--venv --py --where", shared=OptionList(flags="-q|--quiet -v|--verbose"))
+command(
+    "pipenv",
+    flags="--venv --py --where",
+    shared=OptionList(flags="-q|--quiet -v|--verbose"),
+    help="--help --version -h",
+    subcommand_help="--help -h",
+)
 command(
     "poetry run",
     _CHECK,
@@ -103,6 +117,7 @@ command(
     _CHECK,
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_script_or_program,
     examples={"pdm run lint": "run-checks"},
 )
@@ -152,7 +167,13 @@ command(
         "-d|--dest": "delete",
     },
 )
-command("poetry publish, pdm publish, hatch publish", Kind.REMOTE_WRITE, flags=_PUBLISHING, operands="text*")
+command(
+    "poetry publish, pdm publish, hatch publish",
+    Kind.REMOTE_WRITE,
+    flags=_PUBLISHING,
+    options={"-p|-P|--password|-a|--auth": "secret"},
+    operands="text*",
+)
 command("poetry version, hatch version", Kind.MACHINE_READ, flags="-s|--short")
 command(
     "hatch test",
@@ -170,12 +191,13 @@ command(
     then=formats("--check"),
     examples={"hatch fmt": "run-checks, write ."},
 )
-command("twine")
+command("twine", help="--help --version -h", subcommand_help="--help -h")
 command("twine check", _CHECK, flags="--strict", operands="target*", examples={"twine check a": "run-checks, read a"})
 command(
     "twine upload",
     Kind.REMOTE_WRITE,
     flags=_PUBLISHING,
+    options={"-p|--password": "secret"},
     operands="read*",
     examples={"twine upload a": "remote-write, read a"},
 )

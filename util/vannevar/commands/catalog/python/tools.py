@@ -108,6 +108,7 @@ command(
         "--alluredir": "write",
     },
     operands="target*",
+    help="--help --version -h -V",
     then=_pytest,
     examples={
         "pytest -xq tests/test_app.py::test_a -k 'a or b'": "run-checks, read tests/test_app.py",
@@ -128,6 +129,8 @@ command(
             "--data-file": "write",
         },
     ),
+    help="--help --version -h",
+    subcommand_help="--help -h",
 )
 command(
     "coverage run",
@@ -169,6 +172,7 @@ command(
         "-D|--define": "own",
     },
     operands="target write target*",
+    help="--help --version",
     then=_sphinx,
     examples={
         "sphinx-build -W docs build": "run-checks, read docs, write build",
@@ -182,6 +186,8 @@ command(
         flags="-q|--quiet -v|--verbose -s|--strict -t|--theme= -c|--clean --dirty",
         options={"-f|--config-file": "code"},
     ),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command(
     "mkdocs build",
@@ -201,6 +207,8 @@ command(
         flags="--color= -v|--verbose",
         options={"-c|--config": "code"},
     ),
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
 )
 command(
     "pre-commit run",
@@ -229,6 +237,8 @@ command(
         options={"--pythonpath": "code"},
     ),
     operands="text*",
+    help="--help --version",
+    subcommand_help="--help",
 )
 command(
     "django-admin test|check",

@@ -43,6 +43,8 @@ command(
         flags="--exclude-path= --error-format= --debug -v|--verbose --timeout=",
         options={"--path": "list"},
     ),
+    help="--help --version -h",
+    subcommand_help="--help -h",
 )
 command(
     "buf lint|format|breaking|build|ls-files",
@@ -93,6 +95,7 @@ command(
         "--go-grpc_out": "own",
     },
     operands="read*",
+    help="--help --version",
     then=_protoc,
     examples={"protoc -I. --go_out=paths=import:gen a.proto": "run-checks, list ., write gen, read a.proto"},
 )
@@ -109,6 +112,8 @@ command(
             "--config": "code",
         },
     ),
+    help="--help --version -h",
+    subcommand_help="--help -h",
     then=_hugo,
     examples={"hugo --gc --minify -d out": "run-checks, write out"},
 )
@@ -122,7 +127,7 @@ command(
     examples={"hugo server -D": "run-project"},
 )
 command("hugo deploy", Kind.REMOTE_WRITE)
-command("mdbook")
+command("mdbook", help="--help --version -h -V", subcommand_help="--help -h")
 command(
     "mdbook build|test",
     Kind.RUN_CHECKS,

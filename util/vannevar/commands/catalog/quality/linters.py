@@ -43,6 +43,7 @@ command(
     "--extended-analysis=",
     options={"--rcfile": "read"},
     operands="read*",
+    help="--help --version -V",
     examples={"shellcheck -x -S warning a.sh": "run-checks, read a.sh"},
 )
 command(
@@ -53,6 +54,7 @@ command(
     "-mn|--minify --apply-ignore --filename= --to-json -version",
     operands="target*",
     syntax="long",
+    help="--help --version -h",
     then=fixes("-w"),
     examples={"shfmt -i 2 -ci -w a.sh": "run-checks, read a.sh, write a.sh"},
 )
@@ -68,6 +70,7 @@ command(
         "-o|--output": "write",
     },
     operands="target*",
+    help="--help --version",
     then=_bats,
     examples={"bats -r tests -f a": "run-checks, read tests"},
 )
@@ -81,6 +84,7 @@ command(
         "-C|--chdir": "folder",
     },
     operands="target*",
+    help="--help --version",
     then=lambda call: allow_only(call, "-s", _SHELLS),
     examples={"shellspec -s bash spec/a_spec.sh:3": "run-checks, read spec/a_spec.sh"},
 )
@@ -90,6 +94,7 @@ command(
     flags="-d|--config-data= -f|--format= -s|--strict --no-warnings --list-files -v",
     options={"-c|--config-file": "read"},
     operands="target*",
+    help="--help --version -h",
     examples={"yamllint -d relaxed .": "run-checks, read ."},
 )
 command(
@@ -99,6 +104,7 @@ command(
     options={"-conf": "read"},
     operands="target*",
     syntax="long",
+    help="--help --version",
     then=formats("-lint", "-dry"),
     examples={"yamlfmt -lint .": "run-checks, read ."},
 )
@@ -113,6 +119,7 @@ command(
     },
     operands="read*",
     syntax="long",
+    help="--help --version -h",
     then=_actionlint,
     examples={"actionlint -shellcheck= a.yml": "run-checks, read a.yml"},
 )
@@ -123,6 +130,7 @@ command(
     "--trusted-registry= -V|--verbose -v",
     options={"-c|--config": "read"},
     operands="read*",
+    help="--help --version",
     examples={"hadolint --ignore DL3008 Dockerfile": "run-checks, read Dockerfile"},
 )
 command(
@@ -134,6 +142,7 @@ command(
         "-c|--config": "read",
     },
     operands="target*",
+    help="--help --version -h -V",
     examples={"zizmor --offline .github": "run-checks, read .github"},
 )
 command(
@@ -141,6 +150,7 @@ command(
     Kind.RUN_CHECKS,
     flags="--check --number --wrap= --end-of-line= --exclude=",
     operands="target*",
+    help="--help --version",
     then=formats("--check"),
     examples={"mdformat docs": "run-checks, read docs, write docs"},
 )
@@ -150,6 +160,8 @@ command(
         flags="--colors= --verbose --no-auto-config",
         options={"-c|--config": "read"},
     ),
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
 )
 command(
     "taplo fmt|format",
@@ -168,6 +180,7 @@ command(
     "--type-list",
     options={"-c|--config": "read"},
     operands="target*",
+    help="--help --version -h -V",
     then=_spell,
     examples={"typos -w src": "run-checks, read src, write src"},
 )
@@ -185,6 +198,7 @@ command(
         "-x|--exclude-file": "read",
     },
     operands="target*",
+    help="--help --version",
     then=_spell,
     examples={"codespell -L teh src": "run-checks, read src", "codespell -C1 src": "run-checks, read src, read src/**"},
 )
@@ -197,6 +211,7 @@ command(
         "--output": "maybe-path",
     },
     operands="target*",
+    help="--help --version",
     examples={"vale docs": "run-checks, read docs"},
 )
 command("vale sync", Kind.INSTALL)
@@ -204,6 +219,7 @@ command(
     "editorconfig-checker|checkmake|checkbashisms",
     Kind.RUN_CHECKS,
     operands="target*",
+    help="--help --version",
     examples={"checkmake Makefile": "run-checks, read Makefile"},
 )
 command(
@@ -216,6 +232,7 @@ command(
         "--config-file": "code",
     },
     operands="target*",
+    help="--help --version",
     then=formats(),
     examples={"treefmt --fail-on-change": "run-checks, write ."},
 )
@@ -226,6 +243,8 @@ command(
         flags="--excludes= --log-level= --incremental=? --allow-no-files --staged",
         options={"-c|--config": "own"},
     ),
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
 )
 command(
     "dprint fmt|check",

@@ -37,6 +37,7 @@ command(
     flags="-e|--exclude= -t|--type|--types= -s|--sort= -o|--output= -f|--files -C|--compact -c|--columns= --hidden "
     "--no-ignore -l|--languages -V",
     operands="own*",
+    help="--help --version -h -V",
     then=_count,
     examples={"tokei -e target": "list ."},
 )
@@ -49,6 +50,7 @@ command(
         "--out|--report-file": "write",
     },
     operands="list*",
+    help="--help --version",
     then=lambda call: allow_only(call, "--vcs", "git|svn|auto"),
     examples={"cloc --vcs=git src": "list src", "cloc --vcs=./x": "unknown"},
 )
@@ -58,6 +60,7 @@ command(
     "--no-cocomo -c|--no-complexity -d|--no-duplicates -w|--wide --no-gitignore --ci",
     options={"-o|--output": "write"},
     operands="own*",
+    help="--help --version",
     then=_count,
     examples={"scc --by-file src": "list src"},
 )
@@ -73,6 +76,8 @@ command(
             "-s|--source": "read",
         },
     ),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command(
     "gitleaks detect|protect|git|dir",
@@ -95,6 +100,8 @@ command(
         },
     ),
     operands="target*",
+    help="--help --version",
+    subcommand_help="--help",
     then=_semgrep,
     examples={"semgrep -c a.yml src": "run-checks, read a.yml, read src"},
 )

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from vannevar.commands.catalog.shared.checks import run_tool
 from vannevar.commands.catalog.shared.frameworks import runs_ruby_tests
+from vannevar.commands.catalog.shared.secret_words import within_words
 from vannevar.commands.catalog.shared.toolchains import allow_only, run_inline, run_script, run_tasks
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
@@ -140,6 +141,7 @@ command(
     },
     operands="own*",
     options_first=True,
+    help="--help --version -h -v",
     then=_ruby,
     examples={
         "ruby -v": "machine-read",
@@ -153,6 +155,8 @@ command(
     "bundle|bundler",
     flags="-v -h",
     shared=OptionList(flags="--verbose --no-color"),
+    help="--help --version -h -v",
+    subcommand_help="--help",
     then=lambda call: call.does(Kind.MACHINE_READ if call.has("-v", "-h") else Kind.INSTALL),
     examples={"bundle -v": "machine-read", "bundle": "install", "bundle -v install": "install"},
 )
@@ -185,6 +189,7 @@ command(
     flags="--local --global",
     operands="own*",
     then=_configure,
+    secrets=[within_words(r"^[^:/\s]+:(?!//)(.+)")],
     examples={"bundle config": "secret-read", "bundle config set a b": "install"},
 )
 command(
@@ -193,10 +198,11 @@ command(
     flags="--no-update -q|--quiet -i|--ignore= -F|--format=",
     options={"-u|--update": "adds remote-read"},
     operands="maybe-path?",
+    help="--help --version",
     then=_audit,
     examples={"bundle audit -q": "run-checks"},
 )
-command("gem", Kind.MACHINE_READ, flags="-v -h")
+command("gem", Kind.MACHINE_READ, flags="-v -h", help="--help --version -h -v", subcommand_help="--help")
 command(
     "gem list|info|which|contents|specification|dependency|help",
     Kind.MACHINE_READ,
@@ -230,7 +236,8 @@ command(
 command(
     "gem push|yank",
     Kind.REMOTE_WRITE,
-    flags="-v|--version= --otp= --host=",
+    flags="-v|--version= --host=",
+    options={"--otp": "secret"},
     operands="read",
     examples={"gem push a.gem": "remote-write, read a.gem"},
 )
@@ -247,6 +254,7 @@ command(
         "-p|--execute-print": "program",
     },
     operands="own*",
+    help="--help --version",
     then=_rake,
     examples={
         "rake test:models TEST=a.rb": "run-checks, read a.rb",
@@ -258,6 +266,7 @@ command(
     "rails",
     flags="-v -h -t|--trace -T|--tasks",
     operands="own*",
+    help="--help --version",
     then=_rails,
     examples={"bin/rails zeitwerk:check": "run-checks", "rails db:migrate": "run-project"},
 )

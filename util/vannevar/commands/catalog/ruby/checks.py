@@ -30,6 +30,7 @@ command(
         "--default-path": "read",
     },
     operands="target*",
+    help="--help --version -h",
     then=runs_ruby_tests,
     examples={"rspec spec/a_spec.rb:12 -fd": "run-checks, read spec/a_spec.rb"},
 )
@@ -41,6 +42,7 @@ command(
     "--group-by=",
     options={"--out": "write"},
     operands="target*",
+    help="--help --version",
     then=runs_ruby_tests,
     examples={"cucumber -t @a": "run-checks"},
 )
@@ -66,6 +68,7 @@ command(
         "--plugin": "code",
     },
     operands="target*",
+    help="--help --version -h",
     then=_rubocop,
     examples={"rubocop -A a.rb": "run-checks, read a.rb, write a.rb", "standardrb": "run-checks"},
 )
@@ -75,6 +78,7 @@ command(
     flags="-a|--autocorrect|--auto-correct --lint-all -f|--format= --[no-]color --reporter= --fail-level= --parallel",
     options={"-c|--config": "code"},
     operands="target*",
+    help="--help --version",
     then=fixes("-a"),
     examples={"erb_lint --lint-all": "run-checks"},
 )
@@ -94,8 +98,9 @@ command(
         "--ensure-latest": "adds remote-read",
     },
     operands="read?",
+    help="--help --version",
 )
-command("srb|steep")
+command("srb|steep", help="--help --version")
 command(
     "srb tc|typecheck|check",
     Kind.RUN_CHECKS,
@@ -108,6 +113,7 @@ command(
 command(
     "rbs",
     options={"-I": "list"},
+    help="--help --version",
 )
 command("rbs validate", Kind.RUN_CHECKS, flags="--silent", examples={"rbs -I sig validate": "run-checks, list sig"})
 command(
@@ -117,11 +123,12 @@ command(
         flags="-q|--quiet --no-output --no-save --no-cache --no-progress --fail-on-warning --list-undoc --compact "
         "--private"
     ),
+    help="--help --version",
 )
 command("yard doc|stats", Kind.RUN_CHECKS, operands="target*")
-command("packwerk")
+command("packwerk", help="--help --version")
 command("packwerk check|validate", Kind.RUN_CHECKS, operands="target*")
-command("i18n-tasks")
+command("i18n-tasks", help="--help --version")
 command(
     "i18n-tasks health|missing|unused|check-normalized|check-consistent-interpolations",
     Kind.RUN_CHECKS,
@@ -133,6 +140,8 @@ command(
     shared=OptionList(
         flags="-q|--quiet -V|--verbose -t|--trace -D|--drafts --future --strict_front_matter -b|--baseurl="
     ),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command(
     "jekyll build|b|doctor",

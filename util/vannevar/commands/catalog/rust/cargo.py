@@ -6,6 +6,7 @@ import os
 import re
 
 from vannevar.commands.catalog.shared.checks import rewrite
+from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.catalog.shared.toolchains import allow_only, around_dashes, works_in
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import Handler, OptionList, command
@@ -93,6 +94,8 @@ command(
     ),
     operands="own*",
     options_first=True,
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
     then=_other_word,
     examples={
         "cargo -V": "machine-read",
@@ -214,9 +217,13 @@ command(
     "cargo publish|yank|owner|login|logout",
     Kind.REMOTE_WRITE,
     flags=f"{PACKAGES} {FEATURES} --allow-dirty --no-verify --registry= --version= --undo",
-    options={"-n|--dry-run": "becomes remote-read"},
+    options={
+        "-n|--dry-run": "becomes remote-read",
+        "--token": "secret",
+    },
     operands="text*",
     then=common_options,
+    secrets=[following("login")],
     examples={"cargo publish": "remote-write"},
 )
 command(

@@ -177,6 +177,7 @@ command(
     Kind.PROCESS,  # it starts a container
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_as_cargo,
     examples={"cross build --target a": "process, run-checks"},
 )

@@ -74,6 +74,7 @@ command(
         "-L": "maybe-path",
     },
     operands="own*",
+    help="--help --version -h -V",
     then=_compile,
     examples={"rustc --edition 2021 -O a.rs -o a": "run-checks, read a.rs, write a", "rustc -vV": "run-checks"},
 )
@@ -84,10 +85,17 @@ command(
     "-q|--quiet -V --backup --unstable-features --skip-children",
     options={"--config-path": "read"},
     operands="own*",
+    help="--help --version -h -V",
     then=_format,
     examples={"rustfmt a.rs": "run-checks, read a.rs, write a.rs", "rustfmt --check a.rs": "run-checks, read a.rs"},
 )
-command("rustup", flags="-V", shared=OptionList(flags="-v|--verbose -q|--quiet -h --toolchain="))
+command(
+    "rustup",
+    flags="-V",
+    shared=OptionList(flags="-v|--verbose -q|--quiet -h --toolchain="),
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
+)
 command("rustup show|which|help", Kind.MACHINE_READ, operands="text?")
 command("rustup check", Kind.REMOTE_READ)
 command("rustup default", operands="own?", then=_default, examples={"rustup default nightly": "install"})
@@ -109,7 +117,7 @@ command(
     then=_run_with_toolchain,
     examples={"rustup run nightly cargo check": "run-checks"},
 )
-command("wasm-pack", flags="-V")
+command("wasm-pack", flags="-V", help="--help --version -h -V", subcommand_help="--help -h")
 command(
     "wasm-pack build|test",
     Kind.RUN_CHECKS,

@@ -53,6 +53,8 @@ command(
         "--allow-dangerously-skip-permissions": "adds privilege",
     },
     operands="text*",
+    help="--help --version -h -v",
+    subcommand_help="--help -h",
     then=_start,
     examples={
         "claude -v": "machine-read",
@@ -114,6 +116,8 @@ command(
         },
     ),
     operands="text*",
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
     then=_start,
     examples={"codex -V": "machine-read"},
 )
@@ -139,6 +143,7 @@ command(
         "-y|--yolo": "adds privilege",
     },
     operands="text*",
+    help="--help --version -h -v",
     then=_start,
     examples={"gemini -p a": "unknown", "gemini -y a": "unknown, privilege"},
 )

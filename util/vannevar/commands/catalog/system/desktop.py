@@ -6,6 +6,7 @@ import re
 import shlex
 
 from vannevar.commands.catalog.shared.handlers import cannot_follow
+from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.model.effects import Kind
@@ -82,6 +83,7 @@ command(
         "-f": "program",
         "-c": "program",
     },
+    help="--help --version -V",
     then=_bare_tmux,
     examples={"tmux -V": "machine-read", "tmux": "process"},
 )
@@ -164,6 +166,7 @@ command(
     Kind.PROCESS,
     flags="-*",
     operands="text*",
+    help="--help --version",
     then=_screen,
     examples={"screen -ls": "machine-read", "screen -dm a": "process, unknown"},
 )
@@ -177,6 +180,7 @@ command(
         "-b": "program",
     },
     operands="own*",
+    help="--help --version",
     then=_open,
     examples={"open http://localhost:3000": "process", "open a.command": "process, read a.command, unknown"},
 )
@@ -186,13 +190,27 @@ command(
     "osascript",
     flags="-e= -l= -s=",
     operands="maybe-path*",
+    help="--help --version",
     then=cannot_follow("runs AppleScript"),
     examples={"osascript -e a": "unknown"},
 )
-command("sips", flags="-g|--getProperty= -1|--oneLine", operands="read*", examples={"sips -g pixelWidth a": "read a"})
-command("mdls", flags="-name= -raw", operands="list*", syntax="long", examples={"mdls a": "list a"})
-command("xattr", flags="-lrsvx -p=", operands="list*", examples={"xattr -l a": "list a"})
-command("defaults", flags="-currentHost", syntax="long")
+command(
+    "sips",
+    flags="-g|--getProperty= -1|--oneLine",
+    operands="read*",
+    help="--help --version",
+    examples={"sips -g pixelWidth a": "read a"},
+)
+command(
+    "mdls",
+    flags="-name= -raw",
+    operands="list*",
+    syntax="long",
+    help="--help --version",
+    examples={"mdls a": "list a"},
+)
+command("xattr", flags="-lrsvx -p=", operands="list*", help="--help --version", examples={"xattr -l a": "list a"})
+command("defaults", flags="-currentHost", syntax="long", help="--help --version")
 command("defaults domains", _READ)
 command(
     "defaults read|read-type",
@@ -209,7 +227,11 @@ command(
     then=cannot_follow("changes the settings of an application"),
     examples={"defaults write a b -bool true": "unknown"},
 )
-command("security")
+command(
+    "security",
+    help="--help --version",
+    secrets=[following("-[wpPk]")],
+)
 command("security find-identity|find-certificate", _READ, flags="-avZ -p=? -c=", operands="text*")
 command(
     "security find-generic-password|find-internet-password|dump-keychain|export",

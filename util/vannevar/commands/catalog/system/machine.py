@@ -79,19 +79,33 @@ command(
     _READ,
     flags="-*",
     operands="text*",
+    help="--help --version",
 )
-command("groups|users|tty|locale|cal|ncal|sw_vers|lsb_release|systemd-detect-virt", _READ, flags="-*", operands="text*")
-command("df", _READ, flags="-*", operands="text*")
-command("which|type|whereis|whence|where|whatis|apropos", _READ, flags="-*", operands="text*")
-command("ulimit", _READ, flags="-*", operands="text*")
-command("whoami|logname", _READ, prints=_A_NAME, examples={"cat docs/$(whoami).log": "machine-read, read docs/x.log"})
-command("nproc", _READ, flags="--all --ignore=", prints=_A_NUMBER)
-command("clear", _READ, flags="-x")
-command("sync", _READ, prints=SILENT)
+command(
+    "groups|users|tty|locale|cal|ncal|sw_vers|lsb_release|systemd-detect-virt",
+    _READ,
+    flags="-*",
+    operands="text*",
+    help="--help --version",
+)
+command("df", _READ, flags="-*", operands="text*", help="--help --version")
+command("which|type|whereis|whence|where|whatis|apropos", _READ, flags="-*", operands="text*", help="--help --version")
+command("ulimit", _READ, flags="-*", operands="text*", help="--help --version")
+command(
+    "whoami|logname",
+    _READ,
+    help="--help --version",
+    prints=_A_NAME,
+    examples={"cat docs/$(whoami).log": "machine-read, read docs/x.log"},
+)
+command("nproc", _READ, flags="--all --ignore=", help="--help --version", prints=_A_NUMBER)
+command("clear", _READ, flags="-x", help="--help --version")
+command("sync", _READ, help="--help --version", prints=SILENT)
 command(
     "uuidgen",
     _READ,
     flags="-r|--random -t|--time",
+    help="--help --version",
     then=printing(_A_NAME, "-r", "-t"),
     examples={"uuidgen": "machine-read"},
 )
@@ -102,6 +116,7 @@ command(
     "-p|--processor -i|--hardware-platform -o|--operating-system",
     operands="text*",
     inert=True,
+    help="--help --version",
     then=_system_name,
     examples={"uname -sm": "machine-read"},
 )
@@ -111,6 +126,7 @@ command(
     flags="-u|--user -g|--group -G|--groups -n|--name -r|--real -Z|--context -FpPa",
     operands="text*",
     inert=True,
+    help="--help --version",
     then=_identity,
     examples={"id -un": "machine-read"},
 )
@@ -119,6 +135,7 @@ command(
     _READ,
     flags="-s|--short -f|--fqdn|--long -d|--domain -i|--ip-address -I|--all-ip-addresses -A|--all-fqdns -a|--alias",
     operands="text*",
+    help="--help --version",
     then=_host_name,
     examples={"hostname -I": "machine-read", "hostname other": "machine-read, privilege"},
 )
@@ -129,6 +146,7 @@ command(
     operands="own*",
     syntax="long",
     options_first=True,
+    help="--help --version",
     then=_architecture,
     examples={"arch": "machine-read", "arch -arm64 rm a": "machine-read, delete a"},
 )
@@ -138,6 +156,7 @@ command(
     flags="-a -v=",
     operands="text*",
     inert=True,
+    help="--help --version",
     then=_count,
     examples={"getconf _NPROCESSORS_ONLN": "machine-read"},
 )
@@ -151,6 +170,7 @@ command(
         "--system": "adds privilege",
     },
     operands="text*",
+    help="--help --version",
     then=_kernel_setting,
     examples={"sysctl -n hw.ncpu": "machine-read", "sysctl vm.swappiness=1": "machine-read, privilege"},
 )
@@ -160,6 +180,7 @@ command(
     flags="-T= -x",
     operands="text*",
     inert=True,
+    help="--help --version",
     then=_terminal,
     examples={"tput cols": "machine-read"},
 )
@@ -169,6 +190,7 @@ command(
     flags="-rlt",
     options={"-p": "program"},
     operands="text*",
+    help="--help --version",
     then=_remember,
     examples={"hash -r": "machine-read", "hash ls=a": "machine-read, unknown"},
 )
@@ -183,6 +205,7 @@ command(
         "-C|--config-file": "program",
     },
     operands="text*",
+    help="--help --version",
     then=_manual,
     examples={
         "man 1 ls": "machine-read",
@@ -194,6 +217,7 @@ command(
     "getent",
     _READ,
     operands="text*",
+    help="--help --version",
     then=_database,
     examples={
         "getent group": "machine-read",
@@ -201,23 +225,32 @@ command(
         "getent hosts example.com": "remote-read",
     },
 )
-command("who", _READ, flags="-abdHlmqrsTu", operands="read?", examples={"who a": "machine-read, read a"})
+command(
+    "who",
+    _READ,
+    flags="-abdHlmqrsTu",
+    operands="read?",
+    help="--help --version",
+    examples={"who a": "machine-read, read a"},
+)
 command("who am", _READ, operands="text")
-command("w|last", _READ, flags="-abdhHilmqrsTuxF -n= -NUM", operands="text*")
-command("lsblk|lsmem|lsns", _READ, flags="-*", operands="text*")
+command("w|last", _READ, flags="-abdhHilmqrsTuxF -n= -NUM", operands="text*", help="--help --version")
+command("lsblk|lsmem|lsns", _READ, flags="-*", operands="text*", help="--help --version")
 command(
     "lscpu",
     _READ,
     flags="-abBcJxy --json --all --bytes -e|--extended=? -p|--parse=? -C|--caches=?",
     operands="text*",
+    help="--help --version",
 )
-command("lsusb|lspci", _READ, flags="-bDkmntv -d= -s=")
+command("lsusb|lspci", _READ, flags="-bDkmntv -d= -s=", help="--help --version")
 command(
     "findmnt",
     _READ,
     flags="-AabcDefiJklmnPRrsuUv --json --list --noheadings --real --df -o|--output= -O|--options= -t|--types= "
     "-T|--target= -S|--source= -M|--mountpoint=",
     operands="text*",
+    help="--help --version",
 )
 command(
     "dmesg",
@@ -228,6 +261,7 @@ command(
         "-c|--read-clear": "adds privilege",
         "-C|--clear": "adds privilege",
     },
+    help="--help --version",
 )
 command(
     "nvidia-smi",
@@ -240,6 +274,7 @@ command(
         "-r|--gpu-reset": "adds privilege",
     },
     syntax="long",
+    help="--help --version",
     examples={"nvidia-smi -pl 100": "machine-read, privilege"},
 )
 command("nvidia-smi topo", _READ, flags="-m|--matrix")
@@ -249,17 +284,25 @@ command(
     flags="-json -xml -detailLevel= -listDataTypes -timeout=",
     operands="text*",
     syntax="long",
+    help="--help --version",
 )
-command("ioreg", _READ, flags="-ablrtx -c= -d= -k= -n= -p= -w=")
-command("fc-list|fc-match", _READ, flags="-v|--verbose -s|--sort -a|--all -f|--format=", operands="text*")
-command("stty", _READ, flags="-a|--all -g|--save")
+command("ioreg", _READ, flags="-ablrtx -c= -d= -k= -n= -p= -w=", help="--help --version")
+command(
+    "fc-list|fc-match",
+    _READ,
+    flags="-v|--verbose -s|--sort -a|--all -f|--format=",
+    operands="text*",
+    help="--help --version",
+)
+command("stty", _READ, flags="-a|--all -g|--save", help="--help --version")
 command("stty size", _READ)
-command("memory_pressure", _READ, flags="-Q")
+command("memory_pressure", _READ, flags="-Q", help="--help --version")
 command(
     "pmset",
     Kind.PRIVILEGE,
     flags="-*",
     operands="text*",
+    help="--help --version",
     then=_power,
     examples={"pmset -g batt": "machine-read", "pmset sleep 0": "privilege"},
 )

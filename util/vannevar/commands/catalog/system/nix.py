@@ -91,6 +91,8 @@ command(
         "--system= -j|--max-jobs= --cores= -k|--keep-going --log-format= --no-eval-cache",
         options={"--expr": "program"},
     ),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command(
     "nix build|eval|log|path-info|why-depends",
@@ -147,6 +149,7 @@ command(
     flags="--parse --eval --strict --json --show-trace -A|--attr=",
     options={"-E|--expr": "adds unknown"},
     operands="read*",
+    help="--help --version",
     then=_instantiate,
     examples={"nix-instantiate --parse a.nix": "run-checks, read a.nix"},
 )
@@ -157,6 +160,7 @@ command(
     flags="--no-out-link --dry-run",
     options={"-o|--out-link": "write"},
     operands="own*",
+    help="--help --version",
     then=lambda call: _expressions(call, call.operands),
     examples={"nix-build -A a": "run-checks", "nix-build '<nixpkgs>' -A a": "run-checks, install"},
 )
@@ -170,6 +174,7 @@ command(
         "-p|--packages": "adds install",
     },
     operands="own*",
+    help="--help --version",
     then=_shell,
     examples={"nix-shell --run 'rm a'": "run-checks, delete a", "nix-shell -p a": "run-checks, install, unknown"},
 )
@@ -179,6 +184,7 @@ command(
         flags="--show-trace -L|--print-build-logs --impure",
         options={"--flake": "own"},
     ),
+    help="--help --version",
 )
 command(
     "nixos-rebuild build|dry-build",
@@ -192,6 +198,7 @@ command(
     Kind.RUN_CHECKS,
     flags="-c|--check -q|--quiet -s|--strict -v|--verify -w|--width= -e|--exclude=",
     operands="target*",
+    help="--help --version",
     then=formats("--check"),
     examples={"nixfmt a.nix": "run-checks, read a.nix, write a.nix"},
 )
@@ -201,6 +208,7 @@ command(
         flags="-i|--ignore= -o|--format= -u|--unrestricted",
         options={"-c|--config": "read"},
     ),
+    help="--help --version",
 )
 command("statix check", Kind.RUN_CHECKS, operands="read?", examples={"statix check .": "run-checks, read ."})
 command("statix fix", Kind.RUN_CHECKS, flags="-d|--dry-run", operands="edit?")
@@ -209,6 +217,7 @@ command(
     Kind.RUN_CHECKS,
     flags="-e|--edit -f|--fail -q|--quiet -l|--no-lambda-arg -L|--no-lambda-pattern-names -_|--no-underscore",
     operands="target*",
+    help="--help --version",
     then=fixes("-e"),
     examples={"deadnix -f .": "run-checks, read ."},
 )

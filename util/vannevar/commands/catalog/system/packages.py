@@ -64,6 +64,8 @@ command(
     flags="--prefix --cellar --repository --repo --cache --caskroom -v",
     shared=OptionList(flags="--formula|--formulae --cask|--casks -q|--quiet --verbose -h|--help"),
     operands="own*",
+    help="--help --version -h -v",
+    subcommand_help="--help -h",
     then=_locate,
     examples={"brew --prefix openssl": "machine-read", "brew sh": "machine-read, unknown"},
 )
@@ -115,6 +117,8 @@ command(
     "apt|apt-get|apt-cache|apt-mark",
     flags="-v",
     shared=OptionList(flags="-q|--quiet -y|--yes|--assume-yes -h|--help"),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command(
     "apt list|show|search|policy|depends|rdepends|madison|showpkg|pkgnames|showmanual|showauto|showhold",
@@ -146,9 +150,15 @@ command(
         "--configure": "becomes install",
     },
     operands="text*",
+    help="--help --version",
     examples={"dpkg -i a.deb": "install"},
 )
-command("dnf|yum|microdnf|zypper", shared=OptionList(flags="-y|--assumeyes -q|--quiet -C|--cacheonly"))
+command(
+    "dnf|yum|microdnf|zypper",
+    shared=OptionList(flags="-y|--assumeyes -q|--quiet -C|--cacheonly"),
+    help="--help --version",
+    subcommand_help="--help",
+)
 command("dnf repolist", _READ, flags="--all", operands="text*")
 command(
     "dnf list|info|search|provides",
@@ -169,6 +179,7 @@ command(
     Kind.INSTALL,
     flags="-QSRUVcdeilmnoqstuy --noconfirm --needed",
     operands="text*",
+    help="--help --version",
     then=_pacman,
     examples={
         "pacman -Qi jq": "machine-read",
@@ -182,6 +193,7 @@ command(
     Kind.INSTALL,
     flags="-qaiflUvhe",
     operands="text*",
+    help="--help --version",
     then=_rpm,
     examples={"rpm -qi jq": "machine-read", "rpm -i a.rpm": "install"},
 )
@@ -189,6 +201,7 @@ command(
     "ldconfig",
     Kind.INSTALL,
     options={"-p|--print-cache": "becomes machine-read"},
+    help="--help --version",
     examples={"ldconfig -p": "machine-read"},
 )
 command(
@@ -199,8 +212,9 @@ command(
         "--set": "text text, adds install",
         "--config": "text, adds install",
     },
+    help="--help --version",
 )
-command("apk", shared=OptionList(flags="-q|--quiet -v|--verbose"))
+command("apk", shared=OptionList(flags="-q|--quiet -v|--verbose"), help="--help --version")
 command("apk info|list|search|policy|version", _READ, flags="-aeL -I|--installed", operands="text*")
 command(
     "apk add|del|update|upgrade|fix",
@@ -208,7 +222,7 @@ command(
     flags="--no-cache -U|--update-cache -t|--virtual=",
     operands="text*",
 )
-command("snap|flatpak", shared=OptionList(flags="--user --system"))
+command("snap|flatpak", shared=OptionList(flags="--user --system"), help="--help --version", subcommand_help="--help")
 command("snap list|version|services|connections|remotes", _READ, flags="--all --app --runtime", operands="text*")
 command("snap find|search|info", Kind.REMOTE_READ, operands="text*")
 command(
@@ -218,7 +232,7 @@ command(
     operands="text*",
 )
 
-command("nvm", flags="-v")
+command("nvm", flags="-v", help="--help --version", subcommand_help="--help")
 command(
     "nvm ls|list|current|version|which|use",
     _READ,
@@ -227,7 +241,7 @@ command(
 )
 command("nvm ls-remote|version-remote", Kind.REMOTE_READ, flags="--lts=? --no-colors", operands="text*")
 command("nvm install|uninstall|alias|unalias", Kind.INSTALL, flags="--lts=? --latest-npm --default", operands="text*")
-command("asdf")
+command("asdf", help="--help --version")
 command("asdf plugin")
 command("asdf current|which|where|version|info, asdf plugin list", _READ, flags="--urls --refs", operands="text*")
 command("asdf list", _READ, operands="text*")
@@ -239,7 +253,7 @@ command(
     operands="text*",
 )
 command("asdf exec", operands="run*", examples={"asdf exec cat a": "read a"})
-command("rbenv|jenv|nodenv|goenv", flags="-v")
+command("rbenv|jenv|nodenv|goenv", flags="-v", help="--help --version")
 command("rbenv versions|version|version-name|which|whence|prefix|root|shims", _READ, flags="--bare", operands="text*")
 command(
     "rbenv local|global",
@@ -250,5 +264,5 @@ command(
 )
 command("rbenv install|uninstall|rehash", Kind.INSTALL, flags="-s|--skip-existing -f|--force", operands="text*")
 command("rbenv exec", operands="run*", examples={"rbenv exec cat a": "read a"})
-command("rvm")
+command("rvm", help="--help --version")
 command("rvm list|current", _READ)

@@ -74,6 +74,7 @@ command(
     _READ,
     flags="-*",
     operands="own*",
+    help="--help --version",
     then=_process_status,
     examples={
         "ps aux --sort -rss": "machine-read",
@@ -88,6 +89,7 @@ command(
     include=[_SELECTORS],
     flags="-l|--list-name -a|--list-full -d|--delimiter= -w|--lightweight -q",
     operands="text*",
+    help="--help --version",
     then=printing(_IDS, "-f", "-x", "-i", "-n", "-o", "-v", "-u", "-U", "-g", "-G", "-P", "-c"),
     examples={"pgrep -fl node": "machine-read"},
 )
@@ -97,6 +99,7 @@ command(
     flags="-sxqc -o=",
     operands="text*",
     inert=True,
+    help="--help --version",
     then=printing(_IDS, "-s", "-x", "-o"),
     examples={"pidof node": "machine-read"},
 )
@@ -105,12 +108,14 @@ command(
     _READ,
     flags="-aAcdghlnprsStTuUw --arguments --ascii --long --show-pids --show-parents --hide-threads",
     operands="text*",
+    help="--help --version",
 )
 command(
     "top",
     _READ,
     flags="-bcHiS1FR -E= -e= -n= -d= -p= -u= -U= -o= -O= -l= -s= -w=? -stats|--stats= -pid|--pid=",
     operands="text*",
+    help="--help --version",
 )
 command(
     "lsof",
@@ -118,25 +123,43 @@ command(
     flags="-abEhlMnNOPQRtUvVwX -K=? -S=? -x=? -f=? -i=? -s=? -F=? -g=? -r=? -T=? -L=? -o=? -p= -c= -u= -d=",
     operands="text*",
     inert=True,
+    help="--help --version",
     then=_open_files,
     examples={"lsof -nP -iTCP:80 -sTCP:LISTEN": "machine-read", "lsof -ti :3000 | xargs kill": "machine-read, process"},
 )
-command("jobs", _READ, flags="-lprsn", operands="text*", then=_jobs, examples={"jobs -l": "machine-read"})
+command(
+    "jobs",
+    _READ,
+    flags="-lprsn",
+    operands="text*",
+    help="--help --version",
+    then=_jobs,
+    examples={"jobs -l": "machine-read"},
+)
 command(
     "kill",
     Kind.PROCESS,
     flags="-*",
     operands="text*",
     inert=True,
+    help="--help --version",
     then=_kill,
     examples={"kill -9 12": "process", "kill -0 12": "machine-read", "kill -9 -1": "process, catastrophe"},
 )
-command("pkill|killall|disown|renice|bg|fg", Kind.PROCESS, flags="-*", operands="text*", inert=True)
+command(
+    "pkill|killall|disown|renice|bg|fg",
+    Kind.PROCESS,
+    flags="-*",
+    operands="text*",
+    inert=True,
+    help="--help --version",
+)
 command(
     "fuser",
     _READ,
     flags="-v|--verbose -u|--user -m|--mount -a|--all -s|--silent -n|--namespace= -46cf -NUM -TERM|--TERM -KILL|--KILL",
     options={"-k|--kill": "becomes process"},
     operands="text*",
+    help="--help --version",
     examples={"fuser -k 3000/tcp": "process"},
 )

@@ -55,6 +55,8 @@ command(
             "-H|--host": "text, adds remote-write",
         },
     ),
+    help="--help --version",
+    subcommand_help="--help",
 )
 command(
     "systemctl status|is-active|is-enabled|is-failed|is-system-running|get-default|list-units|list-unit-files|"
@@ -98,6 +100,7 @@ command(
         "--vacuum-files": "text, adds discard",
     },
     operands="text*",
+    help="--help --version",
     examples={"journalctl --vacuum-time=1s": "machine-read, discard"},
 )
 command(
@@ -105,10 +108,17 @@ command(
     Kind.PROCESS,
     flags="--status-all",
     operands="text*",
+    help="--help --version",
     then=_service,
     examples={"service a status": "machine-read", "service a stop": "process"},
 )
-command("timedatectl, hostnamectl, localectl, loginctl", _READ, shared=OptionList(flags="--no-pager"))
+command(
+    "timedatectl, hostnamectl, localectl, loginctl",
+    _READ,
+    shared=OptionList(flags="--no-pager"),
+    help="--help --version",
+    subcommand_help="--help",
+)
 command(
     "timedatectl status|list-timezones|list-sessions|list-users, "
     "hostnamectl status|list-timezones|list-sessions|list-users, "
@@ -118,7 +128,7 @@ command(
     operands="text*",
 )
 
-command("launchctl")
+command("launchctl", help="--help --version")
 command("launchctl list|print-disabled|version|managername|blame", _READ, operands="text*")
 command("launchctl print|getenv|export|dumpstate|procinfo", Kind.SECRET_READ, operands="text*")
 command(
@@ -133,6 +143,7 @@ command(
     flags="-lrie",
     options={"-u": "text, adds privilege"},
     operands="read?",
+    help="--help --version",
     then=_crontab,
     examples={"crontab -l": "machine-read", "crontab -r": "discard", "crontab a": "read a, unknown"},
 )
@@ -141,6 +152,7 @@ command(
     Kind.PROCESS,
     flags="-*",
     operands="text*",
+    help="--help --version",
     then=cannot_follow("schedules commands"),
     examples={"at now": "process, unknown"},
 )
@@ -158,10 +170,11 @@ command(
     Kind.CATASTROPHE,
     flags="-l|--list -s|--script",
     operands="text*",
+    help="--help --version",
     then=_partition,
     examples={"fdisk -l": "machine-read", "fdisk /dev/sda": "catastrophe"},
 )
-command("diskutil", syntax="long")
+command("diskutil", syntax="long", help="--help --version")
 command("diskutil list|info|listFilesystems", _READ, flags="-plist -all", operands="text*")
 _ERASING = "eraseDisk eraseVolume reformat partitionDisk zeroDisk randomDisk secureErase splitPartition mergePartitions"
 command(

@@ -28,6 +28,8 @@ command(
     Kind.MACHINE_READ,
     shared=OptionList(flags="-h|--help --json"),
     operands="own*",
+    help="--help --version -h",
+    subcommand_help="--help -h",
     then=_no_subcommand,
     examples={
         "vannevar": "machine-read",
@@ -73,6 +75,7 @@ command(
     flags="-h|--help --json --all-projects --since= --threshold=",
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_audit,
     examples={"vannevar audit extract": "machine-read, write audit-output"},
 )
@@ -83,6 +86,7 @@ command(
     options={"--settings": "read"},
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_audit,
     examples={"vannevar audit check": "machine-read, write audit-output"},
 )
@@ -93,6 +97,7 @@ command(
     options={"--apply": "adds guard"},
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_audit,
     examples={"vannevar audit suggest": "machine-read, write audit-output"},
 )
@@ -102,6 +107,7 @@ command(
     flags="-h|--help --json",
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_audit,
     examples={"vannevar audit redundant": "machine-read, write audit-output"},
 )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 
+from vannevar.commands.catalog.shared.secret_words import following, of_inner_command
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.commands.engine.programs import run_file
@@ -158,6 +159,7 @@ command(
     operands="own*",
     syntax="getopt",
     options_first=True,
+    help="--help --version",
     then=_env,
     examples={
         "env CI=1 cat a": "read a",
@@ -171,6 +173,7 @@ command(
     flags="-k|--kill-after= -s|--signal= --preserve-status --foreground -v|--verbose",
     operands="text run*",
     syntax="getopt",
+    help="--help --version",
     examples={"timeout -k 5 60 rm -f a": "delete a"},
 )
 command(
@@ -179,13 +182,22 @@ command(
     options={"-o|--output": "write"},
     operands="run*",
     syntax="getopt",
+    help="--help --version",
     examples={"command time -o a cat b": "write a, read b"},
 )
-command("nice", flags="-n|--adjustment= -NUM", operands="run*", syntax="getopt", examples={"nice -n 5 cat a": "read a"})
+command(
+    "nice",
+    flags="-n|--adjustment= -NUM",
+    operands="run*",
+    syntax="getopt",
+    help="--help --version",
+    examples={"nice -n 5 cat a": "read a"},
+)
 command(
     "ionice",
     flags="-c|--class= -n|--classdata= -t|--ignore",
     operands="run*",
+    help="--help --version",
     examples={"ionice -c3 cat a": "read a"},
 )
 command(
@@ -193,15 +205,23 @@ command(
     flags="-i|--input= -o|--output= -e|--error=",
     operands="run*",
     syntax="getopt",
+    help="--help --version",
     examples={"stdbuf -oL cat a": "read a"},
 )
-command("caffeinate", flags="-dimsu -t=", operands="run*", examples={"caffeinate -i cat a": "read a"})
+command(
+    "caffeinate",
+    flags="-dimsu -t=",
+    operands="run*",
+    help="--help --version",
+    examples={"caffeinate -i cat a": "read a"},
+)
 command("noglob|nocorrect|chronic|unbuffer|busybox", operands="run*", examples={"chronic cat a": "read a"})
 command(
     "xvfb-run",
     flags="-a|--auto-servernum -n|--server-num=",
     options={"-e|--error-file": "write"},
     operands="run*",
+    help="--help --version",
     examples={"xvfb-run -a cat a": "read a"},
 )
 command("exec", operands="run*", then=_replace_shell, examples={"exec cat a": "read a", "exec 2>&1": "unknown"})
@@ -218,12 +238,14 @@ command(
     Kind.PROCESS,
     flags="-f|--fork -w|--wait",
     operands="run*",
+    help="--help --version",
     examples={"nohup cat a": "process, read a"},
 )
 command(
     "flock",
     flags="-s|--shared -x|-e|--exclusive -n|--nb|--nonblock -w|--wait|--timeout= -o|--close",
     operands="write run*",
+    help="--help --version",
     examples={"flock -n a cat b": "write a, read b"},
 )
 command(
@@ -232,6 +254,7 @@ command(
     flags="-n|--interval= -d|--differences=? -t|--no-title -c|--color -e|--errexit -g|--chgexit -x|--exec",
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_watch,
     examples={"watch -n1 'cat a'": "process, read a"},
 )
@@ -243,6 +266,7 @@ command(
     options={"-D|--chdir": "folder"},
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_as_superuser,
     examples={"sudo -u root cat a": "privilege, read a"},
 )
@@ -252,6 +276,8 @@ command(
     flags="-l|--login",
     options={"-c|--command": "program"},
     operands="text*",
+    help="--help --version",
+    secrets=[of_inner_command, following("-p|--password")],
 )
 command(
     "xargs",
@@ -268,6 +294,7 @@ command(
     operands="own*",
     syntax="getopt",
     options_first=True,
+    help="--help --version",
     then=_xargs,
     examples={
         "echo a b | xargs cat": "read a, read b",
@@ -281,6 +308,7 @@ command(
     options={"-o": "own"},
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_shell,
     examples={
         "bash -ec 'cat \"$1\"' _ a": "read a",
@@ -294,6 +322,7 @@ command(
     flags="-v|--verbose -u|--ultra-compact",
     operands="own*",
     options_first=True,
+    help="--help --version",
     then=_rtk,
     examples={"rtk read a": "read a", "rtk proxy rm -f a": "delete a"},
 )

@@ -112,6 +112,7 @@ command(
         "-v|-h": "becomes machine-read",
     },
     operands="own*",
+    help="--help --version -h -v",
     then=_make,
     examples={
         "make -j 4 test": "run-checks",

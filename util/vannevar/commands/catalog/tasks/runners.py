@@ -155,6 +155,7 @@ command(
     },
     operands="own*",
     options_first=True,
+    help="--help --version -h -V",
     then=_just,
     examples={
         "just test": "run-checks",
@@ -171,6 +172,8 @@ command(
     ),
     operands="own*",
     options_first=True,
+    help="--help --version -h -V",
+    subcommand_help="--help -h",
     then=_mise_run,
     examples={"mise lint": "run-checks"},
 )
@@ -229,6 +232,7 @@ command(
         "-l|--list|-a|--list-all|--summary": "becomes run-checks",
     },
     operands="own*",
+    help="--help --version -h",
     then=_task,
     examples={"task lint test -- -v": "run-checks", "task deploy": "run-project", "task -l": "run-checks, list ."},
 )

@@ -72,6 +72,7 @@ command(
     "-v|--show-nonprinting -eltu",
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_cat,
     examples={"cat -n a b": "read a, read b", "cat $(echo a | cat)": "read a"},
 )
@@ -81,6 +82,7 @@ command(
     flags=_ENDS,
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=_some_lines,
     examples={"head -5 a": "read a"},
 )
@@ -89,6 +91,7 @@ command(
     flags=f"{_ENDS} -f --follow=? -Fr --retry --pid= -s|--sleep-interval=",
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=_some_lines,
     examples={"tail -n +2 a": "read a"},
 )
@@ -106,6 +109,7 @@ command(
     },
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=_some_lines,
     examples={"sort -ro b a": "read a, write b", "sort --out=b": "write b", "sort --compress-program=x": "unknown"},
 )
@@ -115,6 +119,7 @@ command(
     "-u|--unique -w|--check-chars= -z|--zero-terminated --group=?",
     operands="read? replace?",
     syntax="getopt",
+    help="--help --version",
     then=_some_lines,
     examples={"uniq a b": "read a, replace b"},
 )
@@ -124,6 +129,7 @@ command(
     options={"--files0-from": "text, adds unknown"},
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_count,
     examples={"wc -l a": "read a", "echo $(( $(wc -l < a) + 1 ))": "read a"},
 )
@@ -134,6 +140,7 @@ command(
     syntax="getopt",
     options_first=True,
     inert=True,
+    help="--help --version",
     then=_translate,
     examples={"tr -d /": ""},
 )
@@ -143,6 +150,7 @@ command(
     "--output-delimiter= -z|--zero-terminated",
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=_cut,
     examples={"cut -d/ -f1 a": "read a", "tail -n +$(grep -n x a | head -1 | cut -d: -f1) b": "read a, read b"},
 )

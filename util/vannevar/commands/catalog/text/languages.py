@@ -139,6 +139,7 @@ command(
     operands="own*",
     syntax="getopt",
     options_first=True,
+    help="--help --version",
     then=_awk,
     examples={
         "awk -F: -v n=1 'NR > n { print $1 }' x=1 a": "read a",
@@ -167,6 +168,7 @@ command(
     include=[_JQ],
     flags="-s|--slurp -f|--from-file --args|--jsonargs -b|--binary --yaml-input --yaml-output",
     operands="own*",
+    help="--help --version -h -V",
     then=_jq,
     examples={
         "jq -r --arg x /etc/passwd '.env[$x]' a": "read a",
@@ -187,6 +189,7 @@ command(
         "-s|--split-exp": "adds unknown",
     },
     operands="own*",
+    help="--help --version -h -V",
     then=_yq,
     examples={
         "yq -o json .jobs a": "read a",
@@ -206,6 +209,7 @@ command(
     operands="own*",
     syntax="getopt",
     options_first=True,
+    help="--help --version -h -v",
     then=_perl,
     examples={
         "perl -0pi.bak -e 's/(a)/$1b/g' a": "read a, write a, replace a.bak",

@@ -135,25 +135,43 @@ def _print_variables(call: Call) -> None:
         call.effect = Kind.SECRET_READ
 
 
-command("echo", flags="-*", operands="text*", inert=True, then=_echo, examples={"echo -n --x a": ""})
+command(
+    "echo",
+    flags="-*",
+    operands="text*",
+    inert=True,
+    help="--help --version",
+    then=_echo,
+    examples={"echo -n --x a": ""},
+)
 command(
     "printf",
     flags="-*",
     operands="own*",
     options_first=True,
     inert=True,
+    help="--help --version",
     then=_printf,
     examples={"printf '%s: %d\\n' a 1": "", "printf -v x a": "unknown", "printf %d 'a[1]'": "unknown"},
 )
-command("true|false", flags="-*", operands="text*", prints=SILENT)
-command("yes|factor", flags="-*", operands="text*")
-command("expr", flags="-*", operands="text*", inert=True, then=_calculate, examples={"head -$(expr 1 + 2)": ""})
-command("sleep", Kind.MACHINE_READ, operands="text*", prints=SILENT)
+command("true|false", flags="-*", operands="text*", help="--help --version", prints=SILENT)
+command("yes|factor", flags="-*", operands="text*", help="--help --version")
+command(
+    "expr",
+    flags="-*",
+    operands="text*",
+    inert=True,
+    help="--help --version",
+    then=_calculate,
+    examples={"head -$(expr 1 + 2)": ""},
+)
+command("sleep", Kind.MACHINE_READ, operands="text*", help="--help --version", prints=SILENT)
 command(
     "seq",
     flags="-f|--format= -s|--separator= -w|--equal-width -NUM",
     operands="text*",
     inert=True,
+    help="--help --version",
     then=_count,
     examples={"for i in $(seq 3); do cat /tmp/log$i; done": "read /tmp/log0"},
 )
@@ -162,6 +180,7 @@ command(
     flags="-a|--multiple -s|--suffix= -z|--zero",
     operands="text*",
     inert=True,
+    help="--help --version",
     then=_path_part(lambda path: os.path.basename(path) or path, name_of),
     examples={"cat $(basename src/a.py .py)": "read a"},
 )
@@ -170,6 +189,7 @@ command(
     flags="-z|--zero",
     operands="text*",
     inert=True,
+    help="--help --version",
     then=_path_part(lambda path: os.path.dirname(path) or ".", folder_of),
     examples={"cat $(dirname src/a.py)/b": "read src/b"},
 )
@@ -180,6 +200,7 @@ command(
     options={"--relative-to": "list"},
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_real_path,
     examples={"cat $(realpath src/../a)": "list a, read a"},
 )
@@ -194,6 +215,7 @@ command(
     },
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_date,
     examples={
         "date +%s": "machine-read",
@@ -206,6 +228,7 @@ command(
     Kind.MACHINE_READ,
     flags="-0|--null",
     operands="own*",
+    help="--help --version",
     then=_print_variables,
     examples={"printenv HOME_DIR PATH": "machine-read", "printenv TOKEN": "secret-read", "printenv": "secret-read"},
 )

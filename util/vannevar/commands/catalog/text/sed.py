@@ -85,6 +85,7 @@ command(
     },
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_sed,
     examples={
         "sed -n '/^def /,/^$/p' a": "read a",

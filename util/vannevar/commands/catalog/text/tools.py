@@ -79,6 +79,7 @@ command(
     "-v|--starting-line-number= -w|--number-width=",
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=transforms,
     examples={"nl -ba a": "read a"},
 )
@@ -87,6 +88,7 @@ command(
     flags="-d|--delimiters= -s|--serial -z|--zero-terminated",
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=transforms,
     examples={"paste -sd/ - a": "read a"},
 )
@@ -96,15 +98,24 @@ command(
     "-z|--zero-terminated",
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=transforms,
     examples={"join -t, -1 2 - a": "read a"},
 )
-command("rev|tsort", operands="read*", syntax="getopt", then=transforms, examples={"rev a": "read a"})
+command(
+    "rev|tsort",
+    operands="read*",
+    syntax="getopt",
+    help="--help --version",
+    then=transforms,
+    examples={"rev a": "read a"},
+)
 command(
     "fold",
     flags="-b|--bytes -s|--spaces -w|--width= -NUM",
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=transforms,
     examples={"fold -sw 80 a": "read a"},
 )
@@ -114,6 +125,7 @@ command(
     "-g|--goal= -NUM -mn",
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=transforms,
     examples={"fmt -w 72 a": "read a"},
 )
@@ -122,6 +134,7 @@ command(
     flags="-a|--all -i|--initial -t|--tabs= --first-only -NUM",
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=transforms,
     examples={"expand -t 4 a": "read a"},
 )
@@ -132,6 +145,7 @@ command(
     "-L|--keep-empty-lines -d|--table-noheadings -e",
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=transforms,
     examples={"column -ts, a": "read a"},
 )
@@ -142,6 +156,7 @@ command(
     "-W|--page-width= -e=? -Jr",
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=transforms,
     examples={"pr -2t a": "read a"},
 )
@@ -151,6 +166,7 @@ command(
     "--endian= -abcdfhilosxBDFHILOX",
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=transforms,
     examples={"od -An -tx1 a": "read a"},
 )
@@ -160,6 +176,7 @@ command(
     options={"-f|--format-file": "read"},
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=transforms,
     examples={"hexdump -Cn 16 a": "read a"},
 )
@@ -168,15 +185,17 @@ command(
     flags="-l|--mathlib -q|--quiet -s|--standard -w|--warn -e|--expression=",
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=transforms,
     examples={"bc -l a": "read a"},
 )
-command("col", flags="-bfhpx -l=", then=transforms, examples={"col -b": ""})
+command("col", flags="-bfhpx -l=", help="--help --version", then=transforms, examples={"col -b": ""})
 command(
     "tac|gtac",
     flags="-b|--before -r|--regex -s|--separator=",
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_reorder,
     examples={"tac a": "read a", "echo a | tac | xargs cat": "read a"},
 )
@@ -189,6 +208,7 @@ command(
     },
     operands="own*",
     syntax="getopt",
+    help="--help --version",
     then=_reorder,
     examples={"shuf -n 1 -o b a": "read a, write b", "shuf -e a b": ""},
 )
@@ -198,6 +218,7 @@ command(
     "--round= --suffix= --to= --to-unit= -z|--zero-terminated",
     operands="text*",
     syntax="getopt",
+    help="--help --version",
 )
 command(
     "split|gsplit",
@@ -209,6 +230,7 @@ command(
     },
     operands="read? own?",
     syntax="getopt",
+    help="--help --version",
     then=_split,
     examples={"split -l 9 a docs/part": "read a, replace docs/partx"},
 )
@@ -218,6 +240,7 @@ command(
     options={"-f|--prefix": "own"},
     operands="read text*",
     syntax="getopt",
+    help="--help --version",
     then=_split_by_context,
     examples={"csplit a /x/ '{*}'": "read a, replace xx0"},
 )
@@ -227,6 +250,7 @@ command(
     flags="-abCdeEipru -ps|-plain -include|-i -revert|-r -c|-cols= -g|-groupsize= -l|-len= -n|-name= -o= -s|-seek= -R=",
     operands="read? write?",
     options_first=True,
+    help="--help --version",
     then=_dump,
     examples={"xxd -l64 a": "read a", "xxd -r -ps a b": "read a, write b", "xxd -pl a b": "read b, unknown"},
 )
@@ -235,6 +259,7 @@ command(
     flags="-a|--all -d|--data -f|--print-file-name -n|--bytes= -NUM -t|--radix= -e|--encoding= -ow",
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=_strings,
     examples={"strings -n 8 a": "read a", "strings @a": "read @a, unknown"},
 )
@@ -249,6 +274,7 @@ command(
     },
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=transforms,
     examples={"base64 -w0 a": "read a", "base64 -i a -o b": "read a, write b"},
 )
@@ -258,6 +284,7 @@ command(
     options={"-o|--output": "write"},
     operands="read*",
     syntax="getopt",
+    help="--help --version",
     then=transforms,
     examples={"iconv -f latin1 -t utf-8 -o b a": "read a, write b"},
 )
@@ -266,6 +293,7 @@ command(
     flags="-k|--keepdate -q|--quiet -v|--verbose -f|--force -s|--safe -b|--keep-bom -r|--remove-bom -m|--add-bom "
     "-n|--newfile -i|--info=?",
     operands="own*",
+    help="--help --version",
     then=_convert_line_ends,
     examples={"dos2unix a": "read a, write a", "dos2unix -n a b": "read a, replace b", "dos2unix -i a": "read a"},
 )
@@ -273,6 +301,7 @@ command(
     "envsubst",
     flags="-v|--variables",
     operands="own?",
+    help="--help --version",
     then=_substitute_variables,
     examples={"envsubst < a": "read a, secret-read", "N=1 envsubst '$N' < a": "read a"},
 )
@@ -281,6 +310,7 @@ command(
     "sd",
     flags="-p|--preview -F|-s|--fixed-strings|--string-mode -n|--max-replacements= -f|--flags= -A|--across",
     operands="own*",
+    help="--help --version -h -V",
     then=_replace_text,
     examples={"sd /etc x a": "read a, write a", "sd -p x y a": "read a"},
 )
