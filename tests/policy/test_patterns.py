@@ -262,3 +262,13 @@ def test_the_users_rules_reach_into_a_check(box, key, expected):
     box.write("package.json", {"scripts": {"test": "python tools/run.py"}})
     assert box.bash("npm test").decision == "allow"
     assert box.bash("npm test", settings={key: ["run-project"]}).decision == expected
+
+
+def test_among_thousands_of_rules_each_still_applies(pristine):
+    settings = {
+        "bashCommands": [f"mytool job{n}:*" for n in range(2000)] + ["othertool run-*"],
+        "denyCommands": [f"mytool --mode{n}:*" for n in range(2000)] + ["npm install -g:*"],
+    }
+    commands = ["mytool job1999", "mytool job", "othertool run-a", "mytool job1 --mode1999=x", "npm i a --global"]
+    decisions = [pristine.bash(command, settings=settings).decision for command in commands]
+    assert decisions == ["allow", "ask", "allow", "deny", "deny"]

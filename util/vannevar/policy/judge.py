@@ -88,7 +88,7 @@ class Judge:
         return self._finding(Effect(ruling.kind, Invocation((), self._request.tool, (0, 0))), ruling)
 
     def _command_rule(self, command: Invocation) -> UserRule | None:
-        for decision, pattern, entry in self._settings.command_rules:
+        for pattern, (decision, entry) in self._settings.command_rules.candidates([command]):
             if patterns.catches_command(pattern, command):
                 return UserRule(_COMMAND_RULES[decision], decision, entry.value, entry.source, entry.message)
         return None
@@ -149,7 +149,7 @@ class Judge:
         if (entry := self._settings.allowed_effects.get(name)) and (not ruling.by_place or name in ("read", "write")):
             return UserRule(Rule.ALLOW_EFFECTS, "allow", name, entry.source)
         if not ruling.by_place:
-            for pattern, entry in self._settings.patterns("bashCommands"):
+            for pattern, entry in self._settings.approving_patterns.candidates(patterns.lineage(effect.origin)):
                 if patterns.approves_effect(pattern, effect, ruling, self._places):
                     return UserRule(Rule.BASH_COMMANDS, "allow", entry.value, entry.source)
         return None

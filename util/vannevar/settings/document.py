@@ -17,6 +17,7 @@ with open(SCHEMA_PATH, "rb") as _file:
 KEYS: dict[str, dict[str, Any]] = _SCHEMA["properties"]
 EFFECT_NAMES: list[str] = _SCHEMA["definitions"]["effect"]["enum"]
 
+_HOST = re.compile(r"(\*\.(?=.+\.))?[\w-]+(\.[\w-]+)*|\[[0-9a-fA-F:]+\]", re.ASCII)
 _SLIPS = (
     (r",\s*[\]}]", "remove the comma before the closing bracket"),
     (r"\s*(//|/\*|#)", "remove the comment: JSON has none"),
@@ -86,6 +87,10 @@ def _item_problem(key: str, item: object) -> str | None:
     elif key.endswith("Effects"):
         names = EFFECT_NAMES if key == "allowEffects" else [*EFFECT_NAMES, "unknown"]
         return None if item in names else f"{json.dumps(item)} is not an effect for this list{_suggestion(item, names)}"
+    elif key.endswith("Hosts") and not _HOST.fullmatch(item):
+        return (
+            f"{json.dumps(item)} must be a host alone, such as docs.rs or *.example.com, with no scheme, port or path"
+        )
     elif key.endswith("Paths") and re.search(r"[*$]|^~[^/]", plain_path(item)):
         return f"{json.dumps(item)} must be a plain folder or file; name the folder, without wildcards or variables"
     return None
@@ -110,13 +115,11 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _likely_fix(error: json.JSONDecodeError) -> str:
     if not error.doc.strip():
         return "the file is empty; write {} in it"
-    before = error.doc[: error.pos].rstrip()
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     for slip, fix in _SLIPS:
-        if re.match(slip, before[-1:] * (slip[0] == ",") + error.doc[error.pos :]) or re.match(
-            slip, error.doc[error.pos :]
-        ):
+        if re.match(slip, after) or (before.endswith(",") and re.match(slip, "," + after)):
             return fix
-    if not error.doc[error.pos :].strip():
+    if not after.strip():
         return "the file ends early; close each [ and {"
     return "add the missing comma before this" if "','" in error.msg else f"{error.msg.lower()}; this is not valid JSON"
 

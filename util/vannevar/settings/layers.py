@@ -13,14 +13,16 @@ from vannevar.host.git import Repository
 from vannevar.host.locations import PROJECT_SETTINGS, global_settings
 from vannevar.model.verdict import Decision
 from vannevar.settings.document import KEYS, SettingsError, checked, parse_json, parse_settings
+from vannevar.settings.pattern_index import PatternIndex
 from vannevar.settings.patterns import Pattern, parse_pattern
 from vannevar.settings.trust import is_trusted
 
 DEFAULTS = "defaults"
 ExtraSettings = Union[str, "os.PathLike[str]", Mapping[str, Any]]
 _TIGHTENING: tuple[Decision, ...] = ("deny", "ask")
-_TIGHTENING_LISTS = frozenset({"askCommands", "denyCommands", "askEffects", "denyEffects"})
-_TIGHTER_VALUES = {"allowAllChildPaths": False, "builtinCommands": False, "otherwise": "ask"}
+_TIGHTENING_LISTS = frozenset(key for key in KEYS if key.startswith(_TIGHTENING))
+_TIGHTER_VALUES = {"allowAllChildPaths": False, "builtinCommands": False, "otherwise": "ask", "profile": "careful"}
+RELAXED_PROFILE = os.path.join(os.path.dirname(__file__), "relaxed-profile.json")
 
 
 class Entry(NamedTuple):
@@ -54,23 +56,30 @@ class Settings:
         self.problems = [f"{layer.source}: {layer.problem}" for layer in layers if layer.problem]
         self._entries: dict[str, list[Entry]] = {}
         for layer in layers:
-            for key, value in layer.document.items():
-                if layer.trusted or key in _TIGHTENING_LISTS or _TIGHTER_VALUES.get(key, KEYS) == value:
-                    self._entries.setdefault(key, []).extend(
-                        Entry(item["pattern"], layer.source, item.get("message", ""))
-                        if isinstance(item, dict)
-                        else Entry(item, layer.source)
-                        for item in (value if isinstance(value, list) else [value])
-                    )
+            self._add(layer)
+        if self.choice("profile").value == "relaxed":
+            self._add(Layer("the relaxed profile", parse_settings(read_bytes(RELAXED_PROFILE))))
+        self.approving_patterns = PatternIndex(self._patterns("bashCommands"))
         # These two start with the strictest.
-        self.command_rules = [(d, *rule) for d in _TIGHTENING for rule in self.patterns(f"{d}Commands")]
+        self.command_rules = PatternIndex(
+            (pattern, (decision, entry))
+            for decision in _TIGHTENING
+            for pattern, entry in self._patterns(f"{decision}Commands")
+        )
         self.effect_rules = {d: listed for d in _TIGHTENING if (listed := self._by_value(f"{d}Effects"))}
         self.allowed_effects = self._by_value("allowEffects")
+
+    def _add(self, layer: Layer) -> None:
+        for key, value in layer.document.items():
+            tightens = key in _TIGHTENING_LISTS or (key, value) in _TIGHTER_VALUES.items()
+            if layer.trusted or tightens:
+                items = value if isinstance(value, list) else [value]
+                self._entries.setdefault(key, []).extend(_entry(item, layer.source) for item in items)
 
     def _by_value(self, key: str) -> dict[str, Entry]:
         return {entry.value: entry for entry in self.entries(key)}
 
-    def patterns(self, key: str) -> list[tuple[Pattern, Entry]]:
+    def _patterns(self, key: str) -> list[tuple[Pattern, Entry]]:
         return [(parse_pattern(entry.value), entry) for entry in self.entries(key)]
 
     def entries(self, key: str) -> list[Entry]:
@@ -80,6 +89,12 @@ class Settings:
     def choice(self, key: str) -> Entry:
         """The value in force for a key that is not a list."""
         return self._entries[key][-1] if key in self._entries else _DEFAULT_CHOICES[key]
+
+
+def _entry(item: Any, source: str) -> Entry:
+    if isinstance(item, dict):
+        return Entry(item["pattern"], source, item.get("message", ""))
+    return Entry(item, source)
 
 
 def load_settings(host: Host, project: str | None, extra: ExtraSettings | None = None) -> Settings:
@@ -133,7 +148,7 @@ def _sound_denials(content: bytes) -> dict[str, Any]:
     """A mistake in one key must not turn the file's refusals into prompts."""
     try:
         return checked(
-            {key: value for key, value in parse_json(content).items() if key in ("denyCommands", "denyEffects")}
+            {key: value for key, value in parse_json(content).items() if key in KEYS and key.startswith("deny")}
         )
     except SettingsError:
         return {}
