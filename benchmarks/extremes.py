@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Iterator
+from functools import cache
 from statistics import median
 
 from calls import Call, bash
@@ -60,7 +61,7 @@ def neighbours(bench: Workbench) -> Iterator[Row]:
 
 
 def large_repository(bench: Workbench) -> Iterator[Row]:
-    large = _large_sandbox(bench)
+    large = large_sandbox(bench)
     bench.warm_up()
 
     def time_in(box: Sandbox, command: str) -> float:
@@ -79,7 +80,8 @@ def large_repository(bench: Workbench) -> Iterator[Row]:
         yield Row(f"`{command}` {where}", result, "median under 100 ms", median(later) < 100)
 
 
-def _large_sandbox(bench: Workbench) -> Sandbox:
+@cache
+def large_sandbox(bench: Workbench) -> Sandbox:
     large = Sandbox.create(bench.box.root / "large")
     for number in range(_FOLDERS):
         folder = large.project / f"packages/p{number // 50}/m{number % 50}"

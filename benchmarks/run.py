@@ -20,6 +20,7 @@ if not (find_spec("nah") and find_spec("bashgate")):
 import calls
 import everyday
 import extremes
+import undo
 from workbench import Workbench
 
 from support.hooks import stop_residents
@@ -36,6 +37,8 @@ SECTIONS = {
         extremes.long_commands,
         extremes.neighbours,
         extremes.large_repository,
+        undo.saving,
+        undo.saving_in_a_large_repository,
         everyday.memory,
         everyday.command_line,
     )

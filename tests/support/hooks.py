@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from support.sandbox import CHECKOUT, Sandbox
+from vannevar.clients.exchange import respond
 from vannevar.hook import resident
 from vannevar.host import Host
 
@@ -51,6 +52,13 @@ def run_hook(box, given, hook=BASH_HOOK, cwd=None, **variables):
     )
     assert (done.returncode, done.stderr) == (0, b""), done
     return read_answer(done.stdout)
+
+
+def answer_in_process(box, given):
+    """As a worker of the resident process answers, with what it remembers of earlier calls."""
+    response = respond(given, box.env)
+    response.record()
+    return read_answer(response.output)
 
 
 def read_answer(output):

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 import sys
 from collections.abc import Callable, Iterator
 
 from vannevar.commands.analyse import analyse
 from vannevar.host import Host, HostError
-from vannevar.host.locations import find_project, has_bashlex
+from vannevar.host.locations import find_project, has_bashlex, open_call
 from vannevar.model import limits
 from vannevar.model.effects import Analysis
 from vannevar.model.request import Autonomy, BadInput, Request, ShellCommand, ToolCall
-from vannevar.model.verdict import Finding, Verdict
+from vannevar.model.verdict import Finding, Recovery, Verdict
 from vannevar.policy import unattended
 from vannevar.policy.client import Client
+from vannevar.policy.destruction import is_opaque, overwrites
 from vannevar.policy.judge import Judge
 from vannevar.policy.modes import unjudged, verdict_for
 from vannevar.policy.places import Places
@@ -42,6 +44,7 @@ class Situation:
         self.settings = load_settings(host, self.project, settings)
         self.client = client(host, self.launched)
         self.places = Places(self.client, self.settings, cwd, self.project)
+        self._has_saved = False
 
     def decide(self, request: Request) -> Verdict:
         """Nothing is run, written or raised: a call that cannot be judged asks, with the cause."""
@@ -56,7 +59,38 @@ class Situation:
                 raise BadInput(f"fix the settings in {self.settings.problems[0]}")
         except Exception as error:
             findings.insert(0, unjudged(_explained(error)))
-        verdict = verdict_for(findings, request, self.settings.choice("otherwise").value)
+        return self._verdict(findings, request, analysis)
+
+    def prepare(self, request: Request, verdict: Verdict) -> Verdict:
+        """For a call that may really run: save what it may destroy. The result is the verdict to answer with."""
+        if not self.settings.choice("undo").value:
+            return verdict
+        notice = ""
+        if request.session and os.path.lexists(open_call(self.host, request.session)):
+            from vannevar.undo.calls import notice_of_last_call
+
+            notice = notice_of_last_call(request, self.places)
+        may_destroy = is_opaque(request, verdict.analysis) or any(map(overwrites, verdict.analysis.effects))
+        if may_destroy and verdict.decision != "deny":
+            from vannevar.undo.calls import save_before
+
+            self._has_saved = True
+            objections, recovery = save_before(request, verdict, self.places)
+            if objections or recovery:
+                verdict = self._verdict([*verdict.effects, *objections], request, verdict.analysis, recovery)
+        return verdict._replace(notice=notice) if notice else verdict
+
+    def tidy(self) -> None:
+        """What `prepare` leaves until the answer is out."""
+        if self._has_saved:
+            from vannevar.undo.pruning import prune_if_due
+
+            prune_if_due(self.host)
+
+    def _verdict(
+        self, findings: list[Finding], request: Request, analysis: Analysis, recovery: Recovery | None = None
+    ) -> Verdict:
+        verdict = verdict_for(findings, request, self.settings.choice("otherwise").value, recovery)
         if request.autonomy is Autonomy.UNATTENDED:
             verdict = unattended.narrowed(verdict, request, self.places)
         return verdict._replace(analysis=analysis)

@@ -27,6 +27,9 @@ understand:
   config      show the settings in force, and where each came from
   audit       learn from Claude Code's own history
 
+recover:
+  undo        give back the files that a call destroyed
+
 tune:
   allow       approve a command, a place or an effect
   ask         always ask about a command or an effect
@@ -95,6 +98,7 @@ def subcommand_parsers() -> dict[str, _Parser]:
     commands = _Commands()
     _add_setup(commands)
     _add_reports(commands)
+    _add_undo(commands)
     _add_rules(commands)
     for name in ("doctor", "explain", "stats", "config"):
         commands.parsers[name].add_argument("--json", action="store_true", help="print JSON")
@@ -144,6 +148,21 @@ def _add_reports(commands: _Commands) -> None:
         parser.add_argument("--tool", help="only this tool, such as Bash")
         parser.add_argument("--session", metavar="ID", help="only the session whose id starts so")
     commands.add("config", "config", "Show the settings in force here, and where each came from.")
+
+
+def _add_undo(commands: _Commands) -> None:
+    description = "Give back the files that a call destroyed: by default, the latest call here that lost something."
+    undo = commands.add("undo", "undo", description, "--list", "--diff", "3f9c01ab src/app.py")
+    undo.add_argument("id", nargs="?", metavar="ID", help="a call's id from --list, or the start of one")
+    undo.add_argument("paths", nargs="*", metavar="PATH", help="only these files or folders")
+    action = undo.add_mutually_exclusive_group()
+    action.add_argument("-y", "--yes", action="store_true", help="do not ask for confirmation")
+    action.add_argument("--diff", action="store_true", help="show what would change, and restore nothing")
+    action.add_argument("--list", action="store_true", help="list the calls that lost something, newest first")
+    undo.add_argument("--json", action="store_true", help="with --list, print JSON")
+    undo.add_argument(
+        "-n", "--limit", type=parse_count, default=20, metavar="N", help="with --list, N calls (default 20; 0 for all)"
+    )
 
 
 def _add_rules(commands: _Commands) -> None:

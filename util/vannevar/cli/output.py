@@ -97,6 +97,11 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
         yield partial(bar.advance, bar.add_task(label, total=total))
 
 
+def confirmed(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", flush=True)
+    return bool(sys.stdin) and sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 def print_json(document: object) -> None:
     print(json.dumps(document, indent=2))
 

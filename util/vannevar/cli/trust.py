@@ -9,7 +9,7 @@ from argparse import Namespace
 from typing import Any, NamedTuple
 
 from vannevar.cli.current_project import short, situation_at
-from vannevar.cli.output import UserError, say, table
+from vannevar.cli.output import UserError, confirmed, say, table
 from vannevar.clients.claude.settings import client_files
 from vannevar.decision import Situation
 from vannevar.host import Host, read_bytes
@@ -39,11 +39,9 @@ def trust(arguments: Namespace) -> int:
     for file in files:
         say((short(file.path), "bold"), " would set:" if file.held_back else " loosens nothing.")
         table(([key, shown_value(value)] for key, value in file.held_back), indent=2)
-    if sys.stdin and sys.stdin.isatty() and not arguments.yes:
-        print("Trust this? [y/N] ", end="", flush=True)
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            say("Nothing was trusted.")
-            return 1
+    if sys.stdin and sys.stdin.isatty() and not arguments.yes and not confirmed("Trust this?"):
+        say("Nothing was trusted.")
+        return 1
     for file in files:
         record_trust(situation.host, file.path, file.content)
     say(("Trusted.", "green"), " A later change that you do not make with `vannevar` needs your trust again.")

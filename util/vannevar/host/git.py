@@ -50,13 +50,13 @@ class Repository:
         self.root = root
 
     @cached_property
-    def _git_folder(self) -> str:
+    def git_folder(self) -> str:
         marker = f"{self.root}/.git"
         return marker if self._host.is_folder(marker) else self._pointed_to(marker, self.root) or marker
 
     @cached_property
     def _common_folder(self) -> str:
-        return self._pointed_to(f"{self._git_folder}/commondir", self._git_folder) or self._git_folder
+        return self._pointed_to(f"{self.git_folder}/commondir", self.git_folder) or self.git_folder
 
     @property
     def settings_file(self) -> str:
@@ -91,7 +91,7 @@ class Repository:
         return relative in tracked or any(is_within(name, relative) for name in tracked)
 
     def tracked(self, paths: Sequence[str]) -> set[str]:
-        return set(self.absolute(self.names("ls-files", "-z", *self._pathspecs(paths)))) if paths else set()
+        return set(self.absolute(self.names("ls-files", "-z", *self.pathspecs(paths)))) if paths else set()
 
     def tracked_secrets(self) -> list[str]:
         """Those in the index or in HEAD: a patch prints one whose removal is staged."""
@@ -126,13 +126,13 @@ class Repository:
     @cached_property
     def _head_files(self) -> list[str]:
         """One of these changes whenever HEAD comes to mean another commit."""
-        own = (f"{self._git_folder}/{name}" for name in ("HEAD", "reftable"))
-        branch = (self._host.text(f"{self._git_folder}/HEAD") or "").strip().partition("ref: ")[2]
+        own = (f"{self.git_folder}/{name}" for name in ("HEAD", "reftable"))
+        branch = (self._host.text(f"{self.git_folder}/HEAD") or "").strip().partition("ref: ")[2]
         return [*own, *(f"{self._common_folder}/{name}" for name in (branch, "packed-refs", "reftable") if name)]
 
     def saved_files(self, paths: Sequence[str]) -> set[str]:
         """The files at or under `paths` whose present content is committed."""
-        specs = self._pathspecs(paths)
+        specs = self.pathspecs(paths)
         # Any tag but H marks a file that git has been told not to look at, or one in conflict.
         watched = {line[2:] for line in self.names("ls-files", "-z", "-v", *specs) if line.startswith("H ")}
         return set(self.absolute(watched)) - self.changed_files(paths) if watched else set()
@@ -144,7 +144,7 @@ class Repository:
     def states(self, paths: Sequence[str], untracked: bool = False) -> list[tuple[str, str]]:
         """The two letters of `git status --short` for each file that differs from HEAD, with its path."""
         options = ("--porcelain", "-z", "--no-renames", "--ignore-submodules", "-uall" if untracked else "-uno")
-        lines = self.names("status", *options, *self._pathspecs(paths))
+        lines = self.names("status", *options, *self.pathspecs(paths))
         return list(zip((line[:2] for line in lines), self.absolute(line[3:] for line in lines)))
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
@@ -168,7 +168,7 @@ class Repository:
     def _while_index_stands(
         self, question: Hashable, ask: Callable[[], Iterable[str]], other_files: Sequence[str] = ()
     ) -> frozenset[str]:
-        statuses = [_status(path) for path in (f"{self._git_folder}/index", *other_files)]
+        statuses = [_status(path) for path in (f"{self.git_folder}/index", *other_files)]
         if not statuses[0]:
             return frozenset()
         stamp = [status and (status.st_ino, status.st_ctime_ns, status.st_size) for status in statuses]
@@ -189,7 +189,7 @@ class Repository:
     def absolute(self, names: Iterable[str]) -> Iterable[str]:
         return (f"{self.root.rstrip('/')}/{name}" for name in names)
 
-    def _pathspecs(self, paths: Sequence[str]) -> list[str]:
+    def pathspecs(self, paths: Sequence[str]) -> list[str]:
         paths = paths if len(paths) <= _MOST_PATHSPECS else [os.path.commonpath(paths)]
         return ["--", *(f":(literal){self._relative(path)}" for path in paths)]
 
@@ -198,8 +198,8 @@ class Repository:
 
     @cached_property
     def _no_filters(self) -> list[str]:
-        """Comparing a file with the index runs its clean filter, so one that the repository defines is blanked."""
-        files = (self.settings_file, f"{self._git_folder}/config.worktree")
+        """Comparing a file with the index runs its clean filter, so one that the repository sets up is blanked."""
+        files = (self.settings_file, f"{self.git_folder}/config.worktree", f"{self.root}/.gitattributes")
         if not any(re.search("(?i)filter|include", self._host.text(file) or "") for file in files):
             return []
         keys = self.names("config", "-z", "--name-only", "--get-regexp", r"^filter\..*\.(clean|process|required)$")

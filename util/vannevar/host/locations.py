@@ -11,6 +11,7 @@ from vannevar.host.disk import Host
 from vannevar.host.git import find_repository
 
 PROJECT_SETTINGS = ".claude/vannevar-settings.local.json"
+OPEN_CALLS = "open"
 PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 
 
@@ -26,8 +27,17 @@ def global_settings(host: Host) -> str:
 
 
 def state_folder(host: Host) -> str:
-    """Holds the decision log, the trust records and the resident process's socket."""
+    """Holds the decision log, the trust records, the copies for undo and the resident process's socket."""
     return f"{config_folder(host)}/vannevar-state"
+
+
+def undo_folder(host: Host) -> str:
+    return f"{state_folder(host)}/undo"
+
+
+def open_call(host: Host, session: str) -> str:
+    """The file that is there from a saved command until its session's next call."""
+    return f"{undo_folder(host)}/{OPEN_CALLS}/{session.encode(errors='replace')[-100:].hex()}"
 
 
 def go_folders(host: Host) -> dict[str, str]:
@@ -61,7 +71,7 @@ def find_project(host: Host, cwd: str, launched: str | None = None) -> Project:
     """The nearest folder at or above the launch folder that holds the user's settings; else the launch folder."""
     launched = host.real_path(launched) if launched else _likely_launch_folder(host, host.real_path(cwd))
     folder = launched
-    while _may_be_project(host, folder):
+    while may_be_project(host, folder):
         if host.exists(f"{folder}/{PROJECT_SETTINGS}"):
             return Project(launched, folder)
         folder = folder.rpartition("/")[0]
@@ -71,13 +81,13 @@ def find_project(host: Host, cwd: str, launched: str | None = None) -> Project:
 def _likely_launch_folder(host: Host, cwd: str) -> str:
     """The nearest folder of the repository that holds `.claude`; else its root; outside git, `cwd`."""
     repository = find_repository(host, cwd)
-    if not repository or not _may_be_project(host, repository.root):
+    if not repository or not may_be_project(host, repository.root):
         return cwd
     while cwd != repository.root and not host.is_folder(f"{cwd}/.claude"):
         cwd = os.path.dirname(cwd)
     return cwd
 
 
-def _may_be_project(host: Host, folder: str) -> bool:
+def may_be_project(host: Host, folder: str) -> bool:
     """Home is never a project, and so neither is a folder that holds it."""
     return not f"{host.real_path(host.home)}/".startswith(folder.rstrip("/") + "/")

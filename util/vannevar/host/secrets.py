@@ -29,7 +29,7 @@ _PUBLIC_NAME = re.compile(
 )
 _STORE = re.compile(
     r"""/(?:(\.(ssh|aws|gnupg|kube|azure|secrets|password-store|config/(gcloud|op)|local/share/keyrings)
-            |Library/Keychains)(/|$)
+            |Library/Keychains|vannevar-state/undo)(/|$)
           |\.(docker/config\.json|config/gh/hosts\.yml|codex/auth\.json|gem/credentials|m2/settings\.xml)$)""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -48,7 +48,8 @@ _CREDENTIAL = re.compile(
 )
 # Folders in which a file of any name may be a secret.
 STORE_FOLDERS = frozenset(
-    ".ssh .aws .gnupg .kube .azure .secrets .password-store .config .docker .codex .gem .m2 secrets".split()
+    """.ssh .aws .gnupg .kube .azure .secrets .password-store .config .docker .codex .gem .m2 secrets
+    vannevar-state""".split()
 )
 
 

@@ -28,6 +28,7 @@ class Rule(str, Enum):
     # Shipped, about the call as a whole
     OTHER_TOOL = "other-tool"
     LEAVES_SANDBOX = "leaves-sandbox"
+    NO_COPY = "no-copy"  # what it would destroy could not be saved for undo
     ERROR = "error"
     # The user's, each named after its key in the settings
     BUILTIN_COMMANDS = "builtinCommands"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import Enum
 from typing import Literal, NamedTuple
 
 from vannevar.model.effects import Analysis
@@ -39,12 +40,21 @@ class Finding(NamedTuple):
     safer: str = ""  # what the agent could do instead
 
 
+class Recovery(Enum):
+    """How much of what a call may destroy `vannevar undo` could give back."""
+
+    ALL = "all"
+    PART = "part"
+    NONE = "none"
+
+
 class Verdict(NamedTuple):
     decision: Decision
     reason: str  # one printable line of bounded length
     effects: tuple[Finding, ...] = ()
     cause: Finding | None = None  # the effect that decided, unless all are allowed
     analysis: Analysis = Analysis()  # what policy was given
+    notice: str = ""  # a line for the user and the model about what the session's previous call destroyed
 
     @property
     def hazard(self) -> bool:

@@ -6,18 +6,22 @@ from collections.abc import Sequence
 
 from vannevar.model.request import Autonomy, Request
 from vannevar.model.rules import Rule
-from vannevar.model.verdict import STRICTNESS, Decision, Finding, Verdict
-from vannevar.policy.wording import fix_command, one_line, reason, sentence
+from vannevar.model.verdict import STRICTNESS, Decision, Finding, Recovery, Verdict
+from vannevar.policy.wording import RECOVERIES, describe_no_copy, fix_command, one_line, reason, sentence
 
 
-def verdict_for(findings: Sequence[Finding], request: Request, otherwise: Decision) -> Verdict:
+def verdict_for(
+    findings: Sequence[Finding], request: Request, otherwise: Decision, recovery: Recovery | None = None
+) -> Verdict:
     """`otherwise` is the answer, while the user attends, to what asks and is no hazard."""
     effects = tuple(dict.fromkeys(findings))
     objections = [finding for finding in effects if finding.decision != "allow"]
     if objections:
         cause = max(objections, key=_weight)
         decision = _answer(cause, request, otherwise)
-        return Verdict(decision, reason(sentence(cause), _advice(cause, objections)), effects, cause)
+        advice = [RECOVERIES[recovery]] if recovery else []
+        advice.append(_advice(cause, objections))
+        return Verdict(decision, reason(sentence(cause), " ".join(advice).strip()), effects, cause)
     if request.is_planning and (change := next((finding for finding in effects if finding.changes), None)):
         return Verdict("pass", reason(f"{sentence(change)}, which plan mode decides"), effects, change)
     kinds = ", ".join({finding.kind: None for finding in effects}) or "no effects"
@@ -27,6 +31,12 @@ def verdict_for(findings: Sequence[Finding], request: Request, otherwise: Decisi
 def unjudged(cause: str) -> Finding:
     """For a call that cannot be judged in full. It may hide anything, so it counts as a hazard."""
     return Finding("unknown", "ask", one_line(cause), "", (0, 0), hazard=True, rule="error", rule_id=Rule.ERROR)
+
+
+def without_a_copy(shown_path: str, cause: str) -> Finding:
+    """For a call that names a file which could not be saved for undo."""
+    description = describe_no_copy(shown_path, cause)
+    return Finding("discard", "ask", description, "", (0, 0), hazard=True, rule="undo", rule_id=Rule.NO_COPY)
 
 
 def _answer(cause: Finding, request: Request, otherwise: Decision) -> Decision:

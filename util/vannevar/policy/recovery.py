@@ -8,17 +8,12 @@ from collections.abc import Iterable, Iterator
 
 from vannevar.host import Host
 from vannevar.host.git import Repository, find_repository
-from vannevar.host.outputs import BUILD_OUTPUT
+from vannevar.host.outputs import is_output
 from vannevar.host.secrets import is_secret
 from vannevar.host.trees import DEPENDENCY_FOLDERS, walk
 from vannevar.model import limits
 from vannevar.model.effects import Selection
 
-# Sources go by these names too, and stock .gitignore files hide them at any depth.
-_ALSO_SOURCES = frozenset({"lib", "bin", "out", "obj", "esm", "cjs", "builds"})
-_MANIFEST = re.compile(
-    r"package\.json|go\.mod|Makefile|CMakeLists\.txt|pom\.xml|build\.gradle(\.kts)?|.+\.(\w\wproj|sln)"
-)
 _ALWAYS_REMADE = re.compile(r".*/__pycache__(/[^/]+\.pyc)?")
 
 
@@ -47,7 +42,7 @@ class _Recovery:
         outputs: list[tuple[str, str, list[str]]] = []
         for path in self._paths:
             for entry in self._unsaved_entries(path):
-                builds = [place for place in _up_to(entry, self._root) if self._is_output(place)]
+                builds = [place for place in _up_to(entry, self._root) if is_output(self._host, place)]
                 if not builds or not self._repository:
                     yield path, entry
                     break
@@ -66,7 +61,7 @@ class _Recovery:
             if (entry in self._saved and not self._host.is_real_folder(entry)) or _ALWAYS_REMADE.fullmatch(entry):
                 continue
             is_listable = self._host.is_real_folder(entry) and os.access(entry, os.R_OK | os.X_OK)
-            if is_listable and (entry in self._holding_saved or not self._is_output(entry)):
+            if is_listable and (entry in self._holding_saved or not is_output(self._host, entry)):
                 pending += (f"{entry}/{name}" for name in self._host.names(entry))
             else:
                 yield entry
@@ -77,12 +72,6 @@ class _Recovery:
         is_searched = os.path.basename(output) not in DEPENDENCY_FOLDERS and self._host.is_real_folder(output)
         inner = (entry.path for entry in walk(self._host, output, Selection())) if is_searched else ()
         return next((path for path in (output, *inner) if path.endswith("/.git") or is_secret(path)), None)
-
-    def _is_output(self, path: str) -> bool:
-        folder, name = os.path.split(path)
-        if name in _ALSO_SOURCES:
-            return any(map(_MANIFEST.fullmatch, self._host.names(folder)))
-        return bool(BUILD_OUTPUT.fullmatch(name))
 
 
 def _up_to(path: str, root: str) -> Iterator[str]:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from vannevar.model import limits
 from vannevar.model.effects import PUBLIC_NAME, Effect, Invocation, Kind
 from vannevar.model.rules import Rule
 from vannevar.model.text import printable
-from vannevar.model.verdict import Finding
+from vannevar.model.verdict import Finding, Recovery
 from vannevar.policy.patterns import body_runner, lineage
 from vannevar.policy.ruling import Ruling, UserRule
 from vannevar.shell.values import shown
@@ -72,7 +72,13 @@ _FIX_OPTIONS = {
     "readOnlyPaths": "--read-path ",
     "allowEffects": "--effect ",
 }
+RECOVERIES = {
+    Recovery.ALL: "`vannevar undo` can give the files back.",
+    Recovery.PART: "`vannevar undo` can give back only part of it.",
+    Recovery.NONE: "Nothing can give it back, not even `vannevar undo`.",
+}
 _PART_CHARACTERS = 72
+_PATHS_NAMED = 3
 
 
 def rule_name(ruling: Ruling) -> str:
@@ -137,6 +143,17 @@ def reason(text: str, advice: str = "") -> str:
         return one_line(f"Vannevar: {text}")
     advice = one_line(advice, limits.REASON_CHARACTERS // 2)
     return f"{one_line(f'Vannevar: {text}', limits.REASON_CHARACTERS - len(advice) - 2)}. {advice}"
+
+
+def describe_no_copy(path: str, cause: str) -> str:
+    return one_line(f"no copy of {path} can be kept, as {cause}")
+
+
+def destruction_notice(command: str, paths: Sequence[str], call_id: str) -> str:
+    others = len(paths) - _PATHS_NAMED
+    names = ", ".join(paths[:_PATHS_NAMED]) + (f" and {others:,} more" if others > 0 else "")
+    text = f"`{one_line(command, _PART_CHARACTERS)}` destroyed unsaved work in {names}"
+    return reason(text, f"If that was not meant, `vannevar undo {call_id}` gives it back.")
 
 
 def fix_command(key: str, value: str) -> str:

@@ -133,6 +133,9 @@ class Guard:
         answer = decision_fields(judged.verdict)
         if judged.redirected_to:
             answer |= {"updatedInput": judged.input_to_run, "additionalContext": judged.verdict.reason}
+        if notice := judged.verdict.notice:
+            answer["additionalContext"] = f"{notice} {answer.get('additionalContext', '')}".strip()
+            return {"hookSpecificOutput": answer, "systemMessage": notice}
         return {"hookSpecificOutput": answer}
 
     async def _decide(self, call: _Call) -> _Judged:
@@ -153,13 +156,18 @@ class Guard:
         def decide_at(path: str) -> Verdict:
             return situation.decide(call.request(with_path(call.tool_name, call.tool_input, path)))
 
+        judged = _Judged(call, verdict, situation)
         if self._redirects and (moved := self._redirects.redirect(call.tool_name, verdict, decide_at)):
             target, again = moved
             reason = f"Vannevar: that path is outside the allowed places, so the file is at {target}. Use this path."
-            return _Judged(call, again._replace(reason=printable(reason)), situation, target)
+            judged = _Judged(call, again._replace(reason=printable(reason)), situation, target)
+        prepared = situation.prepare(call.request(judged.input_to_run), self._if_answerable(judged.verdict))
+        return judged._replace(verdict=self._if_answerable(prepared))
+
+    def _if_answerable(self, verdict: Verdict) -> Verdict:
         if verdict.decision == "ask" and self._on_ask is None:
-            verdict = _denied(verdict, "Nobody is here to approve it; find another way, or tell the user.")
-        return _Judged(call, verdict, situation)
+            return _denied(verdict, "Nobody is here to approve it; find another way, or tell the user.")
+        return verdict
 
     async def _ask(self, judged: _Judged) -> Verdict:
         assert self._on_ask
@@ -194,7 +202,9 @@ class Guard:
     def _record(self, judged: _Judged) -> None:
         call = judged.call
         logged = logged_call(call.tool_name, call.tool_input, call.mode, interface="sdk")
-        log.record(judged.situation or self._situation(self.project), call.request(), logged, judged.verdict)
+        situation = judged.situation or self._situation(self.project)
+        log.record(situation, call.request(), logged, judged.verdict)
+        situation.tidy()
 
     def _situation(self, cwd: str) -> Situation:
         return situation_in(Host({**os.environ, **self._client_environment}), cwd, self.project, self._settings)

@@ -1,0 +1,117 @@
+"""The way into this package for a call that is about to run."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+
+from vannevar.host import is_within
+from vannevar.log.redaction import redacted
+from vannevar.model.effects import Analysis, Effect, Kind
+from vannevar.model.request import Autonomy, Request, ShellCommand
+from vannevar.model.verdict import Finding, Recovery, Verdict
+from vannevar.policy.destruction import is_opaque, overwrites
+from vannevar.policy.modes import without_a_copy
+from vannevar.policy.places import Places
+from vannevar.policy.wording import destruction_notice
+from vannevar.undo import limits
+from vannevar.undo.endings import close, leave_open
+from vannevar.undo.records import Call, Version
+from vannevar.undo.saving import Saved, save
+from vannevar.undo.targets import targets_of
+
+# What these discard lies in the work tree. Git's other discards are of branches, stashes and the like.
+_WORK_TREE_DISCARDS = frozenset("reset clean checkout restore switch checkout-index read-tree worktree".split())
+_TEXT_CHARACTERS = 300
+
+
+def save_before(request: Request, verdict: Verdict, places: Places) -> tuple[list[Finding], Recovery | None]:
+    """Returns any new objection to the call, and how much of what it is objected to for could be given back."""
+    would_run = verdict.decision == "allow" or (verdict.decision == "pass" and request.autonomy is Autonomy.HANDS_OFF)
+    try:
+        saved = _save(request, verdict.analysis, places)
+    except Exception as error:
+        has_targets = any(overwrites(effect) and not effect.guess for effect in verdict.analysis.effects)
+        return [without_a_copy("its targets", f"saving failed: {error}")] if would_run and has_targets else [], None
+    if saved.missed and would_run and not verdict.hazard:
+        path, cause = min(saved.missed.items())
+        return [without_a_copy(places.shown(path), cause)], Recovery.NONE
+    return [], _recovery(verdict, saved) if verdict.decision != "allow" else None
+
+
+def notice_of_last_call(request: Request, places: Places) -> str:
+    """A line that tells what unsaved work the session's previous command destroyed; empty if none."""
+    with suppress(Exception):  # it must not change a verdict
+        if destruction := close(places.host, request.session):
+            record, paths = destruction
+            return destruction_notice(record.call.text, list(map(places.shown, paths)), record.id)
+    return ""
+
+
+def _save(request: Request, analysis: Analysis, places: Places) -> Saved:
+    host, effects = places.host, analysis.effects
+    host.deadline = time.monotonic() + limits.CALL_SECONDS
+    commands = [action.text for action in request.actions if isinstance(action, ShellCommand)]
+    paths = dict.fromkeys(places.shown(effect.path) for effect in effects if effect.path and not commands)
+    call = Call(
+        request.tool[:_TEXT_CHARACTERS],
+        redacted("\n".join(commands) or " ".join(paths))[:_TEXT_CHARACTERS],
+        places.project or places.launched,
+        request.session[:_TEXT_CHARACTERS],
+        is_opaque(request, analysis),
+        discards=any(map(_discards_files, effects)),
+        moves=tuple({effect.path: None for effect in effects if effect.kind is Kind.MOVE and effect.path}),
+    )
+    saved = save(host, call, targets_of(analysis, call.is_opaque, places, request.cwd))
+    # What an edit replaces is plain to the agent, and it would be tiresome to hear of it each time.
+    if saved.record and request.session and commands:
+        with suppress(OSError):
+            leave_open(host, request.session, saved.record)
+    return saved
+
+
+def _recovery(verdict: Verdict, saved: Saved) -> Recovery | None:
+    """None if the verdict names no loss."""
+    effects = verdict.analysis.effects
+    answers: set[Recovery] = set()
+    for finding in verdict.effects:
+        if finding.decision == "allow" or not finding.changes:
+            continue
+        if finding.path and (finding.destroys or isinstance(saved.states.get(finding.path), Version)):
+            answers.add(_recovery_at(finding.path, saved))
+    for effect in effects:
+        if effect.kind not in (Kind.DISCARD, Kind.CATASTROPHE):
+            continue
+        if not _discards_files(effect):
+            answers.add(Recovery.NONE)
+        elif any(other.kind is Kind.UNKNOWN and other.beyond_patterns for other in effects):
+            return None  # it may work in a folder that is not known
+        else:
+            answers.add(_recovery_of_work_tree(effect, saved))
+    return Recovery.PART if len(answers) > 1 else next(iter(answers), None)
+
+
+def _discards_files(effect: Effect) -> bool:
+    head = effect.origin.head
+    is_git = head[:1] == ("git",) and not _WORK_TREE_DISCARDS.isdisjoint(head[1:2])
+    return effect.kind is Kind.DISCARD and is_git and not effect.elsewhere
+
+
+def _recovery_at(path: str, saved: Saved) -> Recovery:
+    states = [state for place, state in saved.states.items() if is_within(place, path)]
+    tree = saved.record and saved.record.tree_of(path)
+    is_held = any(isinstance(state, Version) for state in states) or (bool(tree and tree.commit) and not states)
+    if not is_held or any(is_within(path, passed_over) for passed_over in saved.passed_over):
+        return Recovery.NONE
+    is_whole = not any(isinstance(state, str) for state in states)
+    return Recovery.ALL if is_whole else Recovery.PART
+
+
+def _recovery_of_work_tree(effect: Effect, saved: Saved) -> Recovery:
+    if not saved.record or not any(tree.repository for tree in saved.record.trees):
+        return Recovery.NONE
+    gaps = [path for path, state in saved.states.items() if isinstance(state, str)]
+    takes_ignored = effect.origin.head[1] == "worktree" or not effect.origin.options.isdisjoint(("-x", "-X"))
+    if not takes_ignored:
+        gaps = [path for path in gaps if not any(is_within(path, sampled) for sampled in saved.sampled)]
+    return Recovery.PART if gaps else Recovery.ALL

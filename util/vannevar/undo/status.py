@@ -1,0 +1,135 @@
+"""Which files of a work tree git could not give back.
+
+Starting git takes longer than looking at every file of a small work tree. So there its answer is kept, with the stamps
+of the files that it called clean, and serves until the index changes or a new name appears.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from vannevar.host.git import Repository
+from vannevar.host.trees import has_settled
+
+_STATUS = "status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --ignore-submodules -unormal".split()
+_FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1, "!": 1}
+# Status is silent about submodules, and about files that git was told not to look at, whose tag is not H.
+_UNWATCHED_ENTRY = re.compile(r"\0(?:[^H] \d+|H 160000) [^\t]*\t([^\0]*)")
+_MOST_WATCHED_FILES = 1_500
+_MOST_REPOSITORIES = 16
+
+Stamp = tuple[int, int, int, int]
+
+
+class Status(NamedTuple):
+    """The paths are absolute, and a folder stands for all that it holds."""
+
+    commit: str  # empty before the first one
+    unsaved: tuple[str, ...]  # changed, deleted or untracked
+    ignored: tuple[str, ...]
+
+
+class _Index(NamedTuple):
+    stamp: Stamp | None
+    unwatched: tuple[str, ...]
+    files: tuple[str, ...] | None  # None if there are too many to watch
+
+
+class _Baseline(NamedTuple):
+    status: Status
+    rules: list[Stamp | None]
+    clean: dict[str, Stamp | None]
+    folders: dict[str, frozenset[str]]  # the names in each that holds a tracked file
+
+
+_indexes: dict[str, _Index] = {}
+_baselines: dict[str, _Baseline] = {}
+
+
+def status_of(repository: Repository, scope: str) -> Status:
+    """It covers at least the path `scope`. Raises HostError if git does not answer."""
+    root = repository.root
+    rules = [_stamp(path) for path in (f"{repository.git_folder}/index", f"{root}/.gitignore")]
+    baseline = _baselines.get(root)
+    if baseline and baseline.rules == rules and _has_no_new_name(baseline):
+        changed = (path for path, stamp in baseline.clean.items() if stamp is None or _stamp(path) != stamp)
+        return baseline.status._replace(unsaved=(*baseline.status.unsaved, *changed))
+    index = _index(repository, rules[0])
+    if index.files is None or not rules[0]:
+        return _ask_git(repository, scope, index)
+    # The stamps are taken first, so that a change made while git runs shows the next time.
+    stamps = {path: _stamp(path) for path in index.files}
+    folders = {folder: _names(folder) for folder in _folders_above(index.files, root)}
+    status = _ask_git(repository, root, index)
+    for path in status.unsaved:
+        stamps.pop(path, None)
+    _make_room(_baselines)
+    if all(stamps.values()):
+        _baselines[root] = _Baseline(status, rules, stamps, folders)
+    return status
+
+
+def _ask_git(repository: Repository, scope: str, index: _Index) -> Status:
+    commit, unsaved, ignored = "", [], []
+    pathspecs = repository.pathspecs([scope]) if scope != repository.root else []
+    for line in repository.names(*_STATUS, "--ignored=matching", *pathspecs):
+        if line.startswith("# branch.oid ") and not line.endswith("(initial)"):
+            commit = line.rpartition(" ")[2]
+        elif line[0] in _FIELDS_BEFORE_PATH:
+            name = line.split(" ", _FIELDS_BEFORE_PATH[line[0]])[-1].rstrip("/")
+            if line[0] == "!":
+                ignored.append(name)
+            else:
+                unsaved.append(name)
+    return Status(commit, (*repository.absolute(unsaved), *index.unwatched), tuple(repository.absolute(ignored)))
+
+
+def _index(repository: Repository, stamp: Stamp | None) -> _Index:
+    known = _indexes.get(repository.root)
+    if known and stamp and known.stamp == stamp:
+        return known
+    listing = "\0" + repository.run("ls-files", "-z", "-v", "--stage")
+    unwatched = filter(os.path.lexists, repository.absolute(_UNWATCHED_ENTRY.findall(listing)))
+    files = None
+    if listing.count("\0") <= _MOST_WATCHED_FILES:
+        names = (line.partition("\t")[2] for line in listing.split("\0") if line.startswith("H "))
+        files = tuple(repository.absolute(names))
+    _make_room(_indexes)
+    index = _indexes[repository.root] = _Index(stamp, tuple(unwatched), files)
+    return index
+
+
+def _has_no_new_name(baseline: _Baseline) -> bool:
+    return all(_names(folder) <= names for folder, names in baseline.folders.items())
+
+
+def _folders_above(files: Iterable[str], root: str) -> set[str]:
+    folders = {root}
+    for path in files:
+        while (path := path.rpartition("/")[0]) not in folders:
+            folders.add(path)
+    return folders
+
+
+def _names(folder: str) -> frozenset[str]:
+    try:
+        return frozenset(os.listdir(folder))
+    except OSError:
+        return frozenset()
+
+
+def _stamp(path: str) -> Stamp | None:
+    """None unless the entry is there, and a further change is sure to alter its stamp."""
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return None
+    return (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns) if has_settled(status) else None
+
+
+def _make_room(cache: dict[str, _Index] | dict[str, _Baseline]) -> None:
+    if len(cache) >= _MOST_REPOSITORIES:
+        cache.clear()
