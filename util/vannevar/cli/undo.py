@@ -94,7 +94,7 @@ def _at_paths(history: History, record: Record, given: list[str]) -> list[Loss]:
         resolved = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
         found = history.as_before(record, [path]) or history.as_before(record, [resolved])
         if not found:
-            reason = history.left_out(record).get(resolved)
+            reason = history.store.left_out(record).get(resolved)
             raise UserError(f"call {record.id} has no copy of {word}" + (f": {reason}" if reason else ""))
         losses |= {loss.path: loss for loss in found}
     return list(losses.values())
@@ -144,7 +144,7 @@ def _show_call(record: Record) -> None:
 
 
 def _show_left_out(situation: Situation, history: History, record: Record) -> None:
-    left_out = history.left_out(record)
+    left_out = history.store.left_out(record)
     for path, reason in islice(left_out.items(), _FILES_LISTED):
         say(("  not saved  ", "yellow"), f"{situation.places.shown(path)}: {reason}")
     if len(left_out) > _FILES_LISTED:
@@ -200,7 +200,7 @@ def _worth_listing(history: History, records: Iterator[Record]) -> Iterator[tupl
     """The calls that changed a file, and the latest to leave out each thing."""
     named: set[str] = set()
     for record in records:
-        losses, left_out = history.losses(record), history.left_out(record).keys()
+        losses, left_out = history.losses(record), history.store.left_out(record).keys()
         if losses or left_out - named:
             yield record, losses
         named |= left_out
@@ -218,7 +218,7 @@ def _as_json(history: History, record: Record, losses: list[Loss]) -> dict[str, 
             {"path": loss.path, "change": _change(loss), "is_back": loss.is_back, "edited_since": loss.is_edited_since}
             for loss in losses
         ],
-        "left_out": [{"path": path, "reason": reason} for path, reason in history.left_out(record).items()],
+        "left_out": [{"path": path, "reason": reason} for path, reason in history.store.left_out(record).items()],
     }
 
 

@@ -88,9 +88,6 @@ class History:
                 found[path] = Loss(path, state, self.now(path), self.now(path), False, False, True, False)
         return [loss for path, loss in sorted(found.items()) if any(is_within(path, top) for top in wanted)]
 
-    def left_out(self, record: Record) -> dict[str, str]:
-        return {path: state for path, state in sorted(self.store.states(record).items()) if isinstance(state, str)}
-
     def content(self, version: Version) -> bytes:
         """Raises Damaged."""
         return self._from_git[version.digest] if version.digest in self._from_git else self.store.get(version.digest)

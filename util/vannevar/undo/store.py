@@ -118,6 +118,10 @@ class Store:
                 states.update(self.page(digest))
         return states
 
+    def left_out(self, record: Record) -> dict[str, str]:
+        """Each path with the reason."""
+        return {path: state for path, state in sorted(self.states(record).items()) if isinstance(state, str)}
+
     # The journal
 
     def append(self, entry: Record | Ending) -> None:

@@ -16,6 +16,13 @@ def _no_subcommand(call: Call) -> None:
         call.effect = Kind.GUARD
 
 
+def _undo(call: Call) -> None:
+    """Any saved file may be put back, the settings among them."""
+    if not call.has("--list", "--diff", "--help") or call.match.uncertain:
+        call.effect = None
+        call.does(Kind.GUARD, "puts saved files back over the present ones")
+
+
 def _audit(call: Call) -> None:
     _no_subcommand(call)
     for folder in call.places(".") if not call.has("--command", "--help") else ():
@@ -54,6 +61,20 @@ command(
     "vannevar log|stats",
     Kind.MACHINE_READ,
     flags="-n|--limit= --here --since= --tool= --session= -f|--follow --decision= --grep=",
+)
+command(
+    "vannevar undo",
+    Kind.MACHINE_READ,
+    flags="--list --diff -y|--yes -n|--limit=",
+    operands="own*",
+    syntax="getopt",
+    then=_undo,
+    examples={
+        "vannevar undo --list --json": "machine-read",
+        "vannevar undo --diff 3f9c a": "machine-read",
+        "vannevar undo --yes": "guard",
+        "vannevar undo -y -- 3f9c --list": "guard",
+    },
 )
 command("vannevar config|doctor|help", Kind.MACHINE_READ, operands="text*")
 command(
