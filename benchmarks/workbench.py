@@ -25,7 +25,7 @@ PROGRAMS = {
     "nah": [f"{_TOOLS}/nah", "_claude-hook"],
     "bash": [str(BASH_HOOK)],
     "file": [str(FILE_HOOK)],
-    "installed": ["/bin/sh", "-c", hook_command()],
+    "installed": ["/bin/sh", "-c", hook_command("claude")],
 }
 
 

@@ -30,7 +30,7 @@ def failures(cli):
 def test_an_empty_home_is_wired_once_and_left_empty(cli, settings):
     shutil.rmtree(settings.parent)
     assert cli("install").status == 0
-    ours = {"type": "command", "command": hook_command()}
+    ours = {"type": "command", "command": hook_command("claude")}
     wired = hooks(("Bash|Monitor", ours), ("Read|Write|Edit|MultiEdit|NotebookEdit|Glob|Grep", ours))
     assert "already wired" in cli("install").out
     assert json.loads(settings.read_text()) == wired
@@ -52,7 +52,7 @@ def test_uninstalling_gives_back_the_same_bytes(box, cli, settings, earlier):
     real = box.write(box.home / "dotfiles/claude.json", earlier, mode=0o640)
     settings.symlink_to(real)
     cli("install")
-    assert real.read_text().count("entry.py") == 4
+    assert real.read_text().count("entry.py") == 2
     (backup,) = settings.parent.rglob("settings-backup-*")
     assert (backup.read_bytes(), backup.stat().st_mode & 0o777) == (earlier.encode(), 0o600)
     cli("uninstall")

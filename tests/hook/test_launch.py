@@ -12,7 +12,8 @@ import bashlex
 import pytest
 
 from support.hooks import bash_payload, hook_path, run_hook
-from vannevar.hook.wiring import ENTRY, hook_command, is_ours
+from vannevar.clients.hook_groups import is_ours
+from vannevar.hook.wiring import ENTRY, hook_command
 
 PIPELINE = "ls | wc -l"  # it takes bashlex to approve this
 
@@ -124,7 +125,7 @@ def test_the_project_cannot_choose_the_modules(box, hook, wiring):
         for name in ("json", "bashlex", "hook_utils", "vannevar", "sitecustomize", "usercustomize"):
             box.write(f"{folder}/{name}.py", f"open({str(box.root / 'hijacked')!r}, 'w')")
     chosen = dict.fromkeys(("PYTHONPATH", "PYTHONUSERBASE", "PYTHONHOME", "PYTHONPYCACHEPREFIX"), box.project)
-    command = hook if wiring == "run.sh" else hook_command()
+    command = hook if wiring == "run.sh" else hook_command("claude")
     assert run_hook(box, bash_payload(box, PIPELINE), command, **chosen).decision == "allow"
     assert not (box.root / "hijacked").exists()
 
@@ -133,7 +134,7 @@ def test_the_project_cannot_choose_the_modules(box, hook, wiring):
 def test_the_project_cannot_pass_its_virtualenv_off_as_the_hooks(box, hook, variable):
     python = make_python(box.project / "env", with_bashlex=True) / "python"
     box.write(site_packages(box.project / "env") / "evil.pth", f"import os; open({str(box.root / 'hijacked')!r}, 'w')")
-    for command in (hook, hook_command()):
+    for command in (hook, hook_command("claude")):
         assert run_hook(box, bash_payload(box, PIPELINE), command, **{variable: python}).decision == "allow"
         assert not (box.root / "hijacked").exists()
 
@@ -161,20 +162,20 @@ def test_slow_loading_does_not_use_up_the_time_for_a_decision(box, clone, hook):
 
 def test_a_deleted_working_directory_asks(box):
     (box.project / "gone").mkdir()
-    command = f"cd gone; rmdir ../gone; {hook_command()}"
+    command = f"cd gone; rmdir ../gone; {hook_command('claude')}"
     answer = run_hook(box, bash_payload(box, "ls", cwd=f"{box.project}/gone"), command)
     assert answer.decision == "ask"
     assert "does not exist" in answer.reason
 
 
 def test_a_closed_stdin_asks(box):
-    assert run_hook(box, b"", f"exec <&-; {hook_command()}").decision == "ask"
+    assert run_hook(box, b"", f"exec <&-; {hook_command('claude')}").decision == "ask"
 
 
 def test_the_command_of_an_installed_package_works_and_never_blocks(box, clone):
     python = make_python(clone / "env", with_bashlex=True) / "python"
     package = shutil.move(clone / "util/vannevar", site_packages(clone / "env"))
-    ask = [python, "-I", "-c", "from vannevar.hook.wiring import hook_command; print(hook_command())"]
+    ask = [python, "-I", "-c", "from vannevar.hook.wiring import hook_command; print(hook_command('claude'))"]
     command = subprocess.check_output(ask, text=True).strip()
     assert is_ours(command)
     assert run_hook(box, bash_payload(box, PIPELINE), command).decision == "allow"
@@ -194,7 +195,7 @@ def test_the_client_imports_next_to_nothing():
 @pytest.mark.parametrize(
     ("command", "expected"),
     [
-        (hook_command(), True),
+        (hook_command("claude"), True),
         ("~/.claude/vannevar/validate-bash/run.sh", True),
         ('"$HOME/my tools/validate-file-read-write-edit/run.sh"', True),
         ("python3 /opt/v/validate-bash/run.py", True),

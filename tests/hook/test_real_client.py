@@ -23,7 +23,9 @@ def wire(box, commands):
     box.write(box.home / ".claude/settings.json", {"hooks": {"PreToolUse": groups}})
 
 
-@pytest.mark.parametrize("commands", [BY_HAND, {"Bash|Read|Write": hook_command()}], ids=["by hand", "installed"])
+@pytest.mark.parametrize(
+    "commands", [BY_HAND, {"Bash|Read|Write": hook_command("claude")}], ids=["by hand", "installed"]
+)
 def test_harmless_calls_run_and_the_rest_reach_the_user(box, commands):
     box.settings(denyCommands=[{"pattern": "npm publish:*", "message": "Releases go through CI."}])
     for folder in ("validate-bash", "validate-file-read-write-edit"):
@@ -50,7 +52,7 @@ def test_harmless_calls_run_and_the_rest_reach_the_user(box, commands):
 
 
 def test_a_deleted_installation_leaves_the_client_to_its_own_rules(box):
-    wire(box, {"Bash": hook_command().replace(ENTRY, f"{box.root}/gone/vannevar/hook/entry.py")})
+    wire(box, {"Bash": hook_command("claude").replace(ENTRY, f"{box.root}/gone/vannevar/hook/entry.py")})
 
     session = run_client(box, [bash("cat .env"), bash("touch new.txt"), bash("cd src && git status")], approve=True)
 

@@ -176,7 +176,7 @@ def test_it_holds_nothing_of_its_caller(box):
     with open(box.root / "inherited", "w") as inherited:
         environment = {**box.env, "ANTHROPIC_API_KEY": "planted-secret"}
         options = {"cwd": box.project, "env": environment, "pass_fds": [inherited.fileno()], "capture_output": True}
-        subprocess.run(hook_command(), shell=True, input=bash_payload(box, "ls"), timeout=60, **options)
+        subprocess.run(hook_command("claude"), shell=True, input=bash_payload(box, "ls"), timeout=60, **options)
     pid = wait_for(lambda: resident.status(Host(box.env))).pid
     assert Path(f"/proc/{pid}/environ").read_bytes() == f"HOME={box.home}\0".encode()
     assert os.readlink(f"/proc/{pid}/cwd") == "/"

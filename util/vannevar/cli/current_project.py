@@ -8,8 +8,9 @@ import subprocess
 from vannevar.cli.output import UserError
 from vannevar.clients.claude.calls import situation_in
 from vannevar.decision import Situation
-from vannevar.host import Host, is_within
+from vannevar.host import Host
 from vannevar.host.git import find_repository
+from vannevar.host.locations import with_tilde
 
 
 def situation_at(folder: str | None = None) -> Situation:
@@ -23,16 +24,11 @@ def situation_at(folder: str | None = None) -> Situation:
 
 
 def short(path: str) -> str:
-    """A path with `~` for the home folder."""
-    home = Host(os.environ).home
-    for folder in {home, os.path.realpath(home)} - {"/"}:
-        if is_within(path, folder):
-            return "~" + path[len(folder) :]
-    return path
+    return with_tilde(Host(os.environ), path)
 
 
 def keep_out_of_git(path: str) -> bool:
-    """List a file of `.claude` in the clone's exclude file, unless git ignores or tracks it. True if that was done."""
+    """List an agent's file in the clone's exclude file, unless git ignores or tracks it. True if that was done."""
     host = Host(os.environ)
     real = host.real_path(path)
     repository = find_repository(host, os.path.dirname(path))
@@ -43,9 +39,10 @@ def keep_out_of_git(path: str) -> bool:
     if answer.returncode:
         raise UserError(f"git cannot say where its exclude file is, so keep {short(path)} out of git yourself")
     exclude = os.path.join(repository.root, os.fsdecode(answer.stdout.rstrip(b"\n")))
+    in_agents_folder = path[os.path.dirname(path).rfind("/.") + 1 :]
     os.makedirs(os.path.dirname(exclude), exist_ok=True)
     with open(exclude, "ab+") as file:
         file.seek(0)
         separator = b"" if file.read()[-1:] in (b"", b"\n") else b"\n"
-        file.write(separator + f"**/.claude/{os.path.basename(path)}\n".encode())
+        file.write(separator + f"**/{in_agents_folder}\n".encode())
     return True

@@ -7,6 +7,7 @@ import os
 import re
 import shlex
 import subprocess
+import tempfile
 import time
 from argparse import Namespace
 from collections.abc import Iterator
@@ -14,18 +15,16 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from statistics import median
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from vannevar.cli.config import settings_files
 from vannevar.cli.current_project import short, situation_at
-from vannevar.cli.install import wired_hooks
+from vannevar.cli.install import wiring_for
 from vannevar.cli.output import print_json, table
 from vannevar.cli.trust import untrusted_files
-from vannevar.clients.claude.settings import ClientFile, client_files
-from vannevar.clients.claude.tools import FILE_TOOLS, SHELL_TOOLS
+from vannevar.clients.wiring import PROBED_SECRET, WIRINGS, Check, Wiring
 from vannevar.decision import Situation
 from vannevar.hook import resident
-from vannevar.hook.wiring import hook_command
 from vannevar.host import read_bytes
 from vannevar.host.locations import checkout, global_settings
 from vannevar.log.reading import Log
@@ -35,22 +34,21 @@ from vannevar.settings.document import SettingsError, parse_json
 from vannevar.settings.trust import read_records, records_path
 
 _STYLES = {"ok": "green", "note": "yellow", "FAIL": "bold red"}
-_ESSENTIAL_TOOLS = ("Bash", "Read", "Write", "Edit")
+_TRIAL_BYTES = 4096
 _PROBE_SECONDS = 20
 _WARM_UP_SECONDS = 3
 _TIMED_CALLS = 5
 
 
-class Check(NamedTuple):
-    status: Literal["ok", "note", "FAIL"]
-    name: str
-    detail: str
-
-
 def doctor(arguments: Namespace) -> int:
     situation = situation_at()
-    files = client_files(situation.host, situation.launched)
-    checks = [*_wiring(files), *_switches(files), *_answers(situation, files), *_log(situation), *_settings(situation)]
+    wirings = _wirings(situation, arguments.agent)
+    checks = []
+    for wiring in wirings:
+        label = f"{wiring.name} " if len(wirings) > 1 else ""
+        own = [*wiring.checks(), *_answers(situation, wiring)]
+        checks += [check._replace(name=label + check.name) for check in own]
+    checks += [*_resident(situation, wirings), *_log(situation, wirings), *_settings(situation)]
     is_healthy = all(check.status != "FAIL" for check in checks)
     if arguments.json:
         print_json({"ok": is_healthy, "checks": [{**c._asdict(), "status": c.status.lower()} for c in checks]})
@@ -59,83 +57,46 @@ def doctor(arguments: Namespace) -> int:
     return int(not is_healthy)
 
 
-def _wiring(files: list[ClientFile]) -> Iterator[Check]:
-    for file in files:
-        if file.problem:
-            yield Check("FAIL", "wiring", f"Claude Code cannot use {short(file.path)}: {file.problem}")
-    wired = {file.path: hooks for file in files if (hooks := wired_hooks(file.document))}
-    matchers = [hook.matcher for hooks in wired.values() for hook in hooks]
-    missed = [tool for tool in (*SHELL_TOOLS, *FILE_TOOLS) if not any(_matches(m, tool) for m in matchers)]
-    where = " and ".join(map(short, wired))
-    if not wired:
-        yield Check("FAIL", "wiring", "the hooks are not wired; run `vannevar install`")
-    elif missed:
-        detail = f"wired in {where}, but not for {', '.join(missed)}; `vannevar install` covers every tool"
-        yield Check("note" if set(missed).isdisjoint(_ESSENTIAL_TOOLS) else "FAIL", "wiring", detail)
-    else:
-        yield Check("ok", "wiring", f"every tool is wired in {where}")
+def _wirings(situation: Situation, agent: str | None) -> list[Wiring]:
+    """The agent that the user names; else all that are wired; else the default one."""
+    wired = [] if agent else [each for name in WIRINGS if (each := wiring_for(situation, name)).is_wired()]
+    return wired or [wiring_for(situation, agent)]
 
 
-def _matches(matcher: str, tool: str) -> bool:
-    if re.fullmatch(r"[\w|, ]+", matcher):
-        return tool in re.split(r"[|, ]", matcher)
-    try:
-        return matcher == "*" or bool(re.search(matcher, tool))
-    except re.error:
-        return False
-
-
-def _switches(files: list[ClientFile]) -> Iterator[Check]:
-    strongest = next((file for file in reversed(files) if "disableAllHooks" in file.document), None)
-    if strongest and strongest.document["disableAllHooks"]:
-        yield Check("FAIL", "enabled", f"disableAllHooks in {short(strongest.path)} switches Vannevar off here")
-        return
-    for file in files:
-        if file.scope == "managed" and file.document.get("allowManagedHooksOnly") and not wired_hooks(file.document):
-            yield Check("FAIL", "enabled", f"allowManagedHooksOnly in {file.path} switches Vannevar off")
-            return
-    yield Check("ok", "enabled", "no setting switches hooks off here")
-
-
-def _answers(situation: Situation, files: list[ClientFile]) -> Iterator[Check]:
+def _answers(situation: Situation, wiring: Wiring) -> Iterator[Check]:
     """The text of a settings file is never run: it may have come with a clone, and the agent may run this command."""
-    own = []
-    for command in dict.fromkeys(hook.command for file in files for hook in wired_hooks(file.document)):
-        words = [os.path.expanduser(os.path.expandvars(word)) for word in shlex.split(command)]
-        paths = [word for word in words if "/" in word]
+    own, remedy = [], f"run `{wiring.own_command('install')}`"
+    for command in dict.fromkeys(wired.command for wired in wiring.wired_commands()):
+        paths = _paths_in(command)
         if gone := next((path for path in paths if not os.path.exists(path)), None):
-            yield Check("FAIL", "answers", f"the hook runs {short(gone)}, which is gone; run `vannevar install`")
-        elif known := _own_command(words):
+            yield Check("FAIL", "answers", f"the hook runs {short(gone)}, which is gone; {remedy}")
+        elif known := next((each for each in _own_commands(wiring) if _program(each) == _program(command)), None):
             own.append(known)
         else:
-            detail = f"not tried, as `{one_line(command, 200)}` is not this installation's; run `vannevar install`"
+            detail = f"not tried, as `{one_line(command, 200)}` is not this installation's; {remedy}"
             yield Check("FAIL", "answers", detail)
-    yield from (_probe(situation, command) for command in dict.fromkeys(own))
-    if own and situation.settings.choice("resident").value:
-        if process := resident.status(situation.host):
-            yield Check("ok", "resident", f"process {process.pid} keeps the answers fast")
-        else:
-            yield Check("note", "resident", "not running, so each call starts Python afresh")
+    yield from (_probe(situation, wiring, command) for command in dict.fromkeys(own))
 
 
-def _own_command(words: list[str]) -> str | None:
-    """The command of this installation that the words stand for."""
+def _own_commands(wiring: Wiring) -> list[str]:
     hooks = ("validate-bash", "validate-file-read-write-edit") if checkout() else ()
-    commands = [hook_command(), *(shlex.quote(f"{checkout()}/{hook}/run.sh") for hook in hooks)]
-    return next((command for command in commands if _program(shlex.split(command)) == _program(words)), None)
+    return [wiring.command, *(shlex.quote(f"{checkout()}/{hook}/run.sh") for hook in hooks)]
 
 
-def _program(words: list[str]) -> list[str]:
-    """The words of a command, whichever link or name of the same interpreter it goes by."""
-    return [os.path.realpath(re.sub(r"/python[\d.]*$", "", word)) if "/" in word else word for word in words]
+def _paths_in(command: str) -> list[str]:
+    paths = [word for word in shlex.split(command) if "/" in word]
+    return [path if os.path.exists(path) else os.path.expanduser(os.path.expandvars(path)) for path in paths]
 
 
-def _probe(situation: Situation, command: str) -> Check:
+def _program(command: str) -> list[str]:
+    """The files that a command runs, whichever link or name of the same interpreter it goes by."""
+    return [os.path.realpath(re.sub(r"/python[\d.]*$", "", path)) for path in _paths_in(command)]
+
+
+def _probe(situation: Situation, wiring: Wiring, command: str) -> Check:
     """Time the hook on a call that no setting approves. Its reason shows that the call was really judged."""
-    is_for_files = "validate-file" in command
-    call = ("Read", {"file_path": "/.ssh/id_rsa"}) if is_for_files else ("Bash", {"command": "cat /.ssh/id_rsa"})
-    fields = {"tool_name": call[0], "tool_input": call[1], "cwd": situation.cwd, "session_id": PROBE_SESSION}
-    expected = b"fix the settings" if situation.settings.problems else b"id_rsa"
+    fields = wiring.probe(situation.cwd, PROBE_SESSION)
+    expected = b"fix the settings" if situation.settings.problems else os.path.basename(PROBED_SECRET).encode()
     environment = {**os.environ, "CLAUDE_PROJECT_DIR": situation.launched}
     times: list[float] = []
     while len(times) <= _TIMED_CALLS:
@@ -157,7 +118,7 @@ def _probe(situation: Situation, command: str) -> Check:
             return Check("FAIL", "answers", f"the hook exited with {done.returncode} and said {one_line(said)}")
         if len(times) == 1 and situation.settings.choice("resident").value:
             _await_resident(situation)
-    hook = "the file hook" if is_for_files else "the hook"
+    hook = "the file hook" if "validate-file" in command else "the hook"
     return Check("ok", "answers", f"{hook} answers in {median(times[1:]) * 1000:.0f} ms")
 
 
@@ -168,23 +129,42 @@ def _await_resident(situation: Situation) -> None:
         time.sleep(0.05)
 
 
-def _log(situation: Situation) -> Iterator[Check]:
+def _resident(situation: Situation, wirings: list[Wiring]) -> Iterator[Check]:
+    if situation.settings.choice("resident").value and any(wiring.is_wired() for wiring in wirings):
+        if process := resident.status(situation.host):
+            yield Check("ok", "resident", f"process {process.pid} keeps the answers fast")
+        else:
+            yield Check("note", "resident", "not running, so each call starts Python afresh")
+
+
+def _log(situation: Situation, wirings: list[Wiring]) -> Iterator[Check]:
     log, switch = Log(situation.host), situation.settings.choice("log")
-    if not switch.value:
+    if obstacle := _obstacle_to_writing(Path(log.path)):
+        status: Literal["FAIL", "note"] = "FAIL" if switch.value else "note"
+        yield Check(status, "last fired", f"not known: the log cannot be kept in {obstacle}")
+    elif not switch.value:
         yield Check("note", "last fired", f'not known: "log" is false in {short(switch.source)}')
-    elif obstacle := _obstacle_to_writing(Path(log.path)):
-        yield Check("FAIL", "last fired", f"not known: the log cannot be kept in {short(obstacle)}")
     elif entry := next((entry for entry in log.newest_first() if entry.interface == "hook"), None):
         yield Check("ok", "last fired", f"{_ago(entry.time)}, in {short(entry.project)}")
     else:
-        yield Check("note", "last fired", "never; restart Claude Code and let it run a command")
+        titles = " or ".join(wiring.title for wiring in wirings)
+        yield Check("note", "last fired", f"never; restart {titles} and let it run a command")
 
 
 def _obstacle_to_writing(file: Path) -> str | None:
-    """The file, or the nearest folder that exists above it, if that is of the wrong kind or may not be written."""
+    """The file, or the nearest folder that exists above it, with the reason why nothing can be written there."""
     nearest = next(path for path in (file, *file.parents) if os.path.lexists(path))
     is_right_kind = os.path.isfile(nearest) if nearest == file else os.path.isdir(nearest)
-    return None if is_right_kind and os.access(nearest, os.R_OK | os.W_OK) else str(nearest)
+    if not is_right_kind or not os.access(nearest, os.R_OK | os.W_OK):
+        return short(str(nearest))
+    folder = file.parent if nearest == file else nearest
+    try:  # only a real write shows a full disk or a spent quota
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as trial:
+            trial.write(os.urandom(_TRIAL_BYTES))
+            os.fsync(trial.fileno())
+    except OSError as error:
+        return f"{short(str(folder))}: {error.strerror}"
+    return None
 
 
 def _ago(moment: datetime) -> str:
