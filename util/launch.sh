@@ -70,4 +70,5 @@ if [ ! -x "$python" ]; then
   fi
 fi
 cd "${started_in:-/}" 2>/dev/null || cd /
-exec "$python" -IS -Xutf8 "$hook/run.py" "$@"
+# Python exits with 2 when its script is missing, as it may be during an update, and that would block the call.
+"$python" -IS -Xutf8 "$hook/run.py" "$@" || exit 1

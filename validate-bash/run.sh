@@ -6,4 +6,5 @@ while [ -L "$hook" ]; do
   case $target in /*) hook=$target ;; *) hook=${hook%/*}/$target ;; esac
 done
 hook=${hook%/*}
+[ -r "$hook/../util/launch.sh" ] || exit 1 # the next line would exit with 2, which blocks the call
 . "$hook/../util/launch.sh"

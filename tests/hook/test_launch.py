@@ -156,7 +156,8 @@ def test_broken_code_asks(box, clone, hook):
 def test_slow_loading_does_not_use_up_the_time_for_a_decision(box, clone, hook):
     limits = clone / "util/vannevar/model/limits.py"
     limits.write_text(limits.read_text() + "SECONDS = 1\n")
-    (clone / "util/vannevar/commands/catalog/slow.py").write_text("import time; time.sleep(1.1)")
+    catalog = clone / "util/vannevar/commands/catalog/__init__.py"
+    catalog.write_text(catalog.read_text() + "import time; time.sleep(1.1)\n")
     assert run_hook(box, bash_payload(box, PIPELINE), hook).decision == "allow"
 
 
