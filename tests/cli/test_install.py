@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from support.hooks import hook_path
 from support.sandbox import CHECKOUT
 from vannevar.hook.wiring import hook_command
 
@@ -108,7 +109,8 @@ def test_doctor_passes_a_fresh_install_and_its_own_calls_do_not_count(cli, hook)
     assert " s ago, in ~/project" in cli("doctor").out
 
 
-def test_doctor_tries_hooks_that_were_wired_by_hand(box, cli, settings):
+def test_doctor_tries_hooks_that_were_wired_by_hand(box, cli, settings, monkeypatch):
+    monkeypatch.setenv("PATH", hook_path(box))
     box.settings(resident=False)
     box.write(settings, hooks(("Bash", BY_HAND)))
     assert "not for Monitor, Read" in cli("doctor").out

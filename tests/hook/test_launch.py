@@ -14,6 +14,7 @@ import pytest
 from support.hooks import bash_payload, hook_path, run_hook
 from vannevar.clients.hook_groups import is_ours
 from vannevar.hook.wiring import ENTRY, hook_command
+from vannevar.model import limits
 
 PIPELINE = "ls | wc -l"  # it takes bashlex to approve this
 
@@ -154,11 +155,10 @@ def test_broken_code_asks(box, clone, hook):
 
 
 def test_slow_loading_does_not_use_up_the_time_for_a_decision(box, clone, hook):
-    limits = clone / "util/vannevar/model/limits.py"
-    limits.write_text(limits.read_text() + "SECONDS = 1\n")
     catalog = clone / "util/vannevar/commands/catalog/__init__.py"
-    catalog.write_text(catalog.read_text() + "import time; time.sleep(1.1)\n")
-    assert run_hook(box, bash_payload(box, PIPELINE), hook).decision == "allow"
+    catalog.write_text(catalog.read_text() + f"import time; time.sleep({limits.SECONDS} + 0.1)\n")
+    answer = run_hook(box, bash_payload(box, PIPELINE), hook)
+    assert answer.decision == "allow", answer.reason
 
 
 def test_a_deleted_working_directory_asks(box):

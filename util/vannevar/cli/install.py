@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from vannevar.cli.current_project import keep_out_of_git, short, situation_at
 from vannevar.cli.output import UserError, say
+from vannevar.cli.undo_store import say_where_copies_are
 from vannevar.clients.user_files import Change, UserFile
 from vannevar.clients.wiring import DEFAULT_AGENT, WIRINGS, Wiring, wiring_class
 from vannevar.decision import Situation
@@ -58,6 +59,7 @@ def uninstall(arguments: Namespace) -> int:
         _mention_backup(change)
     if not arguments.dry_run:
         resident.stop(situation.host)  # wherever the hooks remain, the next call starts it again
+        say_where_copies_are(situation)
     command = wiring.own_command("uninstall")
     how = {"user": f"run `{command}`", "project": f"run `{command} --project`", "other": "edit that file"}
     remaining = wiring_for(situation_at(), arguments.agent).wired_commands()

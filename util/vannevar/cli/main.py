@@ -114,6 +114,8 @@ def _add_setup(commands: _Commands) -> None:
         parser.add_argument("--project", action="store_true", help="use this project's .claude/settings.local.json")
         parser.add_argument("--dry-run", action="store_true", help="show the change, and write nothing")
     commands.add("doctor", "doctor", "Check that the hooks are wired, answer and fire. Exits with 1 on trouble.")
+    for name in ("install", "uninstall", "doctor"):
+        commands.parsers[name].add_argument("--agent", metavar="NAME", help="the coding agent (default: claude)")
 
 
 def _add_reports(commands: _Commands) -> None:

@@ -23,6 +23,7 @@ class Call(NamedTuple):
     request: Request
     situation: Situation
     logged: LoggedCall
+    precedes_run: bool = True  # this is the call's one event at which to save what it may destroy
 
 
 class Adapter(ABC):

@@ -30,6 +30,7 @@ class Response(NamedTuple):
         """Write the log entry. This is a step of its own so that the answer can go out first."""
         if self.call:
             log.record(self.call.situation, self.call.request, self.call.logged, self.verdict)
+            self.call.situation.tidy()
 
 
 def respond(
@@ -43,6 +44,8 @@ def respond(
         adapter.payload = _parse(payload)
         call = adapter.read(Host(environment), started_in)
         verdict = call.situation.decide(call.request) if call else Verdict("pass", "Vannevar: nothing to judge")
+        if call and call.precedes_run:
+            verdict = call.situation.prepare(call.request, verdict)
     except Exception as error:
         verdict = refusal(error, adapter.can_prompt())
     answer = adapter.answer(verdict, call)

@@ -33,6 +33,8 @@ _PRELOADED = (
     "vannevar.commands.engine.dispatcher",
     "vannevar.commands.engine.variables",
     "vannevar.log",
+    "vannevar.undo.calls",
+    "vannevar.undo.pruning",
     "bashlex",
     "shutil",
 )

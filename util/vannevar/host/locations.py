@@ -7,7 +7,7 @@ import sys
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from vannevar.host.disk import Host
+from vannevar.host.disk import Host, is_within
 from vannevar.host.git import find_repository
 
 PROJECT_SETTINGS = ".claude/vannevar-settings.local.json"
@@ -38,6 +38,14 @@ def undo_folder(host: Host) -> str:
 def open_call(host: Host, session: str) -> str:
     """The file that is there from a saved command until its session's next call."""
     return f"{undo_folder(host)}/{OPEN_CALLS}/{session.encode(errors='replace')[-100:].hex()}"
+
+
+def with_tilde(host: Host, path: str) -> str:
+    """A path for display, with `~` for the home folder."""
+    for folder in {host.home, os.path.realpath(host.home)} - {"/"}:
+        if is_within(path, folder):
+            return "~" + path[len(folder) :]
+    return path
 
 
 def go_folders(host: Host) -> dict[str, str]:

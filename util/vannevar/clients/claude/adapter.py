@@ -26,7 +26,11 @@ class ClaudeAdapter(Adapter):
         return Call(request, situation_in(host, cwd), logged_call(tool, tool_input, mode))
 
     def answer(self, verdict: Verdict, call: Call | None) -> Fields | None:
-        return None if verdict.decision == "pass" else {"hookSpecificOutput": decision_fields(verdict)}
+        fields = {} if verdict.decision == "pass" else decision_fields(verdict)
+        if verdict.notice:
+            fields |= {"hookEventName": EVENT, "additionalContext": verdict.notice}
+            return {"systemMessage": verdict.notice, "hookSpecificOutput": fields}
+        return {"hookSpecificOutput": fields} if fields else None
 
     def can_prompt(self) -> bool:
         return self.payload.get("permission_mode") != NEVER_PROMPTS
