@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vannevar.audit.redundant import covers
 from vannevar.cli.audit import main as cli
+from vannevar.clients.claude.native.flaws import covers
 from vannevar.clients.claude.settings import NativeRule
 
 

@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vannevar.audit.table import Usage, format_table, read_table
+from vannevar.masking import mask
 
+HEADER = b"auto\tuser\tdenied\tcommand\tlast_seen\tcwd\tproject\tformat\n"
 AWKWARD = ["a\nb", "a\r\nb\t", r"echo \n \\ \u0041", 'echo "é, ü; x"', "=1+1", "'q' x", "true", "\x1b[2J", "\ud800"]
 
 
@@ -15,7 +17,7 @@ def test_any_command_survives_on_one_line(tmp_path_factory, commands):
     usages = [Usage(command, user=1) for command in commands]
     file = tmp_path_factory.getbasetemp() / "table.tsv"
     file.write_bytes(format_table(usages).encode())
-    assert read_table(str(file)) == (usages, "")
+    assert read_table(str(file)) == ([Usage(mask(command), user=1) for command in commands], "")
     assert len(file.read_text(encoding="utf-8").splitlines()) == len(commands) + 1
 
 
@@ -43,13 +45,25 @@ def test_a_table_saved_again_by_a_spreadsheet_still_reads(tmp_path, encoding, op
     assert read_table(str(tmp_path / "saved")) == (usages, "")
 
 
+@pytest.mark.parametrize("count", ["1200", "1,200", "1.200", "1\u00a0200", "1,200.00"])
+def test_a_count_may_have_its_thousands_marked(tmp_path, count):
+    (tmp_path / "saved").write_bytes(HEADER + f"{count}\t0\t0\tls\t\t\t\t1\n".encode())
+    assert read_table(str(tmp_path / "saved")) == ([Usage("ls", auto=1200)], "")
+
+
 @pytest.mark.parametrize(
     ("content", "status", "message"),
     [
         (b"", 1, "the column 'command' is missing"),
-        (b"auto\tuser\tdenied\tcommand\nmany\t0\t0\tls\n", 1, "line 2: 'many' in the column 'auto' is not a count"),
-        (b"auto\tuser\tdenied\tcommand\tformat\n1\t0\t0\tls\t2\n", 1, "a later version of Vannevar wrote it"),
-        (b"auto\tuser\tdenied\tcommand\n1\t0\t0\techo caf\xe9\n", 0, "is not saved as UTF-8"),
+        (HEADER + b"many\t0\t0\tls\t\t\t\t1\n", 1, "line 2: 'many' in the column 'auto' is not a count"),
+        (HEADER + b"1\t0\t0\tls\t\t\t\t2\n", 1, "a later version of Vannevar wrote it"),
+        (HEADER + b"1\t0\t0\techo caf\xe9\t\t\t\t1\n", 0, "is not saved as UTF-8"),
+        (HEADER + b"1\t0\t0\tls\n", 1, "line 2: it has fewer cells than the headings"),
+        (HEADER.replace(b"cwd", b"Working folder"), 1, "the column 'cwd' is missing, or has another heading"),
+        (HEADER.replace(b"last_seen", b"when"), 1, "the column 'last_seen' is missing, or has another heading"),
+        (HEADER.replace(b"project", b"repo"), 1, "the column 'project' is missing, or has another heading"),
+        (b"User\t" + HEADER, 1, "the column 'user' is there twice"),
+        (HEADER.replace(b"last_seen", b"Last Seen") + b"1\t0\t0\tls\t\t\t\t1\n", 0, ""),
     ],
 )
 def test_a_spoilt_table_names_the_cause(audit, box, content, status, message):

@@ -1,5 +1,8 @@
+import shlex
+
 import pytest
 
+from support.secret_forms import PASSWORDS, forms
 from vannevar.masking import holds_secret, mask
 
 RANDOM = "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8cF0xL2k"
@@ -15,19 +18,19 @@ RANDOM = "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8cF0xL2k"
         "tool --password @@ --api-key=@@ --client-secret '@@' -token @@",
         "curl -H 'Authorization: Bearer @@' -H \"X-Api-Key: @@\" -H 'Cookie: @@' localhost",
         "curl -H 'Authorization: token @@' -H 'Authorization: @@' localhost",
-        "curl -u me:@@ 'localhost/?access_token=@@&page=2&key=@@'",
+        "curl -u @@ 'localhost/?access_token=@@&page=2&key=@@'",
         """curl -d '{"password":"@@", "apiKey": "@@"}' -d "{\\"token\\": \\"@@\\"}" localhost""",
         "psql postgres://me:@@@localhost/db && redis-cli -u redis://:@@@localhost",
         "mysql -u root -p@@ db; sshpass -p @@ ssh box; docker login -u me -p @@; redis-cli -a @@",
         "echo '@@' | sudo -S true; echo @@ | docker login --password-stdin",
         "sudo -S true <<< '@@'; gh auth login --with-token <<<@@",
-        "curl -sSu me+ci@example.com:@@ -H 'X-Auth-Token:@@' localhost",
+        "curl -sSu @@ -H 'X-Auth-Token:@@' localhost",
         "mysql -u root \\\n  -p@@; tool --token \\\n  @@",
         "KEY=@@ JWT=@@ DB_PW=@@ tool --encryptionKey @@ -storepass @@ 'Server=db;Pwd=@@;AccountKey=@@'",
         """python -c "os.environ['API_KEY'] = '@@'"; node -e "f({token:'@@'}, {'password' : '@@'})" """,
-        "git config --global github.token @@; fly secrets set A=@@; kubectl create secret --from-literal=a=@@",
+        "git config --global github.token @@; fly secrets set A=@@; kubectl create secret --from-literal=@@",
         "aws configure set aws_secret_access_key @@; gh secret set NAME --body @@",
-        "psql -c \"alter user me password '@@'\"; openssl rsa -passin pass:@@",
+        "psql -c \"alter user me password '@@'\"; openssl rsa -passin @@",
         "echo '-----BEGIN RSA PRIVATE KEY-----\n@@\n-----END RSA PRIVATE KEY-----'",
     ],
 )
@@ -39,6 +42,45 @@ def test_a_secret_is_known_by_its_context(template):
 @pytest.mark.parametrize("prefix", ["ghp_", "github_pat_", "sk-ant-api03-", "xoxb-", "glpat-", "npm_", "AIza", ""])
 def test_a_token_is_known_by_its_shape(prefix):
     assert mask(f"./login {prefix}{RANDOM} now") == "./login REDACTED now"
+
+
+@pytest.mark.parametrize("password", PASSWORDS)
+def test_no_form_of_a_password_reaches_the_log(box, hook, password):
+    commands = forms(password)
+    for command in commands:
+        hook(command)
+    entries = (box.home / ".claude/vannevar-state/decisions.jsonl").read_text().splitlines()
+    assert len(entries) == len(commands)
+    assert [entry for entry in entries if password in entry] == []
+
+
+@pytest.mark.parametrize("password", PASSWORDS)
+def test_a_masked_command_keeps_its_quotes_and_is_masked_for_good(password):
+    for command in forms(password):
+        masked = mask(command)
+        assert len(shlex.split(masked)) > 1
+        assert mask(masked) == masked
+
+
+def test_the_parse_finds_a_password_that_comes_through_a_variable(box, hook):
+    hook('for p in planted; do mysql -p"$p"; done')
+    assert "planted" not in (box.home / ".claude/vannevar-state/decisions.jsonl").read_text()
+
+
+@pytest.mark.parametrize("command", ["frob build --pin 4821", "sqlcmd build -P planted", "frob build TENANT=planted"])
+def test_a_masked_call_can_still_be_approved(box, cli, hook, command):
+    assert hook(command) == "ask"
+    assert cli("allow", "--last").status == 0
+    assert hook(command) == "allow"
+
+
+def test_a_value_that_is_only_not_known_to_be_harmless_may_stand_in_a_typed_rule():
+    assert mask("TENANT=northwind make") == "TENANT=REDACTED make"
+    assert not holds_secret("TENANT=northwind make")
+
+
+def test_a_word_that_looks_like_a_password_is_masked_anywhere():
+    assert mask("frob Tr0ub4dor Base64Input") == "frob REDACTED Base64Input"
 
 
 def test_a_quoted_secret_is_masked_whole():
@@ -55,6 +97,9 @@ def test_a_quoted_secret_is_masked_whole():
         "grep -rn 'token=' src; grep password README.md; git clone ssh://git@localhost:22/a",
         "go test -run TestParsesVeryLongIdentifiersWithBase64Input; git switch sk-fix-the-long-branch-name",
         "grep 'token:' a | sort -su; git config credential.helper store; rsync -avu host:src .; echo $KEY",
+        "CI=1 NODE_ENV=test PORT=3000 OUT=build/a F=notes.txt RUST_LOG=my_crate GOFLAGS=-mod=mod make",
+        'curl -XPUT -H "Accept: text/html" -u "me:$TOKEN" -ooutput localhost; mysql -uapp -p shop',
+        "git commit -m 'Fix the password reset and the token refresh'; dd if=input of=output",
         "tool --token *",
         "gh auth token:*",
     ],

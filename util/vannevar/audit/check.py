@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from vannevar.audit.table import Usage
-from vannevar.clients.claude.native import Client, NativeVerdict
+from vannevar.clients.claude.native.model import Client, NativeVerdict
 from vannevar.host import is_within
 
 
@@ -19,10 +19,13 @@ def check(client: Client, usages: Iterable[Usage]) -> list[Checked]:
     return [Checked(usage, decide_in_place(client, usage.command, usage.cwd, usage.project)) for usage in usages]
 
 
+def in_place(client: Client, project: str) -> Client:
+    """Paths are judged from where a call was made, which may be a worktree or another project."""
+    return client._replace(project=project) if project and not is_within(project, client.project) else client
+
+
 def decide_in_place(client: Client, command: str, cwd: str, project: str) -> NativeVerdict:
-    """Paths are judged from where the command ran, which may be a worktree or another project."""
-    if project and not is_within(project, client.project):
-        client = client._replace(project=project)
+    client = in_place(client, project)
     return client.decide(command, cwd if is_within(cwd, client.project) else None)
 
 

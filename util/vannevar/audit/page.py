@@ -58,9 +58,9 @@ def _rows(replayed: Sequence[Replayed]) -> list[Report]:
 
 def _row(command: str, calls: Sequence[Replayed]) -> Report:
     strictest = max(calls, key=lambda row: (_STRICTNESS[row.outcome], row.is_hazard))
-    masked = mask(command)
+    shown = mask(command)
     return {
-        "command": masked if len(masked) <= _LONGEST_COMMAND else masked[:_LONGEST_COMMAND] + "\u2026",
+        "command": shown if len(shown) <= _LONGEST_COMMAND else shown[:_LONGEST_COMMAND] + "\u2026",
         "calls": len(calls),
         "then": Counter(row.call.approval.status for row in calls),
         "outcome": strictest.outcome,

@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from vannevar import Finding, Verdict, decide
 from vannevar.audit import Progress
-from vannevar.audit.check import decide_in_place
+from vannevar.audit.check import decide_in_place, in_place
 from vannevar.audit.extract import Call
-from vannevar.clients.claude.native import Client, NativeVerdict
-from vannevar.clients.claude.transcripts.approval import MODES_WITHOUT_PROMPTS
+from vannevar.audit.table import Usage
+from vannevar.clients.claude.native.files import decide_file
+from vannevar.clients.claude.native.model import Client, NativeVerdict
+from vannevar.clients.claude.native.outcome import Outcome, outcome_of
 from vannevar.host import is_within
-from vannevar.masking import mask, secrets_in
+from vannevar.log.redaction import RedactedCall
+from vannevar.masking import mask_remark
 from vannevar.model.rules import Rule
 from vannevar.policy.wording import one_line
 from vannevar.settings.layers import ExtraSettings
 
-Outcome = Literal["runs", "asks", "refused"]
 _PART_CHARACTERS = 40
-_MODES_THAT_RUN_IT = MODES_WITHOUT_PROMPTS - {"dontAsk"}
 
 
 class Replayed(NamedTuple):
@@ -45,32 +47,46 @@ class Replayed(NamedTuple):
         return self.call.approval.status == "auto" and self.by_vannevar
 
 
-def decide_today(root: str, command: str, cwd: str, project: str, mode: str, settings: ExtraSettings | None) -> Verdict:
+def decide_today(root: str, call: Call | Usage, mode: str, settings: ExtraSettings | None) -> Verdict:
     """A folder that is gone is stood in for: a subdirectory by its parent, a worktree or a project by the root."""
-    project = project or (root if is_within(cwd, root) or not os.path.isabs(cwd) else cwd)
-    cwd = cwd if os.path.isabs(cwd) else project
+    project = call.project or (root if is_within(call.cwd, root) or not os.path.isabs(call.cwd) else call.cwd)
+    cwd = call.cwd if os.path.isabs(call.cwd) else project
+    tool, given = _tool_and_input(call)
     if not os.path.isdir(project):
         stand_in = _existing(project) if is_within(project, root) and "/.claude/worktrees/" not in project else root
-        command, cwd, project = command.replace(project, stand_in), cwd.replace(project, stand_in, 1), stand_in
+        given |= {name: text.replace(project, stand_in) for name, text in given.items() if isinstance(text, str)}
+        cwd, project = cwd.replace(project, stand_in, 1), stand_in
     launched = root if is_within(project, root) else project
-    return decide("Bash", {"command": command}, _existing(cwd), mode=mode, project=launched, settings=settings)
+    return decide(tool, given, _existing(cwd), mode=mode, project=launched, settings=settings)
 
 
 def replay(
     client: Client, calls: Sequence[Call], progress: Progress, settings: ExtraSettings | None = None
 ) -> list[Replayed]:
-    known: dict[tuple[str, str, str, str], Replayed] = {}
+    known: dict[object, Replayed] = {}
     replayed = []
     with progress("Replaying the history", len(calls)) as advance:
         for call in calls:
-            mode = call.mode or "default"
-            key = (call.command, call.cwd, call.project, mode)
+            key = (call.command, call.file_call, call.cwd, call.project, call.mode)
             if key not in known:
-                verdict = decide_today(client.project, call.command, call.cwd, call.project, mode, settings)
-                known[key] = _replayed(client, call, verdict)
+                known[key] = _replayed(
+                    client, call, decide_today(client.project, call, call.mode or "default", settings)
+                )
             replayed.append(known[key]._replace(call=call))
             advance(1)
     return replayed
+
+
+def replay_profiles(
+    client: Client, replayed: Sequence[Replayed], in_force: str, progress: Progress
+) -> dict[str, Sequence[Replayed]]:
+    """The same calls under each profile. `replayed` is the result under the one in force."""
+    if in_force == "relaxed":
+        careful = replay(client, [row.call for row in replayed], progress, {"profile": "careful"})
+        return {"careful": careful, "relaxed": replayed}
+    # The relaxed profile only adds approvals, so what runs need not be judged again.
+    again = iter(replay(client, [r.call for r in replayed if r.outcome != "runs"], progress, {"profile": "relaxed"}))
+    return {"careful": replayed, "relaxed": [row if row.outcome == "runs" else next(again) for row in replayed]}
 
 
 def by_command(rows: Iterable[Replayed]) -> dict[str, list[Replayed]]:
@@ -80,38 +96,39 @@ def by_command(rows: Iterable[Replayed]) -> dict[str, list[Replayed]]:
     return grouped
 
 
+def _tool_and_input(call: Call | Usage) -> tuple[str, dict[str, object]]:
+    if call.file_call:
+        return call.file_call.tool, json.loads(call.file_call.input)
+    return "Bash", {"command": call.command}
+
+
+def _native_verdict(client: Client, call: Call) -> NativeVerdict:
+    if not call.file_call:
+        return decide_in_place(client, call.command, call.cwd, call.project)
+    tool, given = _tool_and_input(call)
+    return decide_file(in_place(client, call.project), tool, given, call.cwd or client.project, call.mode)
+
+
 def _replayed(client: Client, call: Call, verdict: Verdict) -> Replayed:
-    native = decide_in_place(client, call.command, call.cwd, call.project)
-    outcome = _outcome(verdict, native, call.mode)
+    native = _native_verdict(client, call)
+    outcome = outcome_of(verdict.decision, native, call.mode)
     by_vannevar = verdict.decision in ("ask", "deny")
     if outcome != "runs" and not by_vannevar and (native.insists or native.decision == "deny"):
-        reason = mask(native.reason, secrets_in(call.command))
+        reason = mask_remark(native.reason, call.command)
         return Replayed(call, outcome, False, False, "Claude Code's own rules", f"Claude Code: {reason}")
     cause = verdict.cause
     if outcome == "runs" or cause is None:
         return Replayed(call, outcome, False, False, "", "")
     is_hazard = cause.hazard and cause.rule_id is not Rule.ERROR
-    return Replayed(call, outcome, by_vannevar, is_hazard, cause.kind, _reason(cause, call.command))
+    return Replayed(call, outcome, by_vannevar, is_hazard, cause.kind, _reason(call, verdict, cause))
 
 
-def _reason(cause: Finding, command: str) -> str:
-    secrets = secrets_in(command)
-    description = one_line(mask(cause.description, secrets))
-    if cause.part in ("", command):
-        return description
-    return f"`{one_line(mask(cause.part, secrets), _PART_CHARACTERS)}` {description}"
-
-
-def _outcome(verdict: Verdict, native: NativeVerdict, mode: str) -> Outcome:
-    """The hook's answer, the client's own rules and the mode, taken together."""
-    if "deny" in (verdict.decision, native.decision):
-        return "refused"
-    if verdict.decision == "ask":
-        return "asks"
-    is_left_to_ask = verdict.decision == "pass" and native.decision == "ask" and mode not in _MODES_THAT_RUN_IT
-    if native.insists or is_left_to_ask:
-        return "refused" if mode == "dontAsk" else "asks"
-    return "runs"
+def _reason(call: Call, verdict: Verdict, cause: Finding) -> str:
+    """It says no more than the log would."""
+    kept = RedactedCall({"command": call.command}, not call.file_call, verdict.analysis).cause(cause)
+    if call.file_call or cause.part in ("", call.command):
+        return str(kept["description"])
+    return f"`{one_line(str(kept['part']), _PART_CHARACTERS)}` {kept['description']}"
 
 
 def _existing(folder: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from vannevar.audit.check import Checked
@@ -12,8 +12,9 @@ from vannevar.audit.redundant import Remark, Review
 from vannevar.audit.replay import Replayed, by_command
 from vannevar.audit.suggest import Suggestion, Suggestions
 from vannevar.audit.table import Usage
-from vannevar.clients.claude.native import NativeVerdict, Rule
-from vannevar.masking import mask
+from vannevar.clients.claude.native.model import NativeVerdict
+from vannevar.clients.claude.native.rules import Rule
+from vannevar.masking import mask, mask_remark, mask_rule
 
 FORMAT_VERSION = 1
 Report = dict[str, Any]
@@ -49,8 +50,9 @@ def of_check(checked: Sequence[Checked], files: Sequence[str]) -> Report:
     }
 
 
-def of_verdict(verdict: NativeVerdict, shown: Shown) -> Report:
-    return {"decision": verdict.decision, "reason": mask(verdict.reason), "rule": _rule(verdict.rule, shown)}
+def of_verdict(command: str, verdict: NativeVerdict, shown: Shown) -> Report:
+    reason = mask_remark(verdict.reason, command)
+    return {"decision": verdict.decision, "reason": reason, "rule": _rule(verdict.rule, shown)}
 
 
 def of_suggestions(found: Suggestions, target: str, applied: str | None) -> Report:
@@ -90,16 +92,16 @@ def of_review(found: Review, rules: int, has_history: bool, shown: Shown) -> Rep
 
 
 def _rule(rule: Rule | None, shown: Shown) -> Report | None:
-    return rule and {"rule": mask(rule.text), "list": rule.behaviour, "file": shown(rule.file.path)}
+    return rule and {"rule": mask_rule(rule.text), "list": rule.behaviour, "file": shown(rule.file.path)}
 
 
 def of_replay(replayed: Sequence[Replayed]) -> Report:
     asking = [row for row in replayed if row.outcome == "asks"]
     stopped = [row for row in replayed if row.is_stopped]
     return {
-        "calls": len(replayed),
-        "prompts_then": sum(row.call.approval.prompted for row in replayed),
-        "prompts_with_vannevar": len(asking),
+        **_prompts(replayed),
+        "file_tools": _prompts([row for row in replayed if row.call.file_call]),
+        "guessed": sum(row.call.approval.guessed for row in replayed),
         "prompts_spared": sum(row.is_spared for row in replayed),
         "refused": sum(row.outcome == "refused" for row in replayed),
         "would_have_stopped": len(stopped),
@@ -107,6 +109,23 @@ def of_replay(replayed: Sequence[Replayed]) -> Report:
         "causes": dict(Counter(row.cause for row in asking).most_common()),
         "stopped": _commands(stopped),
         "rejected_but_approved": _commands(row for row in replayed if row.is_spared and row.was_denied),
+    }
+
+
+def _prompts(replayed: Sequence[Replayed]) -> Report:
+    return {
+        "calls": len(replayed),
+        "prompts_then": sum(row.call.approval.prompted for row in replayed),
+        "prompts_with_vannevar": sum(row.outcome == "asks" for row in replayed),
+    }
+
+
+def of_profiles(in_force: str, replays: Mapping[str, Sequence[Replayed]]) -> Report:
+    changed = [new for old, new in zip(replays["careful"], replays["relaxed"]) if old.outcome != new.outcome]
+    return {
+        "in_force": in_force,
+        "prompts": {name: sum(row.outcome == "asks" for row in rows) for name, rows in replays.items()},
+        "run_only_if_relaxed": _commands(row for row in changed if row.outcome == "runs"),
     }
 
 

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from vannevar.audit.check import Checked, check
+from vannevar.audit.free_text import holds_only_names
 from vannevar.audit.table import Usage
 from vannevar.audit.wide_rules import SUBCOMMAND, Doors
-from vannevar.clients.claude.native import Client
+from vannevar.clients.claude.native.model import Client
 from vannevar.clients.claude.native.readonly import is_read_only
 from vannevar.clients.claude.native.syntax import Part, read_command
 from vannevar.clients.claude.native.wrappers import allow_texts, rule_text
-from vannevar.clients.claude.settings import NativeRule
-from vannevar.masking import holds_secret, mask, secrets_in
+from vannevar.masking import holds_secret, mask_remark
 
 _DEEPEST_PREFIX = 5
 _LONGEST_EXACT_RULE = 120
@@ -24,6 +25,7 @@ _BARE_TASK = re.compile(r"[a-z]+ [a-z:-]+")  # such as `make test`, which is bou
 WAS_DENIED = "would cover a command that was denied"
 UNDESCRIBED = "Vannevar does not know this program"
 _HOLDS_A_SECRET = "would hold a secret"
+_HOLDS_FREE_TEXT = "would hold text that is no program, subcommand, option, lasting path or host"
 
 
 class Candidate(NamedTuple):
@@ -53,6 +55,17 @@ class Suggestions(NamedTuple):
     uncovered: int
 
 
+class Refusals:
+    """The words of each command that was denied, sorted so that a prefix is quick to find."""
+
+    def __init__(self, commands: Iterable[Sequence[str]]) -> None:
+        self._commands = sorted(map(tuple, commands))
+
+    def any_starts_with(self, words: Sequence[str]) -> bool:
+        at = bisect_left(self._commands, tuple(words))
+        return at < len(self._commands) and self._commands[at][: len(words)] == tuple(words)
+
+
 Needs = dict[Usage, set[Candidate]]
 
 
@@ -72,13 +85,13 @@ def select(needs: Needs, min_count: int, resolves: Callable[[set[Candidate], lis
 
 
 def _without_secrets(candidates: set[Candidate], command: str) -> set[Candidate]:
-    secrets = secrets_in(command)
-    return {
-        Candidate(candidate.key, mask(candidate.value, secrets), _HOLDS_A_SECRET)
-        if holds_secret(candidate.value, secrets)
-        else candidate
-        for candidate in candidates
-    }
+    def safe(candidate: Candidate) -> Candidate:
+        value, objection = mask_remark(candidate.value, command), mask_remark(candidate.objection, command)
+        if value != candidate.value:
+            return Candidate(candidate.key, value, _HOLDS_A_SECRET)
+        return candidate._replace(objection=objection)
+
+    return set(map(safe, candidates))
 
 
 def _ranked(needs: Needs, usages: Iterable[Usage]) -> list[Suggestion]:
@@ -104,9 +117,9 @@ def suggest_native(client: Client, checked: Sequence[Checked], min_count: int) -
 
 class _Proposer:
     def __init__(self, client: Client, checked: Sequence[Checked]) -> None:
+        self._project = client.project
         self._doors = Doors(client.project)
-        self._denied = [text for row in checked for text in _denied_texts(client, row)]
-        self._covers_denied: dict[str, bool] = {}
+        self._denied = Refusals(text.split() for row in checked for text in _denied_texts(client, row))
         self._calls: Counter[str] = Counter()
         for usage, verdict in checked:
             for text in set(map(rule_text, verdict.uncovered)):
@@ -126,6 +139,8 @@ class _Proposer:
                 if following and SUBCOMMAND.fullmatch(following[0]):
                     continue  # nothing says how deep an unknown program's subcommands go
                 return _rule(body)._replace(note=UNDESCRIBED)
+            if objection == _HOLDS_FREE_TEXT:  # which even a withheld rule must not show
+                body = " ".join([*words[:-1], "..."])
             if may_narrow:
                 refused, may_narrow = _rule(body, objection), door is not None and door.is_by_subcommand
             if not door:  # a longer prefix would only sidestep the user's refusal, or pin the secret
@@ -139,11 +154,11 @@ class _Proposer:
         return is_writable and not self._objection(text) and not self._doors.of_command(text)
 
     def _objection(self, body: str) -> str:
-        if body not in self._covers_denied:
-            self._covers_denied[body] = any(map(NativeRule("Bash", body).covers_command, self._denied))
-        if self._covers_denied[body]:
+        if self._denied.any_starts_with(body.removesuffix(" *").split()):
             return WAS_DENIED
-        return _HOLDS_A_SECRET if holds_secret(body) else ""
+        if holds_secret(body):
+            return _HOLDS_A_SECRET
+        return "" if holds_only_names(body.removesuffix(" *").split(), self._project) else _HOLDS_FREE_TEXT
 
 
 def _rule(body: str, objection: str = "") -> Candidate:

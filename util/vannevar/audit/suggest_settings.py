@@ -8,7 +8,7 @@ from functools import cache
 from vannevar import Finding, Verdict
 from vannevar.audit import Progress
 from vannevar.audit.replay import decide_today
-from vannevar.audit.suggest import UNDESCRIBED, WAS_DENIED, Candidate, Needs, Suggestions, select
+from vannevar.audit.suggest import UNDESCRIBED, WAS_DENIED, Candidate, Needs, Refusals, Suggestions, select
 from vannevar.audit.table import Usage
 from vannevar.audit.wide_rules import Doors
 from vannevar.settings.patterns import parse_pattern
@@ -20,7 +20,7 @@ _PATTERNS_PER_EFFECT = 3
 
 def suggest_settings(root: str, usages: Sequence[Usage], min_count: int, progress: Progress) -> Suggestions:
     def verdict(usage: Usage, settings: dict[str, list[str]] | None = None) -> Verdict:
-        return decide_today(root, usage.command, usage.cwd, usage.project, "default", settings)
+        return decide_today(root, usage, "default", settings)
 
     def resolves(candidates: set[Candidate], wanted: list[Usage]) -> list[Usage]:
         settings = {key: [c.value for c in candidates if c.key == key] for key in {c.key for c in candidates}}
@@ -38,7 +38,7 @@ def suggest_settings(root: str, usages: Sequence[Usage], min_count: int, progres
 
 def _needs(doors: Doors, asking: dict[Usage, list[Finding]]) -> Needs:
     refused = [finding for usage, findings in asking.items() if usage.denied for finding in findings]
-    denied = [parse_pattern(f.fix.value).words for f in refused if f.fix and f.fix.key == "bashCommands"]
+    denied = Refusals(parse_pattern(f.fix.value).words for f in refused if f.fix and f.fix.key == "bashCommands")
     remote_reads = {f.fix for findings in asking.values() for f in findings if f.kind == _REMOTE_READ.value}
     whole_effect = len(remote_reads) >= _PATTERNS_PER_EFFECT and all(f.kind != _REMOTE_READ.value for f in refused)
     of_pattern = cache(doors.of_pattern)
@@ -50,7 +50,7 @@ def _needs(doors: Doors, asking: dict[Usage, list[Finding]]) -> Needs:
             return "pins an operand"
         if is_hazard:
             return "is a hazard"
-        return WAS_DENIED if any(other[: len(words)] == words for other in denied) else ""
+        return WAS_DENIED if denied.any_starts_with(words) else ""
 
     def candidate(finding: Finding) -> Candidate:
         if finding.kind == _REMOTE_READ.value and whole_effect and finding.decision == "ask":

@@ -15,10 +15,13 @@ from typing import NamedTuple
 from vannevar.audit import AuditError
 from vannevar.audit.extract import Call
 from vannevar.clients.claude.transcripts.approval import STATUSES, Status
+from vannevar.clients.claude.transcripts.scanning import FileCall
+from vannevar.masking import MASK, mask, mask_remark
 
 FORMAT_VERSION = 1
 COMMANDS_FILE = "claude_bash_commands.tsv"
 _COUNTS = (*STATUSES, "guessed")
+_READ_COLUMNS = ("command", *STATUSES, "last_seen", "cwd", "project", "format")  # each of them can change a result
 _REMEDY = "claude-audit-extract writes it anew"
 _LONGEST_CELL = 2**31 - 1
 
@@ -43,6 +46,7 @@ class Usage(NamedTuple):
     cwd: str = ""  # these three are those of the latest call
     project: str = ""
     last_seen: str = ""
+    file_call: FileCall | None = None  # never in a table
 
     @property
     def calls(self) -> int:
@@ -66,8 +70,28 @@ def summarise(calls: Iterable[Call]) -> list[Usage]:
     usages = []
     for command, call in latest.items():
         auto, user, denied, guessed = (counts[command, name] for name in _COUNTS)
-        usages.append(Usage(command, auto, user, denied, guessed, call.cwd, call.project, call.timestamp))
+        usages.append(
+            Usage(command, auto, user, denied, guessed, call.cwd, call.project, call.timestamp, call.file_call)
+        )
     return sorted(usages, key=lambda usage: (-usage.calls, usage.command))
+
+
+def is_masked(usage: Usage) -> bool:
+    return MASK in usage.command
+
+
+def unmasked(usages: Iterable[Usage], calls: Iterable[Call]) -> list[Usage]:
+    """A rule may spell what a table masks, so each such row gets its command back from the call that it names."""
+    by_time: dict[str, dict[str, None]] = {}
+    for call in calls:
+        by_time.setdefault(call.timestamp, {})[call.command] = None
+    restored = []
+    for usage in usages:
+        commands = by_time.get(usage.last_seen, {}) if is_masked(usage) else {}
+        command = next((command for command in commands if mask(command) == usage.command), usage.command)
+        commands.pop(command, None)  # another row may differ from this one only in its secret
+        restored.append(usage._replace(command=command))
+    return restored
 
 
 def format_table(usages: Iterable[Usage], reasons: Mapping[str, str] | None = None) -> str:
@@ -76,8 +100,8 @@ def format_table(usages: Iterable[Usage], reasons: Mapping[str, str] | None = No
     extra = ["reason"] if reasons is not None else []
     writer.writerow(["count", "status", *_COUNTS, "command", *extra, "last_seen", "cwd", "project", "format"])
     for usage in usages:
-        reason = [reasons[usage.command]] if reasons is not None else []
-        cells = map(_cell, [usage.command, *reason, usage.last_seen, usage.cwd, usage.project])
+        reason = [mask_remark(reasons[usage.command], usage.command)] if reasons is not None else []
+        cells = map(_cell, [mask(usage.command), *reason, usage.last_seen, usage.cwd, usage.project])
         counts = (usage.auto, usage.user, usage.denied, usage.guessed)
         writer.writerow([usage.calls, usage.status, *counts, *cells, FORMAT_VERSION])
     return text.getvalue()
@@ -94,10 +118,12 @@ def read_table(path: str) -> tuple[list[Usage], str]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
     try:
         rows = (row for row in reader if any(cell.strip() for cell in row))
-        headers = ([name.strip().lower() for name in row] for row in rows)  # a title may stand above the real one
-        header = next((names for names in headers if "command" in names), [])
-        if missing := [name for name in ("command", *STATUSES) if name not in header]:
-            raise AuditError(f"{path}: the column {missing[0]!r} is missing. {_REMEDY}")
+        headers = ([re.sub(r"[\s-]+", "_", name.strip().lower()) for name in row] for row in rows)
+        header = next((names for names in headers if "command" in names), [])  # a title may stand above it
+        for name in _READ_COLUMNS:
+            if header.count(name) != 1:
+                problem = "is there twice" if name in header else "is missing, or has another heading"
+                raise AuditError(f"{path}: the column {name!r} {problem}. {_REMEDY}")
         return [_usage(header, row) for row in rows], warning
     except (ValueError, OverflowError, csv.Error) as error:
         raise AuditError(f"{path}, line {reader.line_num}: {error}. {_REMEDY}") from error
@@ -107,18 +133,20 @@ def _usage(header: Sequence[str], row: Sequence[str]) -> Usage:
     cells = dict(zip(header, row))
     if not cells.get("command"):
         raise ValueError("it holds no command")
+    if any(name not in cells for name in _READ_COLUMNS):
+        raise ValueError("it has fewer cells than the headings")
     if _number(cells, "format") > FORMAT_VERSION:
         raise ValueError("a later version of Vannevar wrote it")
     auto, user, denied, guessed = (_number(cells, name) for name in _COUNTS)
-    command, cwd, project, last_seen = (_text(cells.get(n, "")) for n in ("command", "cwd", "project", "last_seen"))
+    command, cwd, project, last_seen = (_text(cells[name]) for name in ("command", "cwd", "project", "last_seen"))
     return Usage(command, auto, user, denied, guessed, cwd, project, last_seen)
 
 
 def _number(cells: Mapping[str, str], name: str) -> int:
-    whole = re.fullmatch(r"\s*(\d*)([.,]0{1,2})?\s*", cells.get(name, ""))
+    whole = re.fullmatch(r"\s*(\d*|[1-9]\d{0,2}(?:[\s.,']\d{3})+)([.,]0{1,2})?\s*", cells.get(name, ""))
     if not whole:
         raise ValueError(f"{cells[name][:40]!r} in the column {name!r} is not a count")
-    return int(whole[1] or 0)
+    return int(re.sub(r"\D", "", whole[1]) or 0)
 
 
 @lru_cache(maxsize=64)  # most rows share their folders

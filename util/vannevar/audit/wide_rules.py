@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, product
 from typing import NamedTuple
@@ -237,8 +238,8 @@ def _takes_code(entry: Command) -> bool:
 
 def _chosen_code(bare: Analysis, probed: Analysis, kind: Kind) -> Iterator[Door]:
     """An operand picks the script, task or code if it brings an effect of running something, or changes which."""
-    before = {(effect.kind, effect.detail) for effect in bare.effects if effect.kind is not Kind.UNKNOWN}
-    if any(effect.kind is kind and (effect.kind, effect.detail) not in before for effect in probed.effects):
+    before = Counter(effect.task for effect in bare.effects if effect.kind is kind and kind is not Kind.UNKNOWN)
+    if Counter(effect.task for effect in probed.effects if effect.kind is kind) - before:
         yield Door(_RUNS_CHOSEN_CODE)
 
 

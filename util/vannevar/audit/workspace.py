@@ -6,11 +6,12 @@ import os
 from pathlib import Path
 
 from vannevar.audit import AuditError
-from vannevar.clients.claude.native import Client, Rules
+from vannevar.clients.claude.native.model import Client
+from vannevar.clients.claude.native.rules import Rules
 from vannevar.clients.claude.settings import client_file, client_files
-from vannevar.host import Host
+from vannevar.host import Host, is_within
 from vannevar.host.git import find_repository
-from vannevar.host.locations import config_folder
+from vannevar.host.locations import config_folder, find_project
 from vannevar.settings.editing import write_atomically
 
 OUTPUT_FOLDER = "audit-output"
@@ -25,14 +26,13 @@ class Workspace:
         self.projects_folder = f"{config_folder(self.host)}/projects"
 
     def _find_root(self) -> str:
-        """The repository, or else the nearest folder with a `.claude` or earlier results. Home is never a project."""
-        home = Path(self.host.real_path(self.home))
-        folders = [folder for folder in (Path(self.cwd), *Path(self.cwd).parents) if not home.is_relative_to(folder)]
-        for markers in ((".git",), (".claude", OUTPUT_FOLDER)):
-            for folder in folders:
-                if any((folder / marker).exists() for marker in markers):
-                    return str(folder)
-        return self.cwd
+        """The whole repository, as the results go to its root. Outside one, `.claude` or earlier results mark it."""
+        home, repository = self.host.real_path(self.home), find_repository(self.host, self.cwd)
+        if repository and not is_within(home, repository.root):
+            return repository.root
+        folders = map(str, (Path(self.cwd), *Path(self.cwd).parents))
+        marked = (at for at in folders if os.path.exists(f"{at}/.claude") or os.path.exists(f"{at}/{OUTPUT_FOLDER}"))
+        return find_project(self.host, self.cwd, next(marked, None)).root or self.cwd
 
     def work_trees(self) -> tuple[str, ...]:
         repository = find_repository(self.host, self.root)
@@ -46,7 +46,7 @@ class Workspace:
             if extra is None or extra.problem:
                 raise AuditError(f"cannot use {extra_settings}: {extra.problem if extra else 'there is no such file'}")
             files.append(extra)
-        return Client(Rules(files), self.home, self.root)
+        return Client(Rules.cached(files), self.home, self.root)
 
     def output_path(self, name: str) -> str:
         return f"{self.root}/{OUTPUT_FOLDER}/{name}"

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from vannevar.masking import holds_secret, mask, secrets_in
-from vannevar.model.effects import FILE_KINDS
+from vannevar.masking import mask, parsed_secrets, secrets_in
+from vannevar.model.effects import FILE_KINDS, Analysis
 from vannevar.model.verdict import Finding, Fix
 from vannevar.policy.wording import DESCRIPTIONS, one_line
 
@@ -45,27 +45,29 @@ def without_heredocs(command: str) -> str:
     return "\n".join(kept)
 
 
-def redacted(text: str) -> str:
+def redacted(text: str, known: Sequence[str] = ()) -> str:
     text = without_heredocs(text)
     if len(text) <= TEXT_CHARACTERS:
-        return mask(text)
+        return mask(text, known)
     # Half a token would not be recognised as one, so the cut falls between words.
     end = max(text.rfind(space, 0, TEXT_CHARACTERS) for space in " \n")
-    return mask(text[: max(end, 0)]) + CUT
+    return mask(text[: max(end, 0)], known) + CUT
 
 
 class RedactedCall:
-    def __init__(self, texts: Mapping[str, str], is_shell: bool) -> None:
-        self.texts = {name: redacted(text) for name, text in texts.items()}
+    def __init__(self, texts: Mapping[str, str], is_shell: bool, analysis: Analysis) -> None:
+        self._original = "\n".join(texts.values())
+        self._known = parsed_secrets(analysis, self._original)
+        self.texts = {name: redacted(text, self._known) for name, text in texts.items()}
         self.is_exact = self.texts == texts
         self._is_shell = is_shell
-        self._original = "\n".join(texts.values())
         self._kept = "\n".join(self.texts.values())
 
     def cause(self, finding: Finding) -> dict[str, object]:
         """The finding, less each field that quotes what was left out of the call."""
         from_script = self._is_shell and finding.span != (0, 0) and finding.part not in self._original
-        part = redacted(self._original[slice(*finding.span)] if from_script else finding.part)
+        start, end = finding.span
+        part = redacted(self._original[start:end] if from_script else finding.part, self._secrets)
         fix = finding.fix
         may_describe = not from_script and self._may_quote(finding.description)
         plain = _PLAIN_DESCRIPTIONS.get(finding.kind, "matches a rule")
@@ -75,7 +77,7 @@ class RedactedCall:
             "part": one_line((part if self._may_quote(part) else self._kept).partition("\n")[0], _PART_CHARACTERS),
             "description": one_line(finding.description) if may_describe else plain,
             "path": finding.path if finding.path and not from_script and self._may_quote(finding.path) else None,
-            "rule": redacted(finding.rule),
+            "rule": redacted(finding.rule, self._known),
             "source": finding.source,
             "fix": fix._asdict() if fix and self._may_offer(fix, from_script) else None,
         }
@@ -91,12 +93,14 @@ class RedactedCall:
 
     @cached_property
     def _secrets(self) -> list[str]:
-        return [] if self.is_exact else secrets_in(without_heredocs(self._original)[:TEXT_CHARACTERS])
+        if self.is_exact:
+            return self._known
+        return [*self._known, *secrets_in(without_heredocs(self._original)[:TEXT_CHARACTERS])]
 
     def _may_quote(self, text: str) -> bool:
         if len(text) > TEXT_CHARACTERS or not self._withheld.isdisjoint(_words(text)):
             return False
-        return not holds_secret(text, self._secrets)
+        return mask(text, self._secrets) == text
 
 
 def _words(text: str) -> set[str]:

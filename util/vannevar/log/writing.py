@@ -52,7 +52,8 @@ def record(situation: Circumstances, request: Request, logged: LoggedCall, verdi
     with suppress(Exception):
         if request.session == PROBE_SESSION or not situation.settings.choice("log").value:
             return
-        call = RedactedCall(logged.texts, any(isinstance(action, ShellCommand) for action in request.actions))
+        is_shell = any(isinstance(action, ShellCommand) for action in request.actions)
+        call = RedactedCall(logged.texts, is_shell, verdict.analysis)
         cause = call.cause(verdict.cause) if verdict.cause else None
         entry = {
             "version": FORMAT_VERSION,

@@ -18,7 +18,7 @@ from vannevar.audit.replay import replay
 from vannevar.audit.reports import Report
 from vannevar.audit.suggest import Suggestions, suggest_native
 from vannevar.audit.suggest_settings import suggest_settings
-from vannevar.audit.table import COMMANDS_FILE, Usage, format_table, read_table, summarise
+from vannevar.audit.table import COMMANDS_FILE, Usage, format_table, is_masked, read_table, summarise, unmasked
 from vannevar.audit.workspace import OUTPUT_FOLDER, Workspace
 from vannevar.cli.audit import console
 from vannevar.cli.current_project import keep_out_of_git, short
@@ -26,7 +26,7 @@ from vannevar.cli.options import parse_since
 from vannevar.cli.output import UserError, print_json, progress
 from vannevar.cli.rule_files import editing_rules, rule_file
 from vannevar.clients.claude.calls import situation_in
-from vannevar.clients.claude.native import Client
+from vannevar.clients.claude.native.model import Client
 from vannevar.clients.claude.transcripts.finding import find_transcripts
 from vannevar.decision import Situation
 from vannevar.host import Host
@@ -37,7 +37,7 @@ _CLIENT_SETTINGS = ".claude/settings.local.json"
 
 
 def run(step: str, arguments: Namespace) -> int:
-    audit = _Audit(arguments)
+    audit = _Audit(arguments, with_files=step == "everything" or arguments.target == "vannevar")
     steps: dict[str, tuple[Callable[[], Report], Callable[[Report], None]]] = {
         "extract": (audit.extract, console.print_extract),
         "check": (audit.check, console.print_check),
@@ -59,7 +59,8 @@ def run(step: str, arguments: Namespace) -> int:
 
 
 class _Audit:
-    def __init__(self, arguments: Namespace) -> None:
+    def __init__(self, arguments: Namespace, with_files: bool) -> None:
+        self._with_files = with_files
         self._arguments = arguments
         self._workspace = Workspace()
 
@@ -77,13 +78,15 @@ class _Audit:
         if not self._arguments.command.strip():
             raise UserError("--command is empty")
         verdict = self._client.decide(self._arguments.command, self._workspace.cwd)
-        return reports.of_verdict(verdict, self._shown)
+        return reports.of_verdict(self._arguments.command, verdict, self._shown)
 
     def suggest(self) -> Report:
         arguments = self._arguments
         if arguments.target == "vannevar":
             self._require_usable_settings(None)
-            found = suggest_settings(self._workspace.root, self._usages, arguments.min_count, progress)
+            found = suggest_settings(
+                self._workspace.root, [*self._usages, *self._file_usages()], arguments.min_count, progress
+            )
         else:
             found = suggest_native(self._client, self._checked, arguments.min_count)
         applied = self._shown(self._apply(found)) if arguments.apply and found.offered else None
@@ -99,8 +102,9 @@ class _Audit:
         self._require_usable_settings(preview)
         self._usages = self._extracted
         report = {step.__name__: step() for step in (self.extract, self.check, self.suggest, self.redundant)}
-        replayed = replay(self._client, self._extraction.calls, progress)
-        previewed = replayed if preview is None else replay(self._client, self._extraction.calls, progress, preview)
+        calls = [*self._extraction.calls, *self._extraction.file_calls]
+        replayed = replay(self._client, calls, progress)
+        previewed = replayed if preview is None else replay(self._client, calls, progress, preview)
         report["replay"] = reports.of_replay(previewed)
         if preview is not None:
             report["preview"] = reports.of_preview(preview, replayed, previewed)
@@ -109,12 +113,21 @@ class _Audit:
         title = "All projects" if self._arguments.all_projects else self._shown(self._workspace.root)
         return {**report, "html": self._save_page(render_page(title, report, previewed))}
 
+    def _read_history(self, roots: tuple[str, ...] | None) -> Extraction:
+        since = parse_since(self._arguments.since) if self._arguments.since is not None else None
+        transcripts = find_transcripts(self._workspace.projects_folder, roots)
+        return extract(transcripts, roots, self._arguments.threshold, since, progress, self._with_files)
+
+    @cached_property
+    def _history(self) -> Extraction:
+        return self._read_history(None if self._arguments.all_projects else self._workspace.work_trees())
+
+    def _file_usages(self) -> list[Usage]:
+        return summarise(self._history.file_calls)
+
     @cached_property
     def _extraction(self) -> Extraction:
-        arguments, workspace = self._arguments, self._workspace
-        roots = None if arguments.all_projects else workspace.work_trees()
-        since = parse_since(arguments.since) if arguments.since is not None else None
-        found = extract(find_transcripts(workspace.projects_folder, roots), roots, arguments.threshold, since, progress)
+        found = self._history
         for problem in found.unreadable:
             _warn(f"cannot read {problem}")
         if not found.calls:
@@ -136,7 +149,10 @@ class _Audit:
             return self._extracted
         if warning:
             _warn(warning)
-        return usages
+        projects = {usage.project or usage.cwd for usage in usages if is_masked(usage)}
+        if not projects:
+            return usages
+        return unmasked(usages, self._read_history((*self._workspace.work_trees(), *sorted(projects - {""}))).calls)
 
     @cached_property
     def _client(self) -> Client:
@@ -185,7 +201,7 @@ class _Audit:
         candidates = [suggestion.candidate for suggestion in found.offered]
         if self._arguments.target == "claude":
             path = f"{self._workspace.root}/{_CLIENT_SETTINGS}"
-            with editing(path) as document:
+            with editing(path, private=not os.path.exists(path)) as document:
                 document.add(["permissions", "allow"], [candidate.value for candidate in candidates])
             keep_out_of_git(path)
             return path

@@ -29,9 +29,8 @@ class PathChecks:
         self._cwd = cwd
         self._parts = parts
         self._accesses = [access for part in parts for access in accesses(part)]
-        self._destinations = [self._absolute(a.path.value, cwd) for a in self._accesses if a.program == "cd"]
-        added = (folder for file in rules.files for folder in file.permissions("additionalDirectories"))
-        self._open_folders = [project, *(self._absolute(folder, project) for folder in added if folder.strip())]
+        self._destinations = [self.absolute(a.path.value, cwd) for a in self._accesses if a.program == "cd"]
+        self._open_folders = [project, *(self.absolute(folder, project) for folder in rules.added_folders)]
 
     def denial(self) -> tuple[Rule, str] | None:
         """A Read or Edit rule that denies one of the paths, and that path."""
@@ -39,13 +38,13 @@ class PathChecks:
             tools = ("Read", "Edit") if access.program in ("cp", "mv") else ("Edit" if access.writes else "Read",)
             for folder in (self._cwd, *self._destinations):
                 for tool in tools:
-                    if rule := self._rule("deny", tool, self._absolute(access.path.value, folder)):
+                    if rule := self._rule("deny", tool, self.absolute(access.path.value, folder)):
                         return rule, access.path.raw
         return None
 
     def dangerous_removal(self) -> str:
         for path in (access.path for access in self._accesses if access.program in ("rm", "rmdir")):
-            target = self._absolute(re.sub(r"(^|(?<=/))\*$", ".", path.value), self._cwd)
+            target = self.absolute(re.sub(r"(^|(?<=/))\*$", ".", path.value), self._cwd)
             is_vital = os.path.dirname(target) == "/" or target == self._home or is_within(self._cwd, target)
             if _EMPTY_VARIABLE_ROOT.fullmatch(path.raw) or (is_vital and RUN_TIME not in target):
                 return f"removing {path.raw} always asks"
@@ -53,7 +52,7 @@ class PathChecks:
 
     def protected_write(self) -> str:
         for access in self._accesses:
-            if access.writes and _PROTECTED.search(self._absolute(access.path.value, self._cwd)):
+            if access.writes and is_protected(self.absolute(access.path.value, self._cwd)):
                 return f"{access.path.raw} is protected, so writing it always asks"
         return ""
 
@@ -80,24 +79,27 @@ class PathChecks:
         is_wild = re.search(r"[*?[]", written) and (access.writes or not access.program)
         if is_vague or is_wild or (written.startswith("~") and not access.program):
             return f"the client cannot tell where {access.path.raw} leads"
-        path = self._absolute(written, self._cwd)
+        path = self.absolute(written, self._cwd)
         if self._rule("allow", "Edit" if access.writes else "Read", path):
             return ""
         if access.writes and not access.program:
             return f"the redirect to {access.path.raw} needs an Edit rule"
-        if any(is_within(path, folder) for folder in self._open_folders):
-            return ""
-        return f"{access.path.raw} is outside the project"
+        return "" if self.is_open(path) else f"{access.path.raw} is outside the project"
+
+    def is_open(self, path: str) -> bool:
+        return any(is_within(path, folder) for folder in self._open_folders)
 
     def _rule(self, behaviour: Behaviour, tool: str, path: str) -> Rule | None:
-        for rule in self._rules.of(behaviour, tool):
-            if rule.pattern.body and rule.pattern.covers_path(path, self._home, self._project, rule.file.base):
-                return rule
-        return None
+        rules = self._rules.for_path(behaviour, tool, path, self._home, self._project)
+        return next((rule for rule in rules if rule.pattern.body), None)
 
-    def _absolute(self, path: str, folder: str) -> str:
+    def absolute(self, path: str, folder: str) -> str:
         path = self._home + path[1:] if path == "~" or path.startswith("~/") else path
         return os.path.normpath(os.path.join(folder, path))
+
+
+def is_protected(path: str) -> bool:
+    return _PROTECTED.search(path) is not None
 
 
 def _runs_git(part: Part) -> bool:

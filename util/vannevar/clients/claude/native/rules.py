@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from vannevar.clients.claude.native.index import CommandIndex, PathIndex
 from vannevar.clients.claude.settings import ClientFile, NativeRule
 
 Behaviour = Literal["allow", "ask", "deny"]
@@ -28,12 +30,23 @@ class Rules:
             for text in file.permissions(behaviour)
         ]
         self._by_tool: dict[tuple[Behaviour, str], list[Rule]] = {}
-        # Saved rules run into the thousands, so they are looked up by their program wherever they name one.
-        self._by_program: dict[tuple[Behaviour, str], list[Rule]] = {}
         for rule in self.all:
             self._by_tool.setdefault((rule.behaviour, rule.pattern.tool), []).append(rule)
-            if rule.pattern.tool == "Bash":
-                self._by_program.setdefault((rule.behaviour, _program(rule.pattern)), []).append(rule)
+        self._commands = {name: CommandIndex([rule.pattern for rule in self.of(name)]) for name in BEHAVIOURS}
+        self._paths = {
+            key: PathIndex([rule.pattern for rule in rules]) for key, rules in self._by_tool.items() if key[1] != "Bash"
+        }
+        added = (file.permissions("additionalDirectories") for file in files)
+        self.added_folders = [folder for folders in added for folder in folders if folder.strip()]
+
+    @staticmethod
+    def cached(files: Sequence[ClientFile]) -> Rules:
+        """Saved rules run into the thousands, so they are indexed again only when a file has changed."""
+        for rules in tuple(_recent):
+            if _contents(rules.files) == _contents(files):
+                return rules
+        _recent.appendleft(rules := Rules(files))
+        return rules
 
     def with_allowed(self, texts: Iterable[str]) -> Rules:
         added = ClientFile("local", "the suggestions", b"", {"permissions": {"allow": list(texts)}})
@@ -44,24 +57,26 @@ class Rules:
 
     def blanket(self, behaviour: Behaviour) -> Rule | None:
         """A rule for the whole Bash tool."""
-        return next((rule for rule in self._by_program.get((behaviour, ""), ()) if rule.pattern.body is None), None)
+        return next((rule for rule in self.matching(behaviour, [""]) if rule.pattern.body is None), None)
 
     def matching(self, behaviour: Behaviour, texts: Iterable[str]) -> Iterator[Rule]:
+        rules = self.of(behaviour)
         for text in texts:
-            for program in {"", _first_word(text)}:
-                for rule in self._by_program.get((behaviour, program), ()):
-                    if rule.pattern.covers_command(text):
-                        yield rule
+            candidates = (rules[at] for at in self._commands[behaviour].candidates(text))
+            yield from (rule for rule in candidates if rule.pattern.covers_command(text))
 
     def first(self, behaviour: Behaviour, texts: Iterable[str]) -> Rule | None:
         return next(self.matching(behaviour, texts), None)
 
+    def for_path(self, behaviour: Behaviour, tool: str, path: str, home: str, project: str) -> Iterator[Rule]:
+        """The Read or Edit rules that match an absolute path."""
+        if rules := self.of(behaviour, tool):
+            candidates = (rules[at] for at in self._paths[behaviour, tool].candidates(path))
+            yield from (rule for rule in candidates if rule.pattern.covers_path(path, home, project, rule.file.base))
 
-def _first_word(text: str) -> str:
-    return "".join(text.split(maxsplit=1)[:1])
+
+_recent: deque[Rules] = deque(maxlen=8)
 
 
-def _program(pattern: NativeRule) -> str:
-    """The first word of every command that a rule matches; empty if that can vary."""
-    shape = pattern.shapes()[0]
-    return _first_word(shape[0]) if len(shape) == 1 or " " in shape[0] else ""
+def _contents(files: Sequence[ClientFile]) -> list[tuple[str, str, bytes]]:
+    return [(file.scope, file.path, file.content) for file in files]

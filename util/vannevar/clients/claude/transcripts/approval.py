@@ -14,7 +14,7 @@ _USER_REFUSAL = re.compile(
     r"The user doesn't want to (proceed with this tool use|take this action)|Permission for this tool use was denied"
 )
 _OTHER_REFUSAL = re.compile(
-    r"Permission (to use Bash|for this action).*(has been|was) denied|Hook PreToolUse:\w+ denied"
+    r"Permission (to \w+|for this action).*(has been|was) denied|Hook PreToolUse:\w+ denied"
     r"|PreToolUse:\w+ hook error|[^\n]{1,80} is temporarily unavailable, so auto mode|BLOCKED\b",
     re.DOTALL,
 )

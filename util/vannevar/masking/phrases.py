@@ -1,0 +1,105 @@
+"""Secrets that are known by the text around them, or by their own shape."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from vannevar.masking.values import Span, compiled, value_at
+
+_READS_A_SECRET = r"""(?: sudo\ (?:-\w+\ )?-[a-z]*(?-i:S) | \bsu\b | passw | pass(?:phrase|in)?[-\ ](?:fd|stdin|insert)
+    | -with-token | -stdin | secrets?(?:-tool)?\ (?:set|put|create|store|versions) | env\ add | keyring\ set
+    | (?<![\w./-])(?:login|signin|kinit|cryptsetup|ssh-add|encrypt_string) )"""
+_FED = r"(?: [^\n|;&]{0,200}? )"
+_VERSION = r"sha256 | latest | v?\d+(?:\.\d+){0,2}(?![.\d])"
+_SQL_STRING = r"""[\ =(]{1,4} [NE]? (?: '"'"' | '\\'' | \\?["']{1,2} ) (?![\s$]) ([^"'\n]*[^"'\\\n])"""
+_PLAIN_HEADERS = r"""(?: (?:accept|content|access-control)[\w-]* | [\w-]*version
+    | user-agent | host | origin | referer | cache-control | connection | upgrade )"""
+
+# Each is tried only on a text that holds one of its hints. Its group is the secret; without one, the next value is.
+_PHRASES = (
+    ("private key", r"-----BEGIN[A-Z\ ]{0,30}PRIVATE\ KEY[A-Z\ ]{0,10}-----\s*(.+?)\s*(?:-----END|\Z)"),
+    (
+        "authorization",
+        r"""authorization\\?["']?:\ *\\?["']?(?:[a-z]{3,10}\ +(?=[^\s-]))?(?![a-z]{3,10}\ +[$`])([^\s"'\\$`]+)""",
+    ),
+    ("cookie", r"""cookie:\ *([^\s"'\\$`][^\n"'\\]*)"""),
+    ("bearer", r"\bbearer\ +([\w.~+/=-]{8,})"),
+    (
+        " -h|--header",
+        rf"""\s(?:(?-i:-[a-zA-Z]{{0,4}}H)\ ?|--header[\ =])\\?["']?(?!{_PLAIN_HEADERS}:|authorization)[\w-]{{1,60}}:\ ?
+             (?!//)((?<=:\ )[^\s"'\\$`][^\n"'\\]*|[^\s"'\\$`]+)""",
+    ),
+    # Addresses: a URL, a Go or Oracle connection string, and webhooks, whose path is their password.
+    ("@", r"""://[^\s/:"']{0,200}:(?!\$[A-Z_{(]|\d+/)([^\s"']{1,500})@"""),
+    ("@", r"://([\w-]{20,500})@"),
+    ("@", rf"""(?<![^\s"'=])(?!mailto|npm|jsr)\w{{1,60}}:(?![/$])([^\s"'/]{{1,200}})@(?!{_VERSION})\w"""),
+    ("jdbc:", r"""jdbc:oracle:\w+:\w{1,60}/([^\s"'@]{1,200})@"""),
+    ("hook", r"(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks|hooks\.zapier\.com/hooks)/([\w/-]+)"),
+    ("telegram", r"api\.telegram\.org/bot([^\s/$]+)/"),
+    # SQL, markup and code.
+    ("identified", rf"\bidentified\ (?:with\ \w+\ )?(?:by|as)(?:\ password)?{_SQL_STRING}"),
+    ("identified", r"""\bidentified\ by\ (?!password\b)([^\s"'\\;]+)"""),
+    ("password|secret|crypt|md5", rf"(?:password|\bsecret|crypt|\bmd5)(?![\ =(]*[\"'][,)]){_SQL_STRING}"),
+    ("password for", rf"\bpassword\ for\ \S{{1,100}}{_SQL_STRING}"),
+    ("values", r"\([\w\ ,]{0,200}(?:passw|secret|token)[\w\ ,]{0,200}\)\s*values\s*\(([^)]{1,500})\)"),
+    ("</", r"<[\w:-]{0,40}(?:password|passphrase|secret|token|key|pin)>([^<$]{1,500})</"),
+    (
+        "value",
+        r"""(?:passw(?:or)?d|secret|token|_key)\\?["']?[,\ ]\ ?
+            \\?["']?(?:-{0,2}|parameter)value\\?["']?\ ?[:=\ ]\ ?""",
+    ),
+    ("auth|login", r"""(?:auth(?:enticate)?|login)\ ?=?\ ?\(\ ?\\?["'][^"'\n]{0,100}["'],\ ?"""),
+    ("login", r"\blogin\ \S{1,100}\s{1,9}password\ "),
+    ("--from-literal", r"""--from-literal[\ =]["']?[\w.-]{1,100}="""),
+    ("pass:", r"""(?<![^\s"'=])pass:(?!\s)"""),
+    ("--user|--proxy-user", r"""\s--(?:proxy-)?user[\ =]["']?(?!\d+:\d+\b)[\w.@+-]{0,100}:(?![$/])([^\s"';&|]+)"""),
+    # What is fed to a program that reads a password.
+    (
+        "echo|printf|yes ",
+        rf"""\b(?:echo|printf|yes)\ (?:-[ne]{{1,2}}\ |["']?%s(?:\\n)?["']?\ )?["']?(?!\$[A-Z_{{(]|["'])
+             ((?:(?!;\ |&&)[^\n|]){{1,300}}?)["']?\ ?\|(?!\|){_FED}{_READS_A_SECRET}""",
+    ),
+    ("base64", r"""\b(?:echo|printf)\ (?:-n\ )?["']?[\w.@-]{1,100}:(?!\$)([^\s|"']{1,200})["']?\ ?\|\ ?base64"""),
+    ("<<<", rf"{_READS_A_SECRET}{_FED}<<<\ ?"),
+    ("<<", rf"""{_READS_A_SECRET}{_FED}<<-?\ ?["']?(?=\w)[^\n]{{1,200}}\n(.{{1,2000}}?)\n\t*[A-Z_]+(?:\n|\Z)"""),
+)
+_HINTED = [(hint, pattern) for hints, pattern in _PHRASES for hint in hints.split("|")]
+_LONG_WORD = r"[\w.-]{14}"
+_TOKEN = r"""(?<![A-Za-z0-9_-])(?:
+    (?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|[sr]k_(?:live|test)_|whsec_|pypi-Ag|AIza|ya29\.|dop_v1_|hvs\.)
+    [\w.-]{10,}
+  | sk-(?=[\w-]{0,60}[0-9A-Z])[\w-]{16,} | (?:npm|hf)_[A-Za-z0-9]{30,} | (?:AKIA|ASIA)[A-Z0-9]{16}
+  | eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]* | SG\.[\w-]{16,}\.[\w-]{16,}
+  | (?=(?:[A-Za-z]{0,30}[0-9]){3})(?=[a-z0-9]{0,30}[A-Z])(?=[A-Z0-9]{0,30}[a-z])[A-Za-z0-9]{32,}
+)"""
+_DIGIT_BEFORE_LETTER = r"\d[A-Za-z]"
+_WHOLE_WORD = r"""(?<![^\s"'=:,]) [A-Za-z0-9][\w!@#%^*+-]{7,63} (?![^\s"',;&|)])"""
+
+
+def secrets(text: str) -> Iterator[Span]:
+    lowered = text.lower()
+    for pattern in {pattern for hint, pattern in _HINTED if hint in lowered}:
+        yield from _found_by(compiled(pattern, re.IGNORECASE), text)
+    if compiled(_LONG_WORD).search(text):
+        yield from (found.span() for found in compiled(_TOKEN).finditer(text))
+
+
+def password_like_words(text: str) -> Iterator[Span]:
+    """Words such as `Tr0ub4dor`, in which both letter cases and digits alternate as they do in few names."""
+    digit_before_letter = compiled(_DIGIT_BEFORE_LETTER)
+    if not digit_before_letter.search(text):
+        return
+    for found in compiled(_WHOLE_WORD).finditer(text):
+        word = found[0]
+        if word.lower() != word != word.upper() and len(digit_before_letter.findall(word)) > 1:
+            yield found.span()
+
+
+def _found_by(pattern: re.Pattern[str], text: str) -> Iterator[Span]:
+    position = 0
+    while found := pattern.search(text, position):
+        span = found.span(1) if pattern.groups else value_at(text, found.end())
+        position = max(found.end(), span[1] if span else 0)
+        if span:
+            yield span
