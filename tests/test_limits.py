@@ -15,7 +15,7 @@ EXCESSES = {
     "levels of nesting": "echo " + "$(echo " * 5000 + ")" * 5000,
     "levels of nesting, in groups": "( " * 5000 + "ls" + " )" * 5000,
     "levels of nesting, in wrappers": "env " * 5000 + "ls",
-    "levels of nesting, in calls": ":() { : | : & }; :",
+    "levels of nesting, in calls": "f() { f; }; f",
     "commands": ":;" * (limits.COMMANDS + 1),
     "commands, keywords and operators in one compound command": "ls|" * limits.COMPOUND_TOKENS + "ls",
     "words from braces": "echo " + "{a,b}" * 40,

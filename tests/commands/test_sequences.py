@@ -41,7 +41,7 @@ def test_unsaved_work_may_be_lost(pristine, command):
     mkdir a a/b; cd a/b; rm -rf src
     mkdir -p a/b; mkdir a/c; cd a/c; rm -rf src
     rm -rf build; mkdir build; cd build; rm -rf src
-    d=$(mktemp -d); cd "$d"; rm -rf src
+    d=$(mktemp -d) || exit; cd "$d"; rm -rf src
     cd "$(realpath docs)"; rm -rf src
     cp -r docs copy; cp copy/*.md src/
     mv notes.txt notes.bak; pytest; mv notes.bak notes.txt
@@ -72,8 +72,8 @@ def test_other_corners_ask(pristine, command):
         ("ls -I ../other", "allow", "read"),
         ("ls -w ../other", "allow", "read"),
         ("grep --context API_TOKEN .env", "allow", "unknown"),
-        ('cd "$(mktemp -d -t work)"; rm -rf src', "discard", "allow"),
-        ('cd "$(mktemp -d --suffix=a)"; rm -rf src', "allow", "discard"),
+        ('cat "$(mktemp -d -t work)/a"', "read", "allow"),
+        ('cat "$(mktemp -d --suffix=a)/a"', "allow", "read"),
         ("echo $(( $(stat -f %z README.md) / 2 ))", "unknown", "allow"),
         ("find . -depth 1 -type d", "allow", "allow"),
     ],

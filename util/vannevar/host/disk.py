@@ -105,6 +105,12 @@ class Host:
     def is_file(self, path: str) -> bool:
         return stat.S_ISREG(self.mode(self.real_path(path)))
 
+    def is_empty(self, path: str) -> bool:
+        """Whether reading this real path surely gives nothing."""
+        if path.startswith(("/proc/", "/sys/")):  # their files have no size
+            return False
+        return path == "/dev/null" or self.is_absent(path) or (self.is_file(path) and not os.path.getsize(path))
+
     def can_enter(self, folder: str) -> bool:
         return os.access(f"{folder}/.", os.X_OK)
 

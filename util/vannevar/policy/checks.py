@@ -17,8 +17,8 @@ def is_excused(effect: Effect, places: Places) -> bool:
         return False
     if effect.guess:
         return not _is_elsewhere_in_home(effect, places)
-    if effect.kind is Kind.SECRET_READ:
-        return effect.variable is not None and not _prints_a_secret_variable(effect)
+    if effect.variable is not None:
+        return not _prints_a_secret_variable(effect)
     if effect.kind is Kind.READ:
         return _loads_an_env_file(effect, places)
     if effect.kind in (Kind.UNKNOWN, Kind.RUN_PROJECT):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from vannevar.model.effects import Kind
 from vannevar.shell import conditions
 from vannevar.shell.jumps import Way
-from vannevar.shell.state import FOLDER_STACK, UNSET, Binding, Outcome, State, either, join
+from vannevar.shell.state import FOLDER_STACK, UNSET, Binding, Outcome, State, either, join, merge
 from vannevar.shell.tree import DECLARATIONS
 from vannevar.shell.values import (
     ANY,
@@ -57,6 +57,10 @@ class Builtin(NamedTuple):
 
     def unknown_argument(self, argument: str) -> Outcome:
         return self.unknown(f"gives {self.name} an argument that is not understood", argument)
+
+
+def _without_first(words: tuple[str, ...], word: str) -> tuple[str, ...]:
+    return words[1:] if words[:1] == (word,) else words
 
 
 def _change_folder(call: Builtin) -> Outcome:
@@ -150,7 +154,7 @@ def _declare(call: Builtin) -> Outcome:
 
 def _unset(call: Builtin) -> Outcome:
     state = call.state
-    for name in call.arguments[call.arguments[:1] == ("-v",) :]:
+    for name in _without_first(call.arguments, "-v"):
         if not _IDENTIFIER.fullmatch(name):
             return call.unknown_argument(name)
         # In a function it may uncover an outer variable of the same name.
@@ -240,7 +244,10 @@ def _test(call: Builtin) -> Outcome:
 
 def _evaluate(call: Builtin) -> Outcome:
     text = " ".join(call.arguments)
-    if not _is_readable(text) or text.startswith("-"):
+    if not _is_readable(text):
+        call.walker.world.runs_unknown_code(text, call.context.origin)
+        return either(call.state.printed(UNKNOWN_OUTPUT))
+    if text.startswith("-"):
         return call.unknown("runs text as commands", text)
     return _walk_text(call, text, call.state)
 
@@ -258,12 +265,13 @@ def _walk_text(call: Builtin, text: str, state: State, routine: bool = False) ->
 def _source(call: Builtin) -> Outcome:
     if len(call.arguments) != 1:
         return call.unknown_argument(" ".join(call.arguments))
-    text = call.walker.world.sourced(call.arguments[0], call.context)
-    if text is None:
+    texts = call.walker.world.sourced(call.arguments[0], call.context)
+    if not texts:
         return either(call.state)
+    routine = call.walker.world.is_untouched(call.arguments[0], call.context)
     state = call.state.assign("BASH_SOURCE", [call.arguments, ()])
     with call.walker.jumps.catching("return") as returned:
-        outcome = _walk_text(call, text, state, routine=True)
+        outcome = merge([_walk_text(call, text, state, routine) for text in texts])
     ended = join(outcome.either, *returned)
     return either(ended and ended.assign("BASH_SOURCE", call.state.lookup("BASH_SOURCE")))
 
@@ -278,7 +286,7 @@ def _trap(call: Builtin) -> Outcome:
 
 def _run_builtin(call: Builtin) -> Outcome:
     """`command` and `builtin` skip functions. In zsh `command cd` is not the builtin, and changes nothing."""
-    words = call.arguments[call.arguments[:1] == ("--",) :]
+    words = _without_first(call.arguments, "--")
     if not words or words[0].startswith("-"):
         return either(call.state.printed(call.walker.world.run(call.context)))
     origin = call.context.origin._replace(argv=words, head=(), parent=call.context.origin)

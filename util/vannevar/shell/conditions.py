@@ -78,7 +78,7 @@ def condition(walker: Walker, node: tree.Condition, state: State) -> Outcome:
         if any(word.raw == "=~" for word in node.words):
             matched = blurred(word for words in readings for word in words)
             for name in ("BASH_REMATCH", "match", "MATCH"):
-                ended = ended.assign(name, [(matched + WORDS * (name != "MATCH"),), *ended.earlier(name)])
+                ended = ended.assign(name, [(matched if name == "MATCH" else matched + WORDS,), *ended.earlier(name)])
             for name in ("mbegin", "mend", "MBEGIN", "MEND"):
                 ended = ended.assign(name, [(NUMBER + WORDS,), *ended.earlier(name)])
         return either(ended)

@@ -136,7 +136,7 @@ class Expander:
         if len(arms) == 1:
             return choices[0]
         # zsh keeps an empty arm, and expands braces last, in each word that the other expansions have made.
-        readings = combinations([fields + [("",)] * (() in fields) for fields in choices])
+        readings = combinations([[*fields, ("",)] if () in fields else fields for fields in choices])
         if any(map(_may_be_several_words, chain(*arms))):
             readings.append((blurred(map(text_of, chain(*arms))) + WORDS,))
         return readings
@@ -196,7 +196,7 @@ class Expander:
             return self._matches(pattern)
         if pattern != "[":
             self.may_stop("abort")  # zsh refuses a bad pattern
-        return [(literal if is_known(pattern) else blurred([literal]) + WORDS,)]
+        return [(literal if is_known(pattern) else Globbed(blurred([literal]) + WORDS),)]
 
     def _matches(self, pattern: str) -> list[tuple[str, ...]]:
         context = self._context._replace(state=self.state)
@@ -216,7 +216,9 @@ class Expander:
                 modified = len(choices)
             if isinstance(part, Text) and not part.quoted and "~" in part.value:
                 offset = part.value.find("=") + 1 if tilde_after_equals else 0
-                starts = [f"(?<=^.{{{offset}}})"] * (index == 0) + ["(?<=:)"] * tilde_after_colon
+                starts = [f"(?<=^.{{{offset}}})"] if index == 0 else []
+                if tilde_after_colon:
+                    starts.append("(?<=:)")
                 choices += self._tildes(part.value, starts, ends_word=index + 1 == len(word.parts))
             else:
                 choices.append(self._part(part, is_whole_word=len(word.parts) == 1))
@@ -229,7 +231,7 @@ class Expander:
             self.may_stop("abort")
             rest = blurred(text_of(pieces) for choice in choices[modified:] for pieces in choice)
             is_one_word = "@" not in word.raw and all(getattr(part, "quoted", True) for part in word.parts)
-            readings += combinations([*choices[:modified], [((rest + WORDS * (not is_one_word), Mode.QUOTED),)]])
+            readings += combinations([*choices[:modified], [((rest if is_one_word else rest + WORDS, Mode.QUOTED),)]])
         return readings
 
     def _tildes(self, text: str, starts: list[str], ends_word: bool) -> list[list[Pieces]]:

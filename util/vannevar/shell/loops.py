@@ -46,8 +46,10 @@ def for_loop(walker: Walker, node: tree.For, state: State) -> Outcome:
 
 
 def _round(walker: Walker, body: tree.Node, state: State | None, last_reached: State) -> State | None:
+    walker.loop_depth += 1
     with walker.jumps.catching("continue") as continued:
         outcome = walker.walk_branch(body, state, last_reached)
+    walker.loop_depth -= 1
     walker.may_exit_on(outcome.failed)
     return join(outcome.either, *continued)
 

@@ -107,16 +107,20 @@ def _defaulted(part: Parameter, bindings: Bindings, arguments: list[Pieces], exp
             expander.maybe_assign(part.name, values)
         words = [((value, mode),) for value in values]
     nothing: Pieces = (("", mode),)
-    defaults = [nothing + pieces for pieces in words] + [()] * _is_list(part)
+    defaults = [nothing + pieces for pieces in words]
+    if _is_list(part):
+        defaults.append(())
     readings: list[Pieces] = []
     for binding in bindings:
         if _may_be_absent(part, binding):
-            readings += defaults if action in "-=" else [nothing, *_as_pieces(part, ())]
             if action == "?":
                 expander.may_stop("abort")
+            else:
+                readings += defaults if action in "-=" else [nothing, *_as_pieces(part, ())]
         if _may_be_present(part, binding) or expander.state.may_be("array", part.name):
             readings += defaults if action == "+" else _as_pieces(part, binding)
-    return list(dict.fromkeys(readings))
+    # Where `${name:?}` is sure to stop the shell, the command is still walked.
+    return list(dict.fromkeys(readings or [((ANY, mode),)]))
 
 
 def _may_be_absent(part: Parameter, binding: Binding) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 from vannevar.model.effects import Kind
 from vannevar.shell.braces import has_braces
@@ -29,8 +30,10 @@ class Plumbing:
         self.stdin = expander.stdin = context.stdin
         self._diverts_output = False
         self._mixes_output = False  # other text, such as error messages, may join the standard output
+        self._takes_errors = False  # with `&>`
         self._may_fail = False  # in which case the command does not run
-        self._afterwards: list[Callable[[], None]] = []
+        self._output_files: list[Callable[[Stream], None]] = []
+        self._other_files: list[Callable[[Stream], None]] = []
         for redirect in redirects:
             if redirect.descriptor in (("1", "2") if redirect.operator[0] == "<" else ("0",)):
                 world.unknown("turns a standard stream around", context.origin)
@@ -43,15 +46,22 @@ class Plumbing:
 
     def around(self, command: Callable[[State], Outcome], before: State, jumps: Jumps) -> Outcome:
         """The outcome of a command as seen from outside its redirects."""
-        if (earlier := before.output) is None or not (self._diverts_output or self._mixes_output):
-            outcome = command(before)
+        earlier = before.output
+        printed: list[Stream] = []
+
+        def restored(state: State) -> State:
+            printed.append(state.output or UNKNOWN_OUTPUT)
+            return state.with_output(earlier and earlier.then(self._output(state.output or SILENT)))
+
+        if self._output_files or (earlier and (self._diverts_output or self._mixes_output)):
+            outcome = jumps.undoing(lambda: command(before.with_output(SILENT)), restored)
         else:
-            outcome = jumps.undoing(
-                lambda: command(before.with_output(SILENT)),
-                lambda state: state.with_output(earlier.then(self._output(state.output or SILENT))),
-            )
-        for check in self._afterwards:
-            check()
+            outcome = command(before)
+        for receive in self._other_files:
+            receive(UNKNOWN_OUTPUT)
+        for receive in self._output_files:
+            output = reduce(Stream.either, printed) if printed else UNKNOWN_OUTPUT
+            receive(output.altered() if self._mixes_output or self._takes_errors else output)
         return Outcome(outcome.succeeded, join(outcome.failed, before)) if self._may_fail else outcome
 
     def _output(self, printed: Stream) -> Stream:
@@ -106,7 +116,9 @@ class Plumbing:
         if ">" in operator:
             empties = not operator.endswith(">>") and operator != "<>"
             world.redirected(Kind.REPLACE if empties and self._prints_nothing else Kind.WRITE, path, context)
-            if empties and not path.startswith("/dev/"):
-                self._afterwards.append(world.emptying(path, context._replace(stdin=self.stdin)))
+            if operator != "<>" and not path.startswith("/dev/"):
+                files = self._output_files if redirect.descriptor in ("", "1") else self._other_files
+                files.append(world.writing(path, context._replace(stdin=self.stdin), appends=not empties))
+                self._takes_errors |= "&" in operator
             self._diverts_output |= redirect.descriptor in ("", "1")
             self._mixes_output |= path.startswith("/dev/") and path not in ("/dev/null", "/dev/stderr")

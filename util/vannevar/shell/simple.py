@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from vannevar.model.effects import Invocation
 from vannevar.shell import tree
 from vannevar.shell.braces import has_braces
 from vannevar.shell.builtins import BUILTINS
@@ -31,7 +30,7 @@ _PRINT_NOTHING = frozenset(
 
 def simple_command(walker: Walker, node: tree.Simple, state: State) -> Outcome:
     if node.argv and not (node.assignments or node.redirects) and len(state.folders) == 1:  # nothing to expand
-        walker.world.step()
+        walker.step()
         return walker.execute(walker.context(node.source, state, node.argv))
     return walker.in_each_folder(node.source, state, partial(_in_one_folder, walker, node))
 
@@ -43,9 +42,11 @@ def _in_one_folder(walker: Walker, node: tree.Simple, context: Context, expander
     else:
         readings = [node.argv] if node.argv else expander.arguments(node.words)
     stdin = context.stdin.shared() if context.stdin != SILENT and tree.may_substitute(node) else context.stdin
-    outcomes = []
+    outcomes: list[Outcome] = []
     for argv in readings:
-        started = Context(Invocation(argv, *context.origin[1:]), context.state, stdin, context.depth)
+        if outcomes:
+            walker.step()
+        started = Context(context.origin._replace(argv=argv), context.state, stdin, context.depth)
         if node.redirects:
             plumbing = _plumbing(walker, node, started, expander)
             before = expander.state
@@ -77,8 +78,11 @@ def _run(
         return walker.execute(context)
     assigned = partial(_assigned, walker, node.assignments, context, expander)
     if not argv:
-        ended = either(assigned(state))
-        if node.assignments or not node.redirects:
+        after = assigned(state)
+        if node.assignments:
+            return Outcome(after if node.redirects else _after_success(walker, node.assignments[-1], after), after)
+        ended = either(after)
+        if not node.redirects:
             return ended
         # With a redirect alone, zsh runs `cat`.
         return merge([ended, walker.execute(context._replace(origin=context.origin._replace(argv=("cat",))))])
@@ -96,6 +100,18 @@ def _run(
         return (join(undone, after) or after) if may_outlast else undone
 
     return walker.jumps.undoing(partial(walker.execute, prefixed), restored)
+
+
+def _after_success(walker: Walker, last: tree.Assignment, state: State) -> State:
+    """`name=$(command)` succeeds only where the command does, which may rule out an empty value."""
+    parts = [part for part in last.value.parts if part != tree.Text("", True)]
+    is_plain = not last.appends and last.elements is None and not state.may_be("readonly", last.name)
+    if not is_plain or len(parts) != 1 or not isinstance(parts[0], tree.Substitution):
+        return state
+    printed = walker.printed_on_success
+    if printed is None or "" in printed.captured():
+        return state
+    return state.assign(last.name, [binding for binding in state.lookup(last.name) if binding != ("",)])
 
 
 def _copied(source: State, target: State, assignments: Iterable[tree.Assignment]) -> State:
@@ -153,7 +169,7 @@ def _bindings(assignment: tree.Assignment, expander: Expander) -> list[Binding]:
     if is_array:
         return [old + binding for old, binding in pairs] if appends else new
     # Given text for an array, bash changes its first element, while zsh replaces it or adds one.
-    in_bash = [("".join(old[:1] * appends + binding), *old[1:]) for old, binding in pairs]
+    in_bash = [("".join(old[:1] + binding if appends else binding), *old[1:]) for old, binding in pairs]
     if not expander.state.may_be("array", name):
         return in_bash
     uncounted = [(blurred(old + binding) + WORDS,) for old, binding in pairs if any(map(is_uncounted, old[:1]))]

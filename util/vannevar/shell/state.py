@@ -60,7 +60,7 @@ class State(NamedTuple):
         return self.variables.get(name) or inherited(name)
 
     def assign(self, name: str, bindings: Iterable[Binding]) -> State:
-        return State(self.folders, {**self.variables, name: _bounded(bindings)}, *self[2:])
+        return self._replace(variables={**self.variables, name: _bounded(bindings)})
 
     def earlier(self, name: str) -> Bindings:
         """What a variable holds before the command changes it."""
@@ -73,7 +73,7 @@ class State(NamedTuple):
         return self._replace(marks=self.marks | {(mark, name)})
 
     def with_output(self, output: Stream | None) -> State:
-        return self if output is self.output else State(*self[:4], output, self.marks)
+        return self if output is self.output else self._replace(output=output)
 
     def printed(self, stream: Stream) -> State:
         return self if self.output is None else self.with_output(self.output.then(stream))
@@ -153,7 +153,7 @@ def _bounded(bindings: Iterable[Binding]) -> Bindings:
 def _blurred(bindings: Bindings, hole: str) -> Bindings:
     value = blurred([hole, *(element for binding in bindings for element in binding)])
     is_array = any(len(binding) > 1 or WORDS in "".join(binding) for binding in bindings)
-    return ((value + WORDS * is_array,), *(UNSET if () in bindings else ()))
+    return ((value + WORDS if is_array else value,), *(UNSET if () in bindings else ()))
 
 
 class Outcome(NamedTuple):

@@ -15,7 +15,7 @@ from vannevar.model import limits
 ANY = "\ud800"  # any text
 WORDS = "\ud801"  # any text, split into any number of words
 SECRET = "\ud802"  # any text, from a variable that may hold a secret
-DOWNLOAD = "\ud803"  # any text, from the network
+DOWNLOAD = "\ud803"  # any text, from the network or from a decoder
 TOO_MANY = "\ud804"  # any text: one of more values than are tracked
 SEARCH_PATH = "\ud805"  # any text: a list of folders, such as PATH, as the command began with it
 WORD = "\ud806"  # one word that does not start with a dash, such as a branch name
@@ -74,6 +74,11 @@ def example(value: str) -> str:
     return value.replace(NUMBER, "0").replace(NAME, "x")
 
 
+def with_variables(program: str) -> str:
+    """Shell text in which a variable of unknown value stands for each hole, so that the rest can be read."""
+    return _HOLE.sub("${REPLY}", program)
+
+
 def shown(value: str) -> str:
     return _HOLE.sub("\u2026", value)
 
@@ -111,6 +116,7 @@ class Stream(NamedTuple):
     exact: bool = False
     spelled_out: bool = False  # some lines are the command's own text, not a list of like things such as names
     open_ended: bool = False  # its last line may lack a newline
+    unless_it_fails: bool = False  # a command that fails prints nothing instead
 
     @classmethod
     def line(cls, *values: str) -> Stream:

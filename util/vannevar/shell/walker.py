@@ -17,6 +17,7 @@ from vannevar.model.effects import Invocation
 from vannevar.shell import conditions, flow, loops, tree
 from vannevar.shell.builtins import BUILTINS, Builtin
 from vannevar.shell.expansion import Expander
+from vannevar.shell.fork_bombs import is_fork_bomb
 from vannevar.shell.jumps import SHELL, SUBSHELL, WAYS, Jumps
 from vannevar.shell.scanner import parse
 from vannevar.shell.simple import simple_command
@@ -27,7 +28,7 @@ from vannevar.shell.world import Context, World
 _CALLED_BY_THE_SHELL = re.compile(r"command_not_found_handler?|chpwd|precmd|preexec|periodic|zsh\w+|TRAP\w+")
 _Result = TypeVar("_Result")
 _FRAGMENT = re.compile(r"[^;&|\n`()]+")
-_LEADING_KEYWORDS = re.compile(r"(\s*(if|then|elif|else|do|while|until|[{!])\s)*")
+_LEADING_KEYWORDS = re.compile(r"(\s*(if|then|elif|else|do|while|until|time|coproc(\s+\w+(?=\s+\{))?|[{!])\s)*")
 
 
 def run_shell(text: str, world: World, context: Context, routine: bool = False) -> Stream:
@@ -45,9 +46,12 @@ class Walker:
         self.world = world
         self.jumps = Jumps()
         self.stdin = context.stdin
+        self.printed_on_success: Stream | None = None  # by the subshell that ended last
+        self.loop_depth = 0
         self._depth = context.depth
+        self._steps_in_deep_loops = 0
         self._parent: Invocation | None = None
-        self._vouched = False
+        self._is_routine = False
         self._hidden: list[dict[str, Bindings]] = []  # for each running function, what its local variables hide
         self._matched_at: list[int] = []  # the world's revision at each wildcard
         self._unawaited_at: list[int] = []
@@ -56,8 +60,8 @@ class Walker:
 
     def walk_text(self, text: str, context: Context, routine: bool = False) -> Outcome:
         """Walk text in this shell, as `eval` does."""
-        outer = self._parent, self._vouched
-        self._parent, self._vouched = context.origin if context.origin.argv else None, routine
+        outer = self._parent, self._is_routine
+        self._parent, self._is_routine = context.origin if context.origin.argv else None, routine
         stdin = self._descend(context.stdin)
         try:
             outcome = self.walk(parse(text, self._depth), context.state)
@@ -67,13 +71,13 @@ class Walker:
             self._walk_fragments(text, context.state)
             outcome = either(context.state)
         self._ascend(stdin)
-        self._parent, self._vouched = outer
+        self._parent, self._is_routine = outer
         return outcome
 
     def _walk_fragments(self, text: str, state: State) -> None:
         """The verdict is already no approval; this looks for hazards in the parts that can be read."""
         for fragment in _FRAGMENT.finditer(text):
-            self.world.step()
+            self.step()
             try:
                 node = parse(_LEADING_KEYWORDS.sub("", fragment[0], count=1), self._depth, fragment.span())
             except tree.ShellSyntaxError:
@@ -100,6 +104,13 @@ class Walker:
         outcome = self.walk_if_reached(node, state, last_reached)
         self.world.disk.sure_folders &= sure
         return outcome
+
+    def step(self) -> None:
+        """Count one command. Nested loops multiply the work, so the deepest have a smaller allowance."""
+        self.world.step()
+        if self.loop_depth >= limits.DEEP_LOOPS:
+            self._steps_in_deep_loops += 1
+            limits.check(self._steps_in_deep_loops, limits.COMMANDS_IN_DEEP_LOOPS, "commands in deeply nested loops")
 
     def may_exit_on(self, failed: State | None) -> None:
         if failed and failed.may_be("errexit"):
@@ -130,7 +141,7 @@ class Walker:
 
     def context(self, source: tree.Source, state: State, argv: tuple[str, ...] = ()) -> Context:
         span = self._parent.span if self._parent else source.span
-        origin = Invocation(argv, source.text, span, parent=self._parent, routine=self._vouched)
+        origin = Invocation(argv, source.text, span, parent=self._parent, routine=self._is_routine)
         return Context(origin, state, self.stdin, self._depth)
 
     def in_each_folder(
@@ -138,7 +149,7 @@ class Walker:
     ) -> Outcome:
         outcomes = []
         for folder in state.folders:
-            self.world.step()
+            self.step()
             context = self.context(source, state if len(state.folders) == 1 else state._replace(folders=(folder,)))
             outcomes.append(visit(context, Expander(self, context)))
         return merge(outcomes)
@@ -174,10 +185,14 @@ class Walker:
         is_top = self._depth == 0  # nothing reads what the user's own command prints
         self.jumps, self._traps, self._states_under_traps = Jumps(SHELL if is_top else SUBSHELL), [], []
         outer_stdin = self._descend(stdin or self.stdin)
-        ended = join(*body(state.with_output(None if is_top else SILENT)), *[j.state for j in self.jumps.under_way])
+        outcome = body(state.with_output(None if is_top else SILENT))
+        left = [jump.state for jump in self.jumps.under_way]
+        ended, succeeded = join(*outcome, *left), join(outcome.succeeded, *left)
         printed = ended.output if ended and not self._traps else None
+        printed_on_success = succeeded.output if succeeded and not self._traps else None
         if self._traps:
             self._run_traps()
+        self.printed_on_success = printed_on_success
         self._ascend(outer_stdin)
         self.jumps, self._traps, self._states_under_traps = outer
         return printed or UNKNOWN_OUTPUT
@@ -207,12 +222,19 @@ class Walker:
         if name in BUILTINS:
             self.world.builtin(context.origin)
             return BUILTINS[name](Builtin(self, context))
-        return either(state.printed(self.world.run(context)))
+        output = self.world.run(context)
+        if output.unless_it_fails:
+            ended = state.printed(output._replace(unless_it_fails=False))
+            return Outcome(ended, join(ended, state))
+        return either(state.printed(output))
 
     def _define(self, node: tree.Function, state: State) -> Outcome:
         if _CALLED_BY_THE_SHELL.fullmatch(node.name):
             origin = self.context(tree.first_source(node.body), state).origin
             self.world.unknown(f"defines {node.name}, which the shell calls by itself", origin)
+        if is_fork_bomb(node):
+            self.world.fork_bomb(self.context(tree.first_source(node.body), state).origin)
+            return either(state)  # following its calls would only end at a limit
         return Outcome(state._replace(functions={**state.functions, node.name: (node.body,)}), None)
 
     def _call(self, body: tree.Node, context: Context) -> Outcome:
@@ -247,10 +269,11 @@ class Walker:
         return bool(self._hidden)
 
     def is_local(self, name: str) -> bool:
-        return any(name in hidden for hidden in self._hidden[-1:])
+        return self.in_function and name in self._hidden[-1]
 
     def make_local(self, name: str, state: State) -> bool:
-        for hidden in self._hidden[-1:]:
+        if self.in_function:
+            hidden = self._hidden[-1]
             hidden[name] = tuple(dict.fromkeys(hidden.get(name, ()) + state.variables.get(name, UNSET)))
         return self.in_function
 

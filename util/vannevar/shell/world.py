@@ -49,8 +49,8 @@ class World(Protocol):
     def builtin(self, origin: Invocation) -> None:
         """Record the run of a command that the shell itself handles."""
 
-    def sourced(self, path: str, context: Context) -> str | None:
-        """The text of a file that the shell is to read as commands; None if nothing more is to be done."""
+    def sourced(self, path: str, context: Context) -> list[str]:
+        """Each text that a file may have which the shell is to read as commands; none if no more is to be done."""
 
     def assigned(self, name: str, value: str, exported: bool, context: Context) -> None:
         """Record that a variable is set."""
@@ -61,8 +61,14 @@ class World(Protocol):
     def feeding(self) -> AbstractContextManager[None]:
         """Surrounds a pipeline or a redirected block, in which what is read may be a later command's input."""
 
-    def emptying(self, path: str, context: Context) -> Callable[[], None]:
-        """Note that `>` empties a file. The result is to be called once the command has been walked."""
+    def writing(self, path: str, context: Context, appends: bool) -> Callable[[Stream], None]:
+        """Note that `>` or `>>` has opened a file. The result is to be called with what the command prints to it."""
+
+    def runs_unknown_code(self, program: str, origin: Invocation) -> None:
+        """Record that the shell runs text which is only partly known."""
+
+    def fork_bomb(self, origin: Invocation) -> None:
+        """Record a function that would start copies of itself without end."""
 
     def unknown(self, detail: str, origin: Invocation, value: str = "") -> None:
         """Record something that cannot be followed, with the text at fault if that is partly known."""

@@ -688,6 +688,7 @@ MODULES = {
     "pstree": "system.processes",
     "publint": "javascript.analysers",
     "pvremove": "system.services",
+    "pwd": "text.printing",
     "pwdx": "system.processes",
     "py.test": "python.tools",
     "py_compile": "python.interpreter",

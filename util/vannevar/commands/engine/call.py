@@ -11,18 +11,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
-from vannevar.commands.engine.git_state import restores_from_git
+from vannevar.commands.engine.foreign_paths import other_meaning
 from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.programs import known_name
 from vannevar.commands.engine.recorder import absolute
 from vannevar.commands.engine.roles import ROLES
 from vannevar.commands.engine.searches import Found
+from vannevar.commands.engine.state.git_state import restores_from_git
 from vannevar.host.secrets import is_secret
 from vannevar.model import limits
 from vannevar.model.effects import Check, Effect, Kind, Selection
 from vannevar.shell.values import (
     ANY,
-    DOWNLOAD,
     SILENT,
     Globbed,
     Stream,
@@ -52,6 +52,7 @@ class Call:
         self.overlay = recorder.overlay  # the disk, as the command has left it so far
         self.git = recorder.git  # what the command has done to its repositories so far
         self.searches = recorder.searches  # the values that stand for the results of `find` and its kin
+        self.written = recorder.written  # what the command has put into files so far
         self.pipes: Mapping[str, Stream] = dispatcher.pipes  # what each process substitution prints, by its path
         self.origin = context.origin
         self.context = context
@@ -92,8 +93,10 @@ class Call:
         """Record an effect with facts that `does` and `touch` cannot give; with a path, at each place it leads to."""
         if path is None:
             self._recorder.add(effect)
-        else:
-            self._recorder.touch(effect, path, self.cwd)
+            return
+        self._recorder.touch(effect, path, self.cwd)
+        if not effect.guess and (meaning := other_meaning(path)) and not self.exists(path):
+            self.record(Effect(Kind.UNKNOWN, self.origin, f"{meaning}: {shown(path)}", beyond_patterns=True))
 
     def unknown(self, detail: str, value: str = "") -> None:
         """Record what cannot be followed. Where `value` is only partly known, no pattern approves the call."""
@@ -112,13 +115,17 @@ class Call:
             elif path != "-":
                 self.touch(Kind.READ, path, selection)
 
-    def fill_from_input(self, path: str) -> None:
-        """Record what is lost when the program empties a file and then copies its input into it."""
+    def fill_from_input(self, path: str, appends: bool = False) -> None:
+        """Record what a file holds, and what is lost, once the program has copied its input into it."""
         feeders = self._recorder.log.last_invocations(2)
-        if self.stdin == SILENT or any(restores_from_git(feeder.argv) for feeder in feeders):
+        if not appends and (self.stdin == SILENT or any(restores_from_git(feeder.argv) for feeder in feeders)):
             self.use("replace", path)
         else:
-            self._dispatcher.emptying(path, self.context)()
+            self._dispatcher.writing(path, self.context, appends)(self.stdin)
+
+    def prints_unless_it_fails(self, stream: Stream) -> None:
+        """For a program that prints a path and can fail for reasons which cannot be foreseen."""
+        self.output = self._dispatcher.unless_it_fails(stream)
 
     def sets(self, name: str, value: str) -> None:
         """Record that the program sets a variable for what it runs."""
@@ -183,9 +190,7 @@ class Call:
         return run_shell(self.searches.reparsed(program), self._dispatcher, context._replace(state=state), routine)
 
     def runs_unknown_code(self, program: str) -> Stream:
-        if DOWNLOAD in program:
-            self.record(Effect(Kind.CATASTROPHE, self.origin, "runs a download as a program"))
-        self.unknown("runs code" if not is_known(program) else "runs inline code that cannot be followed", program)
+        self._dispatcher.runs_unknown_code(program, self.origin)
         return Stream((ANY,))
 
     def program_text(self, text: str) -> str | None:
@@ -235,6 +240,12 @@ class Call:
 
     def exists(self, path: str) -> bool:
         return any(map(self.host.exists, self.places(path, follow=False)))
+
+    def content(self, path: str) -> Stream:
+        """What reading a file or a process substitution may give."""
+        return self._dispatcher.content(
+            path, self.context._replace(state=self.context.state._replace(folders=(self.cwd,)))
+        )
 
     def is_folder(self, path: str) -> bool:
         return any(map(self.overlay.is_folder, self.places(path)))

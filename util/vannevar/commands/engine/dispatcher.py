@@ -11,18 +11,31 @@ from itertools import takewhile
 from vannevar.commands import catalog
 from vannevar.commands.engine.arguments import guess_words, run_described
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.emptying import Emptying
-from vannevar.commands.engine.git_state import restores_from_git
+from vannevar.commands.engine.downloads import follow_downloads, holds_download
+from vannevar.commands.engine.foreign_paths import other_meaning
+from vannevar.commands.engine.losses.emptying import Emptying
+from vannevar.commands.engine.losses.failures import losses_on_failure
 from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import Command
-from vannevar.commands.engine.programs import known_name, run_file
+from vannevar.commands.engine.programs import known_name, run_file, script_texts
 from vannevar.commands.engine.recorder import Recorder
+from vannevar.commands.engine.state.git_state import restores_from_git
 from vannevar.host.locations import go_folders
 from vannevar.model import limits
-from vannevar.model.effects import Effect, Invocation, Kind
+from vannevar.model.effects import READING_KINDS, Effect, Invocation, Kind
 from vannevar.shell import globs
 from vannevar.shell.state import UNSET, Bindings, State
-from vannevar.shell.values import ANY, DOWNLOAD, SEARCH_PATH, SECRET, SILENT, UNKNOWN_OUTPUT, Stream, is_known, shown
+from vannevar.shell.values import (
+    ANY,
+    DOWNLOAD,
+    SEARCH_PATH,
+    SECRET,
+    SILENT,
+    UNKNOWN_OUTPUT,
+    Stream,
+    is_known,
+    shown,
+)
 from vannevar.shell.walker import run_shell
 from vannevar.shell.world import Context, Disk
 
@@ -30,6 +43,7 @@ _UNDESCRIBED = Command("", operands="own*", options_first=True)
 _FIRST_PIPE = 63
 _EXPORTED = frozenset({"HOME", "TMPDIR"})
 _OPAQUE = (Kind.UNKNOWN, Kind.RUN_PROJECT, Kind.INSTALL)
+_NAMES_A_SHELL = re.compile(r"""\$\{?(SHELL|BASH)\b|^"?\$(0|\((which|command -v) (ba|z)?sh\))""")
 _ACTIVATION = re.compile(r"(.*)/bin/activate")
 _NETWORK_DEVICE = re.compile(r"/dev/(tcp|udp)/")
 _NO_OUTPUT = re.compile(r"(URL|URI|ROUTE|ENDPOINT|BASE_PATH|BASEPATH|PUBLIC_PATH|API_PREFIX|HREF|^JAVA_HOME)$")
@@ -37,13 +51,16 @@ _LOOKS_LIKE_A_PATH = re.compile(r"(/|~/|\.\.?/|\.\w+$)[^\s:]*|\S*/\.\./\S*")
 
 
 class Dispatcher:
-    def __init__(self, recorder: Recorder) -> None:
+    def __init__(self, recorder: Recorder, assumes_failures: bool = False) -> None:
         self.recorder = recorder
         self.host = recorder.host
         self.disk: Disk = recorder.overlay
         self.pipes: dict[str, Stream] = {}  # what each process substitution prints, by its path
         self._emptying = Emptying(recorder)
+        self._assumes_failures = assumes_failures
+        self._has_met_fallible = False
         self._steps = 0
+        self._words = 0
 
     def analyse(self, command: str, cwd: str) -> None:
         known: dict[str, Bindings] = {"TMPDIR": UNSET, "HOME": ((self.host.home,),), "@": UNSET}
@@ -51,12 +68,24 @@ class Dispatcher:
             if value := self.host.variable(name):
                 known[name] = ((value,),)
         state = State((cwd,), known, _EXPORTED)
+        self.recorder.command = command
         run_shell(command, self, Context(Invocation((), command, (0, len(command))), state, SILENT, depth=0))
+        if self._has_met_fallible and not self._assumes_failures and not self.recorder.log.kinds <= READING_KINDS:
+            failing = Recorder(self.host, self.recorder.area)
+            Dispatcher(failing, assumes_failures=True).analyse(command, cwd)
+            for effect in losses_on_failure(failing.log.since(0), self.recorder.log.since(0), self.host):
+                self.recorder.add(effect)
+
+    def unless_it_fails(self, stream: Stream) -> Stream:
+        self._has_met_fallible = True
+        return stream._replace(unless_it_fails=self._assumes_failures)
 
     def run(self, context: Context) -> Stream:
         self.step()
         limits.check(context.depth, limits.NESTING, "levels of nesting")
         argv = context.origin.argv
+        self._words += len(argv)
+        limits.check(self._words, limits.WORDS, "words in all commands")
         program = argv[0] if "/" not in argv[0] else known_name(self.recorder, argv[0], context.cwd)
         described = catalog.describe(program)
         match = Match(described or _UNDESCRIBED, argv[1:])
@@ -85,6 +114,8 @@ class Dispatcher:
             return UNKNOWN_OUTPUT
         else:
             run_described(call)
+        if self.recorder.written.downloads or holds_download(call.stdin) or holds_download(call.output):
+            follow_downloads(call, [effect for effect in self.recorder.log.since(earlier) if effect.origin is origin])
         if "vannevar" in words or "claude-audit" in words:
             own_effects = [effect for effect in self.recorder.log.since(earlier) if effect.origin is origin]
             if any(effect.kind in _OPAQUE for effect in own_effects):
@@ -98,6 +129,17 @@ class Dispatcher:
 
     def unknown(self, detail: str, origin: Invocation, value: str = "") -> None:
         self.recorder.unknown(detail, origin, value)
+
+    def runs_unknown_code(self, program: str, origin: Invocation) -> None:
+        if DOWNLOAD in program:
+            safer = "Save it to a file and read it. Then run that file in a call of its own."
+            self.recorder.add(
+                Effect(Kind.CATASTROPHE, origin, "runs a download or decoded text as a program", safer=safer)
+            )
+        self.unknown("runs inline code that cannot be followed" if is_known(program) else "runs code", origin, program)
+
+    def fork_bomb(self, origin: Invocation) -> None:
+        self.recorder.add(Effect(Kind.CATASTROPHE, origin, "starts copies of itself without end"))
 
     def reparsed(self, value: str) -> str:
         return self.recorder.searches.reparsed(value)
@@ -122,15 +164,34 @@ class Dispatcher:
         if kind is Kind.WRITE and not path.startswith("/dev/") and restores_from_git(context.origin.argv):
             kind = Kind.REPLACE
         self.recorder.touch(Effect(kind, context.origin), path, context.cwd)
-        if path == "/dev/null":
-            return SILENT
-        return context.stdin if path == "/dev/stdin" else self.pipes.get(path, UNKNOWN_OUTPUT)
+        return self.content(path, context) if kind is Kind.READ else UNKNOWN_OUTPUT
+
+    def content(self, path: str, context: Context) -> Stream:
+        """What reading a path may give."""
+        if path in ("/dev/null", "/dev/stdin"):
+            return SILENT if path == "/dev/null" else context.stdin
+        if path in self.pipes or not self.recorder.overlay.revision:
+            return self.pipes.get(path, UNKNOWN_OUTPUT)
+        places, written = self.recorder.places(path, context.cwd), self.recorder.written
+        if written.is_download(places):
+            return Stream((DOWNLOAD,))
+        texts = written.texts(places)
+        return Stream((ANY, *texts), exact=True) if texts else UNKNOWN_OUTPUT
 
     def feeding(self) -> AbstractContextManager[None]:
         return self._emptying.feeding()
 
-    def emptying(self, path: str, context: Context) -> Callable[[], None]:
-        return self._emptying.begin(path, context)
+    def writing(self, path: str, context: Context, appends: bool) -> Callable[[Stream], None]:
+        check_for_loss = None if appends else self._emptying.begin(path, context)
+        places = self.recorder.places(path, context.cwd)
+
+        def receive(content: Stream) -> None:
+            if check_for_loss:
+                check_for_loss(content)
+            for place in places:
+                self.recorder.written.note(place, content, appends)
+
+        return receive
 
     def matches(self, pattern: str, context: Context) -> list[str]:
         if not pattern.startswith("/") and not is_known(context.cwd):
@@ -147,7 +208,7 @@ class Dispatcher:
         named, overlay = os.path.join(context.cwd, path), self.recorder.overlay
         return is_known(named) and not (overlay.revision and any(map(overlay.was_changed, overlay.real_paths(named))))
 
-    def sourced(self, path: str, context: Context) -> str | None:
+    def sourced(self, path: str, context: Context) -> list[str]:
         call = Call(self, context._replace(origin=context.origin._replace(head=("source",))), Match(_UNDESCRIBED, ()))
         environment = _ACTIVATION.fullmatch(path)
         if environment and not call.was_changed(path):
@@ -155,19 +216,21 @@ class Dispatcher:
             if is_virtual:
                 call.cwd = call.absolute(environment[1] or "/")
                 call.does(Kind.RUN_CHECKS, "activates a virtual environment")
-                return None
+                return []
         if path in self.pipes or path.startswith("/dev/"):
             call.runs_unknown_code("".join(self.pipes.get(path, context.stdin).values))
-            return None
+            return []
         call.touch(Kind.READ, path)
         # For a bare name the shell searches PATH first.
         on_path = "/" not in path and any(
             call.exists(f"{f}/{path}") for f in self.host.variable("PATH").split(":") if f
         )
-        text = None if on_path else call.script_text(path)
-        if text is None:
+        if call.written.is_download(call.places(path)):
+            call.runs_unknown_code(DOWNLOAD)
+        texts = [] if on_path else script_texts(call, path)
+        if not texts:
             call.unknown(f"runs the commands in {shown(path)}", path)
-        return text
+        return texts
 
     def assigned(self, name: str, value: str, exported: bool, context: Context) -> None:
         from vannevar.commands.engine import variables  # slow to load, and most commands set no variable
@@ -188,6 +251,8 @@ class Dispatcher:
                 self.recorder.touch(Effect(Kind.RUN_CHECKS, origin), folder or ".", context.cwd)
         elif meaning == "output" or (exported and _LOOKS_LIKE_A_PATH.fullmatch(value) and not _NO_OUTPUT.search(name)):
             is_program = meaning != "output" and "/bin/" in value and known_name(self.recorder, value, context.cwd)
+            if doubt := other_meaning(value):
+                self.unknown(f"sets {name} for a program that {doubt}", origin)
             if not is_program:
                 self.recorder.touch(Effect(Kind.WRITE, origin), value.removesuffix("/..."), context.cwd)
 
@@ -202,6 +267,8 @@ class Dispatcher:
 def _run_undescribed(call: Call, argv: tuple[str, ...]) -> None:
     if not is_known(argv[0]):
         call.runs_unknown_code(argv[0])
+        if _NAMES_A_SHELL.search(call.origin.text):
+            call.run(["bash", *argv[1:]])
     elif "/" in argv[0]:
         run_file(call, argv[0], argv[1:])
     elif not re.search(r"\s", argv[0]):  # a name with a space in it, as zsh makes of "$command", is never found

@@ -6,11 +6,13 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from vannevar.host import HostError
+from vannevar.host.secrets import is_secret
 from vannevar.model.effects import Effect, Kind
-from vannevar.shell.values import is_known, shown
+from vannevar.shell.values import DOWNLOAD, Stream, is_known, shown, with_variables
 
 if TYPE_CHECKING:
     from vannevar.commands.engine.call import Call
@@ -64,18 +66,49 @@ def run_file(call: Call, path: str, arguments: Sequence[str], as_shell: bool = F
     """A shell script counts as its commands. Any other file is a program of the project's, which is not looked into."""
     if as_shell:
         call.touch(Kind.READ, path)
+    if call.written.is_download(call.places(path)):
+        call.runs_unknown_code(DOWNLOAD)
+    is_written = bool(call.written.texts(call.places(path)))
     try:
-        text = call.script_text(path)
+        texts = script_texts(call, path)
     except HostError:
         if as_shell:
             raise
-        text = None  # such as a large binary
-    if text is not None and (as_shell or _SHELL_SHEBANG.match(text)):
-        call.output = call.run_shell(text, arguments, script=path, routine=True)
-        if call.was_changed(path):
+        texts = []  # such as a large binary
+    # A shell runs a file without `#!` itself, but what is on the disk may be a binary.
+    scripts = [text for text in texts if as_shell or _SHELL_SHEBANG.match(text) or (is_written and text[:2] != "#!")]
+    if scripts:
+        # A pattern for a script covers the script as it is, and not what the command puts in its place.
+        outputs = [call.run_shell(text, arguments, script=path, routine=not is_written) for text in scripts]
+        call.output = reduce(Stream.either, outputs) if scripts == texts else call.output
+        if call.was_changed(path) and not _is_as_written(call, path):
             call.file_text(path)  # a shell reads its script as it goes
-    elif all(call.area(place) != "other" for place in call.places(path)):
+    if not scripts or scripts != texts:
+        _runs_unread(call, path)
+    call.guess_paths(arguments, [Kind.READ] if any(texts) else [Kind.READ, Kind.WRITE])
+
+
+def _runs_unread(call: Call, path: str) -> None:
+    if all(call.area(place) != "other" for place in call.places(path)):
         call.record(Effect(Kind.RUN_PROJECT, call.origin, f"runs {shown(path)}"))
     else:
         call.unknown("runs a program from outside the project")
-    call.guess_paths(arguments, [Kind.READ] if text else [Kind.READ, Kind.WRITE])
+
+
+def script_texts(call: Call, path: str) -> list[str]:
+    """Each text that a script may have by now. If it may also have another, that is recorded as unknown."""
+    places = call.places(path)
+    written = call.written.texts(places)
+    if _is_as_written(call, path):
+        on_disk = call.host.text(places[0])  # in case the write does not happen
+        return written if on_disk is None else [*written, on_disk]
+    text = call.script_text(path)
+    if written:
+        call.unknown(f"runs {shown(path)}, whose text is not certain")
+    return [with_variables(text) for text in written] if text is None else [text]
+
+
+def _is_as_written(call: Call, path: str) -> bool:
+    places = call.places(path)
+    is_ours = len(places) == 1 and call.area(places[0]) != "other" and not is_secret(places[0])
+    return is_ours and call.written.is_certain(places[0]) and bool(call.written.texts(places))

@@ -7,16 +7,17 @@ import re
 from collections.abc import Callable
 from itertools import takewhile
 
-from vannevar.commands.engine.effect_log import EffectLog
-from vannevar.commands.engine.git_state import GitState
-from vannevar.commands.engine.overlay import CHANGES, Overlay
+from vannevar.commands.engine.losses.deletes import swept_in_shared_folder
 from vannevar.commands.engine.searches import ON_THE_LINK_ITSELF, Found, Searches, reached
+from vannevar.commands.engine.state.effect_log import EffectLog
+from vannevar.commands.engine.state.git_state import GitState
+from vannevar.commands.engine.state.overlay import CHANGES, Overlay
+from vannevar.commands.engine.state.written import WrittenFiles
 from vannevar.host import Host, is_within
 from vannevar.host.secrets import is_secret
 from vannevar.model import limits
 from vannevar.model.effects import FILE_KINDS, Area, Effect, Invocation, Kind
 from vannevar.shell import globs
-from vannevar.shell.tree import DECLARATIONS
 from vannevar.shell.values import NAME, NUMBER, SECRET, Globbed, example, is_found, is_known, shown, why_unknown
 
 _VERBS = {
@@ -29,7 +30,6 @@ _VERBS = {
     Kind.MOVE: "moves",
     Kind.MODE: "changes",
 }
-_PRINTERS = frozenset({"echo", "printf", "set", *DECLARATIONS})
 
 
 class Recorder:
@@ -40,6 +40,9 @@ class Recorder:
         self.overlay = Overlay(host)
         self.git = GitState()
         self.searches = Searches()
+        self.written = WrittenFiles(self.overlay)
+        self.command = ""  # the whole shell text that is being analysed
+        self._paths = 0
 
     def places(self, path: str, cwd: str, follow: bool = True) -> list[str]:
         """The real paths that a path may lead to by now; none where it is not known."""
@@ -59,20 +62,17 @@ class Recorder:
         self.add(Effect(Kind.UNKNOWN, origin, detail, beyond_patterns=not is_known(value)))
 
     def uses_inherited_variable(self, origin: Invocation) -> None:
-        """Printing one may show a secret. Any other use is merely unknown, unless its name gives it away."""
-        detail = "uses a variable that may hold a secret"
-        if _names_a_secret(origin.text):
-            self.add(Effect(Kind.SECRET_READ, origin, detail, variable="named like a secret"))
-        elif "".join(origin.argv[:1]) in _PRINTERS or "<<" in origin.text:
-            self.add(Effect(Kind.SECRET_READ, origin, detail, variable="plainly named"))
-        else:
-            self.add(Effect(Kind.UNKNOWN, origin, "uses a variable that it does not set", beyond_patterns=True))
+        from vannevar.commands.engine.inherited import use_of_inherited_variable  # few calls need it
+
+        self.add(use_of_inherited_variable(origin, self.command))
 
     def touch(self, effect: Effect, path: str, cwd: str) -> None:
         """Record `effect` at each place where `path` may lead."""
         if not path:
             return
         self.host.check_time()
+        self._paths += 1
+        limits.check(self._paths, limits.PATHS, "paths")
         limits.check(len(path), limits.PATH_CHARACTERS, "characters in a path")
         if isinstance(path, Globbed):
             effect = effect._replace(wildcard=True)
@@ -88,7 +88,10 @@ class Recorder:
             self._touch_known(effect._replace(selection=reached(search.selection, effect, suffix)), search.root)
         elif is_known(example(named)) and named[0] == "/":
             pattern = globs.escape(named).replace(NUMBER, "[0-9]*").replace(NAME, "*")
-            for match in (*self.overlay.glob(pattern, "/"), example(named)):
+            swept = set(self.overlay.swept)
+            matches = self.overlay.glob(pattern, "/")
+            self.overlay.swept = swept  # the command has no wildcard here: it means just one of these
+            for match in (*matches, example(named)):
                 self._touch_known(effect, match)
         else:
             self._touch_unknown(effect, path, named)
@@ -128,7 +131,7 @@ class Recorder:
         else:
             named = reals[0]
         for real in reals:
-            self.add(effect._replace(path=real, named=named))
+            self._add_resolved(effect._replace(path=real, named=named))
         destroys = effect.kind in (Kind.DELETE, Kind.REPLACE)
         if destroys and self.git.may_hold_unsaved_work(reals[0]):
             self.add(Effect(Kind.DISCARD, effect.origin, "may remove work that was just taken from a stash"))
@@ -137,19 +140,24 @@ class Recorder:
         for real in reals:
             self.overlay.note(effect, real)
 
+    def _add_resolved(self, effect: Effect) -> None:
+        self.add(effect)
+        is_scratch_delete = effect.kind is Kind.DELETE and self.area(effect.path or "/") == "scratch"
+        if is_scratch_delete and (
+            hazard := swept_in_shared_folder(effect, self.overlay.swept, self.command, self.host)
+        ):
+            self.add(hazard)
+
     def _touch_arrivals(self, effect: Effect, roots: list[str]) -> None:
         """What was moved or linked into a tree is reached with it."""
         selection = effect.selection and effect.selection._replace(max_depth=None)
         for place, sources in self.overlay.moves.items():
             if any(place != root and is_within(place, root) for root in roots):
                 for source in sources:
-                    self.add(effect._replace(path=self.host.real_path(source), named=place, selection=selection))
+                    self._add_resolved(
+                        effect._replace(path=self.host.real_path(source), named=place, selection=selection)
+                    )
 
 
 def absolute(path: str, cwd: str) -> str:
     return path if path[:1] == "/" or is_found(path) else f"{cwd.removesuffix('/')}/{path}"
-
-
-def _names_a_secret(text: str) -> bool:
-    """Whether shell text expands a variable whose name suggests a secret."""
-    return bool(re.search(r"(?i)\$\{?\w*(KEY|TOKEN|SECRET|PASS|CRED|AUTH|DSN|UR[LI]|COOKIE|PRIVATE|_PAT\b)", text))

@@ -100,16 +100,18 @@ def _make_temporary(call: Call) -> None:
     places = [place for path in paths for place in call.places(path)]
     is_refused = call.has("--suffix") if call.host.is_bsd else "XXX" not in (template or _TEMPORARY_NAME)
     is_homeless = folders != ["/tmp"] and not all(_can_be_made(call, place, False) for place in places)
-    call.output = Stream.line(*paths).either(SILENT) if is_refused or is_homeless else Stream.line(*paths)
+    if is_refused or is_homeless:
+        call.output = Stream.line(*paths).either(SILENT)
+    else:
+        call.prints_unless_it_fails(Stream.line(*paths))
     if call.has("-d") and not call.has("-u"):
         for place in places:
             call.overlay.made(place)
 
 
 def _tee(call: Call) -> None:
-    if not call.has("-a"):
-        for path in call.operands:
-            call.fill_from_input(path)
+    for path in call.operands:
+        call.fill_from_input(path, appends=call.has("-a"))
     call.output = call.stdin
 
 

@@ -160,14 +160,16 @@ class _Expression:
                 self._call.unknown("has an argument that may be an option", word)
         is_batch = self._words[self._at - 1] == "+"
         outer = self._call.cwd
-        for result in self._results(known):
+        # With -execdir, `{}` is the result as seen from its own folder, and any other relative path is unknown.
+        roots = list(map(self._call.absolute, self._roots)) if action.endswith("dir") else self._roots
+        for result in self._results(known, roots):
             self._call.cwd = ANY if action.endswith("dir") else outer
             words = [word.replace("{}", result) for word in argv]
             for run in (words, [*words, result]) if is_batch else (words,):
                 self._prints(self._call.run(run).lines())
             self._call.cwd = outer
 
-    def _results(self, known: _Known) -> list[str]:
+    def _results(self, known: _Known, roots: list[str] | None = None) -> list[str]:
         selection = self.base._replace(
             names=known.names,
             hidden=self._hidden,
@@ -175,7 +177,7 @@ class _Expression:
             excluded_folders=tuple(self._skipped) if known.only == "files" or known.names else (),
             only="files" if known.only == "files" else "folders" if known.only == "folders" else "any",
         )
-        return [self._call.found(root, selection) for root in self._roots]
+        return [self._call.found(root, selection) for root in roots or self._roots]
 
     def _prints(self, stream: Stream) -> None:
         self.output = stream if self.output is None else self.output.either(stream)

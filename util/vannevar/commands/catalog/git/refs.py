@@ -65,7 +65,7 @@ def _parse_revision(call: Call) -> None:
     elif is_plain and set(given) <= {"--short", "--verify", "-q", "--abbrev-ref", "--symbolic-full-name"}:
         # It prints back a word that is no revision.
         is_hash = call.operands[0].startswith("HEAD") and not call.has("--abbrev-ref", "--symbolic-full-name")
-        call.output = Stream.line(NAME if is_hash else WORD)
+        call.prints_unless_it_fails(Stream.line(NAME if is_hash else WORD))
         if not given:
             _prints_commit(call)
 

@@ -133,7 +133,7 @@ def _env(call: Call) -> None:
         if re.fullmatch("GO(HOST)?(OS|ARCH)", name) and not call.variable(name):
             call.output = Stream.line(NAME)
         elif folder := _settings(call).get(name):
-            call.output = Stream.line(folder)
+            call.prints_unless_it_fails(Stream.line(folder))
 
 
 def _module_folder(call: Call, module: str) -> str | None:
@@ -158,7 +158,7 @@ def _list(call: Call) -> None:
     elif given == {"-m", "-f"} and len(call.operands) == 1:
         is_folder = re.fullmatch(r"\{\{ *\.Dir *\}\}", call.value("-f") or "")
         if is_folder and (folder := _module_folder(call, call.operands[0])):
-            call.output = Stream.line(folder)
+            call.prints_unless_it_fails(Stream.line(folder))
 
 
 def _document(call: Call) -> None:

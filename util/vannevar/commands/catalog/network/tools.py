@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from vannevar.commands.catalog.shared.codecs import encodes
 from vannevar.commands.catalog.shared.requests import LOOPBACK
 from vannevar.commands.catalog.shared.secret_words import following, within_words
 from vannevar.commands.engine.call import Call
@@ -224,6 +225,7 @@ command(
         "-out": "write",
         "-k": "secret",
     },
+    then=encodes,
     examples={"openssl base64 -d -in a -out b": "read a, write b"},
 )
 command(

@@ -6,7 +6,7 @@ from vannevar.commands.catalog.files.search import AFTER_A_PATH, NUMBERED_LINE
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.model.effects import NO_LINES, Selection
-from vannevar.shell.values import NUMBER, Stream, is_found, is_number
+from vannevar.shell.values import NUMBER, SILENT, Stream, is_found, is_number
 
 
 def _input(call: Call) -> Stream | None:
@@ -20,9 +20,16 @@ def _cat(call: Call) -> None:
     call.read(*call.operands)
     if (stream := _input(call)) is not None:
         call.output = stream.altered() if call.match.given else stream
+    elif len(call.operands) == 1 and call.is_heard and not call.match.given:
+        call.output = call.content(call.operands[0])
 
 
 def _some_lines(call: Call) -> None:
+    if call.name.endswith(("head", "tail")) and call.values("-n", "-c", "-NUM") == ["0"] and not call.has("-f", "-F"):
+        call.output = SILENT if len(call.operands) < 2 and not call.has("-v") else call.output
+        return
+    if call.name.endswith("sort") and all(call.content(path) == SILENT for path in call.operands or ["/dev/stdin"]):
+        call.use("replace", *call.values("-o"))
     if not call.is_heard or (stream := _input(call)) is None:
         return
     call.output = (
@@ -111,7 +118,11 @@ command(
     syntax="getopt",
     help="--help --version",
     then=_some_lines,
-    examples={"sort -ro b a": "read a, write b", "sort --out=b": "write b", "sort --compress-program=x": "unknown"},
+    examples={
+        "sort -ro b a": "read a, write b",
+        "sort --out=b": "write b, replace b",
+        "sort --compress-program=x": "unknown",
+    },
 )
 command(
     "uniq",

@@ -232,3 +232,4 @@ command(
     then=_print_variables,
     examples={"printenv HOME_DIR PATH": "machine-read", "printenv TOKEN": "secret-read", "printenv": "secret-read"},
 )
+command("pwd", Kind.MACHINE_READ, flags="-L|--logical -P|--physical", help="--help --version")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
+from vannevar.commands.catalog.shared.codecs import encodes
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.commands.languages import transforms
 from vannevar.model.effects import Kind
 from vannevar.shell.state import inherited
-from vannevar.shell.values import NAME, NUMBER, SECRET, is_known
+from vannevar.shell.values import NAME, NUMBER, SECRET, SILENT, is_known
 
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)", re.ASCII)
 
@@ -31,8 +32,14 @@ def _split_by_context(call: Call) -> None:
     call.touch(Kind.REPLACE, (call.values("-f") or ["xx"])[-1] + NUMBER)
 
 
-def _dump(call: Call) -> None:
+def _soak_up(call: Call) -> None:
     transforms(call)
+    if call.stdin == SILENT and not call.has("-a"):
+        call.use("replace", *call.operands)
+
+
+def _dump(call: Call) -> None:
+    encodes(call)
     for word in call.match.rest[: len(call.match.rest) - len(call.operands)]:
         if re.match(r"-[A-Za-z]{2}", word) and word not in call.match.command.table and word != "-rp":
             call.unknown(f"has the unknown option {word}")
@@ -275,7 +282,7 @@ command(
     operands="read*",
     syntax="getopt",
     help="--help --version",
-    then=transforms,
+    then=encodes,
     examples={"base64 -w0 a": "read a", "base64 -i a -o b": "read a, write b"},
 )
 command(
@@ -305,7 +312,7 @@ command(
     then=_substitute_variables,
     examples={"envsubst < a": "read a, secret-read", "N=1 envsubst '$N' < a": "read a"},
 )
-command("sponge", flags="-a", operands="write?", then=transforms, examples={"sponge a": "write a"})
+command("sponge", flags="-a", operands="write?", then=_soak_up, examples={"ls | sponge a": "list ., write a"})
 command(
     "sd",
     flags="-p|--preview -F|-s|--fixed-strings|--string-mode -n|--max-replacements= -f|--flags= -A|--across",

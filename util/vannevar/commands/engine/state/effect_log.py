@@ -12,6 +12,7 @@ class EffectLog:
     def __init__(self) -> None:
         self._effects: list[Effect] = []
         self._invocations: list[Invocation] = []
+        self.kinds: set[Kind] = set()  # of the effects so far
         self._checks: tuple[Check, ...] = ()
         self._last_change: dict[str | None, Kind] = {}
 
@@ -20,6 +21,7 @@ class EffectLog:
 
     def add(self, effect: Effect) -> None:
         self._effects.append(effect._replace(checks=self._checks) if self._checks else effect)
+        self.kinds.add(effect.kind)
         if effect.kind not in READING_KINDS:
             self._last_change[effect.path] = effect.kind
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Collection
 
 from vannevar.host import Host, is_within
@@ -26,9 +27,11 @@ class Overlay:
         self.made_folders: set[str] = set()
         self.sure_folders: set[str] = set()  # those of them that are there whichever way the shell came
         self.rewritten_trees: set[str] = set()  # folders in which git or an archive may have changed any file
+        self.swept: set[str] = set()  # folders in which a wildcard has matched
         self._changed: dict[str, dict[str, Kind]] = {}  # by folder, then by name
         self._edited: set[tuple[str, str]] = set()  # folders, each with a glob for files written below it
         self._with_new_mode: set[str] = set()
+        self._writes: Counter[str] = Counter()
 
     # What the call does
 
@@ -36,6 +39,7 @@ class Overlay:
         if effect.kind is Kind.MODE and self.is_folder(path):
             self._with_new_mode.add(path)
         elif effect.kind in CHANGES and not effect.guess:
+            self._writes[path] += 1
             self._note_change(path, effect)
 
     def _note_change(self, path: str, effect: Effect) -> None:
@@ -85,8 +89,16 @@ class Overlay:
         if not self.revision:
             return False
         folder, name = os.path.split(path)
+        return name in self.changed_names(folder) or self._was_changed_with_others(path)
+
+    def was_written_once(self, path: str) -> bool:
+        """Whether a single write is all that the call may have done to this file."""
+        return self._writes[path] == 1 and not self._was_changed_with_others(path) and not self.may_be_rewritten(path)
+
+    def _was_changed_with_others(self, path: str) -> bool:
+        folder, name = os.path.split(path)
         edited = (globs.matcher(glob, ignore_case=True) for root, glob in self._edited if is_within(path, root))
-        if name in self.changed_names(folder) or any(names.fullmatch(name) for names in edited):
+        if any(names.fullmatch(name) for names in edited):
             return True
         while name:
             folder, name = os.path.split(folder)
@@ -139,6 +151,7 @@ class Overlay:
             names = {name for real in reals for name in self.names(real)}
             names |= {".", ".."} if self._host.is_bsd else set()  # bash before 5.2, as on macOS, matches these too
             found += (prefix + name for name in names - {""} if (dotted or name[0] != ".") and matches(name))
+            self.swept.update(reals)
             limits.check(len(found), limits.GLOB_MATCHES, "matches of a glob")
         return found
 

@@ -1,0 +1,1 @@
+"""Losses that a command's words do not show."""

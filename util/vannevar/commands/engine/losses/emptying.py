@@ -1,0 +1,64 @@
+"""Whether a file that `>` or `tee` empties gets nothing back, or only what was made from its own content."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from vannevar.commands.engine.recorder import Recorder
+from vannevar.model.effects import Effect, Kind
+from vannevar.shell.values import Stream, example
+from vannevar.shell.world import Context
+
+_ONLY_ON_FILES = frozenset({Kind.READ, Kind.LIST, Kind.WRITE, Kind.REPLACE})
+_MAY_MAKE_ANY_FILE = frozenset({Kind.RUN_CHECKS, Kind.RUN_PROJECT, Kind.UNKNOWN, Kind.INSTALL, Kind.GIT_LOCAL})
+
+
+class Emptying:
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+        self._feeding_since: int | None = None
+
+    @contextmanager
+    def feeding(self) -> Iterator[None]:
+        """Whatever is read inside the block may be the input of a later command in it."""
+        outer = self._feeding_since
+        if outer is None:
+            self._feeding_since = len(self._recorder.log)
+        yield
+        self._feeding_since = outer
+
+    def begin(self, path: str, context: Context) -> Callable[[Stream], None]:
+        """Note that a file is emptied. The result is to be called with its new content, once that has been walked."""
+        recorder, log = self._recorder, self._recorder.log
+        start = len(log)
+        last_read = None
+        if not context.stdin.exact and context.origin.argv[:1] not in (("echo",), ("printf",)):
+            last_read = log.last_read()
+            start = start if self._feeding_since is None else self._feeding_since
+        search = recorder.searches.behind(path[:1])
+        places = recorder.places(search.root if search else example(path), context.cwd)
+
+        def finish(content: Stream) -> None:
+            effects = log.since(start)
+            # In `sort a > a`, `cat a | sort > a` and `sort a | tee a`, the file is empty by the time it is read.
+            read = {last_read, *(effect.path for effect in effects if effect.kind is Kind.READ)}
+            gets_nothing = _is_blank(content) or (not content.exact and self._reads_nothing(effects))
+            if not read.isdisjoint(places) or (gets_nothing and any(map(recorder.host.exists, places))):
+                recorder.touch(Effect(Kind.REPLACE, context.origin), path, context.cwd)
+
+        return finish
+
+    def _reads_nothing(self, effects: Sequence[Effect]) -> bool:
+        """Whether these effects are those of filters whose every input is missing or empty."""
+        host, overlay = self._recorder.host, self._recorder.overlay
+        read = [effect.path for effect in effects if effect.kind is Kind.READ and effect.path]
+        if not read or not all(effect.kind in _ONLY_ON_FILES for effect in effects):
+            return False
+        if not self._recorder.log.kinds.isdisjoint(_MAY_MAKE_ANY_FILE) or any(map(overlay.may_be_rewritten, read)):
+            return False
+        return all(host.is_empty(path) and not overlay.was_changed(path) for path in read)
+
+
+def _is_blank(content: Stream) -> bool:
+    return content.exact and not any(value.strip() for value in content.values)

@@ -1,0 +1,1 @@
+"""What one analysis has found so far."""

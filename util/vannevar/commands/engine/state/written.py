@@ -1,0 +1,47 @@
+"""What the call has put into files, so that a script which it writes or downloads can be judged when it runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from vannevar.commands.engine.state.overlay import Overlay
+from vannevar.model import limits
+from vannevar.shell.values import DOWNLOAD, Stream, blurred, is_known
+
+
+class WrittenFiles:
+    """Paths are real and absolute."""
+
+    def __init__(self, overlay: Overlay) -> None:
+        self._overlay = overlay
+        self._texts: dict[str, list[str]] = {}
+        self._whole: set[str] = set()  # those that got all their content at once
+        self.downloads: set[str] = set()  # those whose content came from the network or from a decoder
+
+    def note(self, path: str, stream: Stream, appends: bool) -> None:
+        if any(DOWNLOAD in value for value in stream.values):
+            self.downloads.add(path)
+        texts = list(stream.values) if stream.exact else [blurred(stream.values)]
+        earlier = self._texts.get(path, [])
+        if appends and earlier:
+            start = earlier.pop()
+            texts = [start + text for text in texts]
+        if stream.exact and not appends:
+            self._whole.add(path)
+        kept = [text for text in dict.fromkeys(earlier + texts) if len(text) <= limits.SCRIPT_BYTES]
+        if len(kept) < len(texts):
+            self._whole.discard(path)
+        self._texts[path] = kept[-limits.VALUES_PER_VARIABLE :]
+
+    def texts(self, paths: Iterable[str]) -> list[str]:
+        """What the call is seen to write to these files. Unless `is_certain`, they may hold anything else too."""
+        texts = [text for path in paths for text in self._texts.get(path, ())]
+        return [text for text in texts if any(map(is_known, text))]
+
+    def is_certain(self, path: str) -> bool:
+        """Whether the file holds one of its `texts` or else, if the write did not happen, what it holds now."""
+        is_known_text = path in self._whole and all(map(is_known, self._texts[path]))
+        return is_known_text and self._overlay.was_written_once(path)
+
+    def is_download(self, paths: Iterable[str]) -> bool:
+        return not self.downloads.isdisjoint(paths)
