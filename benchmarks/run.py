@@ -50,6 +50,7 @@ def main() -> None:
     parser.add_argument("calls", nargs="?", type=Path, help="JSON Lines of tool_name, tool_input and cwd")
     parser.add_argument("--only", action="append", choices=SECTIONS, help="run this section; may be repeated")
     arguments = parser.parse_args()
+    del sys.argv[1:]  # the hook's client, which some sections call, would take them for its own
     with tempfile.TemporaryDirectory() as folder:
         box = Sandbox.create(folder)
         try:

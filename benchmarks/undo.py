@@ -28,9 +28,9 @@ def saving(bench: Workbench) -> Iterator[Row]:
     bench.warm_up()
     for tool in ("Write", "Edit"):
         call = Call(tool, {"file_path": f"{box.project}/src/dirty.py"}, str(box.project))
-        on, off = _with_and_without(bench, box, "file", call, _edit, turns=60)
+        on, off = _with_and_without(bench, box, "file", call, _edit, turns=40)
         yield at_most(f"{tool} with undo", f"median {on:.1f} ms against {off:.1f} ms", on / off, 1.2, "times without")
-    yield from _opaque_call(bench, box, "in a small repository", turns=60)
+    yield from _opaque_call(bench, box, "in a small repository", turns=40)
     yield _repeated_calls(bench, box)
 
 
@@ -55,7 +55,7 @@ def _opaque_call(bench: Workbench, box: Sandbox, where: str, turns: int) -> Iter
     checkpoint()
     status = median(after_an_edit(lambda: box.git("status")) for _ in range(turns))
     usual = median(after_an_edit(checkpoint) for _ in range(turns))
-    for after, change in (("an edit", _edit), ("a new file", _add_file)):
+    for after, change in (("an edit", _edit), ("a new file", _add_file), ("a commit", _commit)):
         on, off = _with_and_without(bench, box, "bash", bash(_OPAQUE, box.project), change, turns)
         added = on - off
         yield Row(
@@ -94,6 +94,12 @@ def _add_file(box: Sandbox) -> None:
     for old in box.project.glob("src/new_*.py"):
         old.unlink()
     box.write(f"src/new_{next(_numbers)}.py", "value = 1\n")
+    time.sleep(_PAUSE_SECONDS)
+
+
+def _commit(box: Sandbox) -> None:
+    box.write("src/util.py", f"value = {next(_numbers)}\n")
+    box.commit("src/util.py")
     time.sleep(_PAUSE_SECONDS)
 
 

@@ -56,7 +56,8 @@ def close(host: Host, session: str) -> Destruction | None:
             for path, (before, now) in sorted(changes.items())
             if _is_work(host, record, path) and _is_destroyed(store, record, path, before, now)
         }
-    paths = sorted(destroyed.keys() - _committed(host, record.call.project, destroyed)) if destroyed else []
+    named = {path: version for path, version in destroyed.items() if not record.tree_of(path)}
+    paths = sorted(destroyed.keys() - _committed(host, record.call.project, named) if named else destroyed)
     return Destruction(record, paths) if paths else None
 
 

@@ -1,18 +1,22 @@
 """Which files of a work tree git could not give back.
 
 Starting git takes longer than looking at every file of a small work tree. So there its answer is kept, with the stamps
-of the files that it called clean, and serves until the index changes or a new name appears.
+of the files that it called clean, and serves until HEAD moves or something new appears that only git can place. A file
+whose stamp is unchanged still is as that commit has it, whatever has become of the index.
 """
 
 from __future__ import annotations
 
 import os
 import re
+import stat
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from vannevar.host.git import Repository
+from vannevar.host.outputs import is_build_output
 from vannevar.host.trees import has_settled
+from vannevar.undo import limits
 
 _STATUS = "status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --ignore-submodules -unormal".split()
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1, "!": 1}
@@ -40,7 +44,7 @@ class _Index(NamedTuple):
 
 class _Baseline(NamedTuple):
     status: Status
-    rules: list[Stamp | None]
+    premises: list[Stamp | None]  # of the reflog, which grows when HEAD moves, and of the ignore rules
     clean: dict[str, Stamp | None]
     folders: dict[str, frozenset[str]]  # the names in each that holds a tracked file
 
@@ -52,13 +56,13 @@ _baselines: dict[str, _Baseline] = {}
 def status_of(repository: Repository, scope: str) -> Status:
     """It covers at least the path `scope`. Raises HostError if git does not answer."""
     root = repository.root
-    rules = [_stamp(path) for path in (f"{repository.git_folder}/index", f"{root}/.gitignore")]
+    premises = [_stamp(path) for path in (f"{repository.git_folder}/logs/HEAD", f"{root}/.gitignore")]
     baseline = _baselines.get(root)
-    if baseline and baseline.rules == rules and _has_no_new_name(baseline):
-        changed = (path for path, stamp in baseline.clean.items() if stamp is None or _stamp(path) != stamp)
-        return baseline.status._replace(unsaved=(*baseline.status.unsaved, *changed))
-    index = _index(repository, rules[0])
-    if index.files is None or not rules[0]:
+    if baseline and baseline.premises == premises and (status := _brought_up_to_date(baseline)):
+        return status
+    _baselines.pop(root, None)
+    index = _index(repository)
+    if index.files is None:
         return _ask_git(repository, scope, index)
     # The stamps are taken first, so that a change made while git runs shows the next time.
     stamps = {path: _stamp(path) for path in index.files}
@@ -68,8 +72,25 @@ def status_of(repository: Repository, scope: str) -> Status:
         stamps.pop(path, None)
     _make_room(_baselines)
     if all(stamps.values()):
-        _baselines[root] = _Baseline(status, rules, stamps, folders)
+        _baselines[root] = _Baseline(status, premises, stamps, folders)
     return status
+
+
+def _brought_up_to_date(baseline: _Baseline) -> Status | None:
+    new = [f"{folder}/{name}" for folder, names in baseline.folders.items() for name in _names(folder) - names]
+    if not all(map(_is_saved_even_if_ignored, new)):
+        return None
+    changed = [path for path, stamp in baseline.clean.items() if _stamp(path) != stamp]
+    return baseline.status._replace(unsaved=(*baseline.status.unsaved, *changed, *new))
+
+
+def _is_saved_even_if_ignored(path: str) -> bool:
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return False
+    is_small_file = stat.S_ISREG(status.st_mode) and status.st_size <= limits.IGNORED_FILE_BYTES
+    return is_small_file and not is_build_output(os.path.basename(path))
 
 
 def _ask_git(repository: Repository, scope: str, index: _Index) -> Status:
@@ -87,7 +108,8 @@ def _ask_git(repository: Repository, scope: str, index: _Index) -> Status:
     return Status(commit, (*repository.absolute(unsaved), *index.unwatched), tuple(repository.absolute(ignored)))
 
 
-def _index(repository: Repository, stamp: Stamp | None) -> _Index:
+def _index(repository: Repository) -> _Index:
+    stamp = _stamp(f"{repository.git_folder}/index")
     known = _indexes.get(repository.root)
     if known and stamp and known.stamp == stamp:
         return known
@@ -100,10 +122,6 @@ def _index(repository: Repository, stamp: Stamp | None) -> _Index:
     _make_room(_indexes)
     index = _indexes[repository.root] = _Index(stamp, tuple(unwatched), files)
     return index
-
-
-def _has_no_new_name(baseline: _Baseline) -> bool:
-    return all(_names(folder) <= names for folder, names in baseline.folders.items())
 
 
 def _folders_above(files: Iterable[str], root: str) -> set[str]:
