@@ -20,9 +20,9 @@ if not (find_spec("nah") and find_spec("bashgate")):
 import calls
 import everyday
 import extremes
-import undo
 from workbench import Workbench
 
+import undo
 from support.hooks import stop_residents
 from support.sandbox import Sandbox
 

@@ -80,7 +80,7 @@ def _brought_up_to_date(baseline: _Baseline) -> Status | None:
     new = [f"{folder}/{name}" for folder, names in baseline.folders.items() for name in _names(folder) - names]
     if not all(map(_is_saved_even_if_ignored, new)):
         return None
-    changed = [path for path, stamp in baseline.clean.items() if _stamp(path) != stamp]
+    changed = [path for path, stamp in baseline.clean.items() if _stamp(path, must_be_settled=False) != stamp]
     return baseline.status._replace(unsaved=(*baseline.status.unsaved, *changed, *new))
 
 
@@ -139,13 +139,15 @@ def _names(folder: str) -> frozenset[str]:
         return frozenset()
 
 
-def _stamp(path: str) -> Stamp | None:
-    """None unless the entry is there, and a further change is sure to alter its stamp."""
+def _stamp(path: str, must_be_settled: bool = True) -> Stamp | None:
+    """None if the entry is not there or, if asked, so new that a further change might not alter its stamp."""
     try:
         status = os.lstat(path)
     except OSError:
         return None
-    return (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns) if has_settled(status) else None
+    if must_be_settled and not has_settled(status):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _make_room(cache: dict[str, _Index] | dict[str, _Baseline]) -> None:

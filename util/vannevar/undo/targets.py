@@ -42,6 +42,9 @@ def targets_of(analysis: Analysis, is_opaque: bool, places: Places, cwd: str) ->
             if effect.sweeps or places.area(effect.path) == "project":
                 targets.trees.append(effect.path)
         else:
+            if effect.named and effect.named != effect.path and not host.exists(effect.named):
+                # It goes through a link that the call itself makes, and may replace another that it finds there.
+                targets.trees.extend(_work_places(analysis, places, cwd))
             for path in _reached(host, effect):
                 targets.named[path] = targets.named.get(path, False) or effect.kind is Kind.DELETE
     return targets
