@@ -41,6 +41,9 @@ for p in filter(lambda p: p.exists(), map(Path, ["README.md"])): print(p.read_te
 for n in ["app", "util"]: open("src/%s.py" % n); open("src/{}.py".format(n)); print("{} {}".format(*n))
 s = open("notes.txt").read()¶with open("notes.txt", "w") as f: f.write(s)¶print(open("notes.txt").read())
 json.dump({}, open("notes.txt", "w")); print(1, file=open("src/dirty.py", "w"))
+with open("notes.txt", "r+") as f: s = f.read(); f.seek(0); f.write(s.upper()); f.truncate()
+with open("notes.txt", "r+") as f: s = f.read(); f.seek(0); f.truncate(0); json.dump(s, f)
+def save(f): f.write("a")¶save(open("notes.txt", "w")); import csv; csv.writer(open("src/dirty.py", "w")).writerow([1])
 from typing import Any, Dict¶def f(x: Dict[str, Any]): print("API_TOKEN" in os.environ, input())
 import gzip, traceback¶try: compile(gzip.open("a.gz").read(), "a", "exec")¶except OSError: traceback.print_exc()
 """

@@ -117,7 +117,7 @@ def test_workspace(box, declared_in, command, expected):
 
 @pytest.mark.parametrize(
     ("content", "expected"),
-    [(b'\xef\xbb\xbf{\r\n"scripts": {"test": "git push"}}\r\n', "remote-write"), (b"{", "allow"), (b"[]", "allow")],
+    [(b'\xef\xbb\xbf{\r\n"scripts": {"test": "git push"}}\r\n', "remote-write"), (b"{", "unknown"), (b"[]", "unknown")],
 )
 def test_manifest_as_saved(box, content, expected):
     box.write("package.json", content)

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
 
 from vannevar.commands.engine.call import Call
 from vannevar.model.effects import Kind
 from vannevar.shell.values import Stream, blurred, shown
+
+if TYPE_CHECKING:
+    from vannevar.commands.languages.scripting.tokens import Language
+
+_INSTALLED = re.compile(r"/((site|dist)-packages|node_modules|vendor|gems)/")
 
 
 class Unreadable(Exception):
@@ -50,6 +57,28 @@ def run_script(call: Call, path: str, *arguments: str) -> None:
         call.unknown("runs a program from outside the project", path)
     call.guess_paths([path], [Kind.READ])
     call.guess_paths(arguments)
+
+
+def run_inline(call: Call, texts: Iterable[str], language: Language, prints_its_value: bool = False) -> None:
+    """A program that cannot be proved harmless. It is searched for hazards, and may only run the project's code."""
+    from vannevar.commands.languages.scripting.program import judge  # most calls have no such program
+
+    for text in texts:
+        judge(call, text, language, prints_its_value)
+
+
+def run_piped(call: Call, words: Iterable[str], language: Language) -> bool:
+    """Judge the program, and say so, if an interpreter with these operands takes it from a stream."""
+    stream = source(call, next(iter(words), "-"))
+    if stream is not None:
+        run_inline(call, stream.values if stream.exact else [blurred(stream.values)], language)
+    return stream is not None
+
+
+def is_own_file(call: Call, path: str) -> bool:
+    """Installed packages lie in the project too, but are not its own."""
+    places = call.places(path)
+    return len(places) == 1 and call.area(places[0]) != "other" and not _INSTALLED.search(f"{places[0]}/")
 
 
 def transforms(call: Call) -> None:

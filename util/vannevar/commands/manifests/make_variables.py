@@ -4,47 +4,33 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
-from math import prod
 
-from vannevar.commands.manifests.recipes import UNEXPANDED
+from vannevar.commands.manifests.make_functions import FUNCTIONS
+from vannevar.commands.manifests.readings import HIDDEN, UNEXPANDED, Readings, any_of, joined, unknown
+from vannevar.commands.manifests.sources import Sources
 from vannevar.model.limits import NESTING, VALUE_CHARACTERS, LimitExceeded
 from vannevar.shell.values import is_known
 
-Readings = tuple[str, ...]
 Scope = Mapping[str, Readings]
 
-_MOST_READINGS = 16
+_MOST_MATCHES = 64  # each file that a wildcard finds may bring a recipe of its own
 _BUILT_IN = {"MAKE": "make", "CC": "cc", "CXX": "g++", "AR": "ar", "RM": "rm -f", "SHELL": "sh"}
 _FUNCTION = re.compile(r"([a-z-]+)\s+(.*)", re.DOTALL)
 
 
-def _replace_pattern(old: str, new: str, word: str) -> str:
-    start, is_pattern, end = old.partition("%")
-    if not is_pattern:
-        return new if word == old else word
-    is_match = word.startswith(start) and word[len(start) :].endswith(end)
-    return new.replace("%", word[len(start) : len(word) - len(end)], 1) if is_match else word
-
-
-# Each takes so many arguments, and then each word of its last.
-_ON_WORDS: dict[str, tuple[int, Callable[..., str]]] = {
-    "dir": (0, lambda word: (os.path.dirname(word) or ".") + "/"),
-    "notdir": (0, os.path.basename),
-    "basename": (0, lambda word: os.path.splitext(word)[0]),
-    "addprefix": (1, lambda prefix, word: prefix + word),
-    "addsuffix": (1, lambda suffix, word: word + suffix),
-    "patsubst": (2, _replace_pattern),
-}
-
-
 class Variables:
     def __init__(
-        self, given: Mapping[str, str], environment: Mapping[str, str], evaluate: Callable[[str], None]
+        self,
+        sources: Sources,
+        given: Mapping[str, str],
+        environment: Mapping[str, str],
+        evaluate: Callable[[str], None],
     ) -> None:
         self.values: dict[str, Readings] = {name: (text,) for name, text in {**_BUILT_IN, **environment}.items()}
         self.commands: list[str] = []  # what `$(shell ...)` has been asked to run so far
+        self._sources = sources
         self._given = {name: (text,) for name, text in given.items()}
         self._evaluate = evaluate  # takes in the text of an `$(eval ...)`
         self._open: list[str] = []  # the references that are being expanded
@@ -62,16 +48,21 @@ class Variables:
         if operator != "?" or name not in self.values:
             self.values[name] = new
 
+    def override(self, name: str) -> None:
+        """The Makefile's next assignment beats the command line's."""
+        if name in self._given:
+            self.values[name] = self._given.pop(name)
+
     def may_assign(self, name: str, operator: str, text: str) -> None:
         """An assignment that holds for some targets only, and that may add to another such."""
         old = self.values.get(name, ())
         self.assign(name, operator, text)
-        self.values[name] = _any_of([old, (UNEXPANDED,), self.values[name]])
+        self.values[name] = any_of([old, (UNEXPANDED,), self.values[name]])
 
     def merge(self, branches: Sequence[Scope]) -> None:
         """After a conditional, a variable may be as any of its branches left it."""
         for name in {name for branch in branches for name, _ in branch.items() ^ self.values.items()}:
-            self.values[name] = _any_of(branch.get(name, (UNEXPANDED,)) for branch in branches)
+            self.values[name] = any_of(branch.get(name, (UNEXPANDED,)) for branch in branches)
 
     def words(self, text: str) -> list[str]:
         """The words of every reading."""
@@ -86,7 +77,7 @@ class Variables:
             reference = text[start + 2 : end - 1] if end - start > 2 else text[start + 1 : end]
             pieces += ((text[at:start],), ("$",) if reference == "$" else self._reference(reference, local or {}))
             at = end
-        readings = _joined([*pieces, (text[at:],)]) if pieces else (text,)
+        readings = joined([*pieces, (text[at:],)]) if pieces else (text,)
         self._count(sum(map(len, readings)) - len(readings[0]))
         return readings
 
@@ -106,7 +97,7 @@ class Variables:
             readings = self._function(function[1], function[2], local)
         elif "=" in substitution:
             old, _, new = substitution.partition("=")
-            stem = "%" * ("%" not in old)
+            stem = "" if "%" in old else "%"
             readings = self._function("patsubst", f"{stem}{old},{stem}{new},$({name})", local)
         else:
             readings = self._variable(reference, local)
@@ -115,21 +106,23 @@ class Variables:
 
     def _variable(self, spelling: str, local: Scope) -> Readings:
         def readings(name: str) -> Readings:
-            texts = self._given.get(name) or self.values.get(name, (UNEXPANDED,))
-            return local.get(name) or _any_of(self.expand(text, local) for text in texts)
+            texts = self._given.get(name) or self.values.get(name) or (self._sources.variable(name),)
+            return local.get(name) or any_of(self.expand(text, local) for text in texts)
 
-        return _any_of(map(readings, self.expand(spelling, local)))
+        return any_of(map(readings, self.expand(spelling, local)))
 
     def _function(self, name: str, text: str, local: Scope) -> Readings:
         if name == "if":
             condition, then, otherwise = _arguments(text, 3)
             tests = [test.strip() for test in self.expand(condition, local)]
-            may_be_empty = not all(test.replace(UNEXPANDED, "").strip() for test in tests)
-            return _any_of(self.expand(branch, local) for branch in [then] * any(tests) + [otherwise] * may_be_empty)
+            branches = [then] if any(tests) else []
+            if not all(any(map(is_known, "".join(test.split()))) for test in tests):  # it may be empty
+                branches.append(otherwise)
+            return any_of(self.expand(branch, local) for branch in branches)
         if name == "foreach":
             variable, items, body = _arguments(text, 3)
-            return _any_of(
-                _joined([self.expand(body, {**local, variable.strip(): (word,)}) for word in reading.split()], " ")
+            return any_of(
+                joined([self.expand(body, {**local, variable.strip(): (word,)}) for word in reading.split()], " ")
                 for reading in self.expand(items, local)
             )
         if name in ("call", "or", "and"):
@@ -137,47 +130,51 @@ class Variables:
             if name == "call":
                 numbered = {str(n): ("",) for n in range(10)} | {str(n): a for n, a in enumerate(arguments)}
                 return self._variable(_arguments(text)[0].strip(), {**local, **numbered})
-            return _any_of(arguments if name == "or" else [("",), arguments[-1]])
-        if name in _ON_WORDS:
-            count, change = _ON_WORDS[name]
-            *settings, texts = (self.expand(argument, local) for argument in _arguments(text, count + 1))
-            return _any_of(
-                (" ".join(_if_known(change, *chosen, word) for word in words.split()),)
-                for *chosen, words in product(*settings, texts)
-            )
-        return _any_of((self._result(name, argument),) for argument in self.expand(text, local))
+            return any_of(arguments if name == "or" else [("",), arguments[-1]])
+        if name in FUNCTIONS:
+            count, compute = FUNCTIONS[name]
+            choices = product(*(self.expand(argument, local) for argument in _arguments(text, count)))
+            return any_of((compute(*chosen),) for chosen in choices)
+        if name == "value":
+            return any_of(self.values.get(variable, (UNEXPANDED,)) for variable in self.expand(text, local))
+        results = any_of((self._result(name, argument),) for argument in self.expand(text, local))
+        is_in_recipe = "@" in local  # by then other recipes may have made files
+        return any_of([results, (UNEXPANDED,)]) if name == "wildcard" and is_in_recipe else results
 
     def _result(self, function: str, argument: str) -> str:
         if function == "shell":
             self.commands.append(argument)
-            return self.values["CURDIR"][0] if argument.strip() == "pwd" else UNEXPANDED
+            return self._output(argument.split())
+        if function == "wildcard":
+            return " ".join(filter(None, map(self._matches, argument.split())))
+        if function in ("abspath", "realpath") and is_known(argument):
+            return " ".join(os.path.normpath(self._sources.call.absolute(word)) for word in argument.split())
         if function == "file":
             self.commands.append(f": {argument.partition(',')[0]}")
-        if function in ("eval", "guile"):
-            self._evaluate(argument if function == "eval" else "")
-        if function == "strip":
-            return " ".join(argument.split())
-        return "" if function in ("info", "warning", "error", "eval") else UNEXPANDED
+        if function == "guile":
+            self._sources.unfollowed("runs Guile code")
+        if function == "eval":
+            self._evaluate(argument)
+        if function in ("info", "warning", "error") and HIDDEN in argument:
+            self._sources.check_printing(argument, is_echoed=True)
+        return "" if function in ("info", "warning", "error", "eval") else unknown(argument)
 
+    def _output(self, words: list[str]) -> str:
+        """What the commands print with which a Makefile finds its own folder."""
+        call = self._sources.call
+        if words == ["pwd"]:
+            return self.values["CURDIR"][0]
+        if len(words) == 2 and words[0] == "dirname" and re.fullmatch(r"[\w./][\w./-]*\w", words[1]):
+            return os.path.dirname(words[1]) or "."
+        if words == ["git", "rev-parse", "--show-toplevel"] and (repository := call.nearest(".git")):
+            return os.path.dirname(repository)
+        return unknown(*words)
 
-def _if_known(change: Callable[..., str], *arguments: str) -> str:
-    return change(*arguments) if all(map(is_known, arguments)) else UNEXPANDED
-
-
-def _any_of(choices: Iterable[Readings]) -> Readings:
-    """Of too many, the first and the last are kept: after a row of optional additions, the last has them all."""
-    readings = tuple(dict.fromkeys(reading for choice in choices for reading in choice))
-    half = _MOST_READINGS // 2
-    return readings if len(readings) <= _MOST_READINGS else (UNEXPANDED, *readings[: half - 1], *readings[-half:])
-
-
-def _joined(pieces: Sequence[Readings], separator: str = "") -> Readings:
-    """Every combination. Of too many: each reading of each piece once, and one that stands for the rest."""
-    if prod(map(len, pieces)) <= _MOST_READINGS:
-        return tuple(map(separator.join, product(*pieces)))
-    rows = [[piece[min(row, len(piece) - 1)] for piece in pieces] for row in range(max(map(len, pieces)))]
-    rows.append([piece[0] if len(piece) == 1 else UNEXPANDED for piece in pieces])
-    return tuple(map(separator.join, rows))
+    def _matches(self, pattern: str) -> str:
+        found = self._sources.matches(pattern)
+        if found is None or len(found) > _MOST_MATCHES:
+            return UNEXPANDED + os.path.splitext(pattern)[1].replace("*", "")
+        return " ".join(found).replace("$", UNEXPANDED)
 
 
 def _arguments(text: str, count: int = 0) -> list[str]:

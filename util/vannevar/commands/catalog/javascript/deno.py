@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from fnmatch import fnmatchcase
 
 from vannevar.commands.catalog.javascript.runtimes import run_file
 from vannevar.commands.catalog.shared.checks import fixes, formats, installs
@@ -13,9 +14,11 @@ from vannevar.commands.catalog.shared.packages import (
 )
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
-from vannevar.commands.engine.tasks import manifest_text, run_recipes
-from vannevar.commands.manifests.documents import read_json, strings, table
+from vannevar.commands.engine.tasks import run_recipes
+from vannevar.commands.languages import run_inline
+from vannevar.commands.manifests.documents import strings, table
 from vannevar.commands.manifests.recipes import Recipe
+from vannevar.commands.manifests.sources import read_document
 from vannevar.model.effects import Kind
 
 
@@ -30,15 +33,20 @@ def _deno_task(call: Call) -> None:
         return
     name, *arguments = call.operands
     path = call.value("--config") or call.nearest("deno.json", "deno.jsonc")
-    tasks = table(read_json(manifest_text(call, path, name)), "tasks")
+    tasks = table(read_document(call, path, "json", name), "tasks")
 
     def find(needed: str) -> Recipe | None:
+        if "*" in needed:
+            return Recipe(needs=tuple(other for other in tasks if "*" not in other and fnmatchcase(other, needed)))
         entry = tasks.get(needed)
+        if entry is None:  # Deno also takes the scripts of package.json
+            scripts = [package.scripts[needed] for package in nearest_package(call) if needed in package.scripts]
+            return Recipe(tuple(scripts), folder=os.path.dirname(path or ""))
         bodies, needs = strings(table(entry).get("command", entry)), strings(table(entry).get("dependencies"))
         folder = "" if call.has("--cwd") else os.path.dirname(path or "")
-        return Recipe(tuple(bodies), tuple(needs), folder, is_whole=True, takes="appended") if entry else None
+        return Recipe(tuple(bodies), tuple(needs), folder, is_whole=True, takes="appended")
 
-    if name in tasks:
+    if name in tasks or "*" in name:
         run_recipes(call, name, find, arguments)
     else:
         run_script(call, nearest_package(call, name), name, arguments)
@@ -66,6 +74,14 @@ command(
     options_first=True,
     then=lambda call: run_file(call, call.operands),
     examples={"deno run -A a.ts": "run-project, read a.ts"},
+)
+command(
+    "deno eval",
+    flags="-p|--print --ext=",
+    operands="own*",
+    options_first=True,
+    then=lambda call: run_inline(call, call.operands[:1], "JavaScript", prints_its_value=call.has("--print")),
+    examples={"deno eval 'f()'": "unknown", "deno eval -p 'Deno.env.toObject()'": "secret-read, unknown"},
 )
 command(
     "deno test|check|bench|doc|info|coverage",

@@ -15,6 +15,7 @@ from vannevar.commands.catalog.shared.packages import (
 )
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.languages import run_inline, run_piped
 from vannevar.model.effects import Kind
 from vannevar.shell.values import shown
 
@@ -74,7 +75,7 @@ def _inline(call: Call, programs: list[str]) -> None:
             path = call.nearest(f"node_modules/{path}") or f"node_modules/{path}"
         # Failing an exact match, require() tries other endings, and it goes by the ending of a link's target.
         if not fact or (path and not _is_json_file(call, path)):
-            _toolchains.run_inline(call, [program])
+            run_inline(call, [program], "JavaScript", prints_its_value=call.has("--print"))
         elif path:
             call.touch(Kind.READ, path)
         else:
@@ -89,8 +90,15 @@ def run_file(call: Call, words: list[str]) -> None:
     if words and (tool := _TOOL_FILE.fullmatch(words[0])) and call.exists(words[0]):
         call.use("code", words[0])
         call.run([tool[1] or tool[2], *words[1:]], routine=True)
-    else:
+    elif not run_piped(call, words, "JavaScript"):
         _toolchains.run_script(call, words)
+
+
+def _launcher(call: Call) -> None:
+    if call.has("--eval"):
+        run_inline(call, call.values("--eval"), "JavaScript")
+    elif not call.effect:
+        run_file(call, call.operands)
 
 
 def _node(call: Call) -> None:
@@ -124,7 +132,7 @@ def _bun(call: Call) -> None:
     words = call.operands
     _note_preloads(call)
     if programs := call.values("-e", "-p"):
-        _inline(call, programs)
+        _inline(call, programs[:1])
     elif not words:
         call.effect = Kind.MACHINE_READ
     elif words[0].endswith(".sh"):
@@ -174,8 +182,8 @@ command(
         "node -p \"require('./package.json').version\"": "read package.json",
         "node -p \"Object.keys(require('./package.json').scripts)\"": "read package.json",
         "node -e 'console.log(process.versions.node)'": "machine-read",
-        "node -p \"require('./missing.json')\"": "unknown",
-        "node -p \"require('./package.json').constructor.constructor('1')()\"": "unknown",
+        "node -p \"require('./missing.json')\"": "read missing.json, unknown",
+        "node -p \"require('./package.json').constructor.constructor('1')()\"": "read package.json, unknown",
         "node node_modules/.bin/jest --ci": "read node_modules/.bin/jest, run-checks",
         "node -v": "machine-read",
     },
@@ -193,7 +201,7 @@ command(
     operands="own*",
     options_first=True,
     help="--help --version",
-    then=lambda call: None if call.effect else run_file(call, call.operands),
+    then=_launcher,
     examples={"ts-node -T a.ts": "run-project, read a.ts"},
 )
 command(

@@ -12,8 +12,9 @@ from vannevar.commands.catalog.shared.packages import members, nearest_package, 
 from vannevar.commands.catalog.shared.toolchains import around_dashes
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
-from vannevar.commands.engine.tasks import manifest_text, task
-from vannevar.commands.manifests.documents import Table, items, read_json, table
+from vannevar.commands.engine.tasks import task
+from vannevar.commands.manifests.documents import Table, items, table
+from vannevar.commands.manifests.sources import read_document
 from vannevar.model.effects import Kind
 from vannevar.shell.values import shown
 
@@ -47,7 +48,7 @@ def _turbo(call: Call) -> None:
     names, arguments = around_dashes(call)
     if call.effect:
         return
-    config = read_json(manifest_text(call, call.nearest("turbo.json", "turbo.jsonc")))
+    config = read_document(call, call.nearest("turbo.json", "turbo.jsonc"), "json")
     for name in names[names[:1] == ["run"] :]:
         _run_pipeline(call, table(config, "tasks") or table(config, "pipeline"), name, arguments)
 
@@ -64,7 +65,7 @@ def _nx(call: Call) -> None:
         arguments = words[2:] + arguments
     else:
         names, arguments = [words[0].removeprefix("affected:"), *listed], words[2:] + arguments
-    pipeline = table(read_json(manifest_text(call, call.nearest("nx.json"))), "targetDefaults")
+    pipeline = table(read_document(call, call.nearest("nx.json"), "json"), "targetDefaults")
     for name in names or [words[0]]:
         _run_pipeline(call, pipeline, name, arguments)
 

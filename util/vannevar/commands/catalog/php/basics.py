@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 
 from vannevar.commands.catalog.php.common import CONSOLE, PHPUNIT, check_settings, runs_phpunit
 from vannevar.commands.catalog.shared.secret_words import following
-from vannevar.commands.catalog.shared.toolchains import run_inline, run_script, run_tasks
+from vannevar.commands.catalog.shared.toolchains import run_script, run_tasks
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.task_names import is_check
 from vannevar.commands.engine.tasks import run_task
+from vannevar.commands.languages import run_inline, run_piped
+from vannevar.commands.manifests.documents import table
+from vannevar.commands.manifests.sources import read_document
 from vannevar.model.effects import Kind
 from vannevar.shell.values import shown
 
@@ -28,7 +30,7 @@ def _php(call: Call) -> None:
     check_settings(call)
     script = "".join(call.operands[:1])
     if call.has("-r"):
-        run_inline(call, call.values("-r"))
+        run_inline(call, call.values("-r"), "PHP")
     elif call.has("-l"):
         call.effect = Kind.RUN_CHECKS
         call.use("read", *call.operands)
@@ -38,13 +40,13 @@ def _php(call: Call) -> None:
         call.effect = Kind.RUN_CHECKS
         call.use("code", script)
         call.guess_paths(call.operands[2:], [Kind.READ])
-    elif script or not (call.effect or call.has("-S")):
+    elif (script or not (call.effect or call.has("-S"))) and not run_piped(call, call.operands, "PHP"):
         run_script(call, call.operands)
 
 
 def _artisan(call: Call) -> None:
     check_settings(call)
-    run_inline(call, call.values("-r"))
+    run_inline(call, call.values("-r"), "PHP")
     call.use("code", "artisan")
     if call.match.subcommands[1:] == ["test"]:
         runs_phpunit(call)
@@ -56,15 +58,7 @@ def _artisan(call: Call) -> None:
 
 
 def _scripts(call: Call) -> dict[str, object]:
-    path = call.nearest("composer.json")
-    text = call.file_text(path, exactly=False) if path else None
-    try:
-        manifest = json.loads((text or "{}").lstrip("\ufeff"))
-    except ValueError as error:
-        call.unknown(f"depends on composer.json, which is not valid JSON ({error})")
-        return {}
-    scripts = manifest.get("scripts") if isinstance(manifest, dict) else None
-    return scripts if isinstance(scripts, dict) else {}
+    return table(read_document(call, call.nearest("composer.json"), "json"), "scripts")
 
 
 def _bodies(call: Call, scripts: dict[str, object], name: str, callers: frozenset[str]) -> list[str]:

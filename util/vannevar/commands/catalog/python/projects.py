@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import re
-import shlex
-
 from vannevar.commands import catalog
 from vannevar.commands.catalog.python.managers import in_environment
 from vannevar.commands.catalog.shared.checks import formats, installs
@@ -13,54 +9,27 @@ from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.task_names import is_check
-from vannevar.commands.engine.tasks import manifest_text, run_recipes
-from vannevar.commands.manifests.documents import Table, read_toml, strings, table
-from vannevar.commands.manifests.recipes import Recipe
+from vannevar.commands.engine.tasks import run_recipes
+from vannevar.commands.manifests.python_tasks import PythonTasks
+from vannevar.commands.manifests.sources import Sources
 from vannevar.model.effects import Kind
 
 _CHECK = Kind.RUN_CHECKS
 _PUBLISHING = "-r|--repository= --repository-url= -u|--username= --skip-existing --build --dry-run --verbose"
 
 
-def _project_tasks(call: Call, name: str, *keys: str) -> tuple[Table, str]:
-    path = call.nearest("Pipfile" if call.name == "pipenv" else "pyproject.toml")
-    return table(read_toml(manifest_text(call, path, name)), *keys), os.path.dirname(path or "")
-
-
-def _script(entry: object, folder: str, scripts: Table) -> Recipe:
-    """A script of PDM, Hatch, Pipenv or Poe. In a list, a step is a command or another script's name."""
-    fields = table(entry)
-    command_line = fields.get("cmd", fields.get("shell", entry))
-    if isinstance(fields.get("cmd"), list):
-        command_line = shlex.join(strings(command_line))
-    steps = strings(fields.get("composite") or fields.get("sequence") or command_line)
-    needs = [word for step in steps for word in step.split()[:1] if word in scripts]
-    bodies = [re.sub(r"\{args(:[^}]*)?\}", "", step).removeprefix("- ") for step in steps if step not in scripts]
-    return Recipe(tuple(bodies), (*needs, *strings(fields.get("deps"))), folder, takes="appended")
-
-
-def _run_script(call: Call, name: str, scripts: Table, folder: str) -> None:
-    def find(needed: str) -> Recipe | None:
-        recipe = _script(scripts[needed], folder, scripts) if needed in scripts else None
-        hooks = [hook for hook in (f"pre_{needed}", f"post_{needed}") if hook in scripts]
-        return recipe and recipe._replace(needs=(*recipe.needs, *hooks))
-
-    run_recipes(call, name, find, call.operands[1:])
-
-
 def _script_or_program(call: Call) -> None:
     if not call.operands:
         return
     name = call.operands[0]
-    keys = {"pdm": ("tool", "pdm", "scripts"), "pipenv": ("scripts",), "poe": ("tool", "poe", "tasks")}.get(call.name)
-    if keys is None:
+    environment = ""
+    if call.name == "hatch":
         environment, _, name = name.rpartition(":")
         call.operands[0] = name
-        keys = ("tool", "hatch", "envs", environment or call.value("--env") or "default", "scripts")
-    scripts, folder = _project_tasks(call, name, *keys)
+    tasks = PythonTasks(Sources(call, name), call.name, environment or call.value("--env") or "default")
     is_program = call.name != "poe" and (not is_check(name) or (catalog.describe(name) and name not in ("test", "fmt")))
-    if name in scripts or not is_program:
-        _run_script(call, name, scripts, folder)
+    if name in tasks.scripts or not is_program:
+        run_recipes(call, name, tasks.recipe, call.operands[1:])
     else:
         in_environment(call, call.operands)
 

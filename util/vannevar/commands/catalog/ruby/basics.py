@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from vannevar.commands.catalog.shared.checks import run_tool
 from vannevar.commands.catalog.shared.frameworks import runs_ruby_tests
 from vannevar.commands.catalog.shared.secret_words import within_words
-from vannevar.commands.catalog.shared.toolchains import allow_only, run_inline, run_script, run_tasks
+from vannevar.commands.catalog.shared.toolchains import allow_only, run_script, run_tasks
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.languages import run_inline, run_piped
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
 
@@ -41,7 +42,7 @@ def _ruby(call: Call) -> None:
         call.effect = Kind.RUN_CHECKS
         call.use("read", *call.operands)
     elif call.has("-e"):
-        run_inline(call, call.values("-e"))
+        run_inline(call, ["\n".join(call.values("-e"))], "Ruby")
         call.guess_paths(call.operands)
     elif call.has("-S"):
         call.run(call.operands)
@@ -53,8 +54,13 @@ def _ruby(call: Call) -> None:
         call.guess_paths(w for before, w in zip(["", *arguments], arguments) if not _is_filter(before, w))
     elif call.has("-v") and not call.operands:
         call.effect = Kind.MACHINE_READ
-    else:
+    elif not run_piped(call, call.operands, "Ruby"):
         run_script(call, call.operands)
+
+
+def _rails_runner(call: Call) -> None:
+    if not run_piped(call, call.operands, "Ruby"):
+        run_inline(call, call.operands[:1], "Ruby")
 
 
 def _is_filter(before: str, word: str) -> bool:
@@ -291,6 +297,6 @@ command(
     "rails runner|r",
     flags="-e|--environment=",
     operands="own*",
-    then=lambda call: run_inline(call, call.operands or ["-"]),
+    then=_rails_runner,
     examples={"rails runner 'User.count'": "unknown"},
 )

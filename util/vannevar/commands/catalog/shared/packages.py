@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -12,8 +13,9 @@ from vannevar.commands import catalog
 from vannevar.commands.catalog.shared.checks import installs, run_tool
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.task_names import is_check
-from vannevar.commands.engine.tasks import inside, manifest_text, run_body, task
-from vannevar.commands.manifests.documents import Table, read_json, read_yaml, strings, table
+from vannevar.commands.engine.tasks import inside, run_body, task
+from vannevar.commands.manifests.documents import Table, items, strings, table
+from vannevar.commands.manifests.sources import read_document
 from vannevar.host import is_within
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known, shown
@@ -32,6 +34,7 @@ _PROGRAM_OF = {
 # Far more often a script's name than the program's.
 _SCRIPT_NAMES = frozenset({"test", "fmt", "coverage", "build", "format", "lint", "check"})
 _DEEPEST_MEMBER = 4
+_PNPM_MANIFESTS = ("package.yaml", "package.json5")
 
 
 class Package(NamedTuple):
@@ -41,22 +44,43 @@ class Package(NamedTuple):
 
     @property
     def scripts(self) -> dict[str, str]:
-        return {name: body for name, body in table(self.manifest, "scripts").items() if isinstance(body, str)}
+        scripts = {name: body for name, body in table(self.manifest, "scripts").items() if isinstance(body, str)}
+        return scripts | {name: self._wireit_script(name) for name, body in scripts.items() if body == "wireit"}
+
+    def _wireit_script(self, name: str) -> str:
+        """Wireit keeps a script's command, and the scripts that must run first, in a table of its own."""
+        names = [name]
+        steps = []
+        for current in names:
+            fields = table(self.manifest, "wireit", current)
+            needs = strings([table(need).get("script", need) for need in items(fields.get("dependencies"))])
+            names += (need for need in needs if need not in names)
+            folder, _, script = current.partition(":")
+            if fields:
+                steps += strings(fields.get("command"))
+            else:
+                words = ["--prefix", folder, "run", script] if current.startswith(".") else ["run", current]
+                steps.append(shlex.join(["npm", *words]))
+        return "\n".join(["wireit", *reversed(steps)])
 
 
 def _package(call: Call, folder: str, script: str) -> Package:
-    return Package(folder, read_json(manifest_text(call, f"{folder}/package.json", script)))
+    manifest = read_document(call, f"{folder}/package.json", "json", script)
+    if not manifest and call.name == "pnpm":
+        manifest = read_document(call, f"{folder}/package.yaml", "yaml", script)
+        manifest = manifest or read_document(call, f"{folder}/package.json5", "json", script)
+    return Package(folder, manifest)
 
 
 def nearest_package(call: Call, script: str = "") -> list[Package]:
-    path = call.nearest("package.json")
+    path = call.nearest("package.json", *(_PNPM_MANIFESTS if call.name == "pnpm" else ()))
     return [_package(call, os.path.dirname(path), script)] if path else []
 
 
 def _member_patterns(call: Call, root: Package) -> list[str]:
     declared = root.manifest.get("workspaces")
-    pnpm = read_yaml(manifest_text(call, f"{root.folder}/pnpm-workspace.yaml"))
-    lerna = read_json(manifest_text(call, f"{root.folder}/lerna.json"))
+    pnpm = read_document(call, f"{root.folder}/pnpm-workspace.yaml", "yaml")
+    lerna = read_document(call, f"{root.folder}/lerna.json", "json")
     return [
         *strings(declared),
         *(path for file in (table(declared), pnpm, lerna) for path in strings(file.get("packages"))),

@@ -8,9 +8,10 @@ from vannevar.commands import catalog
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.commands.engine.task_names import is_check
-from vannevar.commands.engine.tasks import manifest_text, run_recipes
+from vannevar.commands.engine.tasks import run_recipes
 from vannevar.commands.manifests.makefile import Makefile, looks_like_a_file
 from vannevar.commands.manifests.recipes import Recipe
+from vannevar.commands.manifests.sources import Sources
 from vannevar.model.effects import Invocation, Kind
 from vannevar.shell.values import is_known, is_number
 
@@ -47,7 +48,8 @@ def _read(call: Call, given: dict[str, str], goal: str) -> Makefile:
     environment = {name: values[0] for name in call.context.state.exported if len(values := call.variable(name)) == 1}
     folder = next(iter(call.places(".")), call.cwd)
     environment |= {"CURDIR": folder, "PWD": folder}
-    makefile = Makefile(lambda path: manifest_text(call, call.absolute(path), goal), given, environment)
+    is_echoed = True if call.has("--dry-run", "--trace", "--debug", "-d") else False if call.has("--silent") else None
+    makefile = Makefile(Sources(call, goal), given, environment, is_echoed)
     usual = [name for name in ("GNUmakefile", "makefile") if call.nearest(name) == f"{folder}/{name}"]
     for path in call.values("-f") or usual[:1] or ["Makefile"]:
         if path == "-" or path.startswith("/dev/"):

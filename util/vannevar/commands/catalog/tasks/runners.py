@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 import re
 import shlex
-from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from itertools import groupby
 
 from vannevar.commands.catalog.shared.checks import installs, run_tool
@@ -14,106 +12,76 @@ from vannevar.commands.catalog.shared.toolchains import around_dashes
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.task_names import is_check
-from vannevar.commands.engine.tasks import manifest_text, note_needed, run_recipes
-from vannevar.commands.manifests.documents import Table, read_toml, read_yaml, strings, table
-from vannevar.commands.manifests.justfile import Justfile
+from vannevar.commands.engine.tasks import note_needed, run_recipes
+from vannevar.commands.manifests import justfile, taskfile
+from vannevar.commands.manifests.mise import Mise
 from vannevar.commands.manifests.recipes import Recipe
-from vannevar.commands.manifests.task_tables import mise_file_task, mise_task, taskfile_task
+from vannevar.commands.manifests.sources import Sources
 from vannevar.model.effects import Kind
 
-_MISE_FILES = (
-    ".config/mise/config.toml",
-    ".config/mise.toml",
-    ".mise/config.toml",
-    "mise/config.toml",
-    ".mise.toml",
-    "mise.toml",
-    ".mise.local.toml",
-    "mise.local.toml",
-)
-_MISE_FOLDERS = ("mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks")
-_DEEPEST_TASK = 3
-_TASKFILES = [f"{t}askfile{dist}.{ending}" for dist in ("", ".dist") for ending in ("yml", "yaml") for t in "Tt"]
+
+def _echoing(loud: bool, quiet: bool) -> bool | None:
+    """What the command line says about showing each command, if anything."""
+    return True if loud else False if quiet else None
 
 
 def _just(call: Call) -> None:
+    path = call.value("--justfile") or call.nearest(*justfile.FILE_NAMES)
+    if call.has("--fmt") and not call.effect:
+        call.effect = Kind.RUN_CHECKS
+        call.use("read" if call.has("--check") else "edit", path or "justfile")
+        return
     if call.effect:
         call.touch(Kind.LIST, ".")
         return
     words = list(call.operands)
-    path = call.value("--justfile") or call.nearest("justfile", "Justfile", "JUSTFILE", ".justfile")
-    text = manifest_text(call, path, next((word for word in words if not is_check(word)), "")) or ""
-    # A dry run still calls `shell()`, which may also stand in another file.
-    if call.has("--dry-run") and not re.search(r"(?m)shell\s*\(|^(import|mod)\b", text):
-        call.effect = Kind.MACHINE_READ
-        call.touch(Kind.LIST, ".")
-        return
-    justfile = Justfile(text)
+    sources = Sources(call, next((word for word in words if not is_check(word)), ""))
+    recipes = justfile.Justfile(sources, path, _echoing(call.has("--dry-run", "--verbose"), call.has("--quiet")))
     if not call.has("--working-directory"):
         call.cwd = os.path.dirname(call.absolute(path)) if path else call.cwd
-    words = words or [justfile.default or "default"]
+    calls = [recipes.take_call(words)]
     while words:
-        name = words.pop(0)
-        arguments = words[: justfile.takes(name)]
-        del words[: len(arguments)]
-        _run_just_recipe(call, justfile, justfile.own_name(name), arguments)
+        calls.append(recipes.take_call(words))
+    for name, arguments in calls:
+        if call.has("--dry-run") and not recipes.calls_shell:
+            _show_just_recipe(call, recipes, name, arguments)
+        else:
+            _run_just_recipe(call, recipes, name, arguments)
 
 
-def _run_just_recipe(call: Call, justfile: Justfile, name: str, arguments: list[str]) -> None:
+def _show_just_recipe(call: Call, recipes: justfile.Justfile, name: str, arguments: list[str]) -> None:
+    """Nothing runs. Working out each recipe records any secret that its lines would show."""
+    call.effect = Kind.MACHINE_READ
+    call.touch(Kind.LIST, ".")
+    names = [name]
+    for needed in names:
+        call.step()
+        recipe = recipes.recipe(needed, [(word,) for word in arguments if needed == name]) or Recipe()
+        names += (inner for inner in recipe.needs if inner not in names)
+
+
+def _run_just_recipe(call: Call, recipes: justfile.Justfile, name: str, arguments: list[str]) -> None:
     if "=" in name or "/" in name:
         call.unknown("sets a variable or names another justfile", name)
     if any(re.search(r"[;&|<>`$\n]", word) for word in arguments):
         call.unknown("passes text that a recipe may paste into its commands")
-    if justfile.recipe(name, arguments) is None:  # what follows may be more recipes
+    recipe = recipes.recipe(name, [(word,) for word in arguments])
+    if recipe is None:  # what follows may be more recipes
         for word in filter(str.isalpha, arguments):
             note_needed(call, word)
-    run_recipes(call, name, lambda needed: justfile.recipe(needed, arguments if needed == name else None), arguments)
-
-
-def _task_files(call: Call, folder: str, prefix: str = "") -> Iterator[tuple[str, str]]:
-    for entry in set(call.overlay.names(folder)):
-        path = f"{folder}/{entry}"
-        if not call.is_folder(path):
-            yield prefix[:-1] if entry == "_default" else prefix + entry, path
-            yield prefix + os.path.splitext(entry)[0], path
-        elif prefix.count(":") < _DEEPEST_TASK:
-            yield from _task_files(call, path, f"{prefix}{entry}:")
-
-
-def _mise_tasks(call: Call) -> dict[str, tuple[str, object]]:
-    """Each task's root, with its table or the path of its script. The nearest definition wins."""
-    tasks: dict[str, tuple[str, object]] = {}
-    root = next(iter(call.places(".")), "/")
-    while root != "/" and call.area(root) != "other":
-        found: Table = {}
-        for folder in _MISE_FOLDERS:
-            found |= {name: {"script": path} for name, path in _task_files(call, f"{root}/{folder}")}
-        for file in _MISE_FILES:
-            found |= table(read_toml(manifest_text(call, f"{root}/{file}")), "tasks")
-        found |= {alias: {"depends": name} for name in found for alias in strings(table(found[name]).get("alias"))}
-        tasks = {name: (root, entry) for name, entry in found.items()} | tasks
-        root = os.path.dirname(root)
-    return tasks
+    run_recipes(call, name, lambda needed: recipe if needed == name else recipes.recipe(needed), arguments)
 
 
 def _mise_run(call: Call) -> None:
-    if call.effect or not (call.operands or call.match.subcommands):
+    if (call.effect and not call.has("--dry-run")) or not (call.operands or call.match.subcommands):
         return
-    tasks = _mise_tasks(call)
-
-    def find(name: str) -> Recipe | None:
-        if name not in tasks:
-            matches = [other for other in tasks if fnmatchcase(other, name)]
-            return Recipe(needs=tuple(matches)) if matches else None
-        root, entry = tasks[name]
-        if script := table(entry).get("script"):
-            return mise_file_task(manifest_text(call, str(script)) or "", root, tasks)
-        return mise_task(entry, root, tasks)
-
+    tasks = Mise(Sources(call), is_quiet=call.has("--quiet", "--silent"))
     for is_separator, words in groupby(call.operands or ["default"], ":::".__eq__):
         name, *arguments = words
         if not is_separator:
-            run_recipes(call, name, find, arguments[arguments[:1] == ["--"] :])
+            find = tasks.dry_recipe if call.has("--dry-run") else tasks.recipe
+            judged_as = "build" if call.has("--dry-run") else ""
+            run_recipes(call, name, find, arguments[1:] if arguments[:1] == ["--"] else arguments, judged_as)
 
 
 def _mise_exec(call: Call) -> None:
@@ -126,28 +94,33 @@ def _mise_exec(call: Call) -> None:
 
 
 def _task(call: Call) -> None:
+    names, arguments = around_dashes(call)
+    sources = Sources(call)
+    path = call.value("--taskfile") or call.nearest(*taskfile.FILE_NAMES)
+    is_echoed = _echoing(call.has("--verbose"), call.has("--silent"))
+    tasks = taskfile.Taskfile(sources, path, shlex.join(arguments), is_echoed)
     if call.effect:
         call.touch(Kind.LIST, ".")
+        run_recipes(call, "build", lambda _: tasks.loading())
+        if call.has("--summary"):
+            sources.check_printing_all()
         return
-    names, arguments = around_dashes(call)
-    path = call.value("--taskfile") or call.nearest(*_TASKFILES)
-    document = read_yaml(manifest_text(call, path))
-    root = os.path.dirname(call.absolute(path)) if path else ""
     for name in names or ["default"]:
         if "=" in name:
             call.does(Kind.UNKNOWN, "sets a variable that can change what a task runs", (name,))
         else:
-            run_recipes(call, name, lambda n: taskfile_task(document, n, root, shlex.join(arguments)), arguments)
+            run_recipes(call, name, tasks.recipe, arguments)
 
 
 command(
     "just",
     flags="-q|--quiet -v|--verbose --color= -u|--unsorted --yes --no-dotenv --unstable --no-deps --timestamp "
-    "-n|--dry-run --list-submodules --no-aliases --[no-]highlight --explain --dump-format=",
+    "-n|--dry-run --list-submodules --no-aliases --[no-]highlight --explain --dump-format= --fmt --check --one "
+    "--allow-missing --list-heading= --list-prefix= --alias-style=",
     options={
         "-f|--justfile": "code",
         "-d|--working-directory": "folder",
-        "-l|--list|--summary|--dump|--groups|--variables|-V|-h": "becomes machine-read",
+        "-l|--list|--summary|--dump|--json|--groups|--variables|-V|-h": "becomes machine-read",
         "-s|--show": "text, becomes machine-read",
         "--shell": "program",
         "--shell-arg": "program",
@@ -159,6 +132,8 @@ command(
     then=_just,
     examples={
         "just test": "run-checks",
+        "just --fmt --check --unstable": "run-checks, read justfile",
+        "just --fmt": "run-checks, read justfile, write justfile",
         "just --list": "machine-read, list .",
         "just lint deploy": "run-checks, read deploy, run-project",
     },
@@ -229,7 +204,8 @@ command(
     options={
         "-t|--taskfile": "code",
         "-d|--dir": "folder",
-        "-l|--list|-a|--list-all|--summary": "becomes run-checks",
+        "-l|--list|-a|--list-all": "becomes run-checks",
+        "--summary": "becomes run-checks",
     },
     operands="own*",
     help="--help --version -h",

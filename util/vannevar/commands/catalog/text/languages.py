@@ -6,9 +6,20 @@ import re
 
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
-from vannevar.commands.languages import Unreadable, awk, edit_in_place, jq, perl, program_texts, run_script, transforms
+from vannevar.commands.languages import (
+    Unreadable,
+    awk,
+    edit_in_place,
+    jq,
+    perl,
+    program_texts,
+    run_inline,
+    run_piped,
+    run_script,
+    transforms,
+)
 from vannevar.model.effects import Kind
-from vannevar.shell.values import is_found, is_known
+from vannevar.shell.values import is_found, is_known, sampled
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*(::\w+)?=", re.ASCII)
 _BACKUP_SETTING = re.compile(r"(?:inplace::suffix|(?:awk::)?INPLACE_SUFFIX)=(.*)", re.DOTALL)
@@ -40,6 +51,7 @@ def _awk(call: Call) -> None:
             program = awk.parse(text)
         except Unreadable as error:
             call.does(Kind.UNKNOWN, f"has a program that {error}", [text])
+            _look_for_hazards(call, text)
             continue
         for access in program.accesses:
             _awk_opens(call, *access)
@@ -55,6 +67,12 @@ def _awk(call: Call) -> None:
         _awk_in_place(call, files, call.values("-v") + operands)
 
 
+def _look_for_hazards(call: Call, text: str) -> None:
+    from vannevar.commands.languages.scripting.hazards import look_for_hazards  # most programs can be followed
+
+    look_for_hazards(call, text, "awk")
+
+
 def _awk_in_place(call: Call, files: list[str], assignments: list[str]) -> None:
     # gawk looks for a library in the working directory first.
     own = [place for name in ("inplace", "inplace.awk") for place in call.places(name)]
@@ -62,7 +80,7 @@ def _awk_in_place(call: Call, files: list[str], assignments: list[str]) -> None:
         call.use("program", *call.values("-i"), option=["-i"])
     suffixes = [setting[1] for setting in map(_BACKUP_SETTING.fullmatch, assignments) if setting]
     if not all(map(_PLAIN_SUFFIX.fullmatch, suffixes)) or not all(map(_ASSIGNMENT.match, call.values("-v"))):
-        call.unknown("may set an must_be_spelled backup suffix")
+        call.unknown("may set a backup suffix that cannot be followed")
     for file in files:
         for suffix in suffixes or [""]:
             edit_in_place(call, file, suffix)
@@ -109,12 +127,14 @@ def _perl(call: Call) -> None:
         call.effect = Kind.MACHINE_READ
         return
     if not call.has("-e"):
-        run_script(call, *call.operands or ["-"])
+        if not run_piped(call, call.operands, "Perl"):
+            run_script(call, *call.operands)
         return
     suffix = call.value("-i") or ""
-    for text in _inline(call, ["\n".join(call.values("-e"))]):
-        if not perl.only_filters(text) or not _PLAIN_SUFFIX.fullmatch(suffix):
-            call.unknown("runs Perl code that does more than substitute and print")
+    text = "\n".join(call.values("-e"))
+    program = sampled(text)
+    if program is None or not perl.only_filters(program) or not _PLAIN_SUFFIX.fullmatch(suffix) or call.has("-M", "-I"):
+        run_inline(call, [text], "Perl")
     for file in call.operands:
         if call.has("-i"):
             edit_in_place(call, file, suffix)
@@ -147,7 +167,7 @@ command(
         """awk '{ print | "sort -o b" }' a""": "read a, write b",
         """echo true | awk '{ print "id" | "sh" }'""": "unknown",
         "gawk -i inplace 1 a": "read a, write a",
-        """awk 'BEGIN { system("id") }'""": "unknown",
+        """awk 'BEGIN { system("rm a") }'""": "unknown, delete a",
         """awk 'BEGIN { print ENVIRON["TOKEN"] }'""": "secret-read",
     },
 )
@@ -205,6 +225,8 @@ command(
     options={
         "-i": "own?",
         "-e|-E": "own",
+        "-M|-m": "own",
+        "-I": "own",
     },
     operands="own*",
     syntax="getopt",

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Iterable, Sequence
 
-from vannevar.commands.languages.python.calls import Arguments, Calls
+from vannevar.commands.languages.python.calls import Calls
 from vannevar.commands.languages.python.guards import ending_in, endings
 from vannevar.commands.languages.python.scopes import Scope
 from vannevar.commands.languages.python.texts import as_paths, formatted, is_plain_template, joined
 from vannevar.commands.languages.python.values import (
     DATA,
     NOTHING,
+    Arguments,
     Atom,
     Container,
+    Foreign,
     Function,
+    Own,
     PathObject,
     Ref,
     Value,
@@ -27,7 +29,7 @@ from vannevar.commands.languages.python.values import (
 _ENVIRONMENT = Ref("os.environ")
 _SHOWING_THE_ENVIRONMENT = frozenset({_ENVIRONMENT, Ref("os.environ.get")})
 _PRINT = one(Ref("builtins.print"))
-_WRITERS = re.compile(r"write\w*|\w*dump\w*|pp|pprint")
+_SHOWING_ONE_VARIABLE_AT_MOST = ("get", "setdefault", "update", "pop")
 
 
 class Expressions:
@@ -49,8 +51,18 @@ class Expressions:
         self.calls.call.host.check_time()
         reader = getattr(self, f"_{type(node).__name__.lower()}", None)
         if reader is None:
-            return self.heap.refuse(f"uses the syntax {type(node).__name__}")
+            self.heap.refuse(f"uses the syntax {type(node).__name__}")
+            self._read_parts(node)
+            return DATA
         return reader(node) or NOTHING
+
+    def _read_parts(self, node: ast.AST) -> None:
+        """What is refused is still read for the hazards in it."""
+        for part in ast.iter_child_nodes(node):
+            if isinstance(part, (ast.stmt, ast.expr)):
+                self.value(part)
+            else:
+                self._read_parts(part)
 
     def values(self, nodes: Iterable[ast.AST | None]) -> list[Value]:
         return [self.value(node) for node in nodes]
@@ -86,7 +98,7 @@ class Expressions:
             self.assign(target, others.union(*(self.heap.get(row, position) for row in rows)))
 
     def _store(self, target: ast.Subscript, value: Value) -> None:
-        owners, key = self.values([target.value, target.slice])
+        owners, key = self._owner(target.value), self.value(target.slice)
         for owner in owners:
             if isinstance(owner, Container) and owner.kind == "dict":
                 self.heap.table(owner.site, key, value)
@@ -98,11 +110,15 @@ class Expressions:
                 self.heap.release(one(owner), key, value)
 
     def _constant(self, node: ast.Constant) -> Value:
+        if node.value == b"":
+            return one("")
         return one(node.value) if isinstance(node.value, str) else DATA
 
     def _name(self, node: ast.Name) -> Value:
         if node.id.startswith("__"):
-            return DATA if node.id == "__name__" else self.heap.refuse(f"uses {node.id}")
+            if node.id == "__name__":
+                return DATA
+            return self.calls.outside.foreign(f"builtins.{node.id}", f"uses {node.id}")
         value = self.scope.get(node.id)
         builtin = Ref(f"builtins.{node.id}")
         return (value - {builtin}) | self.calls.member("builtins", node.id) if builtin in value else value
@@ -118,24 +134,39 @@ class Expressions:
         method = node.func if isinstance(node.func, ast.Attribute) else None
         owners = (
             self._owner(method.value)
-            if method and method.attr == "get"
+            if method and method.attr in _SHOWING_ONE_VARIABLE_AT_MOST
             else self.value(method.value if method else node.func)
         )
         if not owners and not method:
             self.heap.refuse("calls something that it does not define")
-        named = {keyword.arg or f"**{index}": self.value(keyword.value) for index, keyword in enumerate(node.keywords)}
+        named = {
+            keyword.arg or f"**{index}": self._keyword_value(keyword, owners)
+            for index, keyword in enumerate(node.keywords)
+        }
         arguments = Arguments(node, self.values(node.args), named)
-        if "file" in named or _WRITERS.fullmatch(method.attr if method else getattr(node.func, "id", "")):
-            self.calls.files.wrote()
         is_spread = any(isinstance(a, ast.Starred) for a in node.args) or not all(k.arg for k in node.keywords)
         if is_spread and method and method.attr == "format" and all(map(_is_template, owners)):
             return DATA
         if is_spread and (method or owners != _PRINT):
             callees = union(self.calls.attribute(owner, method.attr) for owner in owners) if method else owners
-            return self.heap.release(callees, *arguments.all)
+            outside = frozenset(callee for callee in callees if isinstance(callee, (Own, Foreign)))
+            result = self.calls.invoke(outside, arguments)
+            return result if outside and outside == callees else result | self.heap.release(callees, *arguments.all)
         if method:
             return union(self.calls.method(owner, method.attr, arguments) for owner in owners)
         return self.calls.invoke(owners, arguments)
+
+    def _keyword_value(self, keyword: ast.keyword, callees: Value) -> Value:
+        """Handing the environment to another program shows none of it."""
+        before = self.calls.reads_secrets
+        value = self.value(keyword.value)
+        if keyword.arg == "env" and all(isinstance(callee, Foreign) for callee in callees):
+            self.calls.reads_secrets = before
+        return value
+
+    def _await(self, node: ast.Await) -> Value:
+        """A coroutine stands for its result."""
+        return self.value(node.value)
 
     def _starred(self, node: ast.Starred) -> Value:
         return self.heap.items(self.value(node.value))
@@ -150,7 +181,7 @@ class Expressions:
         if owner == _ENVIRONMENT:
             return self.calls.variable(key)
         if not isinstance(owner, Container):
-            return heap.release(one(owner))
+            return heap.items(one(owner))
         if owner.kind == "dict":
             return heap.get(owner, "values")
         if isinstance(node.slice, ast.Slice):
@@ -182,9 +213,13 @@ class Expressions:
             return union(formatted(str(text), "%s", [right]) for text in left) if is_plain else self.heap.release(left)
         if isinstance(operator, ast.Add) and all(isinstance(atom, str) for atom in both):
             return joined(left, right)
+        if isinstance(operator, ast.Add) and all(isinstance(atom, str) for atom in left):
+            return joined(left, right | self.heap.release(right))  # the start of a command line is worth knowing
         if all(isinstance(atom, Container) and atom.kind != "dict" for atom in both):
             return self.heap.listing(site, self.heap.items(both))
-        return self.heap.release(both)
+        self.heap.release(both)
+        # What is made from the project's values may be a path, and is no plain data.
+        return DATA | one(Own("object")) if any(isinstance(atom, Own) for atom in both) else DATA
 
     def _unaryop(self, node: ast.UnaryOp) -> Value:
         self.value(node.operand)
@@ -211,7 +246,7 @@ class Expressions:
         return value if node.conversion in (-1, ord("s")) and not node.format_spec else DATA
 
     def _list(self, node: ast.List | ast.Set | ast.Tuple) -> Value:
-        return self.heap.listing(node, union(self.values(node.elts)))
+        return self.heap.sequence(node, self.values(node.elts))
 
     _set = _list
 
@@ -250,7 +285,7 @@ class Expressions:
     def _lambda(self, node: ast.Lambda) -> Value:
         return self.define(node, [ast.Return(node.body)])
 
-    def define(self, node: ast.FunctionDef | ast.Lambda, body: Sequence[ast.stmt]) -> Value:
+    def define(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda, body: Sequence[ast.stmt]) -> Value:
         """Read a function once, for all the arguments that any caller passes."""
         function, signature = Function(node), node.args
         by_position = [*signature.posonlyargs, *signature.args]

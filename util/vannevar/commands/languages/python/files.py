@@ -9,10 +9,12 @@ from pathlib import PurePosixPath
 
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.results import folder_of, name_of
+from vannevar.commands.languages.python.handles import Handles
 from vannevar.commands.languages.python.texts import as_paths, combined, text_of
 from vannevar.commands.languages.python.values import (
     DATA,
     MOST_ALTERNATIVES,
+    Handle,
     Heap,
     Value,
     Walked,
@@ -30,16 +32,11 @@ class Files:
         self._call = call
         self._heap = heap
         self.touched: dict[tuple[Kind, str, Selection | None], None] = {}
-        self._emptied: set[str] = set()  # opened for writing since the program last wrote anything
-        self._has_written = False
-
-    def wrote(self) -> None:
-        self._emptied.clear()
-        self._has_written = True
+        self.lost_trees: set[str] = set()  # deleted, at a place that is not known
+        self.handles = Handles(heap)
 
     def finish(self) -> None:
-        """A program that writes nothing only empties the files that it opens for writing."""
-        for path in () if self._has_written else sorted(self._emptied):
+        for path in sorted(self.handles.empty_paths()):
             if not is_known(path) or self._call.exists(path):
                 self.touch(Kind.REPLACE, one(path))
 
@@ -49,11 +46,11 @@ class Files:
                 self._heap.refuse("uses a path that is known only at run time")
             else:
                 self.touched[kind, path or ".", selection] = None
-                if kind is Kind.READ and path in self._emptied:  # as in `open(p, "w").write(open(p).read())`
+                if kind is Kind.READ and path in self.handles.empty_paths():  # it is read after it was emptied
                     self.touched[Kind.REPLACE, path, None] = None
         return DATA
 
-    def open(self, paths: Value, modes: Value) -> Value:
+    def open(self, site: Hashable, paths: Value, modes: Value) -> Value:
         for mode in map(text_of, modes):
             if not is_known(mode):
                 self._heap.refuse("opens a file in a mode that is known only at run time")
@@ -61,12 +58,30 @@ class Files:
                 self.touch(Kind.READ, paths)
             if set(mode) - set("rbtU"):
                 self.touch(Kind.WRITE, paths)
-        if all("w" in text_of(mode) for mode in modes):
-            self._emptied.update(map(text_of, paths))
-        return DATA
+        if all(set(text_of(mode)) <= set("rbtU") for mode in modes):
+            return DATA
+        handles = [Handle(site, text_of(path)) for path in paths]
+        for handle in handles:
+            self.handles.opened(handle, clears=all("w" in text_of(mode) for mode in modes))
+        return frozenset(handles) or DATA
+
+    def write(self, paths: Value, content: Value) -> Value:
+        return self.touch(Kind.REPLACE if self.handles.is_blank(content) else Kind.WRITE, paths)
+
+    def delete(self, paths: Value, is_tree: bool) -> Value:
+        if is_tree:
+            self.lost_trees.update(filter(is_unbounded, map(text_of, paths)))
+        return self.touch(Kind.DELETE, paths)
+
+    def move(self, sources: Value, destinations: Value) -> None:
+        self.touch(Kind.MOVE, sources)
+        self._put(sources, destinations)
 
     def copy(self, sources: Value, destinations: Value) -> Value:
         self.touch(Kind.READ, sources)
+        return self._put(sources, destinations)
+
+    def _put(self, sources: Value, destinations: Value) -> Value:
         # The program itself may have made a folder there by then.
         files = frozenset(path for path in destinations if not self._call.is_folder(text_of(path)))
         folders = frozenset(p for p in destinations if p not in files or not self._call.exists(text_of(p)))
@@ -176,6 +191,6 @@ def renamed(paths: Value, names: Value, keeps_stem: bool) -> Value:
 
     def rename(text: str, name: str) -> str:
         path = PurePosixPath(text)
-        return str(path.parent / (path.stem * keeps_stem + name))
+        return str(path.parent / (path.stem + name if keeps_stem else name))
 
     return as_paths(combined(rename, paths, names))

@@ -78,6 +78,8 @@ _PURE = {
 }
 MODULES = frozenset(_PURE) - {"builtins"}
 PURE = frozenset(f"{module}.{name}" for module, names in _PURE.items() for name in names.split())
+# These import much that a file of the project's could stand in for, so they are followed only beside its own code.
+COMPANIONS = frozenset({"asyncio", "dataclasses", "inspect"})
 # Fit to be caught or compared with, but not to be called: a SyntaxError prints a line of any file that it names, and a
 # node takes any attribute.
 _NODES = """AnnAssign Assert Assign AsyncFunctionDef Attribute Await Call ClassDef Constant Dict ExceptHandler Expr For
@@ -107,6 +109,12 @@ ATTRIBUTES = frozenset(
     st_ctime st_mode st_mtime st_size fragment hostname netloc path port query scheme arg attr body
     asname bases col_offset elts keywords kwonlyargs level returns targets decorator_list func id module names value
     attrib findtext iter iterfind itertext tag tail reconfigure tzname utcoffset""".split()
+)
+
+# What Pydantic, named tuples, signatures and enumerations give to the project's classes.
+RECORD_ATTRIBUTES = frozenset(
+    """model_dump model_dump_json model_fields model_json_schema model_validate model_validate_json model_copy dict json
+    _asdict _fields _replace parameters annotation default description""".split()
 )
 
 # Every module that those above import in turn, in any version, or that the interpreter imports to report an error.

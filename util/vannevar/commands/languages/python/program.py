@@ -8,13 +8,14 @@ import warnings
 from collections.abc import Sequence
 
 from vannevar.commands.engine.call import Call
-from vannevar.commands.languages import Unreadable
+from vannevar.commands.languages import Unreadable, guesses
 from vannevar.commands.languages.python.calls import Calls
 from vannevar.commands.languages.python.scopes import Scope
 from vannevar.commands.languages.python.statements import Statements
 from vannevar.commands.languages.python.values import Heap
-from vannevar.model.effects import Kind
-from vannevar.shell.values import NAME, NUMBER, WORD, is_found, is_known, is_unbounded, shown
+from vannevar.model import limits
+from vannevar.model.effects import Effect, Kind
+from vannevar.shell.values import NAME, NUMBER, WORD, is_known, is_unbounded, shown
 
 _MOST_PASSES = 24
 _MOST_CHARACTERS = 200_000
@@ -26,27 +27,50 @@ _STAND_IN = "70919{:05}"  # digits are valid wherever a number or a piece of a s
 warnings.filterwarnings("ignore", module=_FILE_NAME)  # such as for "\d", which are the user's to see
 
 
-def follow(call: Call, text: str, argv: Sequence[str]) -> None:
-    if is_unbounded(text) or WORD in text:
+def follow(call: Call, text: str, argv: Sequence[str], depth: int = 0) -> None:
+    limits.check(depth, limits.NESTING, "levels of nesting")
+    is_open = is_unbounded(text) or WORD in text  # then it is read for its hazards alone
+    if is_open:
         call.runs_unknown_code(text)
-        return
+    refusals: list[str] = []
     try:
-        calls = _interpret(call, _parse(call, text), text, argv)
+        calls = _interpret(call, _parse(call, text, refusals), text, argv)
     except Unreadable as error:
-        call.unknown(f"runs Python code that {error}")
-        return
+        refusals.append(str(error))
     except RecursionError:
-        call.unknown("runs Python code that is nested too deeply")
-        return
+        refusals.append("is nested too deeply")
+    else:
+        refusals += _record(call, calls)
+        for program in calls.outside.evaluated:
+            follow(call, program, argv, depth + 1)
+    if refusals or is_open:
+        guesses.look_over(call, text)
+    if refusals and not is_open:
+        call.unknown(f"runs inline Python that {shown(refusals[0])}")
+
+
+def _record(call: Call, calls: Calls) -> list[str]:
+    """Record what the program does, and return what cannot be followed, the most telling first."""
+    outside = calls.outside
     for kind, path, selection in calls.files.touched:
         call.touch(kind, path, selection)
+    for path in calls.files.lost_trees:
+        guesses.deletes_tree(call, path)
+    for words in outside.commands:
+        guesses.starts(call, words)
     if calls.reads_secrets:
-        call.does(Kind.SECRET_READ, "reads a variable that may hold a secret")
-    for refusal in calls.heap.refusals[:1]:
-        call.unknown(f"runs Python code that {shown(refusal)}")
+        guesses.prints_environment(call)
+    refusals = [*(f"calls {name}" for name in outside.called), *calls.heap.refusals]
+    if not outside.project.imported:
+        return refusals + [f"uses {name}" for name in outside.companions]
+    if not refusals:
+        detail = f"runs inline Python that uses the project's {', '.join(dict.fromkeys(outside.project.imported))}"
+        call.record(Effect(Kind.RUN_PROJECT, call.origin, detail), ".")
+    call.guess_paths(outside.words)
+    return refusals
 
 
-def _parse(call: Call, text: str) -> ast.Module:
+def _parse(call: Call, text: str, refusals: list[str]) -> ast.Module:
     if len(text) > _MOST_CHARACTERS:
         raise Unreadable(f"is past the limit of {_MOST_CHARACTERS:,} characters")
     if _ENCODING.match(text):
@@ -64,19 +88,18 @@ def _parse(call: Call, text: str) -> ast.Module:
     if any(isinstance(node.value, str) and not is_known(node.value) for node in constants):
         raise Unreadable("holds a broken character")
     for digits, hole in holes.items():
-        _check_insertion(call, hole)
-        if _restore(constants, digits, hole) != text.count(hole):
-            raise Unreadable("has a part that is known only at run time")
+        if _restore(constants, digits, hole) != text.count(hole) or not _stays_data(call, hole):
+            refusals.append("has a part that is known only at run time")
     return tree
 
 
-def _check_insertion(call: Call, hole: str) -> None:
+def _stays_data(call: Call, hole: str) -> bool:
     """The name of a file that the shell inserts could end the string that it stands in."""
     search = call.searches.behind(hole)
     if search and not re.search(r"""['"\\{}\n]""", search[0]):
         call.touch(Kind.LIST, hole)
-    elif is_found(hole) or hole not in (NAME, NUMBER):
-        raise Unreadable("has a part that is known only at run time")
+        return True
+    return hole in (NAME, NUMBER)
 
 
 def _restore(constants: list[ast.Constant], digits: str, hole: str) -> int:

@@ -3,10 +3,21 @@
 from __future__ import annotations
 
 import ast
+import os
 
-from vannevar.commands.languages.python import library
 from vannevar.commands.languages.python.expressions import Expressions
-from vannevar.commands.languages.python.values import DATA, Container, Ref, Value, one
+from vannevar.commands.languages.python.values import (
+    DATA,
+    Container,
+    Foreign,
+    Handle,
+    Own,
+    OwnModule,
+    Ref,
+    Value,
+    one,
+    union,
+)
 
 
 class Statements(Expressions):
@@ -62,11 +73,11 @@ class Statements(Expressions):
         if not isinstance(node.body[-1], (ast.Continue, ast.Return)):  # the region around it allows for the jump
             self.scope.merge(taken)
 
-    def _for(self, node: ast.For | ast.While) -> None:
-        iterable = self.value(node.iter) if isinstance(node, ast.For) else DATA
+    def _for(self, node: ast.For | ast.AsyncFor | ast.While) -> None:
+        iterable = DATA if isinstance(node, ast.While) else self.value(node.iter)
         with self.scope.region(node) as resume:
             resume()
-            if isinstance(node, ast.For):
+            if not isinstance(node, ast.While):
                 self.assign(node.target, self.heap.items(iterable))
             else:
                 self.value(node.test)
@@ -74,7 +85,7 @@ class Statements(Expressions):
             resume()
             self.values(node.orelse)
 
-    _while = _for
+    _while = _asyncfor = _for
 
     def _try(self, node: ast.Try) -> None:
         with self.scope.region(node) as resume:
@@ -89,13 +100,18 @@ class Statements(Expressions):
                     self.bind(handler.name, self.scope.unassigned(handler.name))
         self.values(node.finalbody)
 
-    def _with(self, node: ast.With) -> None:
+    def _with(self, node: ast.With | ast.AsyncWith) -> None:
         """None of the context managers that can be had swallows an exception."""
         for item in node.items:
-            entered = self.heap.release(self.value(item.context_expr))
+            manager = self.value(item.context_expr)
+            entered: Value = frozenset(atom for atom in manager if isinstance(atom, (Handle, Own, Foreign, str)))
+            if entered != manager or not manager:
+                entered |= self.heap.release(manager - entered)
             if item.optional_vars:
                 self.assign(item.optional_vars, entered)
         self.values(node.body)
+
+    _asyncwith = _with
 
     def _raise(self, node: ast.Raise) -> None:
         self.heap.release(*self.values([node.exc, node.cause]))
@@ -104,23 +120,32 @@ class Statements(Expressions):
         self.value(node.test)
         self.heap.release(self.value(node.msg))
 
-    def _functiondef(self, node: ast.FunctionDef) -> None:
+    def _functiondef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
         if node.decorator_list or getattr(node, "type_params", None):
             self.heap.refuse("uses a decorator or a type parameter")
         self.value(node.returns)
         self.bind(node.name, self.define(node, node.body))
 
+    _asyncfunctiondef = _functiondef
+
     def _import(self, node: ast.Import) -> None:
         for alias in node.names:
-            package = alias.name.partition(".")[0]
-            module = self._imported(alias.name)
-            self.bind(alias.asname or package, module if alias.asname or module == DATA else one(Ref(package)))
+            (module,) = self.calls.outside.imported(alias.name)
+            package, *inner = alias.name.split(".")
+            if alias.asname:
+                self.bind(alias.asname, one(module))
+            elif isinstance(module, OwnModule):
+                self.bind(package, one(OwnModule(os.path.normpath(module.stem + "/.." * len(inner)))))
+            else:
+                self.bind(package, one(Ref(package) if isinstance(module, Ref) else Foreign(package)))
 
     def _importfrom(self, node: ast.ImportFrom) -> None:
-        module = "." * node.level + (node.module or "")
-        is_listed = self._imported(module) != DATA
+        outside, module = self.calls.outside, "." * node.level + (node.module or "")
         for alias in node.names:
-            self.bind(alias.asname or alias.name, self.calls.member(module, alias.name) if is_listed else DATA)
-
-    def _imported(self, name: str) -> Value:
-        return one(Ref(name)) if name in library.MODULES else self.heap.refuse(f"imports {name}")
+            # A folder without `__init__.py` is the project's where the module taken from it is.
+            inner = None if outside.project.has(module) else outside.project.load(f"{module}.{alias.name}")
+            if inner:
+                value = one(inner)
+            else:
+                value = union(self.calls.attribute(owner, alias.name) for owner in outside.imported(module))
+            self.bind(alias.asname or alias.name, value)

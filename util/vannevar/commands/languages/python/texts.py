@@ -29,7 +29,7 @@ def combined(function: Callable[..., str], *values: Value, holes: bool = False) 
         function(*texts) if sum(map(len, texts)) < _LONGEST and (holes or all(map(is_known, texts))) else ANY
         for texts in product(*choices)
     )
-    return frozenset(PLAIN if is_unbounded(text) or len(text) > _LONGEST else text for text in results)
+    return frozenset(PLAIN if is_unbounded(text[:1]) or len(text) > _LONGEST else text for text in results)
 
 
 def joined(*values: Value) -> Value:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, Union
+from typing import Literal, NamedTuple, Union
 
 from vannevar.commands.languages.python.library import PURE
 from vannevar.shell.values import ANY
@@ -27,6 +27,33 @@ class Ref:
 
 
 @dataclass(frozen=True)
+class Foreign:
+    """Something that is not listed, by its dotted name. The program was refused where it got hold of it."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class OwnModule:
+    stem: str  # its path, without `.py` or `/__init__.py`
+
+
+@dataclass(frozen=True)
+class Own:
+    """A function or class that the project defines, or whatever else its code yields."""
+
+    what: Literal["code", "object"]
+
+
+@dataclass(frozen=True)
+class Handle:
+    """A file that is open for writing."""
+
+    site: Hashable
+    path: str
+
+
+@dataclass(frozen=True)
 class PathObject:
     text: str
 
@@ -41,7 +68,7 @@ class Walked:
 
 @dataclass(frozen=True)
 class Function:
-    node: ast.FunctionDef | ast.Lambda
+    node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 
 @dataclass(frozen=True)
@@ -53,7 +80,7 @@ class Container:
     size: int = 0
 
 
-Atom = Union[str, Opaque, Ref, PathObject, Walked, Function, Container]
+Atom = Union[str, Opaque, Ref, Foreign, OwnModule, Own, Handle, PathObject, Walked, Function, Container]
 Value = frozenset[Atom]
 
 PLAIN = Opaque("data")  # any text, number, container of such, open file or pure function
@@ -70,6 +97,19 @@ def union(values: Iterable[Value]) -> Value:
     return NOTHING.union(*values)
 
 
+class Arguments(NamedTuple):
+    site: Hashable
+    positional: Sequence[Value]
+    named: dict[str, Value]
+
+    def get(self, position: int, name: str = "", default: Value = DATA) -> Value:
+        return self.positional[position] if position < len(self.positional) else self.named.get(name, default)
+
+    @property
+    def all(self) -> list[Value]:
+        return [*self.positional, *self.named.values()]
+
+
 class Heap:
     """What may be stored anywhere in the program. It only grows, and the program is read again until it stops."""
 
@@ -80,6 +120,7 @@ class Heap:
         self._cells: dict[Hashable, dict[Hashable, Value]] = {}
         self._seen: set[tuple[Hashable, Hashable]] = set()
         self._released: set[Atom] = set()
+        self._orders: dict[Hashable, list[Value]] = {}
 
     def start_pass(self) -> None:
         self.passes += 1
@@ -116,6 +157,16 @@ class Heap:
         self.grow(container, "items", items)
         return one(container)
 
+    def sequence(self, site: Hashable, items: list[Value]) -> Value:
+        """A list whose first order is kept, for guessing at a command line."""
+        self._orders[site] = items
+        return self.listing(site, union(items))
+
+    def in_order(self, container: Container) -> list[Value]:
+        if container.kind == "tuple":
+            return [self.get(container, position) for position in range(container.size)]
+        return self._orders.get(container.site, [])
+
     def row(self, site: Hashable, *items: Value) -> Value:
         container = Container(site, "tuple", len(items))
         for position, item in enumerate(items):
@@ -133,9 +184,14 @@ class Heap:
         return union(
             union(self.get(atom, key) for key in _keys(atom) if key != "values")
             if isinstance(atom, Container)
+            else one(Own("object"))
+            if isinstance(atom, Own)
             else self.release(one(atom))
             for atom in value
         )
+
+    def was_released(self, atom: Atom) -> bool:
+        return atom in self._released
 
     def release(self, *values: Value) -> Value:
         """Hand values to code that is not followed, which may call them, change them and give them back as data."""
@@ -156,7 +212,7 @@ class Heap:
         return DATA
 
 
-def parameters(node: ast.FunctionDef | ast.Lambda) -> list[str]:
+def parameters(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> list[str]:
     return [argument.arg for argument in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)]
 
 
@@ -165,4 +221,4 @@ def _keys(container: Container) -> Iterable[Hashable]:
 
 
 def _widened(atom: Atom) -> Atom:
-    return PLAIN if isinstance(atom, str) else PathObject(ANY) if isinstance(atom, PathObject) else atom
+    return PLAIN if isinstance(atom, (str, Foreign)) else PathObject(ANY) if isinstance(atom, PathObject) else atom

@@ -1,0 +1,131 @@
+"""Inline code that only loads and calls the project's own counts as running the project, and no other code does."""
+
+import shlex
+
+import pytest
+
+from support.outcomes import outcome
+from support.sandbox import Sandbox
+
+FILES = {
+    "src/shop/__init__.py": "from .cart import Cart\nfrom subprocess import *\n",
+    "src/shop/cart.py": """\
+import os, subprocess as sp
+from functools import partial
+from pathlib import Path
+from shutil import rmtree as tidy
+from shop.prices import Price
+start = os.system
+later = partial(sp.call)
+ROOT = Path(".")
+class Cart:
+    def __init__(self):
+        self.lines, self.tool = [], None
+        self.owner = "a"
+        self.machine = os
+    async def total(self): return Price()
+def drop_tables(): pass
+""",
+    "src/shop/prices.py": "class Price:\n    cents: int\n",
+    "src/subprocess.py": "def run(a): pass\n",
+    "scripts/report.py": "def main(): pass\n",
+    "redis/notes.txt": "",
+    ".venv/lib/site-packages/other.py": "def f(): pass\n",
+    "lib/cart.js": "",
+    "shop/boot.rb": "",
+}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    box = Sandbox.create(tmp_path_factory.mktemp("project"))
+    for path, text in FILES.items():
+        box.write(path, text)
+    return box
+
+
+def programs(table):
+    starts = {"py": "python3 -c", "js": "bun -e", "rb": "ruby -e"}
+    rows = [line.partition(" ") for line in table.strip().splitlines()]
+    commands = [f"{starts[language]} {shlex.quote(text.replace('¶', chr(10)))}" for language, _, text in rows]
+    return pytest.mark.parametrize("command", commands)
+
+
+@programs(r"""
+py import shop
+py from shop import Cart; c = Cart(); print(c.owner.upper(), Cart.__name__)
+py import shop.cart, json; print(json.dumps(shop.cart.Cart(**{"a": 1}).owner))
+py import asyncio¶from shop import Cart¶async def f(): return [p.cents for p in await Cart().total()]¶asyncio.run(f())
+py from scripts import report; import inspect; print(inspect.signature(report.main), report.main())
+py import sys; sys.path.insert(0, "scripts"); from report import main; main()
+py import src.app
+js const { total } = require("./lib/cart"); for (const [k, v] of Object.entries(total(2))) console.log(`${k}`, v[0] / 2)
+js import { Cart } from "./lib/cart.js"; console.log(new Cart({ size: 1 }).lines.map((line) => line.name))
+js import("./lib/cart.js").then(m => console.log(m.total))
+rb require_relative "shop/boot"; Shop::Cart.where(size: 1).each { |c| puts "#{c.id}" }; p Shop.all.map(&:name)
+""")
+def test_the_projects_own_code(project, command):
+    assert outcome(project, command) == "run-project"
+    assert project.bash(command, settings={"allowEffects": ["run-project"]}).decision == "allow"
+
+
+@programs(r"""
+py import shop, os; os.system("id")
+py import shop, subprocess; subprocess.run(["id"])
+py import shop, requests
+py import shop, redis
+py import shop, importlib; importlib.import_module("os")
+py import shop; eval("1")
+py import shop; shop.run(["id"])
+py import shop.cart as c; c.os.system("id")
+py import shop.cart as c; c.os.remove("README.md"); c.sp.run(["id"])
+py from shop.cart import tidy; tidy("build")
+py from shop.cart import start; start("id")
+py from shop.cart import later; later("id")
+py from shop.cart import ROOT; (ROOT / "notes.txt").unlink()
+py from shop.cart import ROOT; (ROOT / "a").replace("notes.txt")
+py from shop.cart import drop_tables; drop_tables()
+py from shop.cart import *
+py from shop import Cart; Cart().machine.system("id")
+py from shop import Cart; Cart.total.__globals__
+py from shop import Cart; Cart(open)
+py from shop import Cart; Cart(".env")
+py from shop import Cart; getattr(Cart, input())
+py import sys; sys.path.append(".venv/lib/site-packages"); import other
+py import sys; sys.path.append("../other"); import shop
+py open("scripts/report.py", "w").write("a"); import missing
+py import asyncio, shop; asyncio.create_subprocess_shell("id")
+js require("./lib/cart"); require("fs")
+js require("./lib/cart"); require("./node_modules/x")
+js require("./lib/cart"); require("../other/a")
+js require("./lib/cart").fs.rmSync("build")
+js const { execSync: f } = require("./lib/cart"); f("id")
+js require("./lib/cart").constructor.constructor("1")()
+js const k = "a"; require("./lib/cart")[k]
+js require("./lib/cart"); fetch("https://example.com")
+js require("./lib/cart"); `${eval("1")}`
+js require("./lib/cart").dropTables()
+js require("./lib/cart"); unknownGlobal()
+rb require_relative "shop/boot"; system "id"
+rb require_relative "shop/boot"; "#{`id`}"
+rb require_relative "shop/boot"; File.read("a")
+rb require_relative "shop/boot"; Shop.send(:a)
+rb require_relative "shop/boot"; Shop::Cart.delete_all
+rb require_relative "shop/boot"; Redis.new
+rb require_relative "shop/boot"; require "socket"
+""")
+def test_code_that_can_do_anything_else(project, command):
+    assert project.bash(command, settings={"allowEffects": ["run-project"]}).decision == "ask"
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [
+        ("python3 -c '\nimport requests\nrequests.post(1).json()'", "runs inline Python that calls requests.post"),
+        ("python3 -c '\nimport numpy'", "runs inline Python that imports numpy"),
+        ("python3 -c '\nimport shop'", "runs inline Python that uses the project's shop"),
+        ("node -e '\nawait fetch(1)'", "runs inline JavaScript that uses fetch"),
+    ],
+)
+def test_the_reason_names_what_the_program_does(project, command, reason):
+    assert reason in project.bash(command).reason

@@ -1,0 +1,172 @@
+"""The project's own modules, read far enough to tell what they define from what they merely import."""
+
+from __future__ import annotations
+
+import ast
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from vannevar.commands.engine.call import Call
+from vannevar.commands.languages import is_own_file
+from vannevar.commands.languages.python.values import Foreign, Own, OwnModule
+from vannevar.host import Host
+
+_MOST_MODULES = 60
+_DEEPEST = 8  # modules that hand a name on, one to the next
+_FILE_NAME = "<module of the project>"
+
+warnings.filterwarnings("ignore", module=_FILE_NAME)
+
+
+class _Import(NamedTuple):
+    level: int  # the number of leading dots
+    module: str
+    name: str = ""  # none where the module itself is meant
+
+
+class _Names(NamedTuple):
+    """What a module binds. Where it binds a name in several ways, all must be the project's own."""
+
+    bindings: dict[str, list[_Import | Literal["code", "object"]]]
+    functions: frozenset[str]  # at any depth, with classes
+    fields: frozenset[str]  # of its classes and their instances
+    imports: tuple[_Import, ...]
+
+
+class Project:
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self._roots = [".", *(entry for value in call.variable("PYTHONPATH") for entry in value.split(":") if entry)]
+        self._loaded: list[OwnModule] = []
+        self.imported: list[str] = []  # by the inline program, as it names them
+
+    def search_in(self, folder: str) -> None:
+        self._roots.insert(0, folder)
+
+    def has(self, name: str) -> bool:
+        return self._find(name) is not None
+
+    def load(self, name: str) -> OwnModule | None:
+        module = self._find(name)
+        if module:
+            self.imported.append(name)
+            self._loaded.append(module)
+        return module
+
+    def _find(self, name: str) -> OwnModule | None:
+        if not self._call.places(".") or name.startswith(".") or _is_standard(self._call.host, name.partition(".")[0]):
+            return None
+        modules = (OwnModule(self._call.absolute(f"{root}/{name.replace('.', '/')}")) for root in (*self._roots, "src"))
+        return next((module for module in modules if self._file(module)), None)
+
+    def _file(self, module: OwnModule) -> str | None:
+        """A folder without `__init__.py` has none, and yields to an installed package of its name."""
+        paths = (f"{module.stem}/__init__.py", f"{module.stem}.py")
+        return next((path for path in paths if self._call.exists(path) and is_own_file(self._call, path)), None)
+
+    def _names(self, module: OwnModule) -> _Names:
+        self._call.step()
+        path = self._file(module)
+        return _read(self._call.script_text(path) or "" if path else "")
+
+    def _source(self, module: OwnModule, imported: _Import) -> OwnModule | None:
+        if not imported.level:
+            return self._find(imported.module)
+        folder = os.path.dirname(self._file(module) or "")
+        stem = os.path.join(folder, "../" * (imported.level - 1), *imported.module.split("."))
+        return OwnModule(os.path.normpath(stem))
+
+    def member(self, module: OwnModule, name: str, depth: int = 0) -> Own | OwnModule | Foreign | None:
+        """None where the module is not seen to have it."""
+        names = self._names(module)
+        inner = OwnModule(f"{module.stem}/{name}")
+        stars = [] if self._file(inner) else [star._replace(name=name) for star in names.imports if star.name == "*"]
+        found = [self._bound(module, way, depth) for way in names.bindings.get(name) or stars if depth < _DEEPEST]
+        if foreign := next((atom for atom in found if isinstance(atom, Foreign)), None):
+            return foreign
+        if not any(found) and (self._file(inner) or self._call.is_folder(inner.stem)):
+            self._loaded.append(inner)
+            return inner
+        return next((atom for atom in found if atom == Own("object")), next(filter(None, found), None))
+
+    def _bound(
+        self, module: OwnModule, way: _Import | Literal["code", "object"], depth: int
+    ) -> Own | OwnModule | Foreign | None:
+        if not isinstance(way, _Import):
+            return Own(way)
+        source = self._source(module, way)
+        if source is None:
+            return Foreign(f"{way.module}.{way.name}".removesuffix("."))
+        return self.member(source, way.name, depth + 1) if way.name else source
+
+    def attribute(self, name: str) -> Own | None:
+        """An object's attribute, if a module that has been loaded, or one that it imports in turn, defines it."""
+        modules = list(dict.fromkeys(self._loaded))
+        for module in modules:
+            names = self._names(module)
+            if name in names.functions or name in names.fields:
+                return Own("code" if name in names.functions else "object")
+            for imported in names.imports if len(modules) < _MOST_MODULES else ():
+                source = self._source(module, imported)
+                inner = [source, OwnModule(f"{source.stem}/{imported.name}")] if source else []
+                modules += (other for other in inner if other not in modules and self._file(other))
+        return None
+
+
+def _is_standard(host: Host, package: str) -> bool:
+    stem = f"{os.path.dirname(os.__file__)}/{package}"
+    return package in sys.builtin_module_names or host.exists(stem) or host.exists(f"{stem}.py")
+
+
+@lru_cache(maxsize=_MOST_MODULES)
+def _read(text: str) -> _Names:
+    try:
+        tree = ast.parse(text.removeprefix("\ufeff"), _FILE_NAME)
+    except (SyntaxError, ValueError, MemoryError):
+        return _Names({}, frozenset(), frozenset(), ())
+    statements = list(_statements(tree, is_outermost=True))
+    imports = [pair for node, _ in statements for pair in _imports(node)]
+    imported = {name for name, _ in imports}
+    bindings: dict[str, list[_Import | Literal["code", "object"]]] = {}
+    functions, fields = set(), set()
+    for node, is_outermost in statements:
+        for name, source in _imports(node) if is_outermost else ():
+            bindings.setdefault(name, []).append(source)
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+            functions.add(node.name)
+            bindings.setdefault(node.name, []).extend(["code"] if is_outermost else [])
+        elif isinstance(node, (ast.Assign, ast.AnnAssign)) and _root(node.value) not in imported:
+            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                name = target.attr if isinstance(target, ast.Attribute) else getattr(target, "id", "")
+                fields.add(name)
+                bindings.setdefault(name, []).extend(["object"] if is_outermost else [])
+    return _Names(bindings, frozenset(functions), frozenset(fields), tuple(source for _, source in imports))
+
+
+def _statements(parent: ast.AST, is_outermost: bool) -> Iterator[tuple[ast.AST, bool]]:
+    for node in ast.iter_child_nodes(parent):
+        if not isinstance(node, ast.expr):
+            yield node, is_outermost
+            opens_a_scope = isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef))
+            yield from _statements(node, is_outermost and not opens_a_scope)
+
+
+def _imports(node: ast.AST) -> Iterator[tuple[str, _Import]]:
+    if isinstance(node, ast.Import):
+        for alias in node.names:
+            package = alias.name.partition(".")[0]
+            yield alias.asname or package, _Import(0, alias.name if alias.asname else package)
+    elif isinstance(node, ast.ImportFrom):
+        for alias in node.names:
+            yield alias.asname or alias.name, _Import(node.level, node.module or "", alias.name)
+
+
+def _root(node: ast.expr | None) -> str:
+    """The `os` of `os.system`: a name that is assigned that is only another name for what was imported."""
+    while isinstance(node, ast.Attribute):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
