@@ -9,7 +9,8 @@ from vannevar.commands.catalog.shared.handlers import destroys, receive_files
 from vannevar.commands.catalog.shared.secret_words import of_inner_command
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import OptionList, command
-from vannevar.model.effects import Kind
+from vannevar.host.secrets import is_secret
+from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import NAME, Stream, is_known
 
 _READ = Kind.MACHINE_READ
@@ -32,7 +33,7 @@ _RUN_OPTIONS = OptionList(
     "--memory-swappiness= --oom-kill-disable --oom-score-adj=",
     options={
         "-e|--env": "own",
-        "--env-file": "read",
+        "--env-file": "own",
         "-v|--volume": "own",
         "--mount": "own",
         "--cidfile": "write",
@@ -71,7 +72,19 @@ def _top(call: Call) -> None:
     call.run(["ps", *call.operands[1:]])
 
 
+def _load_variables(call: Call) -> None:
+    """Handing the project's own secrets to a container prints none of them, so it asks without being a hazard."""
+    for path in call.values("--env-file"):
+        places = call.places(path)
+        if len(places) == 1 and call.area(places[0]) == "project" and is_secret(places[0]):
+            detail = f"hands the secrets in {path} to a container"
+            call.record(Effect(Kind.SECRET_READ, call.origin, detail, option=("--env-file",), must_be_spelled=True))
+        else:
+            call.use("read", path)
+
+
 def _run(call: Call) -> None:
+    _load_variables(call)
     share_folders(call)
     for mount in call.values("--mount"):
         fields = {name: value for name, _, value in (field.partition("=") for field in mount.split(","))}
@@ -197,12 +210,12 @@ command(
     flags="-d|--detach -i|--interactive -t|--tty -u|--user= -w|--workdir=",
     options={
         "-e|--env": "own",
-        "--env-file": "read",
+        "--env-file": "own",
         "--privileged": "adds privilege",
     },
     operands="text*",
     options_first=True,
-    then=[on_engine, pass_variables],
+    then=[on_engine, pass_variables, _load_variables],
     secrets=[of_inner_command],
     examples={"docker exec -it web ls -l": "process"},
 )

@@ -8,22 +8,37 @@ from vannevar.commands.catalog.git.basics import is_pattern, may_name_files, rep
 from vannevar.commands.catalog.git.secrets import offers_hunks
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
+from vannevar.host import is_within
 from vannevar.host.git import Repository
 from vannevar.host.git_history import files_added_by, files_added_by_any, files_shown, is_remote_branch
 from vannevar.host.outputs import is_build_output
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import is_known
 
 
 def _overwrites_files(call: Call, pathspecs: list[str]) -> None:
     call.effect = None
-    call.does(
-        Kind.DISCARD,
-        "overwrites changes to files",
-        ["--", "."] if call.match.subcommands == ["checkout"] else ["restore"],
-    )
+    spellings = ("--", ".") if call.match.subcommands == ["checkout"] else ("restore",)
+    if _are_clean_files(call, pathspecs):
+        detail = "overwrites files that have no changes"
+        call.record(Effect(Kind.DISCARD, call.origin, detail, option=spellings, must_be_spelled=True))
+    else:
+        call.does(Kind.DISCARD, "overwrites changes to files", spellings)
     call.does(Kind.GIT_LOCAL)
     call.use("write", *(path for path in pathspecs if is_known(path) and not path.startswith(":") and "*" not in path))
+
+
+def _are_clean_files(call: Call, paths: list[str]) -> bool:
+    """Whether each names one file whose content is committed, and still will be when this call is reached."""
+    found = repository(call)
+    is_plain = not call.match.unlisted and not call.has("--git-dir", "--work-tree", "--pathspec-from-file")
+    if not found or not paths or not is_plain or call.variable("GIT_WORK_TREE") or call.git.may_have_lost_head:
+        return False
+    if any(is_pattern(path) or not is_known(path) or call.was_changed(path) for path in paths):
+        return False
+    places = [place for path in paths for place in call.places(path, follow=False)]
+    is_settled = all(is_within(place, found.root) and not call.overlay.may_be_rewritten(place) for place in places)
+    return is_settled and found.saved_files(places).issuperset(places)
 
 
 def _checkout(call: Call) -> None:

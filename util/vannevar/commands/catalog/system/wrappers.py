@@ -56,6 +56,11 @@ def _as_superuser(call: Call) -> None:
         call.unknown("starts a shell")
 
 
+def _mount(call: Call) -> None:
+    if not call.operands and not call.match.unlisted and not call.match.uncertain:
+        call.effect = Kind.MACHINE_READ  # it lists what is mounted
+
+
 def _look_up(call: Call) -> None:
     if call.has("-v", "-V"):
         call.effect = Kind.MACHINE_READ
@@ -271,13 +276,22 @@ command(
     examples={"sudo -u root cat a": "privilege, read a"},
 )
 command(
-    "su|runuser|chroot|nsenter|unshare|setcap|visudo|sudoedit|passwd|useradd|userdel|usermod|groupadd|mount|umount",
+    "su|runuser|chroot|nsenter|unshare|setcap|visudo|sudoedit|passwd|useradd|userdel|usermod|groupadd|umount",
     Kind.PRIVILEGE,
     flags="-l|--login",
     options={"-c|--command": "program"},
     operands="text*",
     help="--help --version",
     secrets=[of_inner_command, following("-p|--password")],
+)
+command(
+    "mount",
+    Kind.PRIVILEGE,
+    flags="-l|--show-labels -v|--verbose -t|--types=",
+    operands="text*",
+    help="--help --version",
+    then=_mount,
+    examples={"mount -t nfs": "machine-read", "mount /dev/sdb1 /mnt": "privilege", "mount -a": "privilege, unknown"},
 )
 command(
     "xargs",
