@@ -18,6 +18,7 @@ from vannevar.commands.engine.recorder import absolute
 from vannevar.commands.engine.roles import ROLES
 from vannevar.commands.engine.searches import Found
 from vannevar.commands.engine.state.git_state import restores_from_git
+from vannevar.commands.hazards.safer import safer_way
 from vannevar.host.secrets import is_secret
 from vannevar.model import limits
 from vannevar.model.effects import Check, Effect, Kind, Selection
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 
 TREE = Selection()
 _IN_A_FOLDER = frozenset({Kind.GIT_READ, Kind.GIT_LOCAL, Kind.GIT_REWRITE, Kind.RUN_CHECKS, Kind.RUN_PROJECT})
+_SERVERS_CLIENTS = ("cloud.", "containers.", "databases.", "network.")  # folders of the catalog
 _RUNS_A_PROGRAM = re.compile(r"--?(exec|execdir|toolexec|vettool|eval|command)(?==|$)")
 _URL = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
@@ -87,6 +89,9 @@ class Call:
     def does(self, kind: Kind, detail: str = "", option: Sequence[str] = ()) -> None:
         """Record an effect that is not on a file. A pattern must spell `option` to approve a destructive one."""
         effect = Effect(kind, self.origin, detail, option=tuple(option))
+        if kind is Kind.DISCARD:
+            elsewhere = self.effect is Kind.REMOTE_WRITE or self.match.command.module.startswith(_SERVERS_CLIENTS)
+            effect = effect._replace(elsewhere=elsewhere, safer=safer_way(self.origin.head, elsewhere))
         self.record(effect, "." if kind in _IN_A_FOLDER else None)
 
     def record(self, effect: Effect, path: str | None = None) -> None:

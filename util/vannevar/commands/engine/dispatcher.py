@@ -43,6 +43,7 @@ _UNDESCRIBED = Command("", operands="own*", options_first=True)
 _FIRST_PIPE = 63
 _EXPORTED = frozenset({"HOME", "TMPDIR"})
 _OPAQUE = (Kind.UNKNOWN, Kind.RUN_PROJECT, Kind.INSTALL)
+_MAY_HIDE_A_HAZARD = (*_OPAQUE, Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.PROCESS, Kind.PRIVILEGE, Kind.GIT_REWRITE)
 _NAMES_A_SHELL = re.compile(r"""\$\{?(SHELL|BASH)\b|^"?\$(0|\((which|command -v) (ba|z)?sh\))""")
 _ACTIVATION = re.compile(r"(.*)/bin/activate")
 _NETWORK_DEVICE = re.compile(r"/dev/(tcp|udp)/")
@@ -114,12 +115,16 @@ class Dispatcher:
             return UNKNOWN_OUTPUT
         else:
             run_described(call)
+        own_effects = [effect for effect in self.recorder.log.since(earlier) if effect.origin is origin]
         if self.recorder.written.downloads or holds_download(call.stdin) or holds_download(call.output):
-            follow_downloads(call, [effect for effect in self.recorder.log.since(earlier) if effect.origin is origin])
-        if "vannevar" in words or "claude-audit" in words:
-            own_effects = [effect for effect in self.recorder.log.since(earlier) if effect.origin is origin]
-            if any(effect.kind in _OPAQUE for effect in own_effects):
-                _look_for_vannevar(call, argv)
+            follow_downloads(call, own_effects)
+        kinds = {effect.kind for effect in own_effects}
+        if not kinds.isdisjoint(_OPAQUE) and ("vannevar" in words or "claude-audit" in words):
+            _look_for_vannevar(call, argv)
+        if not kinds.isdisjoint(_MAY_HIDE_A_HAZARD):
+            from vannevar.commands.hazards.guess import look_for_hazards  # a harmless call never loads it
+
+            look_for_hazards(call, kinds, self.recorder.log.last_read())
         return call.output
 
     def step(self) -> None:

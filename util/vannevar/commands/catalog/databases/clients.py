@@ -171,7 +171,7 @@ command(
     examples={
         "psql app -tAc 'select count(*) from t'": "remote-read",
         "psql -c '\\dt'": "remote-read",
-        "psql -c 'update t set a = 1'": "remote-write",
+        "psql -c 'update t set a = 1'": "remote-write, discard",
         "psql -c '\\! id'": "remote-write, unknown",
     },
 )
@@ -201,7 +201,7 @@ command(
     examples={
         "redis-cli ping": "machine-read",
         "redis-cli GET a": "remote-read",
-        "redis-cli del a": "remote-write",
+        "redis-cli del a": "remote-write, discard",
         "redis-cli flushall": "remote-write, discard",
     },
 )

@@ -349,7 +349,7 @@ command(
     flags="-s|--source= --skip-duplicate",
     options={"-k|--api-key": "secret"},
     operands="target*",
-    examples={"dotnet nuget push a": "remote-write, read a"},
+    examples={"dotnet nuget push a": "remote-write, read a, discard"},
 )
 command("dotnet build-server", Kind.PROCESS, operands="text")
 command(

@@ -85,7 +85,7 @@ command(
     include=[_PUBLISHING],
     operands="text*",
     then=use_local_packages,
-    examples={"npm publish": "remote-write"},
+    examples={"npm publish": "remote-write, discard"},
 )
 command(
     "npm unpublish",
@@ -130,7 +130,7 @@ command(
     include=[_PUBLISHING],
     operands="text*",
     then=use_local_packages,
-    examples={"pnpm publish": "remote-write"},
+    examples={"pnpm publish": "remote-write, discard"},
 )
 command("pnpm recursive|multi|m|pkg|set-script|docs|repo|bugs|home|edit|completion", Kind.UNKNOWN, operands="text*")
 command("yarn workspaces list|info", Kind.MACHINE_READ, flags="-v", operands="text*")
@@ -151,7 +151,7 @@ command(
     include=[_PUBLISHING],
     operands="text*",
     then=use_local_packages,
-    examples={"yarn publish": "remote-write"},
+    examples={"yarn publish": "remote-write, discard"},
 )
 command("yarn env", Kind.SECRET_READ, operands="text*")
 command("yarn npm")
@@ -162,7 +162,7 @@ command(
     include=[_PUBLISHING],
     operands="text*",
     then=use_local_packages,
-    examples={"yarn npm publish": "remote-write"},
+    examples={"yarn npm publish": "remote-write, discard"},
 )
 
 command(

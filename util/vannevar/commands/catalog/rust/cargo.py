@@ -224,7 +224,7 @@ command(
     operands="text*",
     then=common_options,
     secrets=[following("login")],
-    examples={"cargo publish": "remote-write"},
+    examples={"cargo publish": "remote-write, discard"},
 )
 command(
     "cargo report",

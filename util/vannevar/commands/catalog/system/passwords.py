@@ -107,7 +107,7 @@ command("nuget", secrets_only=True, secrets=[following("(?i)-?(set)?apikey|-pass
 command("mc", secrets_only=True, secrets=[following("set", 4)])
 command("rclone", secrets_only=True, secrets=[following(f"{SECRET_SETTING}|obscure|pass")])
 command("vault|bao", secrets_only=True, secrets=[assigned, following("login|unseal|unwrap")])
-command("heroku|doppler|railway|dokku", secrets_only=True, secrets=[assigned])
+command("heroku|railway|dokku", secrets_only=True, secrets=[assigned])
 command("ngrok", secrets_only=True, secrets=[following("(add-|--)?(authtoken|api-key|basic-auth)")])
 command("tailscale", options={"--authkey|--auth-key": "secret"}, secrets_only=True)
 command("doctl", options={"-t|--access-token": "secret"}, secrets_only=True)

@@ -145,7 +145,7 @@ command(
     operands="read?",
     help="--help --version",
     then=_crontab,
-    examples={"crontab -l": "machine-read", "crontab -r": "discard", "crontab a": "read a, unknown"},
+    examples={"crontab -l": "machine-read", "crontab -r": "discard", "crontab a": "read a, unknown, discard"},
 )
 command(
     "at|batch|systemd-run",

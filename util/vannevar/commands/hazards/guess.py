@@ -1,0 +1,135 @@
+"""Looks for a hazard in a command that asks anyway, whether the catalog describes it or not."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Set
+
+from vannevar.commands.engine.call import TREE, Call
+from vannevar.commands.hazards import requests, secrets
+from vannevar.commands.hazards.inner import git_alias, look_inside
+from vannevar.commands.hazards.particular import particular_hazard
+from vannevar.commands.hazards.runners import Inner, Place, namesake, run_by_any_program, run_by_known_runner
+from vannevar.commands.hazards.safer import BACK_UP, PREVIEW
+from vannevar.commands.hazards.verbs import destructive_word
+from vannevar.commands.hazards.words import Hazard, is_rehearsal, program_name, without_prose
+from vannevar.host import HostError
+from vannevar.host.secrets import is_secret
+from vannevar.model.effects import Effect, Kind
+from vannevar.shell.values import DOWNLOAD, Stream, shown
+
+_ACTS_ON_WORDS = frozenset({Kind.RUN_PROJECT, Kind.REMOTE_WRITE})
+_HIDES_COMMANDS = frozenset({Kind.UNKNOWN, Kind.PRIVILEGE, Kind.PROCESS, Kind.GIT_REWRITE})
+# Their arguments and input are prose or prompts, however much those look like commands.
+_TAKES_PROSE = frozenset("gh glab claude codex gemini".split())
+_STARTS_SESSIONS = frozenset({"systemd-run", "screen", "tmux"})
+_TAKES_CODE = re.compile(r"python[\d.]*|node|bun|deno|tsx|ruby|perl|php")
+_GIVEN_FILE = re.compile(r" (?:(?:-[fi]|--file(?:name)?|source|\.read|\\i)[ =]|@)([^\s;]+)")
+_FILE_OF_STATEMENTS = re.compile(r".*\.(sql|cql|ddl|hql|cypher|redis)", re.IGNORECASE)
+# Without one of these, no text is a wipe, and the slow patterns of `statements.py` need not be loaded.
+_WIPING_WORDS = """drop truncate del update overwrite replace reset purge flush destroy remove clear rm unlink shutdown
+    disable""".split()
+
+
+def look_for_hazards(call: Call, kinds: Set[Kind], last_read: str | None) -> None:
+    """`kinds` are those of the command's own effects. `last_read` is the file that its input may come from."""
+    _Suspect(call, kinds, last_read).examine()
+
+
+class _Suspect:
+    def __init__(self, call: Call, kinds: Set[Kind], last_read: str | None) -> None:
+        self._call = call
+        self._kinds = kinds
+        self._last_read = last_read
+        self._argv = call.origin.argv
+        self._name = program_name(call.name)
+        command = call.match.command
+        self._is_described = bool(command.names)
+        has_subcommands = bool(command.subcommands or call.match.subcommands)
+        # Otherwise a word is only a file or a pattern, as it is to `grep`.
+        self._takes_orders = not self._is_described or has_subcommands or not kinds.isdisjoint(_ACTS_ON_WORDS)
+
+    def examine(self) -> None:
+        call, inner = self._call, self._inner_commands()
+        look_inside(call, inner)
+        if requests.prints_download(self._argv):
+            call.output = Stream((DOWNLOAD,))
+        for path in filter(call.exists, secrets.sent_paths(self._argv)):
+            call.touch(Kind.READ, path, TREE)
+        if is_rehearsal(self._argv[1:]) or any(command.place is not Place.HERE for command in inner):
+            return
+        if Kind.SECRET_READ not in self._kinds and self._takes_orders:
+            self._record(secrets.printed_secret(self._argv))
+        if self._kinds.isdisjoint({Kind.DISCARD, Kind.CATASTROPHE}):
+            self._record(particular_hazard(self._argv) or next(self._general_hazards(), None))
+
+    def _record(self, hazard: Hazard | None) -> None:
+        if hazard:
+            kind, detail, word, safer = hazard
+            option = (word.partition("=")[0] if word.startswith("-") else word,)
+            is_loss = kind is Kind.DISCARD
+            self._call.record(Effect(kind, self._call.origin, detail, option=option, elsewhere=is_loss, safer=safer))
+
+    def _inner_commands(self) -> list[Inner]:
+        call, argv, match = self._call, self._argv, self._call.match
+        if found := run_by_known_runner(argv, call.stdin.lines().values):
+            return found
+        if not self._is_described:
+            familiar = namesake(argv)
+            return [familiar] if familiar else run_by_any_program(argv, may_wrap=True)
+        if call.name == "git" and not match.subcommands and (alias := git_alias(call)):
+            return [alias]
+        later = [at for at, word in enumerate(argv) if at > 1 and word in match.command.subcommands]
+        if later and match.unlisted and not match.subcommands:  # an unknown option's value hid the subcommand
+            return [Inner(Place.HERE, (argv[0], *argv[later[0] :]))]
+        if self._kinds.isdisjoint(_HIDES_COMMANDS) or call.name in _TAKES_PROSE:
+            return []
+        # The catalog follows the command of a wrapper that it describes, unless an unknown word is in the way.
+        is_lost = bool(
+            (match.unlisted and match.command.options_first) or (match.command.subcommands and call.operands)
+        )
+        return run_by_any_program(argv, is_lost or Kind.PRIVILEGE in self._kinds or call.name in _STARTS_SESSIONS)
+
+    def _general_hazards(self) -> Iterator[Hazard]:
+        argv, is_client = self._argv, requests.is_client(self._argv)
+        if word := requests.network_shell(argv, self._call.origin.text):
+            yield Hazard(Kind.CATASTROPHE, "lets another machine run commands on this one", word)
+        if is_client and requests.stays_in_development(argv):
+            return
+        if (is_client or self._takes_orders) and (word := requests.deleting_word(argv)):
+            safer = "show what is there with a GET, and let the user confirm"
+            yield Hazard(Kind.DISCARD, "deletes something on a server", word, safer)
+        if self._sends_wipe():
+            yield Hazard(Kind.DISCARD, "drops or empties stored data", "", BACK_UP)
+        has_verbs = self._takes_orders and not is_client and Kind.INSTALL not in self._kinds
+        if has_verbs and (word := destructive_word(argv, self._call.origin.options)):
+            yield Hazard(Kind.DISCARD, f"may destroy data, to judge by `{shown(word)}`", word, PREVIEW)
+
+    def _sends_wipe(self) -> bool:
+        name = self._name
+        is_code = bool(_TAKES_CODE.fullmatch(name)) and Kind.RUN_PROJECT not in self._kinds
+        if name in _TAKES_PROSE or name == "git" or not (is_code or self._takes_orders or name == "sqlite3"):
+            return False
+        words = [word.partition("=")[2] if word.startswith("--") else word for word in without_prose(self._argv[1:])]
+        texts = [*words, *self._call.stdin.values, *self._files_of_statements()]
+        everything = "\n".join(texts).lower()
+        if not any(word in everything for word in _WIPING_WORDS):
+            return False
+        from vannevar.commands.hazards import statements
+
+        if name in statements.CONSOLES and any(map(statements.wiping_line, texts)):
+            return True
+        return any(map(statements.wiping_code if is_code else statements.wiping_statement, texts))
+
+    def _files_of_statements(self) -> Iterator[str]:
+        """The text of the project's files that the command is told to run, or is fed."""
+        call = self._call
+        paths = [place for name in _GIVEN_FILE.findall(" ".join(self._argv)) for place in call.places(name)]
+        if self._last_read and not call.stdin.exact:
+            paths.append(self._last_read)
+        for path in filter(_FILE_OF_STATEMENTS.fullmatch, paths):
+            if call.area(path) != "other" and not is_secret(path):
+                try:
+                    yield call.host.text(path) or ""
+                except HostError:
+                    continue  # such as a large dump
