@@ -86,8 +86,9 @@ def test_an_opaque_call_copies_only_what_git_lacks_and_only_once(box, agent):
     assert len({record.pages for record in records(agent)}) <= 3  # at first the files are too new to go by their stamps
 
 
-@pytest.mark.parametrize("path", ["src/util.py", "src/new.py", "src/new/deep.py", "notes.txt"])
+@pytest.mark.parametrize("path", ["src/util.py", "src/new.py", "src/new/deep.py", "notes.txt", "empty/inner/new.py"])
 def test_what_is_remembered_hides_no_later_change(box, agent, path):
+    (box.project / "empty/inner").mkdir(parents=True)
     for _ in range(2):
         agent.pause()
         agent.check("true")

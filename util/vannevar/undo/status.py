@@ -10,7 +10,6 @@ from __future__ import annotations
 import os
 import re
 import stat
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from vannevar.host.git import Repository
@@ -46,7 +45,7 @@ class _Baseline(NamedTuple):
     status: Status
     premises: list[Stamp | None]  # of the reflog, which grows when HEAD moves, and of the ignore rules
     clean: dict[str, Stamp | None]
-    folders: dict[str, frozenset[str]]  # the names in each that holds a tracked file
+    folders: dict[str, frozenset[str]]  # the names in each that `status` and `clean` account for
 
 
 _indexes: dict[str, _Index] = {}
@@ -66,12 +65,12 @@ def status_of(repository: Repository, scope: str) -> Status:
         return _ask_git(repository, scope, index)
     # The stamps are taken first, so that a change made while git runs shows the next time.
     stamps = {path: _stamp(path) for path in index.files}
-    folders = {folder: _names(folder) for folder in _folders_above(index.files, root)}
     status = _ask_git(repository, root, index)
     for path in status.unsaved:
         stamps.pop(path, None)
-    _make_room(_baselines)
-    if all(stamps.values()):
+    folders = _accounted_for(root, {f"{root}/.git", *stamps, *status.unsaved, *status.ignored})
+    if folders and all(stamps.values()):
+        _make_room(_baselines)
         _baselines[root] = _Baseline(status, premises, stamps, folders)
     return status
 
@@ -124,12 +123,17 @@ def _index(repository: Repository) -> _Index:
     return index
 
 
-def _folders_above(files: Iterable[str], root: str) -> set[str]:
-    folders = {root}
-    for path in files:
-        while (path := path.rpartition("/")[0]) not in folders:
-            folders.add(path)
-    return folders
+def _accounted_for(root: str, known: set[str]) -> dict[str, frozenset[str]] | None:
+    """This takes in empty folders, of which git says nothing. None if there are too many to watch."""
+    folders = {}
+    pending = [root]
+    while pending and len(folders) < _MOST_WATCHED_FILES:
+        folder = pending.pop()
+        paths = {f"{folder}/{name}": name for name in _names(folder)}
+        inner = {path for path in paths.keys() - known if os.path.isdir(path) and not os.path.islink(path)}
+        folders[folder] = frozenset(name for path, name in paths.items() if path in known or path in inner)
+        pending += inner
+    return None if pending else folders
 
 
 def _names(folder: str) -> frozenset[str]:
