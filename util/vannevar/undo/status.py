@@ -125,7 +125,7 @@ def _index(repository: Repository) -> _Index:
 
 def _accounted_for(root: str, known: set[str]) -> dict[str, frozenset[str]] | None:
     """This takes in empty folders, of which git says nothing. None if there are too many to watch."""
-    folders = {}
+    folders: dict[str, frozenset[str]] = {}
     pending = [root]
     while pending and len(folders) < _MOST_WATCHED_FILES:
         folder = pending.pop()
