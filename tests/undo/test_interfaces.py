@@ -38,7 +38,7 @@ def test_the_sdk_guard_saves_what_it_does_not_deny(box, agent, undo):
         call = Guard(box.project).can_use_tool("Bash", {"command": command}, sdk.ToolPermissionContext())
         return asyncio.run(call).behavior
 
-    assert behavior("./wipe.sh") == "deny"
+    assert behavior("./step.sh") == "deny"
     assert agent.contents() == []
     assert behavior("npm test") == "allow"
     agent.shell("rm notes.txt")

@@ -39,7 +39,7 @@ def test_a_command_is_undone(box, agent, undo, command, path):
 
 @pytest.mark.parametrize("mode", ["default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"])
 def test_every_mode_saves(box, agent, undo, mode):
-    agent.run("./wipe.sh", "rm notes.txt", permission_mode=mode)
+    agent.run("./step.sh", "rm notes.txt", permission_mode=mode)
     undo("--yes")
     assert text(box, "notes.txt") == "unsaved\n"
 
@@ -126,6 +126,23 @@ def test_the_users_own_edit_is_not_laid_to_an_earlier_call(box, agent, undo):
     box.write("src/dirty.py", "by hand\n")
     undo("--yes")
     assert (text(box, "notes.txt"), text(box, "src/dirty.py")) == ("unsaved\n", "by hand\n")
+
+
+def test_a_dropped_stash(box, agent, undo):
+    agent.run("git stash -uq")
+    agent.run("git stash drop -q")
+    undo("--yes")
+    assert (text(box, "notes.txt"), text(box, "src/dirty.py")) == ("unsaved\n", "value = 2\n")
+
+
+def test_what_changed_after_the_next_call_is_restored_only_by_id(box, agent, undo):
+    agent.check("true")
+    agent.ask("ls")
+    agent.pause()
+    box.write("notes.txt", "late\n")
+    assert undo("--yes").status == 1
+    assert "edited since" in undo(undo.listed()[0]["id"], "--yes").out
+    assert text(box, "notes.txt") == "unsaved\n"
 
 
 def test_repeating_it_goes_further_back_and_each_step_can_be_undone(box, agent, undo):

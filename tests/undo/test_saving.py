@@ -132,6 +132,8 @@ def test_git_is_not_written_and_runs_nothing(box, agent, undo):
         ("git push --force", NOTHING),
         ("git stash drop", NOTHING),
         ("rm -rf .git", NOTHING),
+        ("rm -rf .venv", NOTHING),
+        ("dropdb orders", NOTHING),
     ],
 )
 def test_a_prompt_says_what_can_be_given_back(box, agent, command, said):
@@ -187,7 +189,9 @@ def test_the_next_call_tells_once_of_destroyed_work(agent):
     assert not agent.ask("ls").notice
 
 
-@pytest.mark.parametrize("command", ["sed -i s/2/3/ src/dirty.py", "rm src/util.py", "mv notes.txt a; npm -v || true"])
+@pytest.mark.parametrize(
+    "command", ["sed -i s/2/3/ src/dirty.py", "rm src/util.py", "git stash -uq", "mv notes.txt a; npm -v || true"]
+)
 def test_ordinary_changes_are_not_told_of(agent, command):
     agent.run(command, command.partition(";")[0])
     assert not agent.ask("ls").notice

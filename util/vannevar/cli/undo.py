@@ -48,7 +48,7 @@ def undo(arguments: Namespace) -> int:
         for loss in losses:
             _show_diff(situation, history, loss)
         return 0
-    if not arguments.yes and not confirmed(f"Restore {_counted(len(losses))}?"):
+    if not arguments.yes and not confirmed(f"Restore {_counted(losses)}?"):
         say(
             "Nothing was restored.", "" if sys.stdin and sys.stdin.isatty() else " Add --yes to restore without asking."
         )
@@ -104,7 +104,7 @@ def _say_nothing_to_undo(situation: Situation, history: History, record: Record 
     if record:
         say(f"Nothing to undo: the files are as they were before call {record.id}.")
     else:
-        say("Nothing to undo: no saved call here has lost anything that is not back.")
+        say("Nothing to undo: no saved call here has lost anything that is not back. `vannevar undo --list` has more.")
     latest = record or next(calls_here(situation, history), None)
     if latest and not record and latest.call.undoes and history.losses(latest):
         say(f"To take back the last undo: vannevar undo {latest.id}")
@@ -123,7 +123,7 @@ def _restore(situation: Situation, history: History, record: Record, losses: lis
     for path, reason in outcome.failures.items():
         say(("Not restored: ", "red"), f"{situation.places.shown(path)}: {reason}")
     if restored := [loss for loss in losses if loss.path not in outcome.failures]:
-        say(("Restored", "green"), f" {_counted(len(restored))}.")
+        say(("Restored", "green"), f" {_counted(restored)}.")
     if any(isinstance(loss.now, Version) and not loss.now.is_folder for loss in restored):
         say(f"To bring back what that overwrote: vannevar undo {outcome.record.id}")
     return int(bool(outcome.failures))
@@ -173,8 +173,10 @@ def _moment(record: Record) -> datetime:
     return datetime.fromtimestamp(record.time // 10**9).astimezone()
 
 
-def _counted(count: int) -> str:
-    return "1 file" if count == 1 else f"{count:,} files"
+def _counted(losses: list[Loss]) -> str:
+    files = [loss for loss in losses if not loss.before.is_folder]
+    count, noun = (len(files), "file") if files else (len(losses), "folder")
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _list(situation: Situation, history: History, arguments: Namespace) -> int:

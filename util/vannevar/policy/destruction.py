@@ -21,6 +21,7 @@ OPAQUE_KINDS = frozenset(
 )
 _OVERWRITING_KINDS = frozenset({Kind.WRITE, Kind.REPLACE, Kind.DELETE, Kind.MOVE})
 _DROPS_RESOLVED_CONFLICTS = ("--abort", "--skip")
+_STASHING = (("git", "stash"), ("git", "stash", "push"), ("git", "stash", "save"))
 _SHARED_MEMORY = "/dev/shm/"
 
 
@@ -32,8 +33,13 @@ def is_opaque(request: Request, analysis: Analysis) -> bool:
 
 def _is_opaque(effect: Effect) -> bool:
     if effect.kind is Kind.GIT_LOCAL:
-        return not effect.origin.options.isdisjoint(_DROPS_RESOLVED_CONFLICTS)
-    return effect.kind in OPAQUE_KINDS and not effect.elsewhere
+        return stashes(effect) or not effect.origin.options.isdisjoint(_DROPS_RESOLVED_CONFLICTS)
+    return effect.kind in OPAQUE_KINDS
+
+
+def stashes(effect: Effect) -> bool:
+    """A stash loses nothing, but once it is dropped there is nothing left to copy."""
+    return effect.kind is Kind.GIT_LOCAL and effect.origin.head in _STASHING
 
 
 def overwrites(effect: Effect) -> bool:

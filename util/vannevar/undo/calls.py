@@ -5,12 +5,12 @@ from __future__ import annotations
 import time
 from contextlib import suppress
 
-from vannevar.host import is_within
+from vannevar.host import Host, is_within
 from vannevar.log.redaction import redacted
 from vannevar.model.effects import Analysis, Effect, Kind
 from vannevar.model.request import Autonomy, Request, ShellCommand
 from vannevar.model.verdict import Finding, Recovery, Verdict
-from vannevar.policy.destruction import is_opaque, overwrites
+from vannevar.policy.destruction import OPAQUE_KINDS, is_opaque, overwrites, stashes
 from vannevar.policy.modes import without_a_copy
 from vannevar.policy.places import Places
 from vannevar.policy.wording import destruction_notice
@@ -36,7 +36,7 @@ def save_before(request: Request, verdict: Verdict, places: Places) -> tuple[lis
     if saved.missed and would_run and not verdict.hazard:
         path, cause = min(saved.missed.items())
         return [without_a_copy(places.shown(path), cause)], Recovery.NONE
-    return [], _recovery(verdict, saved) if verdict.decision != "allow" else None
+    return [], _recovery(verdict, saved, places.host) if verdict.decision != "allow" else None
 
 
 def notice_of_last_call(request: Request, places: Places) -> str:
@@ -51,18 +51,23 @@ def notice_of_last_call(request: Request, places: Places) -> str:
 def _save(request: Request, analysis: Analysis, places: Places) -> Saved:
     host, effects = places.host, analysis.effects
     host.deadline = time.monotonic() + limits.CALL_SECONDS
+    opaque = is_opaque(request, analysis)
+    targets = targets_of(analysis, opaque, places, request.cwd)
     commands = [action.text for action in request.actions if isinstance(action, ShellCommand)]
     paths = dict.fromkeys(places.shown(effect.path) for effect in effects if effect.path and not commands)
+    moves = {effect.path: None for effect in effects if effect.kind is Kind.MOVE and effect.path}
+    if any(map(stashes, effects)) and not any(effect.kind in OPAQUE_KINDS for effect in effects):
+        moves = dict.fromkeys(targets.trees) | moves
     call = Call(
         request.tool[:_TEXT_CHARACTERS],
         redacted("\n".join(commands) or " ".join(paths))[:_TEXT_CHARACTERS],
         places.project or places.launched,
         request.session[:_TEXT_CHARACTERS],
-        is_opaque(request, analysis),
+        opaque,
         discards=any(map(_discards_files, effects)),
-        moves=tuple({effect.path: None for effect in effects if effect.kind is Kind.MOVE and effect.path}),
+        moves=tuple(moves),
     )
-    saved = save(host, call, targets_of(analysis, call.is_opaque, places, request.cwd))
+    saved = save(host, call, targets)
     # What an edit replaces is plain to the agent, and it would be tiresome to hear of it each time.
     if saved.record and request.session and commands:
         with suppress(OSError):
@@ -70,24 +75,27 @@ def _save(request: Request, analysis: Analysis, places: Places) -> Saved:
     return saved
 
 
-def _recovery(verdict: Verdict, saved: Saved) -> Recovery | None:
-    """None if the verdict names no loss."""
+def _recovery(verdict: Verdict, saved: Saved, host: Host) -> Recovery | None:
+    """None if the verdict names no loss, or one whose place is not known."""
     effects = verdict.analysis.effects
+    may_be_anywhere = any(effect.kind is Kind.UNKNOWN and effect.beyond_patterns for effect in effects)
     answers: set[Recovery] = set()
     for finding in verdict.effects:
-        if finding.decision == "allow" or not finding.changes:
+        if finding.decision == "allow" or not finding.changes or not finding.path or not host.exists(finding.path):
             continue
-        if finding.path and (finding.destroys or isinstance(saved.states.get(finding.path), Version)):
+        if finding.destroys or isinstance(saved.states.get(finding.path), Version):
             answers.add(_recovery_at(finding.path, saved))
     for effect in effects:
-        if effect.kind not in (Kind.DISCARD, Kind.CATASTROPHE):
-            continue
-        if not _discards_files(effect):
+        if effect.kind is Kind.CATASTROPHE:
             answers.add(Recovery.NONE)
-        elif any(other.kind is Kind.UNKNOWN and other.beyond_patterns for other in effects):
-            return None  # it may work in a folder that is not known
-        else:
+        if effect.kind is not Kind.DISCARD:
+            continue
+        if _discards_files(effect) and not may_be_anywhere:
             answers.add(_recovery_of_work_tree(effect, saved))
+        elif not _discards_files(effect) and (effect.elsewhere or effect.origin.head[:1] == ("git",)):
+            answers.add(Recovery.NONE)
+        else:
+            return None
     return Recovery.PART if len(answers) > 1 else next(iter(answers), None)
 
 
@@ -98,6 +106,8 @@ def _discards_files(effect: Effect) -> bool:
 
 
 def _recovery_at(path: str, saved: Saved) -> Recovery:
+    if isinstance(version := saved.states.get(path), Version) and not version.is_folder:
+        return Recovery.ALL
     states = [state for place, state in saved.states.items() if is_within(place, path)]
     tree = saved.record and saved.record.tree_of(path)
     is_held = any(isinstance(state, Version) for state in states) or (bool(tree and tree.commit) and not states)

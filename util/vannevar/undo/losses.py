@@ -55,8 +55,8 @@ class History:
         for record in records:
             if record.call.undoes:
                 continue
-            losses = [loss for loss in self.losses(record) if not loss.is_back and not loss.was_restored]
-            if any(not loss.is_minor and not loss.is_late for loss in losses):
+            losses = [loss for loss in self.losses(record) if not (loss.is_back or loss.was_restored or loss.is_late)]
+            if any(not loss.is_minor for loss in losses):
                 return record, losses
             if losses and not fallback:
                 fallback = record, losses
@@ -135,8 +135,8 @@ class History:
             unlisted = [path for path in pending if path not in states and not saved[path].is_folder]
             found = {path: states[path] for path in pending if path in states}
             found |= self._unlisted(record, states, unlisted) if record.trees else {}
-            seen |= found
-            pending -= found.keys()
+            seen |= {path: state for path, state in found.items() if not isinstance(state, str)}
+            pending -= seen.keys()
             if record.trees:  # which does not list the folders that git knows
                 folders = {path for path in pending if saved[path].is_folder and record.tree_of(path)}
                 seen |= {path: self.now(path) for path in folders}

@@ -74,7 +74,9 @@ class Survey:
         for path in _parts_within(status.ignored, folder):
             if not self._is_in_output(path, repository.root):
                 self._add_all(path, (), is_named, is_deleted, is_sampled=not is_named)
-            elif is_deleted and os.path.basename(path) not in _ALWAYS_REMADE:
+                continue
+            self.passed_over.append(path)
+            if is_deleted and os.path.basename(path) not in _ALWAYS_REMADE:
                 self._add_secrets_in(path)
 
     def _is_in_output(self, path: str, root: str) -> bool:
