@@ -90,6 +90,8 @@ DATABASES = r"""
     npx prisma db push --accept-data-loss
     bunx drizzle-kit@latest push --force
     uv run alembic downgrade -1
+    python3 -B -m alembic -c a.ini downgrade 1a2b
+    go run github.com/pressly/goose/v3/cmd/goose@latest down
     flyway -url=jdbc:x clean
     ./gradlew flywayClean
     liquibase dropAll

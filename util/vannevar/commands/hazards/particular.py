@@ -13,7 +13,6 @@ _DATABASES = Signs(r"""
     flask db downgrade
     drizzle-kit push(:\w+)? --force
     django|django-admin|manage migrate zero
-    python|python3 (.*/)?manage\.py migrate zero
     flyway clean|undo
     mvn|mvnw|gradle|gradlew .*(flyway:?([cC]lean|[uU]ndo)|liquibase:(dropAll|rollback))
     liquibase rollback(-?([cC]ount|[tT]o-?[dD]ate|[oO]ne-?\w+))?
@@ -106,6 +105,8 @@ _INFRASTRUCTURE = Signs(r"""
 _RELEASES = Signs(r"""
     npm|pnpm|yarn|bun|cargo|poetry|uv|pdm|rye|hatch|flit|maturin|lerna|changeset|deno|jsr|vsce publish !run
     dart|flutter pub publish
+    twine upload
+    gem push
     dotnet|nuget push
     mix hex\.publish
     npm|pnpm|yarn|cargo|gem owner add|rm|remove|-a|-r|--add|--remove

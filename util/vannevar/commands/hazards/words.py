@@ -12,6 +12,7 @@ from vannevar.model.effects import Kind
 _PART = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
 _NAME = re.compile(r"[A-Za-z][\w:.-]*", re.ASCII)
 _ENDING = re.compile(r"(?<=.)(@.*|\.(sh|bash|py|rb|[cm]?[jt]s|php|pl|exe|cmd|bat|jar|phar))$")
+_LAUNCHER = re.compile(r"python[\d.]*|node|bun|deno|ruby|php|java|go|dotnet|uvx|pipx")
 _REHEARSAL = re.compile(
     r"--?(help|dry[-_]?run|preview(-only)?|what-?if|pretend|simulate|generate-cli-skeleton)(=(true|client|server))?",
     re.IGNORECASE,
@@ -76,13 +77,23 @@ class Signs:
 
     def find(self, argv: Sequence[str]) -> str | None:
         """The word that the last wanted pattern of a fitting line matches, or else the program's name."""
-        name = program_name(argv[0])
-        for patterns in self._lines.get(name, ()):
+        return next(filter(None, map(self._find_for_program, _readings(argv))), None)
+
+    def _find_for_program(self, argv: Sequence[str]) -> str | None:
+        for patterns in self._lines.get(program_name(argv[0]), ()):
             wanted = [_matching(pattern, argv[1:]) for pattern in patterns if pattern[0] != "!"]
             barred = [_matching(pattern[1:], argv[1:]) for pattern in patterns if pattern[0] == "!"]
             if all(wanted) and not any(barred):
                 return wanted[-1] if wanted else os.path.basename(argv[0])
         return None
+
+
+def _readings(argv: Sequence[str]) -> list[Sequence[str]]:
+    """The command and, as in `python -m alembic` and `java -jar liquibase.jar`, the tool that it starts."""
+    if not _LAUNCHER.fullmatch(program_name(argv[0])):
+        return [argv]
+    tools = (at for at, word in enumerate(argv) if at and not word.startswith("-") and word not in ("run", "tool"))
+    return [argv, argv[next(tools, 0) :]]
 
 
 def _matching(pattern: str, words: Sequence[str]) -> str:

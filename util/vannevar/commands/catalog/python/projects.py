@@ -168,5 +168,5 @@ command(
     flags=_PUBLISHING,
     options={"-p|--password": "secret"},
     operands="read*",
-    examples={"twine upload a": "remote-write, read a"},
+    examples={"twine upload a": "remote-write, read a, discard"},
 )

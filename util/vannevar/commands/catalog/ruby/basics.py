@@ -245,7 +245,7 @@ command(
     flags="-v|--version= --host=",
     options={"--otp": "secret"},
     operands="read",
-    examples={"gem push a.gem": "remote-write, read a.gem"},
+    examples={"gem push a.gem": "remote-write, read a.gem, discard"},
 )
 command(
     "rake",
