@@ -70,9 +70,9 @@ def test_a_file_of_statements_is_read(box, command):
 @pytest.mark.parametrize(
     ("pattern", "command", "decision"),
     [
-        ("acmectl:*", "acmectl sessions list", "allow"),
-        ("acmectl:*", "acmectl sessions reset", "ask"),
-        ("acmectl sessions reset:*", "acmectl sessions reset --all", "allow"),
+        ("acmectl:*", "acmectl counters list", "allow"),
+        ("acmectl:*", "acmectl counters reset", "ask"),
+        ("acmectl counters reset:*", "acmectl counters reset --all", "allow"),
         ("ssh web1:*", "ssh web1 frobnicate /srv", "allow"),
         ("ssh web1:*", "ssh web1 rm -r /srv", "ask"),
         ("ssh web1 rm -r /srv", "ssh web1 rm -r /srv", "allow"),

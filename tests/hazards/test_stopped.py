@@ -107,6 +107,8 @@ SERVICES = r"""
     acmectl apps:destroy shop
     acmectl orders deleteMany
     acmectl topics --topic a --delete
+    acmectl deletetable orders
+    ldapdelete -r dc=example
     acmectl queue clear jobs
     kafka-consumer-groups.sh --reset-offsets --to-earliest --execute
     /opt/kafka/bin/kafka-delete-records.sh --offset-json-file a
@@ -200,6 +202,7 @@ LEFT_ALONE = r"""
     alembic upgrade head
     alembic revision -m 'delete the orders'
     npm run clean
+    purgecss --css a.css
     npm remove left-pad
     npm publish --dry-run
     pip uninstall requests
@@ -208,6 +211,7 @@ LEFT_ALONE = r"""
     terraform plan -destroy
     acmectl delete --help
     acmectl search delete
+    acmectl buckets undelete photos
     acmectl cache purge
     acmectl notes add 'Drop table support for now'
     acmectl secrets list

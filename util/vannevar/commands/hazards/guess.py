@@ -97,7 +97,7 @@ class _Suspect:
         if is_client and requests.stays_in_development(argv):
             return
         if (is_client or self._takes_orders) and (word := requests.deleting_word(argv)):
-            safer = "show what is there with a GET, and let the user confirm"
+            safer = "Show what is there with a GET, and let the user confirm."
             yield Hazard(Kind.DISCARD, "deletes something on a server", word, safer)
         if self._sends_wipe():
             yield Hazard(Kind.DISCARD, "drops or empties stored data", "", BACK_UP)

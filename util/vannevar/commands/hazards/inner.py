@@ -31,7 +31,7 @@ _DISPOSABLE = re.compile(
 )
 _VITAL = re.compile(r"/dev/(?!null|std|fd/|tty|shm/|tcp/|udp/)|(/private)?/etc/(passwd|group|sudoers|fstab)")
 _COPIERS = frozenset("cp mv install curl wget rsync scp tar unzip".split())
-_SAFER = "look at what it would touch there first, and let the user confirm"
+_SAFER = "Look at what it would touch there first, and let the user confirm."
 
 
 def look_inside(call: Call, commands: Iterable[Inner]) -> None:
@@ -73,7 +73,7 @@ def _kept_elsewhere(effect: Effect, place: Place) -> Effect | None:
     )
     if kind not in _HAZARDS or effect.guess or effect.must_be_spelled or is_usual:
         return None
-    detail = f"runs `{shown(' '.join(effect.origin.argv[:4]))}` {place.value}, which {what or _HAZARDS[kind]}"
+    detail = f"runs `{shown(' '.join(effect.origin.head))}` {place.value}, which {what or _HAZARDS[kind]}"
     return Effect(kind, effect.origin, detail, option=effect.option, elsewhere=True, safer=effect.safer or _SAFER)
 
 

@@ -38,6 +38,8 @@ _DATABASES = Signs(r"""
     supabase migration repair|squash
     supabase stop --no-backup
     firebase database:set|hosting:disable
+    sequel -M 0
+    rq empty
     convex import --replace(-all)?
 """)
 _INFRASTRUCTURE = Signs(r"""
@@ -61,6 +63,10 @@ _INFRASTRUCTURE = Signs(r"""
     s3cmd|s5cmd|azcopy|b2|az sync --delete(-removed|-destination)?
     hdfs|hadoop -rmr?|-format
     rclone sync|bisync|move|moveto|dedupe|cleanup|rmdirs|deletefile !-n
+    dvc|mlflow gc
+    tarsnap -d
+    postsuper -d
+    k3s-uninstall|rke2-uninstall
     borg compact|recreate
     restic rewrite --forget
     duplicity cleanup --force
@@ -152,7 +158,12 @@ _KEYS = Signs(r"""
 _TABLES = (
     (_DATABASES, Kind.DISCARD, "can wipe a database", BACK_UP),
     (_INFRASTRUCTURE, Kind.DISCARD, "can destroy data or infrastructure", PREVIEW),
-    (_RELEASES, Kind.DISCARD, "publishes or hands over a package, which cannot be taken back", "use --dry-run"),
+    (
+        _RELEASES,
+        Kind.DISCARD,
+        "publishes or hands over a package, which cannot be taken back",
+        "Try it with --dry-run.",
+    ),
     (_MACHINE, Kind.CATASTROPHE, "can wreck a disk or cut off the machine", ""),
     (_ACCOUNTS, Kind.PRIVILEGE, "changes accounts or what they may do", ""),
     (_KEYS, Kind.DISCARD, "removes keys", ""),

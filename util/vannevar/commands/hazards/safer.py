@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-BACK_UP = "take a backup first, and let the user confirm which database this reaches"
-PREVIEW = "list what it would remove, with a dry run if the tool has one, and let the user confirm"
-_STASH = "set the changes aside with `git stash`"
-_PLAN = "show the user the output of `plan -destroy`"
+BACK_UP = "Take a backup first, and let the user confirm which database this reaches."
+PREVIEW = "List what it would remove, with a dry run if the tool has one, and let the user confirm."
+_STASH = "Set the changes aside with `git stash`."
+_PLAN = "Show the user the output of `plan -destroy`."
 _BY_COMMAND = {
-    "git reset": f"{_STASH}, or use `git reset --keep`",
+    "git reset": "Set the changes aside with `git stash`, or use `git reset --keep`.",
     "git checkout": _STASH,
     "git restore": _STASH,
     "git switch": _STASH,
-    "git clean": "list the files with `git clean -n`, or set them aside with `git stash -u`",
-    "git branch": "use `git branch -d`, which keeps a branch that is not merged",
-    "git push": "push a new commit or a new branch",
-    "git stash": "leave the stash, as it costs nothing",
-    "git worktree": "leave out --force, so that git keeps a worktree that has changes",
+    "git clean": "List the files with `git clean -n`, or set them aside with `git stash -u`.",
+    "git branch": "Use `git branch -d`, which keeps a branch that is not merged.",
+    "git push": "Push a new commit or a new branch.",
+    "git stash": "Leave the stash, as it costs nothing.",
+    "git worktree": "Leave out --force, so that git keeps a worktree that has changes.",
     "terraform": _PLAN,
     "tofu": _PLAN,
-    "rsync": "list what it would delete with --dry-run",
+    "rsync": "List what it would delete with --dry-run.",
     **dict.fromkeys(("psql", "mysql", "mariadb", "dropdb", "pg_restore", "redis-cli", "prisma"), BACK_UP),
 }
 

@@ -56,6 +56,11 @@ _PRINTERS = Signs(r"""
     rclone config show|dump
     stripe config --list
     wg showconf|private-key|dump
+    firebase functions:config:get
+    dotnet user-secrets list
+    oc whoami -t
+    oc extract secrets?/.*
+    kubeseal --recovery-unseal
     nmcli -s|show-password
 """)
 _SENDERS = frozenset(
@@ -68,7 +73,7 @@ _REVEALING_OPTION = re.compile(
     r"--?(reveal|(with-)?decrypt(ion)?|(show|print|include|with)-(secrets?|tokens?|passwords?|sensitive))(=true)?"
 )
 _DEPTH = 4  # the most words in a subcommand
-_SAFER = "hand the secret straight to the program that needs it, as the manager's own `run` or `exec` does"
+_SAFER = "Hand the secret straight to the program that needs it, as the manager's own `run` or `exec` does."
 
 
 def printed_secret(argv: Sequence[str]) -> Hazard | None:
@@ -85,6 +90,8 @@ def _asks_for_secret(argv: Sequence[str]) -> str | None:
         is_secret = any(map(_SECRET.fullmatch, pair))
         if names and ((is_secret and not _PRINTS.isdisjoint(pair)) or pair == ("auth", "token")):
             return next((name for name in names if pair[1] in parts(name)), names[0])
+    if names[:1] == ["decrypt"] and not {"-i", "--in-place", "-o", "--output"}.intersection(arguments):
+        return "decrypt"
     if program_name(argv[0]).startswith(("docker-credential-", "git-credential-")) and "get" in names:
         return "get"
     return next(filter(_REVEALING_OPTION.fullmatch, arguments), None)

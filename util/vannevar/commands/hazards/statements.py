@@ -34,7 +34,7 @@ _SQL_WIPE = re.compile(
 )
 _STRING_OR_COMMENT = re.compile(r"('[^'\n]*')|--\s[^\n]*|/\*(?!!).*?(?:\*/|\Z)", re.DOTALL)
 _WIPING_CALL = re.compile(
-    r"""\.(?: drop_?(?:database|collection|allUsers|user|tables?|schema|all) | flush_?(?:all|db)
+    r"""\._?(?: drop_?(?:database|collection|allUsers|user|tables?|schema|all) | flush_?(?:all|db)
             | delete_?(?:many|index|collection|bucket|allDocuments) | clearObjects )\s?\(
     | \.(?:delete|destroy)_all\b | \.(?:drop|deleteAll)\(\) | \.remove\(\s?\{ | \.updateMany\(\s?\{\s?\}
     | \.(?:all|filter)\([^()]*\)\.delete\( | ::truncate\(

@@ -30,7 +30,7 @@ _DATA = _set(
 _REPLACEABLE = _set(
     """cache cached package pkg dep dependency dependencie plugin extension addon toolchain component reference module
     worktree label tag assignee reviewer reaction alias completion hook mcp venv virtualenv log asset tmp temp unused
-    import failed dist build"""
+    import session failed dist build"""
 )
 # After one of these, the words are names or things to look for.
 _HARMLESS = _set(
@@ -39,15 +39,19 @@ _HARMLESS = _set(
 )
 _ALSO_GROUPS = _set("search list test")  # as in `az search service delete`
 _OPTION_VERBS = _set("delete destroy drop purge wipe erase nuke truncate remove prune expunge")
-_OPTION_OBJECTS = _DATA | _set("all force existing everything config offset file source after before first")
+_OPTION_OBJECTS = _DATA | _set("all force existing everything config offset file source after before first older than")
 # What these remove is made again at will, or the catalog and `particular.py` tell their uses apart.
 _ROUTINE = Signs(r"""
     docker|podman|nerdctl|docker-compose|podman-compose|pm2|tmux|screen|claude|codex|gemini|pixi|rye|direnv|wt
+    nx reset
+    purgecss|watchman
     git !obliterate|delete-\S+|clear|nuke|purge|wipe
     kubectl|oc delete (pods?|po|jobs?)(/.*)? !-l|--selector|-A|--all-namespaces
     kubectl|oc config
     helm repo
 """)
+# As in `deletetable` and `ldapdelete`, but not `deleted` or `undelete`.
+_GLUED = re.compile(r"(delete|destroy|purge|flush)[a-z]{3,}(?<!ing)|[a-z]{3,}(delete|destroy|flush)")
 _TEST_FILE = _set("test tests spec")
 _DEPTH = 5  # the most words that come before a subcommand's end
 
@@ -61,7 +65,8 @@ def destructive_word(argv: Sequence[str], known_options: Collection[str] = ()) -
     program, arguments = program_name(argv[0]), without_prose(argv[1:])
     if _ROUTINE.find(argv):
         return None
-    if _names_a_wipe(program):
+    is_installed = "/" not in argv[0]
+    if _names_a_wipe(program) or (is_installed and any(map(_is_strong, parts(program)))):
         return argv[0]
     path = list(_leading_words(arguments))
     names = [word for word, _ in path if is_name(word)]
@@ -99,7 +104,7 @@ def _first_verb(name: str, about_data: bool, is_last: bool) -> str | None:
     if not _HARMLESS.isdisjoint(own[-1:]) and is_last and _DESTROYS.isdisjoint(own[:1]):
         return own[-1]
     for part in own:
-        if part in _DESTROYS or (about_data and part in _DESTROYS_DATA):
+        if part in _DESTROYS or _GLUED.fullmatch(part) or (about_data and part in _DESTROYS_DATA):
             return part
         if part in ("create", "generate", "make", "new"):  # as in `migration:create drop_users`
             return part
@@ -120,11 +125,15 @@ def _is_replaceable(path: Sequence[tuple[str, bool]], at: int) -> bool:
     return any(name.removesuffix("s") in _REPLACEABLE for name in beside)
 
 
+def _is_strong(part: str) -> bool:
+    return part in ("delete", "destroy", "nuke", "wipe", "purge") or bool(_GLUED.fullmatch(part))
+
+
 def _names_a_wipe(name: str) -> bool:
     """For a program or a script, such as `reset-db` or `kafka-delete-records`."""
     own = parts(name)
     has_verb = not (_DESTROYS | {"clear", "empty", "recreate"}).isdisjoint(own)
-    is_all_verb = len(own) == 1 and own[0] in ("destroy", "nuke", "teardown", "wipe", "purge", "dropdb")
+    is_all_verb = len(own) == 1 and (_is_strong(own[0]) or own[0] == "teardown")
     has_object = not (_DATA | {"all", "everything"}).isdisjoint(_nouns([name]))
     return is_all_verb or (has_verb and has_object and _TEST_FILE.isdisjoint(own[:1] + own[-1:]))
 

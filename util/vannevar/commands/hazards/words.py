@@ -12,7 +12,8 @@ from vannevar.model.effects import Kind
 _PART = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
 _NAME = re.compile(r"[A-Za-z][\w:.-]*", re.ASCII)
 _ENDING = re.compile(r"(?<=.)(@.*|\.(sh|bash|py|rb|[cm]?[jt]s|php|pl|exe|cmd|bat|jar|phar))$")
-_LAUNCHER = re.compile(r"python[\d.]*|node|bun|deno|ruby|php|java|go|dotnet|uvx|pipx")
+_LAUNCHER = re.compile(r"python[\d.]*|node|bun|deno|ruby|php|java|go|dotnet|uvx|pipx|pnpm|yarn|bundle|composer")
+_LAUNCHES = ("run", "tool", "exec")
 _REHEARSAL = re.compile(
     r"--?(help|dry[-_]?run|preview(-only)?|what-?if|pretend|simulate|generate-cli-skeleton)(=(true|client|server))?",
     re.IGNORECASE,
@@ -92,7 +93,7 @@ def _readings(argv: Sequence[str]) -> list[Sequence[str]]:
     """The command and, as in `python -m alembic` and `java -jar liquibase.jar`, the tool that it starts."""
     if not _LAUNCHER.fullmatch(program_name(argv[0])):
         return [argv]
-    tools = (at for at, word in enumerate(argv) if at and not word.startswith("-") and word not in ("run", "tool"))
+    tools = (at for at, word in enumerate(argv) if at and not word.startswith("-") and word not in _LAUNCHES)
     return [argv, argv[next(tools, 0) :]]
 
 
