@@ -132,6 +132,8 @@ def test_everyday_programs_are_no_hazard(pristine, command):
         "echo 'system(\"git reset --hard\")' | ruby",
         "echo 'unlink \"notes.txt\"' | perl -",
         "php <<'END'\n<?php unlink('notes.txt');\nEND",
+        "cat > /tmp/a.py <<'END'\nimport shutil\nshutil.rmtree('src')\nEND\npython3 /tmp/a.py",
+        "echo 'fs.unlinkSync(\"notes.txt\")' > a.js && node a.js",
         "perl -MFile::Path=rmtree -e 'rmtree \"src\"'",
         "deno eval 'Deno.removeSync(\"src\", {recursive: true})'",
         "bun -p process.env.API_KEY",

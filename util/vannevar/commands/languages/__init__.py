@@ -68,11 +68,24 @@ def run_inline(call: Call, texts: Iterable[str], language: Language, prints_its_
 
 
 def run_piped(call: Call, words: Iterable[str], language: Language) -> bool:
-    """Judge the program, and say so, if an interpreter with these operands takes it from a stream."""
-    stream = source(call, next(iter(words), "-"))
+    """Judge the program, and say so, if an interpreter with these operands takes it from a stream.
+
+    A script that the same command has written is searched for hazards, and left to the caller.
+    """
+    path = next(iter(words), "-")
+    stream = source(call, path)
     if stream is not None:
         run_inline(call, stream.values if stream.exact else [blurred(stream.values)], language)
-    return stream is not None
+        return True
+    for text in call.written.texts(call.places(path)):
+        search_for_hazards(call, text, language)
+    return False
+
+
+def search_for_hazards(call: Call, text: str, language: Language) -> None:
+    from vannevar.commands.languages.scripting.hazards import look_for_hazards  # most calls have no such program
+
+    look_for_hazards(call, text, language)
 
 
 def is_own_file(call: Call, path: str) -> bool:

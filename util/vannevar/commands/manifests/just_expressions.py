@@ -6,20 +6,20 @@ import os
 import re
 import shlex
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from vannevar.commands.manifests.documents import Unparsable
-from vannevar.commands.manifests.readings import UNEXPANDED, Readings, any_of, joined, unknown
+from vannevar.commands.manifests.readings import UNEXPANDED, Readings, any_of, joined, output_of, unknown
 from vannevar.commands.manifests.sources import Sources
 from vannevar.shell.values import is_known
 
 TOKEN = re.compile(
     r"""(?:[ \t]|\\\n|\#[^\n]*)*
     ([xf]?(?:'{3}.*?'{3}|"{3}.*?"{3}|'[^']*'|"(?:\\.|[^"\\])*")|`{3}.*?`{3}|`[^`]*`
-    |\w[\w-]*(?:::[\w-]+)*|:=|[=!][=~]|&&|\|\||\n|\S|\Z)""",
+    |\w[\w-]*(?:::[\w-]+)*|:=|\+\+|[=!][=~]|&&|\|\||\n|\S|\Z)""",
     re.VERBOSE | re.DOTALL,
 )
-_OPERATORS = ("+", "/", "&&", "||", "==", "!=", "=~", "!~")
+_OPERATORS = ("+", "++", "/", "&&", "||", "==", "!=", "=~", "!~")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 
 
@@ -44,9 +44,11 @@ def text_of(token: str) -> str:
 class Evaluator:
     """Each method takes what it reads off the front of `tokens`."""
 
-    def __init__(self, sources: Sources, folder: str, lookup: Callable[[str], Readings], commands: list[str]) -> None:
+    def __init__(
+        self, sources: Sources, places: Mapping[str, str], lookup: Callable[[str], Readings], commands: list[str]
+    ) -> None:
         self._sources = sources
-        self._folder = folder
+        self._places = places  # what functions such as `justfile()` yield
         self._lookup = lookup
         self._commands = commands  # gets those in backticks and `shell()`
 
@@ -68,7 +70,11 @@ class Evaluator:
             return (text_of(token),)
         if token[0] == "`" and len(token) > 1:
             self._commands.append(text_of(token))
-            return (UNEXPANDED,)
+            return output_of(text_of(token))
+        if token in ("!", "*"):
+            return self.term(tokens)
+        if token == "[":
+            return joined(self.arguments(tokens), " ")
         if token == "/":
             return joined([("/",), self.term(tokens)])
         if token in ("(", "{"):
@@ -76,7 +82,9 @@ class Evaluator:
         if token == "if":
             self.expression(tokens)
             taken = self.term(tokens)
-            del tokens[:1]  # else
+            if tokens[:1] != ["else"]:
+                return any_of([taken, ("",)])
+            del tokens[0]
             return any_of([taken, self.term(tokens)])
         if tokens[:1] == ["("]:
             del tokens[0]
@@ -86,7 +94,7 @@ class Evaluator:
     def arguments(self, tokens: list[str]) -> list[Readings]:
         """The values up to a closing bracket."""
         values = []
-        while tokens[:1] not in ([")"], ["}"]):
+        while tokens[:1] not in ([")"], ["}"], ["]"]):
             if tokens[:1] == [","]:
                 del tokens[0]
             else:
@@ -98,8 +106,10 @@ class Evaluator:
         first = arguments[0]
         if name in ("env", "env_var", "env_var_or_default"):
             return any_of([tuple(map(self._sources.variable, first)), *arguments[1:]])
-        if name in ("justfile_directory", "justfile_dir"):
-            return (self._folder,)
+        if place := self._places.get(name.replace("_directory", "_dir")):
+            return (place,)
+        if name in ("require", "which"):
+            return any_of([first, (UNEXPANDED,)])
         if name == "join":
             return joined(arguments, os.sep)
         if name == "quote":
@@ -108,4 +118,5 @@ class Evaluator:
             self._commands += first
         if name == "read":
             self._commands += (f": < {shlex.quote(path)}" for path in first)
-        return (unknown(*any_of(arguments)),)
+        defined = self._lookup(f"{name}()")  # a function of the justfile's own, with its parameters left open
+        return tuple(text.replace(UNEXPANDED, unknown(*any_of(arguments))) for text in defined)

@@ -19,7 +19,7 @@ from vannevar.shell.values import is_known
 FILE_NAMES = ("justfile", "Justfile", "JUSTFILE", ".justfile")
 
 _INDENTED = re.compile(r"(?:[ \t][^\n]*(?:\n|\Z)|\n)*")
-_INTERPOLATION = re.compile(r"\{\{(?!\{\{)(.*?)\}\}|\{\{\{\{", re.DOTALL)
+_INTERPOLATION = re.compile(r"""\{\{\{\{|\{\{((?:'[^']*'|"(?:\\.|[^"\\])*"|[^'"])*?)\}\}""", re.DOTALL)
 _HARMLESS_ATTRIBUTES = frozenset("private no-exit-message linux macos unix windows default group doc".split())
 _HARMLESS_SETTING = re.compile(r"quiet|windows-\w+")
 
@@ -84,6 +84,8 @@ class Justfile:
         elif first == "set" and rest and rest[1:2] in ([], [":="]) and ":" not in rest:
             self._settings[rest[0]] = [text_of(token) if is_string(token) else token for token in rest[2:]]
             self._is_whole &= bool(_HARMLESS_SETTING.fullmatch(rest[0]))
+        elif rest[:1] == ["("] and ":=" in rest:
+            self._assignments[f"{first}()"] = rest[rest.index(":=") + 1 :]
         elif ":=" in tokens[1:3]:
             at = tokens.index(":=")
             self._assignments[tokens[at - 1]] = tokens[at + 1 :]
@@ -116,6 +118,7 @@ class Justfile:
         return self._settings.get(setting, ["false"]) != ["false"]
 
     def _load_env_file(self) -> None:
+        self._commands += self._settings.get("dotenv-command", ())
         if any(self._is_set(setting) for setting in self._settings if setting.startswith("dotenv-")):
             name = "".join(self._settings.get("dotenv-path") or self._settings.get("dotenv-filename") or ".env")
             beside = self._sources.located(os.path.dirname(self._path), name)
@@ -123,8 +126,10 @@ class Justfile:
             self._sources.load_env_file(above or beside)
 
     def _evaluator(self, parameters: dict[str, Readings], commands: list[str]) -> Evaluator:
-        folder = os.path.dirname(self._path) if not self._depth else UNEXPANDED
-        return Evaluator(self._sources, folder, lambda name: parameters.get(name) or self._variable(name), commands)
+        places = {"just_executable": "just", "invocation_dir": self._sources.call.context.cwd}
+        if not self._depth:
+            places |= {"justfile": self._path, "justfile_dir": os.path.dirname(self._path)}
+        return Evaluator(self._sources, places, lambda name: parameters.get(name) or self._variable(name), commands)
 
     def _variable(self, name: str) -> Readings:
         if name not in self._values:
@@ -185,11 +190,11 @@ class Justfile:
             if token == "(" and tokens:
                 name = tokens.pop(0)
                 yield self._calls.label(self._aliases.get(name, name), evaluator.arguments(tokens))
-            elif token != "&&":
+            elif token not in ("&&", "*"):
                 yield self._aliases.get(token, token)
 
     def _bodies(self, entry: _Entry, evaluator: Evaluator) -> Iterator[str]:
-        is_script = entry.body.startswith("#!") or "script" in entry.attributes
+        is_script = entry.body.startswith("#!") or "script" in entry.attributes or self._is_set("default-script")
         setting = "script-interpreter" if is_script else "shell"
         interpreter = entry.attributes.get("script") or self._settings.get(setting)
         for line in [entry.body] if is_script else filter(None, re.split(r"(?<!\\)\n", entry.body)):
@@ -198,7 +203,7 @@ class Justfile:
             is_quiet = is_marked != entry.is_quiet or (self._is_set("quiet") and "no-quiet" not in entry.attributes)
             pieces = [
                 (piece,) if index % 2 == 0 else ("{{",) if piece is None else evaluator.expression(tokens_of(piece))
-                for index, piece in enumerate(_INTERPOLATION.split(line if is_script else line.lstrip("@-")))
+                for index, piece in enumerate(_INTERPOLATION.split(line if is_script else line.lstrip("@-?")))
             ]
             for text in joined(pieces):
                 self._sources.check_printing(text, not is_quiet if self._is_echoed is None else self._is_echoed)
@@ -206,7 +211,7 @@ class Justfile:
 
     def _folder(self, entry: _Entry) -> str:
         """Relative to where just works, which for the outermost justfile its options may choose."""
-        if "no-cd" in entry.attributes:
+        if "no-cd" in entry.attributes or self._is_set("no-cd"):
             return self._sources.call.context.cwd
         folders = [*self._settings.get("working-directory", ()), *entry.attributes.get("working-directory", ())]
         return os.path.join(os.path.dirname(self._path) if self._depth else "", *folders)

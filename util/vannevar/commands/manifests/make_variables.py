@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 
 from vannevar.commands.manifests.make_functions import FUNCTIONS
-from vannevar.commands.manifests.readings import HIDDEN, UNEXPANDED, Readings, any_of, joined, unknown
+from vannevar.commands.manifests.readings import HIDDEN, UNEXPANDED, Readings, any_of, joined, output_of, unknown
 from vannevar.commands.manifests.sources import Sources
 from vannevar.model.limits import NESTING, VALUE_CHARACTERS, LimitExceeded
 from vannevar.shell.values import is_known
@@ -137,14 +137,15 @@ class Variables:
             return any_of((compute(*chosen),) for chosen in choices)
         if name == "value":
             return any_of(self.values.get(variable, (UNEXPANDED,)) for variable in self.expand(text, local))
+        if name == "shell":
+            commands = self.expand(text, local)
+            self.commands += commands
+            return any_of(map(self._output, commands))
         results = any_of((self._result(name, argument),) for argument in self.expand(text, local))
         is_in_recipe = "@" in local  # by then other recipes may have made files
         return any_of([results, (UNEXPANDED,)]) if name == "wildcard" and is_in_recipe else results
 
     def _result(self, function: str, argument: str) -> str:
-        if function == "shell":
-            self.commands.append(argument)
-            return self._output(argument.split())
         if function == "wildcard":
             return " ".join(filter(None, map(self._matches, argument.split())))
         if function in ("abspath", "realpath") and is_known(argument):
@@ -159,16 +160,16 @@ class Variables:
             self._sources.check_printing(argument, is_echoed=True)
         return "" if function in ("info", "warning", "error", "eval") else unknown(argument)
 
-    def _output(self, words: list[str]) -> str:
-        """What the commands print with which a Makefile finds its own folder."""
-        call = self._sources.call
+    def _output(self, command: str) -> Readings:
+        """A Makefile often finds its own folder with a command."""
+        words = command.split()
         if words == ["pwd"]:
-            return self.values["CURDIR"][0]
+            return self.values["CURDIR"]
         if len(words) == 2 and words[0] == "dirname" and re.fullmatch(r"[\w./][\w./-]*\w", words[1]):
-            return os.path.dirname(words[1]) or "."
-        if words == ["git", "rev-parse", "--show-toplevel"] and (repository := call.nearest(".git")):
-            return os.path.dirname(repository)
-        return unknown(*words)
+            return (os.path.dirname(words[1]) or ".",)
+        if words == ["git", "rev-parse", "--show-toplevel"] and (repository := self._sources.call.nearest(".git")):
+            return (os.path.dirname(repository),)
+        return output_of(command)
 
     def _matches(self, pattern: str) -> str:
         found = self._sources.matches(pattern)

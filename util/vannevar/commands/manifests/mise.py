@@ -111,7 +111,7 @@ class Mise:
             "cwd": (self._sources.call.cwd,),
             "env.HOME": (self._sources.call.host.home,),
         }
-        known |= self._variables
+        known |= {"mise_bin": ("mise",), **self._variables}
         return render(text, lambda name: known.get(name) or (self._sources.variable(name.removeprefix("env.")),))
 
     def recipe(self, name: str) -> Recipe | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import product
 from math import prod
@@ -16,11 +17,18 @@ UNEXPANDED = WORD
 HIDDEN = WORD + NAME
 
 _MOST_READINGS = 16
+_FINDS_A_PROGRAM = re.compile(r"\s*(?:which|command -v|type -[pP]) +(\w[\w.+-]*)")
 
 
 def unknown(*sources: str) -> str:
     """Some text made from these, which stays a secret if one of them was."""
     return HIDDEN if any(HIDDEN in source for source in sources) else UNEXPANDED
+
+
+def output_of(command: str) -> Readings:
+    """What a command may print. Manifests often find a program with one, and then run that."""
+    found = _FINDS_A_PROGRAM.match(command)
+    return (found[1], UNEXPANDED) if found else (unknown(command),)
 
 
 def any_of(choices: Iterable[Readings]) -> Readings:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vannevar.commands.manifests.documents import Table, items, strings, table
-from vannevar.commands.manifests.readings import UNEXPANDED, Readings, any_of, unknown
+from vannevar.commands.manifests.readings import UNEXPANDED, Readings, any_of, output_of
 from vannevar.commands.manifests.recipes import Recipe, TaskCalls
 from vannevar.commands.manifests.sources import Sources
 from vannevar.commands.manifests.templates import render
@@ -37,6 +37,7 @@ class Taskfile:
         if path:
             root = os.path.dirname(sources.call.absolute(path))
             given: Variables = {"ROOT_DIR": (root,), "USER_WORKING_DIR": (sources.call.cwd,), "CLI_ARGS": (arguments,)}
+            given |= {"TASK_EXE": ("task",), "ROOT_TASKFILE": (sources.call.absolute(path),)}
             self._read(sources.call.absolute(path), [""], root, given, depth=0)
 
     def _read(self, path: str, namespaces: list[str], folder: str, given: Variables, depth: int) -> None:
@@ -46,7 +47,7 @@ class Taskfile:
             paths = [f"{path}/{name}" for name in FILE_NAMES]
             path = next(filter(self._sources.is_there, paths), paths[0])
         document = self._sources.document(path, "yaml")
-        variables = {**given, "TASKFILE_DIR": (os.path.dirname(path),)}
+        variables = {**given, "TASKFILE": (path,), "TASKFILE_DIR": (os.path.dirname(path),)}
         self._load_env_files(document, folder, self._with(variables, table(document, "vars")))
         variables = self._with(self._with(variables, table(document, "env")), table(document, "vars"))
         # Versions differ on whether an included file's own value beats the one that it is given.
@@ -94,7 +95,7 @@ class Taskfile:
             if command := table(definition).get("sh"):
                 commands = self._rendered(str(command), variables)
                 self._commands += commands
-                variables[name] = (unknown(*commands),)
+                variables[name] = any_of(map(output_of, commands))
             elif reference := table(definition).get("ref"):
                 variables[name] = self._rendered("{{" + str(reference) + "}}", variables)
             else:  # a list stands for each of its items, as in a loop over it

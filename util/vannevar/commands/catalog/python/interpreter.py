@@ -61,6 +61,10 @@ def _script(call: Call, path: str, *arguments: str) -> None:
         call.run(["django-admin", *arguments], routine=True)
     else:
         run_script(call, path, *arguments)
+        for text in call.written.texts(call.places(path)):
+            from vannevar.commands.languages.python.program import look_for_hazards
+
+            look_for_hazards(call, text, [path, *arguments])
 
 
 def _module(call: Call, name: str, *arguments: str) -> None:

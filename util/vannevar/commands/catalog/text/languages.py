@@ -16,6 +16,7 @@ from vannevar.commands.languages import (
     run_inline,
     run_piped,
     run_script,
+    search_for_hazards,
     transforms,
 )
 from vannevar.model.effects import Kind
@@ -44,6 +45,7 @@ def _awk(call: Call) -> None:
     operands = list(call.operands)
     texts = _inline(call, call.values("-e") if call.has("-e", "-f") else [operands.pop(0)] if operands else [])
     texts += (text for path in call.values("-f") for text in program_texts(call, path))
+    texts += _inline(call, [word for word in _program_on_bsd(call) if word not in texts]) if texts else []
     if len(call.values("-e", "-f")) > 1 and any(re.search(r"[^\s};]\s*\Z", text) for text in texts):
         call.unknown("has a program in pieces that may join")
     for text in texts:
@@ -51,7 +53,7 @@ def _awk(call: Call) -> None:
             program = awk.parse(text)
         except Unreadable as error:
             call.does(Kind.UNKNOWN, f"has a program that {error}", [text])
-            _look_for_hazards(call, text)
+            search_for_hazards(call, text, "awk")
             continue
         for access in program.accesses:
             _awk_opens(call, *access)
@@ -67,10 +69,17 @@ def _awk(call: Call) -> None:
         _awk_in_place(call, files, call.values("-v") + operands)
 
 
-def _look_for_hazards(call: Call, text: str) -> None:
-    from vannevar.commands.languages.scripting.hazards import look_for_hazards  # most programs can be followed
-
-    look_for_hazards(call, text, "awk")
+def _program_on_bsd(call: Call) -> list[str]:
+    """The awk of macOS skips the options that it does not know, and takes the next word for its program."""
+    words = iter(call.origin.argv[1:])
+    for word in words:
+        if word.startswith("-f"):
+            break
+        if word in ("-F", "-v"):
+            next(words, None)
+        elif not word.startswith("-"):
+            return [word] if re.search(r"[({<>|]|ENVIRON", word) else []  # any other can only select lines
+    return []
 
 
 def _awk_in_place(call: Call, files: list[str], assignments: list[str]) -> None:
@@ -166,6 +175,7 @@ command(
         """awk '{ getline x < "a"; print x > "b" }'""": "read a, write b",
         """awk '{ print | "sort -o b" }' a""": "read a, write b",
         """echo true | awk '{ print "id" | "sh" }'""": "unknown",
+        """awk --source=1 '{ print > "b" }'""": 'write b, read { print > "b" }',
         "gawk -i inplace 1 a": "read a, write a",
         """awk 'BEGIN { system("rm a") }'""": "unknown, delete a",
         """awk 'BEGIN { print ENVIRON["TOKEN"] }'""": "secret-read",

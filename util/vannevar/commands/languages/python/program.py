@@ -6,6 +6,7 @@ import ast
 import re
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 
 from vannevar.commands.engine.call import Call
 from vannevar.commands.languages import Unreadable, guesses
@@ -49,15 +50,26 @@ def follow(call: Call, text: str, argv: Sequence[str], depth: int = 0) -> None:
         call.unknown(f"runs inline Python that {shown(refusals[0])}")
 
 
-def _record(call: Call, calls: Calls) -> list[str]:
-    """Record what the program does, and return what cannot be followed, the most telling first."""
-    outside = calls.outside
+def look_for_hazards(call: Call, text: str, argv: Sequence[str]) -> None:
+    """For a script, which counts as running the project whatever else it does."""
+    guesses.look_over(call, text)
+    with suppress(Unreadable, RecursionError):
+        _record_effects(call, _interpret(call, _parse(call, text, []), text, argv))
+
+
+def _record_effects(call: Call, calls: Calls) -> None:
     for kind, path, selection in calls.files.touched:
         call.touch(kind, path, selection)
     for path in calls.files.lost_trees:
         guesses.deletes_tree(call, path)
-    for words in outside.commands:
+    for words in calls.outside.commands:
         guesses.starts(call, words)
+
+
+def _record(call: Call, calls: Calls) -> list[str]:
+    """Record what the program does, and return what cannot be followed, the most telling first."""
+    outside = calls.outside
+    _record_effects(call, calls)
     if calls.reads_secrets:
         guesses.prints_environment(call)
     refusals = [*(f"calls {name}" for name in outside.called), *calls.heap.refusals]
