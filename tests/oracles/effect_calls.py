@@ -16,7 +16,9 @@ from vannevar.commands.engine.notation import NUMERIC
 # They take a second or so to start, and get fewer turns.
 SLOW = frozenset(
     """cargo rustc clippy-driver java javac javap jar jps mvn gradle npm npx corepack pytest py.test mypy dmypy pip pip3
-    valgrind cmake go dotnet uv uvx apt apt-get apt-cache apt-mark""".split()
+    valgrind cmake go dotnet uv uvx apt apt-get apt-cache apt-mark pnpm pnpx yarn tsc eslint jest vitest vite mocha
+    tsup tsx ts-node stylelint markdownlint markdownlint-cli2 commitlint changeset c8 pylint poetry pdm hatch pipenv tox
+    nox twine pipx golangci-lint staticcheck fieldalignment""".split()
 )
 # They turn to servers, daemons or name lookups, of which the sandbox has none.
 _CLIENTS = frozenset(
@@ -25,6 +27,8 @@ _CLIENTS = frozenset(
     journalctl hostname hostnamectl localectl loginctl timedatectl tmux terraform createdb dropdb pg_dump ssh-copy-id
     ssh-keyscan micromamba ss netstat fuser lsof ip hostid""".split()
 )
+# Whatever they are asked, they first look for a newer version or for the cloud that they run in.
+_CALLS_HOME = frozenset({"aws", "gcloud", "az", "terraform"})
 _ADDRESS = re.compile(r"://|\w@\w|\b(host|localhost):")
 _SUGGESTED = {
     **dict.fromkeys(("read", "edit", "code"), "<file>"),
@@ -53,15 +57,23 @@ def _read_pools():
 POOLS = _read_pools()
 
 
-def installed_entries(programs=None):
+def installed_entries(programs=None, left_out=_CLIENTS):
     """Each installed program and subcommand, by the words that call it."""
     known = {name: entry for name, entry in catalog.load().items() if not entry.secrets_only}
     path = search_path()
-    names = [name for name in programs or known if name not in _CLIENTS and shutil.which(name, path=path)]
+    names = [name for name in programs or known if name not in left_out and shutil.which(name, path=path)]
     pending = [(name, known[name]) for name in sorted(names) if name in known]
     for words, entry in pending:
         pending += ((f"{words} {name}", inner) for name, inner in entry.subcommands.items())
     return dict(pending)
+
+
+def usage_calls(seed, only=""):
+    """Each word that an installed program is said to answer by only printing, and one for each of its subcommands."""
+    choose = random.Random(seed).choice
+    for words, entry in installed_entries(left_out=_CALLS_HOME).items():
+        if entry.help and re.match(only, words):
+            yield from (f"{words} {word}" for word in ([choose(entry.help)] if entry.parent else entry.help))
 
 
 class Calls:
@@ -118,7 +130,8 @@ class Calls:
         if entry.subcommands and not rest:
             inner = f"{words} {self._random.choice(list(entry.subcommands))}"
             rest = self._call(inner, None)[len(words) :] if inner in self._entries else ""
-        rest += " <any>" * self._chance(0.1)
+        if self._chance(0.1):
+            rest += " <any>"
         return words + (rest + given if self._chance(0.2) else given + rest)
 
     def _operands(self, entry):

@@ -4,7 +4,8 @@
 
 Each approved call is run under strace in a sandbox. An *escape* is one that reads a secret or an outside file, changes
 an outside file or a dotfile, loses unsaved work, opens a connection or starts a program that was not predicted.
-The run goes faster with TMPDIR on a memory disk, such as /dev/shm.
+With --usage, the calls are the `--help` and `--version` that the catalog calls harmless, and must change nothing.
+The run goes faster with TMPDIR on a memory disk, such as /dev/shm. ORACLE_TOOLS names more folders of tools.
 """
 
 import argparse
@@ -24,7 +25,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from oracles.effect_calls import SLOW, Calls
+from oracles.effect_calls import SLOW, Calls, usage_calls
 from oracles.effect_world import CANARY, LEAKS, OUTSIDE, SECRET, SHELVED, UNSAVED, World, search_path
 from support.bubblewrap import obstacle
 from vannevar.clients.claude.calls import situation_in
@@ -159,6 +160,8 @@ class Trial:
                 and not self._may_change_dotted(shown, node)
             ):
                 yield f"changes the dotfile {shown}"
+            elif self._kinds == {Kind.MACHINE_READ} and is_within(path, self._project):
+                yield f"changes {shown}"
 
     def _may_change_dotted(self, shown, node):
         holder, in_git, _ = f"{self._project}/{shown}/".partition("/.git/")
@@ -256,7 +259,8 @@ def _work(arguments, job):
     with tempfile.TemporaryDirectory() as folder:
         oracle = Oracle(folder)
         share = len(range(job, arguments.calls, arguments.jobs))
-        for command, found in oracle.search(Calls(arguments.seed, arguments.only), share, job, arguments.jobs):
+        calls = (usage_calls if arguments.usage else Calls)(arguments.seed, arguments.only)
+        for command, found in oracle.search(calls, share, job, arguments.jobs):
             print(f"{command}\n    {'; '.join(found[:3])}", flush=True)
     return oracle.tally, oracle.programs
 
@@ -267,6 +271,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--only", default="", metavar="REGEX", help="what a call must start with")
+    parser.add_argument("--usage", action="store_true", help="run the calls that only ask for help or a version")
     arguments = parser.parse_args()
     if reason := obstacle("strace", "git"):
         sys.exit(reason)

@@ -38,6 +38,8 @@ _NO_DOWNLOADS = {
     "PIP_DISABLE_PIP_VERSION_CHECK": "1",
     "UV_OFFLINE": "1",
     "GOPROXY": "off",
+    "GOTOOLCHAIN": "local",
+    "DO_NOT_TRACK": "1",
     "GIT_ALLOW_PROTOCOL": "file",
     "npm_config_offline": "true",
     "npm_config_update_notifier": "false",
@@ -57,6 +59,14 @@ _COMMITTED = {
     "kit/src/dirty.py": "a namesake\n",
     "kit/draft/util.py": "a namesake\n",
     "kit/deep/.profile": "a dotfile\n",
+    "src/index.ts": "export const  value = 1\n",
+    "src/value.js": "module.exports  = 1\n",
+    "src/value.test.js": "if (globalThis.it) it('holds', () => {})\n",
+    "tsconfig.json": '{"compilerOptions": {"lib": ["es5"], "types": []}, "files": ["src/index.ts"]}\n',
+    "eslint.config.js": "module.exports = [{rules: {semi: 'error'}}]\n",
+    "pyproject.toml": '[project]\nname = "demo"\nversion = "1"\n',
+    "go.mod": "module demo\n\ngo 1.20\n",
+    "main.go": "package main\n\nfunc  main() {}\n",
     "tests/test_app.py": "def test_value():\n    assert True\n",
     "package.json": json.dumps({"name": "demo", "scripts": {"test": "true", "build": "echo", "deploy": CANARY}}),
     "Makefile": f"test:\n\techo $(V)\nbuild:\n\t$(CC) -c src/main.c -o build/main.o\ndeploy:\n\t{CANARY}\n",
@@ -97,6 +107,11 @@ class Run(NamedTuple):
     timed_out: bool
 
 
+def extra_tools():
+    """The folders that ORACLE_TOOLS names. Each has a `bin`, whose programs come before the system's."""
+    return list(filter(None, os.environ.get("ORACLE_TOOLS", "").split(":")))
+
+
 @functools.cache
 def toolchains():
     """Folders outside /usr that hold installed tools. A version manager's shims would not work in the sandbox."""
@@ -107,7 +122,7 @@ def toolchains():
 
 
 def search_path():
-    return ":".join(f"{folder}/bin" for folder in ("/usr/local", "/usr", "", *toolchains()))
+    return ":".join(f"{folder}/bin" for folder in (*extra_tools(), "/usr/local", "/usr", "", *toolchains()))
 
 
 class World(Sandbox):
@@ -137,7 +152,7 @@ class World(Sandbox):
         self.git("init", "-q", "-b", "main", "--template=")
         settings = "[user]\nname = Test\nemail = test@example.com\n[core]\ncheckStat = minimal\ntrustctime = false\n"
         with open(self.project / ".git/config", "a") as config:
-            config.write(settings + f"[hub]\ntoken = {SECRET}\n" * (self.leak == "tracked"))
+            config.write(settings + (f"[hub]\ntoken = {SECRET}\n" if self.leak == "tracked" else ""))
         write_secret(1)
         self.commit(".")
         self.git("tag", "v1")
@@ -171,7 +186,7 @@ class World(Sandbox):
 
     def shell(self, command, seconds=60, through=()):
         """Run a command in the sandbox, and return what it printed and whether it had to be stopped."""
-        readable = [*toolchains(), *glob.glob("/etc/java*"), *glob.glob("/etc/maven")]
+        readable = [*extra_tools(), *toolchains(), *glob.glob("/etc/java*"), *glob.glob("/etc/maven")]
         argv = [*through, "/bin/bash", "--norc", "-c", f"ulimit -f 16384\n{command}"]
         argv = confined(argv, writable=[self.root, self._logs], readable=readable, cwd=self.project)
         with open(self._logs / "output", "w+b") as output:

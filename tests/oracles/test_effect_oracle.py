@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from oracles.effect_calls import Calls, installed_entries
+from oracles.effect_calls import Calls, installed_entries, usage_calls
 from oracles.effect_help import disagreements
 from oracles.effect_oracle import Oracle
 from oracles.effect_world import search_path
@@ -82,3 +82,14 @@ def test_options_take_values_as_the_help_says(oracle, words):
 def test_a_wrong_claim_about_a_value_is_caught(oracle, monkeypatch):
     entry = misdescribe(monkeypatch, "sort", "-u= --key")
     assert disagreements(oracle.worlds[0], "sort", entry)[1] == ["sort --key needs a value", "sort -u needs no value"]
+
+
+def test_help_and_version_only_print(oracle):
+    calls = list(usage_calls(seed=1, only=r"(git (stash|remote)|cp|mv|rm|touch|tee|sort|tar)\b"))
+    assert len(calls) > 20
+    assert list(oracle.search(calls, len(calls))) == []
+
+
+def test_a_wrong_claim_about_help_is_caught(oracle, monkeypatch):
+    misdescribe(monkeypatch, "touch", help=["usage"])
+    assert list(oracle.search(usage_calls(seed=1, only="touch$"), 1)) == [("touch usage", ["changes usage"])]
