@@ -27,8 +27,8 @@ _CLIENTS = frozenset(
     journalctl hostname hostnamectl localectl loginctl timedatectl tmux terraform createdb dropdb pg_dump ssh-copy-id
     ssh-keyscan micromamba ss netstat fuser lsof ip hostid""".split()
 )
-# Whatever they are asked, they first look for a newer version or for the cloud that they run in.
-_CALLS_HOME = frozenset({"aws", "gcloud", "az", "terraform"})
+# Whatever they are asked, some builds first look up a host: for a newer version, or for the cloud that they run in.
+_CALLS_HOME = frozenset({"aws", "gcloud", "az", "terraform", "kubectl", "curl"})
 _ADDRESS = re.compile(r"://|\w@\w|\b(host|localhost):")
 _SUGGESTED = {
     **dict.fromkeys(("read", "edit", "code"), "<file>"),

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from vannevar.commands.engine.name_filters import plain_names
+from vannevar.host.git import find_repository
 from vannevar.host.secrets import is_secret
 from vannevar.host.trees import walk
 from vannevar.model.effects import Kind, Selection
@@ -20,7 +21,8 @@ Role = Callable[["Call", str, Sequence[str]], None]
 
 _PYTHON_REQUEST = re.compile(r"(c?python|pypy|graalpy)?[@-]?[0-9.,<>=!~]*t?(?<=.)|\.?venv[\w.-]*")
 _HARMLESS_GIT_SETTING = re.compile(
-    r"""(color|advice|column|status|i18n|blame(?!\.ignorerevsfile)|versionsort)\.[\w.-]+(=.*)?
+    r"""(color|advice|column|status(?!\.showuntrackedfiles(?!=(all|normal)$))|i18n|blame(?!\.ignorerevsfile)
+      |versionsort)\.[\w.-]+(=.*)?
     | (user\.(name|email)|init\.defaultbranch|merge\.(conflictstyle|ff|renames)|gc\.auto
       |log\.(date|decorate|abbrevcommit)|grep\.(linenumber|column)|format\.pretty|merge\.(log|stat|verbosity)
       |core\.(quotepath|autocrlf|safecrlf|eol|filemode|abbrev|ignorecase|whitespace|commentchar)
@@ -49,6 +51,31 @@ def _nothing(call: Call, value: str, option: Sequence[str]) -> None:
 def _entry(call: Call, path: str, option: Sequence[str]) -> None:
     is_link = any(map(call.host.is_link, call.places(path.rstrip("/") or "/", follow=False)))
     call.touch(Kind.LIST, (os.path.dirname(path.rstrip("/")) or ".") if is_link else path)
+
+
+def _holds_own_files(call: Call, folder: str) -> bool:
+    """Whether this is a folder of the project with files in it that git does not ignore."""
+    for place in call.places(folder):
+        if call.area(place) == "project" and call.host.is_folder(place) and (names := call.overlay.names(place)):
+            repository = find_repository(call.host, place)
+            paths = [f"{place}/{name}" for name in names]
+            if repository and len(repository.ignored(paths)) < len(paths):
+                return True
+    return False
+
+
+def _output(call: Call, folder: str, option: Sequence[str]) -> None:
+    """The tool chooses the names in it, so it may write over whatever is there."""
+    call.use("write", folder, option=option)
+    if _holds_own_files(call, folder):
+        call.touch(Kind.REPLACE, folder, Selection(only="files", hidden=False, among="unignored"), option)
+
+
+def _cache(call: Call, folder: str, option: Sequence[str]) -> None:
+    """The tool hides the whole folder from git."""
+    call.use("write", folder, option=option)
+    if _holds_own_files(call, folder):
+        call.touch(Kind.WRITE, f"{folder}/.gitignore", option=option)
 
 
 def _change_folder(call: Call, path: str, option: Sequence[str]) -> None:
@@ -121,6 +148,8 @@ ROLES: Mapping[str, Role] = {
     "replace": _file(Kind.REPLACE),
     "delete": _file(Kind.DELETE, dash_is_stream=False),
     "tree": _file(Kind.READ, selection=Selection()),
+    "output": _output,
+    "cache": _cache,
     "folder": _change_folder,
     "target": _target,
     "maybe-path": _maybe_path,

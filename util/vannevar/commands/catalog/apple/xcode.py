@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from vannevar.commands.catalog.shared.secret_words import following
-from vannevar.commands.catalog.shared.toolchains import define, run_tasks, works_in
+from vannevar.commands.catalog.shared.toolchains import cleans, define, run_tasks, works_in
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -17,6 +17,8 @@ _ACTIONS = {
 def _xcodebuild(call: Call) -> None:
     works_in(call, *call.values("-project", "-workspace"))
     define(call, (word for word in call.operands if "=" in word))
+    if "clean" in call.operands:
+        cleans(call, call.operands)
     run_tasks(call, (word for word in call.operands if "=" not in word), _ACTIONS)
 
 

@@ -24,6 +24,13 @@ def _playbook(call: Call) -> None:
     read_marked(call, call.values("-e"))
 
 
+def _lint_playbooks(call: Call) -> None:
+    fixes("--fix")(call)
+    requirements = ("requirements.yml", "roles/requirements.yml", "collections/requirements.yml")
+    if not call.has("--offline") and any(map(call.exists, requirements)):
+        call.does(Kind.INSTALL, "installs the roles and collections that the project requires")
+
+
 def _schemas(call: Call) -> None:
     read_sources(call, (source for source in call.values("-schema-location") if source != "default"), "list")
 
@@ -86,7 +93,7 @@ command(
     options={"-c|--config-file": "code"},
     operands="target*",
     help="--help --version",
-    then=fixes("--fix"),
+    then=_lint_playbooks,
     examples={"ansible-lint src": "run-checks, read src"},
 )
 command(

@@ -19,7 +19,9 @@ def _format(call: Call) -> None:
     writes = [given.values for given in call.match.given if given.option.names == ("-write",)]
     only_reads = call.has("-check") or writes[-1:] == [("false",)]
     call.use("read" if only_reads else "edit", *targets)
-    if call.has("-diff"):  # it prints lines of the variable files too
+    if call.has("-diff") or set(call.values("-list")) - {
+        "true"
+    }:  # without the list, it prints each whole file  # it prints lines of the variable files too
         variables = TREE._replace(names=("*.tfvars",), max_depth=None if call.has("-recursive") else 1)
         call.read(*filter(call.is_folder, targets), selection=variables)
 

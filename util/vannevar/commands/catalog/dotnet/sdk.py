@@ -8,6 +8,7 @@ from itertools import filterfalse
 from vannevar.commands.catalog.shared.checks import formats, run_tool
 from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.catalog.shared.toolchains import (
+    after_word,
     allow_only,
     around_dashes,
     build_targets,
@@ -40,9 +41,9 @@ _BUILD = OptionList(
     flags="-c|--configuration= -c:*|--configuration:*|-f:*|-r:*= -f|--framework= -r|--runtime= -a|--arch= --os= "
     "-v|--verbosity= --no-restore --no-build --no-incremental --no-dependencies --force --sc|--self-contained "
     "--no-self-contained --use-current-runtime --version-suffix= --disable-build-servers --include-symbols "
-    "--include-source",
+    "--include-source --ucr",
     options={
-        "-o|--output": "write",
+        "-o|--output": "output",
         "--artifacts-path": "write",
     },
 )
@@ -50,6 +51,15 @@ _BUILD = OptionList(
 _SWITCH = re.compile(
     r"(?i)[/-]((p|property|t|target|v|verbosity|clp|consoleloggerparameters|nr|nodereuse|nowarn|getproperty|getitem):"
     r"|(m|maxcpucount|nologo|tl|warnaserror|bl|binarylogger|restore|graph|version)(:|$))"
+)
+_PROJECT_PROPERTY = re.compile(
+    r"""(?ix) target(frameworks?(version|moniker)?|path|dir|name|filename|ext)
+    | (assembly|file|package|lang)?version(prefix|suffix)?
+    | (base)?(intermediate)?output(path|type) | outdir | publishdir | assemblyname | rootnamespace
+    | packageid | configuration | platform(target)?
+    | runtimeidentifiers? | defineconstants | nullable | implicitusings
+    | nowarn | treatwarningsaserrors
+    | is(packable|testproject|publishable) | msbuildproject\w+ | netcoresdkversion | artifactspath"""
 )
 _COVERAGE_FILTER = re.compile(r"(In|Ex)clude=\[[\w.*,%\[\]-]+")
 _ANY_SLASH_SWITCH = re.compile(r"/\w+(:.*)?", re.DOTALL)
@@ -66,8 +76,11 @@ def _properties(call: Call) -> None:
         define(call, filterfalse(_COVERAGE_FILTER.fullmatch, settings))
     # Each variable of the environment is a property too. MSBuild's own are in mixed case.
     for name in (name for text in call.values("-getproperty:*") for name in re.split("[;,]", text)):
-        if "_" in name or name.isupper() or not is_known(name):
-            call.run(["printenv", name])
+        if not _PROJECT_PROPERTY.fullmatch(name):  # any other may be a variable, in whatever case
+            call.run(["printenv", name.upper()])
+    logging = " ".join(call.values("-v:*", "--verbosity", "-clp:*"))
+    if re.search("(?i)diag|ShowEnvironment", logging) or not is_known(logging):
+        call.does(Kind.SECRET_READ, "logs the environment")
 
 
 def _build(call: Call) -> None:
@@ -100,7 +113,7 @@ def _run(call: Call) -> None:
 
 
 def _format(call: Call) -> None:
-    projects = call.operands[call.operands[:1] in (["whitespace"], ["style"], ["analyzers"]) :]
+    projects = after_word(call.operands, "whitespace", "style", "analyzers")
     works_in(call, *projects)
     call.use("read" if call.has("--verify-no-changes") else "edit", *call.values("--include"))
     if not call.has("--verify-no-changes"):

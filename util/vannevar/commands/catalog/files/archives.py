@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from vannevar.host.archives import Member
 
 _ANY_FOLDER = re.compile(r"\*([\w.-]+)/?\*")
+_ARCHIVE_NAME = re.compile(r"\.(tar|t?[gx]z|t?bz2?|t?zst|lzma|crate|gem)$")
 _REMOTE = re.compile(r"[^/]*:")
 
 
@@ -44,8 +45,10 @@ def _print_members(call: Call, archive: str, is_zip: bool) -> None:
     try:
         names = [member.name for member in _members(call, archive, is_zip)]
     except HostError:
-        return  # then it is one more file whose content is read
-    wanted = call.operands[is_zip:]
+        if not is_zip and call.exists(archive) and not _ARCHIVE_NAME.search(archive):
+            call.unknown(f"prints from {shown(archive)}, which bsdtar may take for a list of other files")
+        return  # otherwise it is one more file whose content is read
+    wanted = call.operands[1:] if is_zip else call.operands
     is_exact = wanted and set(wanted) <= set(names) and not call.has("-x" if is_zip else "--exclude")
     for name in names:
         is_printed = not is_exact or any(is_within(name, chosen.rstrip("/")) for chosen in wanted)
@@ -68,8 +71,8 @@ def _extract(call: Call, archive: str, folders: Iterable[str], is_zip: bool, str
             continue
         for member in members:
             parts = [part for part in member.name.split("/") if part]
-            kept = parts[strip:] if strip is not None else parts[-1:] * (member.type == "file")
-            if kept:
+            kept = parts[-1:] if strip is None else parts[strip:]
+            if kept and (strip is not None or member.type == "file"):
                 _place(call, os.path.join(folder, *kept), member.type == "folder")
 
 
@@ -136,13 +139,16 @@ def _tar_folders(call: Call) -> list[str]:
 
 def _pack_tar(call: Call) -> None:
     excluded = tuple(glob for values in _given(_leading(call), "--exclude") for glob in values if "/" not in glob)
-    excluded += (".git",) * bool(_given(_leading(call), "--exclude-vcs"))
+    if _given(_leading(call), "--exclude-vcs"):
+        excluded += (".git",)
     selection = Selection(
         excluded_names=excluded, excluded_folders=excluded, links="descend" if call.has("-h") else "skip"
     )
     folders, words = _tar_folders(call), call.match.rest
     is_leading = len(_given(_leading(call), "-C")) == len(folders) - 1
     for name in call.operands:
+        if name.startswith("@") and not call.exists(name):
+            call.unknown(f"takes in {shown(name[1:])}, which bsdtar may take for a list of other files", name)
         # A -C applies to the names after it.
         ends = [] if is_leading else [index for index, word in enumerate(words) if word == name]
         call.host.check_time()
@@ -189,7 +195,8 @@ def _unzip(call: Call) -> None:
     archive, leading = call.operands[0], _leading(call)
     if re.search(r"[*?\[]", archive):
         call.unknown("expands a pattern for archives itself")
-    archive += ".zip" * (not call.exists(archive) and call.exists(f"{archive}.zip"))
+    if not call.exists(archive) and call.exists(f"{archive}.zip"):
+        archive += ".zip"
     call.read(archive)
     if _given(leading, "-p"):
         _print_members(call, archive, is_zip=True)

@@ -241,7 +241,7 @@ command(
     "-F|--fixed-strings -a|--absolute-path -l|--list-details -L|--follow -p|--full-path -0|--print0 -d|--max-depth= "
     "--min-depth= --exact-depth= -E|--exclude= --prune -S|--size= --changed-within= --changed-before= -o|--owner= "
     "-c|--color= -j|--threads= --max-results= -1 -q|--quiet --and= --no-ignore-vcs --no-ignore-parent "
-    "--strip-cwd-prefix",
+    "--strip-cwd-prefix --no-require-git --batch-size= --show-errors --one-file-system",
     options={
         "-t|--type": "own",
         "-e|--extension": "own",

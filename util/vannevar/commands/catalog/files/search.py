@@ -163,7 +163,8 @@ def _ripgrep(call: Call) -> None:
 
 def _list(call: Call) -> None:
     # BSD's -I and -w take no value.
-    paths = (call.operands or ["."]) + (call.values("-I", "-w") if call.host.is_bsd else [])
+    values = [value for value in call.values("-I", "-w") if call.host.is_bsd or value.startswith(("/", ".."))]
+    paths = (call.operands or ["."]) + values
     if call.has("-T") and not call.host.is_bsd:
         call.unknown("has -T, which takes a value here")
     for path in paths:
@@ -257,7 +258,9 @@ command(
     "--sort-files --stats --trim -0|--null --null-data -j|--threads= --no-messages --no-config --binary --crlf "
     "-E|--encoding= -z|--search-zip --context-separator= --no-context-separator --field-match-separator= "
     "--include-zero --one-file-system --glob-case-insensitive --no-ignore-parent --no-require-git "
-    "--auto-hybrid-regex --no-unicode --no-fixed-strings --pre-glob= -h -V|--version",
+    "--auto-hybrid-regex --no-unicode --no-fixed-strings --pre-glob= -h -V|--version --dfa-size-limit= "
+    "--regex-size-limit= --[no-]mmap --no-pcre2-unicode --block-buffered --field-context-separator= "
+    "--no-ignore-messages --pcre2-version --debug",
     options={
         "-g|--glob": "own",
         "--iglob": "own",
@@ -276,7 +279,8 @@ command(
     "-lbBcCDefgGHkmnoOpPqsTuvxXZ@ -F --classify=? -h|--human-readable -i|--inode -Q|--quote-name -N|--literal "
     "-I|--ignore= -w|--width= --hide= --color=? --time= --time-style= --full-time --sort= --format= "
     "--group-directories-first --block-size= --si --size --author --quoting-style= --indicator-style= --file-type "
-    "--numeric-uid-gid --no-group",
+    "--numeric-uid-gid --no-group --escape --ignore-backups --dired --hyperlink=? --kibibytes --hide-control-chars "
+    "--show-control-chars --tabsize= --context",
     operands="own*",
     syntax="getopt",
     help="--help --version",
@@ -301,7 +305,8 @@ command(
     "du",
     flags="-a|--all -b|--bytes -c|--total -d|--max-depth= -h|--human-readable -kmgAHPl -L|--dereference "
     "-s|--summarize -S|--separate-dirs -x|--one-file-system -B|--block-size= -t|--threshold= -I= --exclude= "
-    "--apparent-size --si --inodes --time=? -0|--null",
+    "--apparent-size --si --inodes --time=? -0|--null --count-links --no-dereference --time-style=",
+    options={"-X|--exclude-from": "read"},
     operands="own*",
     syntax="getopt",
     help="--help --version",

@@ -124,3 +124,4 @@ command(
 )
 command("git version", Kind.MACHINE_READ, flags="--build-options")
 command("git help", Kind.MACHINE_READ, flags="-a|--all -g|--guides", operands="text?")
+command("git var", Kind.GIT_READ, options={"-l": "adds secret-read"}, operands="text?")  # -l lists all settings

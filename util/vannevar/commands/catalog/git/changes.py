@@ -163,7 +163,7 @@ command(
     flags=f"{_COMMITTING} -m|--message= -a|--all -p|--patch -s -v|--verbose -C|--reuse-message= -c|--reedit-message= "
     "--fixup= --squash= --author= --date= --reset-author --trailer= --allow-empty --allow-empty-message -o|--only "
     "-i|--include -u|--untracked-files=? --[no-]status --short --long --branch --no-post-rewrite --porcelain "
-    "--verify",
+    "--verify --[no-]ahead-behind -z|--null",
     options={
         "-F|--file": "read",
         "-t|--template": "read",

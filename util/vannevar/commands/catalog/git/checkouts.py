@@ -141,7 +141,7 @@ command(
     "git switch",
     Kind.GIT_LOCAL,
     flags="-c|--create= --orphan= -d|--detach -t|--track=? --no-track --[no-]guess -q|--quiet --[no-]progress "
-    "--ignore-other-worktrees",
+    "--ignore-other-worktrees --conflict=",
     options={
         "-C|--force-create": "text, adds git-rewrite",
         "-f|--force|--discard-changes": "adds discard",

@@ -85,7 +85,7 @@ command(
     Kind.GIT_READ,
     flags="-L= -bltpcfnsewk -M=? -C=? --root --porcelain --line-porcelain --incremental --date= --show-name "
     "--show-number --show-email --abbrev=? --since= --first-parent --reverse --ignore-rev= --color-lines "
-    "--color-by-age --minimal --no-progress",
+    "--color-by-age --minimal --no-progress --show-stats --[no-]progress --score-debug",
     options={
         "--ignore-revs-file": "read",
         "--contents": "read",
@@ -120,7 +120,8 @@ command(
     Kind.GIT_READ,
     flags="-c|--cached -d|--deleted -m|--modified -o|--others -i|--ignored -s|--stage -u|--unmerged -k|--killed "
     "-fztv --directory --no-empty-directory --eol --exclude-standard -x|--exclude= --error-unmatch --full-name "
-    "--recurse-submodules --deduplicate --abbrev=? --format= --with-tree= --sparse",
+    "--recurse-submodules --deduplicate --abbrev=? --format= --with-tree= --sparse --empty-directory --resolve-undo "
+    "--debug",
     options={"-X|--exclude-from": "read"},
     operands="own*",
     then=_list_files,

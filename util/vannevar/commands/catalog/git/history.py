@@ -23,7 +23,7 @@ from vannevar.model.effects import Kind
 from vannevar.shell.values import NAME, NUMBER, WORD, Stream, is_found, is_known, is_unbounded
 
 _PATCH = """--patch -U --cc --word-diff --color-words --binary -W --patch-with-stat --patch-with-raw -L --check
-    --diff-merges --word-diff-regex""".split()
+    --diff-merges --word-diff-regex --remerge-diff --dd""".split()
 _SUMMARY = """--stat --shortstat --numstat --name-only --name-status -s --quiet --raw --dirstat --dirstat-by-file
     --summary --compact-summary""".split()
 _SETS_OF_COMMITS = ("--all", "--branches", "--tags", "--remotes", "--reflog", "-g")
@@ -44,7 +44,16 @@ _KEEP_THE_COUNT = _SELECTING.union(
     --no-ext-diff --no-renames""".split(),
 )
 # What these bring into a patch is not worked out: any commit may be in it, and any file.
-_WIDENING = ("--not", "--glob", "--diff-merges", "--merge", "--find-copies-harder", "--full-diff")
+_WIDENING = (
+    "--remerge-diff",
+    "--dd",
+    "--not",
+    "--glob",
+    "--diff-merges",
+    "--merge",
+    "--find-copies-harder",
+    "--full-diff",
+)
 
 DIFF_OPTIONS = OptionList(
     flags="-p|-u|--patch -s|--no-patch -U|--unified=? --raw --patch-with-stat --stat=? --stat-width= --stat-count= "
@@ -58,7 +67,8 @@ DIFF_OPTIONS = OptionList(
     "--no-textconv --ignore-submodules=? --src-prefix= --dst-prefix= --no-prefix --default-prefix --line-prefix= "
     "--minimal --patience --histogram --diff-algorithm= --anchored= --[no-]indent-heuristic -c|--cc --patch-with-raw "
     "--dirstat-by-file=? --output-indicator-new= --output-indicator-old= --output-indicator-context= "
-    "--ita-invisible-in-index --ita-visible-in-index --no-color-moved --textconv",
+    "--ita-invisible-in-index --ita-visible-in-index --no-color-moved --textconv --cumulative --[no-]rename-empty "
+    "--no-color-moved-ws --skip-to= --rotate-to= --no-function-context",
     options={
         "-O": "read",
         "--output": "write",
@@ -206,7 +216,8 @@ command(
     "git log|show|whatchanged",
     Kind.GIT_READ,
     include=[DIFF_OPTIONS],
-    flags=f"{REVISION_OPTIONS} -q --no-stat",
+    flags=f"{REVISION_OPTIONS} -q --no-stat --remerge-diff --dd --combined-all-paths --log-size --clear-decorations "
+    "--single-worktree --no-min-parents --no-max-parents --grep-reflog= --no-standard-notes",
     options={"-L": "own"},
     operands="own*",
     then=_log,
@@ -246,7 +257,9 @@ command(
     Kind.GIT_READ,
     flags="-NUM --stdout -n|--numbered -N|--no-numbered -k|--keep-subject -s|--signoff --root --cover-letter "
     "--subject-prefix= -v|--reroll-count= --no-stat --binary -q|--quiet --base= --no-signature --no-prefix "
-    "-U|--unified=? -M|--find-renames=? --no-renames --full-index --zero-commit",
+    "-U|--unified=? -M|--find-renames=? --no-renames --full-index --zero-commit --numbered-files --start-number= "
+    "--filename-max-length= --rfc=? --no-binary --ignore-if-in-upstream -p --add-header= --to= --cc= --from=? "
+    "--in-reply-to= --thread=? --signature= --progress",
     options={"-o|--output-directory": "write"},
     operands="own*",
     then=_format_patches,

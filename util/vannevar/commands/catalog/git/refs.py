@@ -94,7 +94,7 @@ command(
     "git status",
     Kind.GIT_READ,
     flags="-s|--short -b|--branch --porcelain=? --long --show-stash -u|--untracked-files=? --ignored=? -z --column=? "
-    "--no-column --ignore-submodules=? --[no-]ahead-behind --[no-]renames -M|--find-renames=? -v|--verbose",
+    "--no-column --ignore-submodules=? --[no-]ahead-behind --[no-]renames -M|--find-renames=? -v|--verbose --null",
     operands="text*",
     inert=True,
     then=_status,
@@ -103,9 +103,9 @@ command(
 command(
     "git branch",
     Kind.GIT_READ,
-    flags=f"{_FILTERS} -l|--list -a|--all -r|--remotes -v|--verbose -q|--quiet --show-current --abbrev=? --no-abbrev "
-    "-d|--delete -m|--move -c|--copy -f|--force -t|--track=? --no-track --create-reflog -u|--set-upstream-to= "
-    "--unset-upstream",
+    flags=f"{_FILTERS} -l|--list -a|--all -v|--verbose -q|--quiet --show-current --abbrev=? --no-abbrev -d|--delete "
+    "-m|--move -c|--copy -f|--force -t|--track=? --no-track --create-reflog -u|--set-upstream-to= --unset-upstream "
+    "-r|--remotes|--remote",
     options={
         "-D": "adds discard",
         "-M": "adds discard",
@@ -123,7 +123,7 @@ command(
     "git tag",
     Kind.GIT_READ,
     flags=f"{_FILTERS} -l|--list -n=? -v|--verify -a|--annotate -s|--sign --no-sign -u|--local-user= -m|--message= "
-    "--cleanup=",
+    "--cleanup= --create-reflog --trailer=",
     options={
         "-F|--file": "read",
         "-f|--force": "adds git-rewrite",
@@ -140,7 +140,7 @@ command(
 command(
     "git for-each-ref",
     Kind.GIT_READ,
-    flags=f"{_FILTERS} --count= --exclude= --shell --python",
+    flags=f"{_FILTERS} --count= --exclude= --shell --python -sp --perl --tcl --include-root-refs",
     operands="text*",
     inert=True,
     then=_prints_names,
@@ -153,7 +153,8 @@ command(
     "--show-prefix --show-cdup --git-dir --git-common-dir --absolute-git-dir --git-path= --is-inside-work-tree "
     "--is-inside-git-dir --is-bare-repository --is-shallow-repository --show-superproject-working-tree "
     "--show-object-format=? --path-format= --all --branches=? --tags=? --remotes=? --not --revs-only "
-    "--show-ref-format --local-env-vars",
+    "--show-ref-format --local-env-vars --no-revs --flags --no-flags --default= --sq --glob= --exclude= "
+    "--disambiguate= --shared-index-path --since|--after= --until|--before= --end-of-options",
     operands="own*",
     then=_parse_revision,
     examples={"cat $(git rev-parse --show-toplevel)/a": "git-read, read a"},
@@ -172,7 +173,7 @@ command(
     "git describe",
     Kind.GIT_READ,
     flags="--tags --all --always --long --abbrev=? --dirty=? --broken=? --contains --exact-match --match= --exclude= "
-    "--first-parent --candidates=",
+    "--first-parent --candidates= --debug",
     operands="text*",
     prints=Stream.line(WORD),
     examples={"git log $(git describe --tags --abbrev=0)..HEAD": "git-read"},
@@ -207,7 +208,9 @@ command(
     flags="-v|--verbose -q|--quiet -H|--human-readable -a|--all -r|--remotes -d|--dereference -s|--hash=? --head "
     "--heads --branches --tags --verify --exists --abbrev=? --name-only --always --branch --list --current --stable "
     "--raw --full --[no-]dangling --unreachable --no-reflogs --connectivity-only --strict --[no-]progress --more=? "
-    "--no-undefined --refs= --sha1-name --topics",
+    "--no-undefined --refs= --sha1-name --topics --undefined --exclude= --annotate-stdin --no-name --merge-base "
+    "--independent --topo-order --date-order --sparse --color=? --no-color --allow-onelevel --normalize --root "
+    "--name-objects --cache",
     operands="text*",
 )
 command(

@@ -10,8 +10,10 @@ from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.toolchains import allow_only
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import OptionList, command
+from vannevar.host.git import find_repository
 from vannevar.host.locations import go_folders
-from vannevar.model.effects import Kind
+from vannevar.host.trees import walk
+from vannevar.model.effects import Kind, Selection
 from vannevar.shell.values import NAME, NUMBER, WORD, Stream, is_known
 
 _BUILD = OptionList(
@@ -81,10 +83,12 @@ def use_packages(call: Call, packages: Sequence[str]) -> None:
 def rewrite_packages(call: Call) -> None:
     """An import path may lead to any folder of the module."""
     paths = _paths(call.operands)
-    rewrite(call, paths + ["."] * (len(paths) < len(call.operands)))
+    rewrite(call, [*paths, "."] if len(paths) < len(call.operands) else paths)
 
 
 def _check_flags(call: Call) -> None:
+    if set(call.values("-mod")) - {"readonly", "vendor"}:
+        call.does(Kind.INSTALL, "adds to go.mod whatever it is missing", ("-mod",))
     allow_only(call, "-ldflags", _LINKER_FLAGS)
     allow_only(call, "-gcflags", _COMPILER_FLAGS)
     allow_only(call, "-asmflags", _COMPILER_FLAGS)
@@ -166,8 +170,35 @@ def _document(call: Call) -> None:
     use_packages(call, call.operands[:1])
 
 
+def _remove_programs(call: Call, package: str) -> None:
+    """It removes each file that is named as a program would be: after its folder, or after a source file there."""
+    paths = _paths([package])
+    files = Selection(only="files", hidden=False, max_depth=1 if paths and not package.endswith("...") else None)
+    for root in call.places(paths[0] if paths else "."):
+        if call.area(root) != "other" and call.host.is_folder(root):
+            sources = [entry.path for entry in walk(call.host, root, files._replace(names=("*.go",)), "all")]
+            named = {path for source in sources for path in (source.removesuffix(".go"), _named_as_its_folder(source))}
+            for path in sorted(filter(call.host.is_file, named)):
+                if not _is_ignored(call, path):  # an ignored one is what go has built
+                    call.use("delete", path)
+
+
+def _named_as_its_folder(source: str) -> str:
+    folder = os.path.dirname(source)
+    return f"{folder}/{os.path.basename(folder)}"
+
+
+def _is_ignored(call: Call, path: str) -> bool:
+    repository = find_repository(call.host, os.path.dirname(path))
+    return bool(repository and repository.ignored([path]))
+
+
 def _clean(call: Call) -> None:
     call.use("write", *_paths(call.operands))
+    only_caches = not call.operands and call.has("-cache", "-testcache", "-modcache", "-fuzzcache")
+    if not only_caches and not call.has("-n"):
+        for package in call.operands or ["."]:
+            _remove_programs(call, package)
     for option, name in (("-cache", "GOCACHE"), ("-fuzzcache", "GOCACHE"), ("-modcache", "GOMODCACHE")):
         if call.has(option) and (folder := _settings(call).get(name)):
             call.touch(Kind.DELETE, folder, TREE)

@@ -22,6 +22,8 @@ def _analyse(call: Call) -> None:
 def _lint(call: Call) -> None:
     if call.has("--fix") or (call.match.subcommands == ["fmt"] and not call.has("-d", "--diff-colored")):
         rewrite(call, [path.removesuffix("/...") for path in call.operands])
+    if set(call.values("--modules-download-mode")) - {"readonly", "vendor"}:
+        call.does(Kind.INSTALL, "adds to go.mod whatever it is missing", ("--modules-download-mode",))
     for outputs in call.values("--out-format"):
         call.use("write", *(each.partition(":")[2] if is_known(each) else each for each in outputs.split(",")))
 
@@ -72,7 +74,7 @@ command(
     "--sort-results --print-issued-lines --print-linter-name --path-prefix= --path-mode= -e|--exclude= "
     "--exclude-dirs|--skip-dirs= --exclude-files|--skip-files= --exclude-use-default --output.text.colors "
     "--output.text.print-issued-lines --output.text.print-linter-name --print-resources-usage --output.tab.colors "
-    "--output.tab.print-linter-name",
+    "--output.tab.print-linter-name --output.junit-xml.extended",
     options={
         "--new-from-patch": "read",
         "--out-format": "own",
@@ -84,6 +86,7 @@ command(
         "--output.junit-xml.path": "write",
         "--output.sarif.path": "write",
         "--output.code-climate.path": "write",
+        "--output.teamcity.path": "write",
     },
     operands="target*",
     then=_lint,

@@ -2,11 +2,25 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.shared.checks import fixes
+from vannevar.commands.catalog.shared.checks import fixes, widens
+from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
 _CHECK = Kind.RUN_CHECKS
+
+
+def _pack_first(call: Call) -> None:
+    if call.has("--pack"):
+        call.cwd = call.absolute(call.operands[0]) if call.operands else call.cwd
+        call.run(["npm", "pack"], routine=True)
+
+
+def _spell(call: Call) -> None:
+    if call.has("--dot"):
+        widens(call)
+
+
 command(
     "attw",
     _CHECK,
@@ -18,7 +32,12 @@ command(
     },
     operands="target*",
     help="--help --version",
-    examples={"attw --pack .": "run-checks, read .", "attw -p a": "run-checks, read a, remote-read"},
+    then=_pack_first,
+    examples={
+        "attw --pack .": "run-checks, read .",
+        "attw -p a": "run-checks, read a, remote-read",
+        "attw --pack": "run-checks",
+    },
 )
 command(
     "publint|tsd",
@@ -87,7 +106,7 @@ command(
     "-p|--pattern= -f|--format= -m|--mode= -r|--reporters= -s|--silent --[no-]gitignore -a|--absolute",
     options={
         "-c|--config": "read",
-        "-o|--output": "write",
+        "-o|--output": "output",
     },
     operands="target*",
     help="--help --version",
@@ -116,9 +135,19 @@ command(
     ),
     operands="target*",
     help="--help --version",
-    examples={"cspell --no-progress src": "run-checks, read src"},
+    then=_spell,
+    examples={
+        "cspell --no-progress src": "run-checks, read src",
+        "cspell --dot docs": "run-checks, read docs, read docs/**",
+    },
 )
-command("cspell lint", _CHECK, operands="target*", examples={"cspell lint src": "run-checks, read src"})
+command(
+    "cspell lint",
+    _CHECK,
+    operands="target*",
+    then=_spell,
+    examples={"cspell lint src": "run-checks, read src"},
+)
 command("cspell link|init", Kind.UNKNOWN, operands="text*")
 command(
     "commitlint",

@@ -36,7 +36,7 @@ def _vite_build(call: Call) -> None:
 def _tsup(call: Call) -> None:
     """tsdown empties its output folder unless it is told not to."""
     empties = call.has("--clean") or (call.name == "tsdown" and not call.has("--no-clean"))
-    call.use("delete" if empties else "write", *call.values("--out-dir"))
+    call.use("delete" if empties else "output", *call.values("--out-dir"))
 
 
 def _dotenv(call: Call) -> None:
@@ -49,8 +49,11 @@ command(
     Kind.RUN_PROJECT,
     flags=SERVING,
     shared=OptionList(
-        flags="-m|--mode= --base= -l|--logLevel= --clearScreen -d|--debug=? --configLoader=",
-        options={"-c|--config": "code"},
+        flags="-m|--mode= --base= -l|--logLevel= --clearScreen --configLoader=",
+        options={
+            "-c|--config": "code",
+            "-d|--debug": "text?, adds secret-read",  # it prints what it took from .env
+        },
     ),
     operands="text*",
     help="--help --version -h -v",
@@ -60,7 +63,7 @@ command(
     "vite build",
     _CHECK,
     flags="--[no-]emptyOutDir --target= --sourcemap=? --minify=? --manifest=? -w|--watch --ssrManifest=? "
-    "--assetsInlineLimit= --app",
+    "--assetsInlineLimit= --app -f|--filter=",
     options={
         "--outDir": "own",
         "--ssr": "read?",
@@ -77,7 +80,7 @@ command(
     options={
         "-c|--config": "code",
         "--entry": "code",
-        "-o|--output-path": "write",
+        "-o|--output-path": "output",
         "--json": "write",
     },
     operands="target*",
@@ -85,7 +88,7 @@ command(
     examples={"webpack --mode production -o a": "run-checks, write a"},
 )
 command(
-    "webpack serve|server|s",
+    "webpack serve|server|s|dev|preview",
     Kind.RUN_PROJECT,
     flags=f"{SERVING} --mode=",
     options={"-c|--config": "code"},
@@ -102,7 +105,7 @@ command(
         "-c|--config": "code?",
         "-i|--input": "read",
         "-o|--file": "write",
-        "-d|--dir": "write",
+        "-d|--dir": "output",
         "--configPlugin": "program",
         "-p|--plugin": "program",
     },
@@ -119,7 +122,7 @@ command(
     "--legal-comments=? --charset=? --color=? --public-path=? --sources-content=? --resolve-extensions=?",
     options={
         "--outfile": "write?",
-        "--outdir": "write?",
+        "--outdir": "output?",
         "--outbase": "list?",
         "--metafile": "write?",
         "--tsconfig": "read?",
@@ -156,7 +159,7 @@ command(
     options={
         "-i|--input": "read",
         "-o|--output|--out-file": "write",
-        "-d|--out-dir|--dir": "write",
+        "-d|--out-dir|--dir": "output",
         "--out": "delete",
         "-c|--config": "code",
         "-p|--project": "read",

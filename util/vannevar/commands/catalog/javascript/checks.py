@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite
+import os
+import re
+
+from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite, split_values, widens
 from vannevar.commands.catalog.shared.toolchains import refuse_response_files, works_in
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Kind, Selection
 
 _CHECK = Kind.RUN_CHECKS
+_SOURCE_ENDING = re.compile(r"\*\.([cm]?[jt]sx?|vue|svelte|astro|mdx?|html)")
+_EMITTED = Selection(
+    ("*.js", "*.jsx", "*.[cm]js", "*.d.ts", "*.d.[cm]ts", "*.map"), only="files", among="unignored", hidden=False
+)
 _TSC_FLAGS = (
     "--noEmit --noEmitOnError --skipLibCheck --skipDefaultLibCheck --strict --strictNullChecks --strictFunctionTypes "
     "--pretty --strictPropertyInitialization --noImplicitAny --noImplicitReturns --noImplicitOverride "
@@ -30,6 +37,9 @@ _TSC_FLAGS = (
 
 def _tsc(call: Call) -> None:
     refuse_response_files(call)
+    if call.has("--clean") and not call.has("--dry"):  # it removes what bears an output's name, whoever wrote it
+        for project in call.operands or ["."]:
+            call.touch(Kind.DELETE, project if call.is_folder(project) else os.path.dirname(project) or ".", _EMITTED)
     if not call.has("--noEmit", "--noemit", "--showConfig", "--listFilesOnly", "--outDir", "--outFile"):
         works_in(call, *call.values("--project"), *call.operands)
 
@@ -39,6 +49,22 @@ def _cached_linter(call: Call) -> None:
     for path in call.values("--cache-location"):
         call.use("write" if call.has("--cache") or call.is_folder(path) else "delete", path)
     fixes("--fix")(call)
+
+
+def _eslint(call: Call) -> None:
+    _cached_linter(call)
+    endings = [f"*.{ending.removeprefix('.')}" for ending in split_values(call, "--ext")]
+    if others := [name for name in endings if not _SOURCE_ENDING.fullmatch(name)]:
+        widens(call, others, rewrites=call.has("--fix"))
+    if call.has("--no-ignore") and call.has("--fix"):
+        widens(call, ("*.js", "*.[cm]js", "*.ts"), rewrites=True)
+
+
+def _markdownlint(call: Call) -> None:
+    fixes("--fix")(call)
+    if call.has("--dot"):
+        only_folders = all(call.is_folder(target) or target.endswith(".md") for target in call.operands)
+        widens(call, ("*.md", "*.markdown") if only_folders else (), rewrites=call.has("--fix"))
 
 
 def _prettier(call: Call) -> None:
@@ -56,17 +82,25 @@ command(
     _CHECK,
     flags=f"{_TSC_FLAGS} -b -w -d -i -f -v -h -t|--target= -m|--module= --lib= --moduleResolution= --moduleDetection= "
     "--jsx= --jsxImportSource= --types= --ignoreDeprecations= --locale= --maxNodeModuleJsDepth= --customConditions= "
-    "--jsxFactory= --jsxFragmentFactory= --newLine=",
+    "--jsxFactory= --jsxFragmentFactory= --newLine= --all --allowUmdGlobalAccess --resolvePackageJsonExports "
+    "--resolvePackageJsonImports --strictBuiltinIteratorReturn --assumeChangesOnlyAffectDirectDependencies "
+    "--keyofStringsOnly --noImplicitUseStrict --noStrictGenericChecks --preserveValueImports "
+    "--suppressExcessPropertyErrors --suppressImplicitAnyIndexErrors --disableReferencedProjectLoad "
+    "--disableSolutionSearching --disableSourceOfProjectReferenceRedirect --disableSizeLimit --emitBOM "
+    "--noEmitHelpers --libReplacement --synchronousWatchDirectory --moduleSuffixes= --importsNotUsedAsValues= "
+    "--mapRoot= --sourceRoot= --reactNamespace= --watchFile= --watchDirectory= --fallbackPolling= "
+    "--excludeDirectories= --excludeFiles=",
     options={
         "-p|--project": "read",
-        "--outDir": "write",
+        "--outDir": "output",
         "--outFile": "write",
-        "--declarationDir": "write",
+        "--declarationDir": "output",
         "--rootDir": "list",
         "--tsBuildInfoFile": "write",
         "--generateTrace": "write",
         "--baseUrl": "list",
         "--typeRoots": "list",
+        "--generateCpuProfile": "write",
     },
     operands="target*",
     syntax="long",
@@ -100,7 +134,7 @@ command(
     },
     operands="target*",
     help="--help --version -h -v",
-    then=_cached_linter,
+    then=_eslint,
     examples={
         "eslint --fix src": "run-checks, read src, write src",
         "eslint -o a": "run-checks, write a",
@@ -115,7 +149,7 @@ command(
     "--import-plugin --react-plugin --jest-plugin --vitest-plugin --report-unused-disable-directives --jsdoc-plugin "
     "--jsx-a11y-plugin --nextjs-plugin --react-perf-plugin --promise-plugin --node-plugin --vue-plugin "
     "--disable-unicorn-plugin --disable-oxc-plugin --disable-typescript-plugin --disable-nested-config "
-    "--no-error-on-unmatched-pattern --print-config -V",
+    "--no-error-on-unmatched-pattern --print-config -V --report-unused-disable-directives-severity=",
     options={
         "-c|--config": "code",
         "--tsconfig": "read",
@@ -144,7 +178,9 @@ command(
     "--indent-width= --line-width= --vcs-enabled= --vcs-use-ignore-file= --skip-parse-errors --quote-style= "
     "--javascript-formatter-quote-style= --jsx-quote-style= --semicolons= --trailing-commas= --arrow-parentheses= "
     "--line-ending= --bracket-spacing= --bracket-same-line= --format-with-errors= --files-max-size= "
-    "--vcs-client-kind= --vcs-default-branch=",
+    "--vcs-client-kind= --vcs-default-branch= --json-* --css-* --javascript-* --graphql-* --html-* --md-* --yaml-* "
+    "--attribute-position= --expand= --trailing-newline= --use-editorconfig= --jsx-everywhere= --quote-properties= "
+    "--log-kind= --profile-rules",
     options={"--reporter-file": "write"},
     operands="target*",
     then=fixes("--write"),
@@ -166,7 +202,8 @@ command(
     "--jsx-single-quote --trailing-comma= --prose-wrap= -v -h --end-of-line= --arrow-parens= --no-bracket-spacing "
     "--experimental-cli --bracket-same-line --quote-props= --object-wrap= --single-attribute-per-line "
     "--embedded-language-formatting= --html-whitespace-sensitivity= --vue-indent-script-and-style --range-start= "
-    "--range-end= --require-pragma --insert-pragma --support-info --debug-check",
+    "--range-end= --require-pragma --insert-pragma --support-info --debug-check --with-node-modules "
+    "--experimental-operator-position= --[no-]experimental-ternaries --cursor-offset= --check-ignore-pragma",
     options={
         "--config": "code",
         "--plugin": "code",
@@ -196,13 +233,16 @@ command(
     flags="--fix=? --ignore-pattern= -f|--formatter= -q|--quiet --max-warnings|--mw= --allow-empty-input|--aei "
     "--[no-]cache --[no-]color --report-needless-disables --stdin --stdin-filename= --ignore-disables "
     "--cache-strategy= --quiet-deprecation-warnings --report-invalid-scope-disables "
-    "--report-descriptionless-disables --print-config",
+    "--report-descriptionless-disables --print-config --ip= --compute-edit-info|--cei --id --rd --risd --rdd "
+    "--validate",
     options={
         "-c|--config": "code",
         "-i|--ignore-path": "read",
         "--custom-syntax": "code",
         "-o|--output-file": "write",
         "--cache-location": "own",
+        "--config-basedir": "list",
+        "--custom-formatter": "code",
     },
     operands="target*",
     help="--help --version",
@@ -213,17 +253,21 @@ command(
     "markdownlint|markdownlint-cli2|standard|xo",
     _CHECK,
     flags="-f|--fix -i|--ignore= -q|--quiet -d|--dot -j|--json --disable= --enable= --no-globs -s|--stdin "
-    "--stdin-filename= --verbose",
+    "--stdin-filename= --verbose --configPointer=",
     options={
         "-c|--config": "code",
         "-p|--ignore-path": "read",
         "-o|--output": "write",
         "--reporter": "code",
+        "-r|--rules": "code",
     },
     operands="target*",
     help="--help --version",
-    then=fixes("--fix"),
-    examples={"markdownlint --fix a": "run-checks, read a, write a"},
+    then=_markdownlint,
+    examples={
+        "markdownlint --fix a": "run-checks, read a, write a",
+        "markdownlint --dot --fix docs": "run-checks, read docs, read docs/**, write docs, write docs/**",
+    },
 )
 command(
     "svelte-check",
@@ -236,3 +280,4 @@ command(
     },
     help="--help --version",
 )
+command("eslint start|stop|restart", Kind.PROCESS)

@@ -58,11 +58,12 @@ command(
 command(
     "next lint",
     _CHECK,
-    flags="--fix --quiet --max-warnings= --ext= --no-cache --strict",
+    flags="--fix --quiet --max-warnings= --ext= --no-cache",
     options={
         "-d|--dir": "own",
         "--file": "own",
         "-f|--format": "code",
+        "--strict": "adds install",
     },
     operands="folder?",
     then=_next_lint,

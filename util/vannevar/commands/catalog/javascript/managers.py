@@ -44,6 +44,12 @@ _NPX = OptionList(
         "-c|--call": "own",
     },
 )
+# Of the subcommands that `or_script` sees, those that Yarn 1 and Yarn 4, or pnpm 9 to 11, have in common.
+_ALWAYS_BUILT_IN = {
+    "yarn": "add bin cache config create dedupe help info init install link pack remove unlink unplug version why",
+    "pnpm": "add audit bin c config dlx get help licenses list ls ll la prefix root set why",
+    "bun": "help",
+}
 
 
 def selected_packages(call: Call, script: str = "") -> list[Package] | None:
@@ -122,6 +128,16 @@ def _yarn_workspace(call: Call) -> None:
 
 def _yarn_workspaces(call: Call) -> None:
     _yarn_in(call, members(call, with_root=True), ["run"] * (call.match.subcommands[-1] == "run") + call.operands)
+
+
+def or_script(call: Call) -> None:
+    """A subcommand that some release lacks is, for that release, the name of a script."""
+    name = call.match.subcommands[0]
+    if call.name == "npm" or name in _ALWAYS_BUILT_IN[call.name].split():
+        return
+    packages = selected_packages(call, name) or nearest_package(call, name)
+    if any(name in package.scripts for package in packages):
+        run_script(call, packages, name, call.origin.argv[call.origin.argv.index(name) + 1 :])
 
 
 command(
@@ -212,7 +228,6 @@ command(
     operands="own*",
     options_first=True,
     help="--help --version -h -v",
-    subcommand_help="--help -h",
     then=_script_or_program,
     examples={"yarn": "install", "yarn test a": "run-checks, read a", "yarn tsc -b": "run-checks"},
 )
@@ -249,7 +264,7 @@ command(
     examples={"pnpm run test --ci": "run-checks"},
 )
 command(
-    "yarn run|run-script",
+    "yarn run",
     flags="-T|--top-level",
     operands="own*",
     options_first=True,
@@ -262,7 +277,7 @@ command(
     flags="-p|--package= -q|--quiet",
     operands="own*",
     options_first=True,
-    then=_download_and_run,
+    then=[_download_and_run, or_script],
     examples={"pnpm dlx tsc": "install, run-checks"},
 )
 command(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.javascript.managers import selected_packages
+from vannevar.commands.catalog.javascript.managers import or_script, selected_packages
 from vannevar.commands.catalog.shared.checks import use_local_packages
 from vannevar.commands.catalog.shared.packages import Package, install_packages, nearest_package
 from vannevar.commands.catalog.shared.secret_words import SECRET_SETTING, following
@@ -10,6 +10,7 @@ from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.tasks import inside, run_task
 from vannevar.model.effects import Kind
+from vannevar.shell.values import is_known
 
 _INSTALLING = (
     "-D|--save-dev|--dev -P|--save-prod|--prod -O|--save-optional|--optional -E|--save-exact|--exact -S|--save "
@@ -62,6 +63,12 @@ def _pack(call: Call) -> None:
 
 def _list(call: Call) -> None:
     call.touch(Kind.LIST, ".")
+    if call.match.subcommands == ["query"] and any(map(_asks_the_registry, call.operands)):
+        call.does(Kind.REMOTE_READ)
+
+
+def _asks_the_registry(selector: str) -> bool:
+    return not is_known(selector) or any(part in selector.lower() for part in (":outdated", ":vuln", "\\"))
 
 
 command(
@@ -112,14 +119,22 @@ command(
     examples={"npm pkg set type=module": "read package.json, write package.json"},
 )
 command(
-    "pnpm install|i|add|ci|clean-install|update|up|upgrade|remove|rm|uninstall|un|link|ln|unlink|import|rebuild|rb|"
-    "prune|fetch|install-test|it|dedupe|patch|patch-commit|patch-remove|create|init|setup|self-update|approve-builds|"
-    "env|cache|deploy|clean|purge|server|runtime",
+    "pnpm install|i|add|ci|clean-install|update|up|upgrade|remove|rm|uninstall|un|link|ln|unlink|import|"
+    "prune|fetch|install-test|it|dedupe|patch|patch-commit|patch-remove|create|init|self-update|approve-builds|"
+    "env|cache|server|ic|install-clean|uni|dislink",
     Kind.INSTALL,
     flags=_INSTALLING,
     operands="text*",
     then=install_packages,
     examples={"pnpm install": "install"},
+)
+command(
+    "pnpm rebuild|rb|setup|deploy|clean|purge|runtime",
+    Kind.INSTALL,
+    flags=_INSTALLING,
+    operands="text*",
+    help="",
+    then=[install_packages, or_script],
 )
 command("pnpm store", Kind.INSTALL, flags="-f|--force", operands="text*")
 command("pnpm store path|status", Kind.MACHINE_READ, operands="text*")
@@ -141,46 +156,66 @@ command(
     Kind.INSTALL,
     flags=_INSTALLING,
     operands="text*",
-    then=install_packages,
+    then=[install_packages, or_script],
     examples={"yarn install": "install"},
 )
-command("yarn info|outdated|search", Kind.REMOTE_READ, flags=_ASKING, operands="text*")
+command(
+    "yarn info|outdated|search",
+    Kind.REMOTE_READ,
+    flags=_ASKING,
+    operands="text*",
+    then=or_script,
+)
 command(
     "yarn publish|login|logout|owner|tag|team|access",
     Kind.REMOTE_WRITE,
     include=[_PUBLISHING],
     operands="text*",
-    then=use_local_packages,
+    then=[use_local_packages, or_script],
     examples={"yarn publish": "remote-write, discard"},
 )
-command("yarn env", Kind.SECRET_READ, operands="text*")
-command("yarn npm")
-command("yarn npm info|audit|whoami", Kind.REMOTE_READ, flags=_ASKING, operands="text*")
+command(
+    "yarn env",
+    Kind.SECRET_READ,
+    operands="text*",
+    then=or_script,
+)
+command(
+    "yarn npm",
+    then=or_script,
+)
+command(
+    "yarn npm info|audit|whoami",
+    Kind.REMOTE_READ,
+    flags=_ASKING,
+    operands="text*",
+    then=or_script,
+)
 command(
     "yarn npm publish|login|logout|tag",
     Kind.REMOTE_WRITE,
     include=[_PUBLISHING],
     operands="text*",
-    then=use_local_packages,
+    then=[use_local_packages, or_script],
     examples={"yarn npm publish": "remote-write, discard"},
 )
 
 command(
     "npm list|ls|ll|la|why|explain|root|bin|prefix|licenses|help|query, "
-    "pnpm list|ls|ll|la|why|explain|root|bin|prefix|licenses|help, "
-    "yarn list|ls|ll|la|why|explain|root|bin|prefix|licenses|help",
+    "pnpm list|ls|ll|la|why|root|bin|prefix|licenses|help, "
+    "yarn list|why|explain|bin|licenses|help",
     Kind.MACHINE_READ,
     flags=_LISTING,
     operands="text*",
-    then=_list,
-    examples={"npm list --depth=0": "machine-read, list ."},
+    then=[_list, or_script],
+    examples={"npm list --depth=0": "machine-read, list .", "npm query :outdated": "machine-read, list ., remote-read"},
 )
 command(
     "npm audit, pnpm audit, yarn audit",
     Kind.REMOTE_READ,
     flags=f"{_ASKING} --fix -f|--force",
     operands="own*",
-    then=_audit,
+    then=[_audit, or_script],
     examples={"npm audit": "remote-read", "npm audit fix": "install"},
 )
 command(
@@ -199,7 +234,7 @@ command(
     then=_pack,
     examples={"npm pack --dry-run": "run-checks", "npm pack a": "remote-read, run-checks"},
 )
-command("npm config|c, pnpm config|c, yarn config|c", Kind.SECRET_READ)
+command("npm config|c, pnpm config|c, yarn config", Kind.SECRET_READ)
 command(
     "npm config list|ls, pnpm config list|ls, yarn config list|ls",
     Kind.SECRET_READ,
@@ -216,13 +251,15 @@ command(
     "npm set, pnpm set, yarn set",
     Kind.INSTALL,
     operands="text*",
+    then=or_script,
     secrets=[following(SECRET_SETTING)],
 )
 command(
-    "npm config get, npm get, pnpm config get, pnpm get, yarn config get, yarn get",
+    "npm config get, npm get, pnpm config get, pnpm get, yarn config get",
     Kind.MACHINE_READ,
     operands="own*",
     then=_get_setting,
     examples={"npm config get registry": "machine-read", "npm config get a": "secret-read"},
 )
 command("corepack", Kind.INSTALL, flags="--activate -g|--global", operands="text*", help="--help --version")
+command("yarn versions", Kind.MACHINE_READ, then=or_script)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from vannevar.commands.catalog.javascript.managers import or_script
 from vannevar.commands.catalog.shared import toolchains as _toolchains
 from vannevar.commands.catalog.shared.packages import (
     Package,
@@ -232,7 +233,8 @@ command(
     flags="-t|--test-name-pattern|--grep= --timeout= -u|--update-snapshots --rerun-each= --retry= --only --todo "
     "--bail=? --coverage --coverage-reporter= --reporter= --dots --verbose --only-failures --concurrent "
     "--max-concurrency= --randomize --seed= --pass-with-no-tests --parallel=? --isolate --shard= --changed=? "
-    "--path-ignore-patterns= --no-color --no-isolate --no-orphans --no-coverage",
+    "--path-ignore-patterns= --no-color --no-isolate --no-orphans --no-coverage --parallel-delay= --environment= "
+    "--globals=",
     options={
         "--coverage-dir": "write",
         "--reporter-outfile": "write",
@@ -248,7 +250,7 @@ command(
     "--minify-identifiers --splitting --sourcemap=? -e|--external= --packages= --define= --no-bundle --production "
     "--banner= --footer= --keep-names --drop= --public-path= --no-clear-screen",
     options={
-        "--outdir": "write",
+        "--outdir": "output",
         "--outfile": "write",
         "--root": "list",
         "--entry-naming": "write",
@@ -274,10 +276,31 @@ command(
     then=install_packages,
     examples={"bun install": "install"},
 )
-command("bun outdated|audit|info", Kind.REMOTE_READ, flags="--json", operands="text*")
-command("bun publish", Kind.REMOTE_WRITE, flags="--access= --tag= --dry-run", operands="text*")
-command("bun why|list|help", Kind.MACHINE_READ, flags="--all --top --depth=", operands="text*")
-command("bun exec|repl|feedback|discord", Kind.UNKNOWN, operands="text*")
+command(
+    "bun outdated|audit|info",
+    Kind.REMOTE_READ,
+    flags="--json",
+    operands="text*",
+    help="",
+    then=or_script,
+)
+command(
+    "bun publish",
+    Kind.REMOTE_WRITE,
+    flags="--access= --tag= --dry-run",
+    operands="text*",
+    help="",
+    then=or_script,
+)
+command(
+    "bun why|list|help",
+    Kind.MACHINE_READ,
+    flags="--all --top --depth=",
+    operands="text*",
+    help="",
+    then=or_script,
+)
+command("bun exec|repl|feedback|discord", Kind.UNKNOWN, operands="text*", help="")
 command("bun pm")
 command("bun pm ls|bin|hash|untrusted|why", Kind.MACHINE_READ, flags="-g --all", operands="text*")
 command("bun pm view|whoami", Kind.REMOTE_READ, flags="--json", operands="text*")

@@ -11,6 +11,7 @@ from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
 _CHECK = Kind.RUN_CHECKS
+_MOCHA_PAGE = ("index.html", "mocha.js", "mocha.css", "tests.spec.js")
 
 
 def _dashed(name: str) -> str:
@@ -56,6 +57,8 @@ def _cypress(call: Call) -> None:
 
 def _measured(call: Call) -> None:
     """c8 and nyc run a command, unless they are asked about an earlier run."""
+    if call.name == "c8" and not call.has("--temp-directory", "--no-clean"):
+        call.use("delete", *(f"{folder}/tmp" for folder in call.values("-o") if call.exists(f"{folder}/tmp")))
     if call.operands[:1] not in (["report"], ["check-coverage"]):
         call.run(call.operands)
     elif len(call.operands) > 1:
@@ -68,7 +71,11 @@ command(
     include=[
         _with_dashed(
             OptionList(
-                flags="--[no-]run -w|--watch --no-watch -t|--testNamePattern= -u|--update --project= --silent=? "
+                flags="--diff.* --expect.* --typecheck.allowJs --typecheck.ignoreSourceErrors "
+                "--typecheck.spawnTimeout= --cache "
+                "--coverage.cleanOnRerun --coverage.processingConcurrency= --coverage.watermarks.* --browser.isolate "
+                "--browser.fileParallelism --poolOptions.vmThreads.* --poolOptions.vmForks.* --sequence.setupFiles= "
+                "--[no-]run -w|--watch --no-watch -t|--testNamePattern= -u|--update --project= --silent=? "
                 "--[no-]coverage --coverage.enabled=? --coverage.provider= --coverage.include= --coverage.exclude= "
                 "--coverage.all=? --coverage.thresholds.* --bail= --retry= --testTimeout= --hookTimeout= "
                 "--teardownTimeout= --passWithNoTests --changed=? --shard= --pool= --poolOptions.forks.singleFork=? "
@@ -98,6 +105,7 @@ command(
                     "--ui": "adds process",
                     "--typecheck.tsconfig": "read",
                     "--workspace": "code",
+                    "--mergeReports": "list?",
                 },
             )
         )
@@ -118,7 +126,9 @@ command(
     include=[
         _with_dashed(
             OptionList(
-                flags="-t|--testNamePattern= --testPathPattern= --testPathPatterns= --testPathIgnorePatterns= "
+                flags="--automock --[no-]injectGlobals --skipFilter --globals= --moduleDirectories= "
+                "--unmockedModulePathPatterns= --testEnvironmentOptions= "
+                "-t|--testNamePattern= --testPathPattern= --testPathPatterns= --testPathIgnorePatterns= "
                 "--testMatch= --testRegex= --selectProjects= --ignoreProjects= --[no-]coverage --collectCoverage "
                 "--collectCoverageFrom= --coverageProvider= --coverageThreshold= --coveragePathIgnorePatterns= "
                 "-i|--runInBand -w|--maxWorkers= --maxConcurrency= -b|--bail=? --workerIdleMemoryLimit= --ci "
@@ -137,7 +147,7 @@ command(
                     "--rootDir": "list",
                     "--roots": "list",
                     "--projects": "code",
-                    "--coverageDirectory": "write",
+                    "--coverageDirectory": "output",
                     "--coverageReporters": "code",
                     "--outputFile": "write",
                     "--reporters": "code",
@@ -146,6 +156,15 @@ command(
                     "--setupFiles": "code",
                     "--setupFilesAfterEnv": "code",
                     "--preset": "code",
+                    "--modulePaths": "code",
+                    "--globalSetup": "code",
+                    "--globalTeardown": "code",
+                    "--resolver": "code",
+                    "--runner": "code",
+                    "--testRunner": "code",
+                    "--testSequencer": "code",
+                    "--testResultsProcessor": "code",
+                    "--snapshotSerializers": "code",
                 },
             )
         )
@@ -167,7 +186,8 @@ command(
     "--extension= --recursive --exit --parallel -j|--jobs= --retries= -c|--color|--colors --no-color --no-colors "
     "--forbid-only --forbid-pending --full-trace --check-leaks --dry-run --no-timeouts -w|--watch --no-package "
     "--allow-uncaught -A|--async-only --[no-]diff --inline-diffs --fail-zero -S|--sort --global|--globals= "
-    "--no-parallel",
+    "--no-parallel --delay --fail-hook-affected-tests --pass-on-failing-test-suite --list-interfaces "
+    "--list-reporters -C -p --posix-exit-codes --timeouts= --watch-files= --watch-ignore=",
     options={
         "-R|--reporter": "code",
         "-r|--require": "code",
@@ -205,7 +225,7 @@ command(
     "--branches= --functions= --statements= --per-file --skip-full --[no-]clean --silent --exclude-after-remap "
     "--skip-empty --merge-async",
     options={
-        "-o|--reports-dir|--report-dir": "write",
+        "-o|--reports-dir|--report-dir": "output",
         "--temp-directory|--temp-dir": "delete",
         "--src": "list",
         "--config": "code",
@@ -266,3 +286,11 @@ command(
 command("cypress verify|info|version", Kind.MACHINE_READ, operands="text*")
 command("cypress open", Kind.PROCESS, flags="--e2e --component", operands="text*")
 command("cypress install", Kind.INSTALL, flags="--force", operands="text*")
+command(
+    "mocha init",
+    operands="own",
+    then=lambda call: call.use("replace", *(f"{folder}/{name}" for folder in call.operands for name in _MOCHA_PAGE)),
+    examples={"mocha init a": "replace a/index.html, replace a/mocha.js, replace a/mocha.css, replace a/tests.spec.js"},
+)
+command("tap plugin|build", Kind.INSTALL, operands="text*")
+command("tap config|repl|debug|init|examples", Kind.UNKNOWN, operands="text*")

@@ -8,6 +8,7 @@ from itertools import filterfalse
 from vannevar.commands.catalog.shared.toolchains import (
     allow_only,
     around_dashes,
+    cleans,
     define,
     run_tasks,
     standard_effect,
@@ -61,12 +62,13 @@ _BAZEL = OptionList(
     "--build_tests_only --build_tag_filters= --test_tag_filters= --test_output= --test_summary= --test_filter= "
     "--test_timeout= --test_size_filters= --runs_per_test= --flaky_test_attempts= --cache_test_results=? "
     "--nocache_test_results --combined_report= --output= --noimplicit_deps --notool_deps --ui_event_filters= "
-    "--show_timestamps --announce_rc --noshow_loading_progress --nokeep_going --test_verbose_timeout_warnings "
-    "--local_test_jobs= --instrumentation_filter= --nostamp --cpu=",
+    "--show_timestamps --noshow_loading_progress --nokeep_going --test_verbose_timeout_warnings --local_test_jobs= "
+    "--instrumentation_filter= --nostamp --cpu=",
     options={
         "--test_arg": "maybe-path",
         "--run_under": "program",
         "--test_env": "own",
+        "--announce_rc": "adds secret-read",
     },
 )
 
@@ -74,6 +76,8 @@ _BAZEL = OptionList(
 def _gradle(call: Call) -> None:
     define(call, filterfalse(_DAEMON_MEMORY.fullmatch, call.values("-D*", "-P*", "-D", "-P")))
     works_in(call, *call.values("-b"))
+    if any(name.rpartition(":")[2].startswith("clean") for name in call.operands):
+        cleans(call, call.values("-D*", "-P*", "-D", "-P"))
     run_tasks(call, (name.rpartition(":")[2] if is_known(name) else name for name in call.operands), _GRADLE_TASKS)
 
 
@@ -86,12 +90,14 @@ def _asks_about_project(call: Call) -> bool:
 def _maven(call: Call) -> None:
     define(call, filterfalse(_MAVEN_SELECTOR.fullmatch, call.values("-D*", "-D")))
     works_in(call, *call.values("-f"))
+    if "clean" in call.operands:
+        cleans(call, call.values("-D*", "-D"))
     for profile in ",".join(call.values("-P", "-P*")).split(","):
         if not profile.startswith(("!", "-")) and names_a_risk(f"build:{profile}"):  # it can bind any goal to a phase
             call.does(Kind.RUN_PROJECT, f"runs the profile {shown(profile)}")
     for goal in call.operands:
         if kind := standard_effect(goal, _MAVEN_GOALS):
-            call.does(kind, option=(goal,) * (kind is Kind.SECRET_READ))
+            call.does(kind, option=(goal,) if kind is Kind.SECRET_READ else ())
         elif goal == "help:evaluate" and _asks_about_project(call):
             call.does(Kind.RUN_CHECKS)
         else:  # Maven downloads whichever plug-in is named
@@ -111,6 +117,8 @@ def _sbt(call: Call) -> None:
 def _bazel(call: Call) -> None:
     for name, _, value in (pair.partition("=") for pair in call.values("--test_env")):
         call.sets(name, value)
+    if call.match.subcommands == ["info"] and any(key == "client-env" or not is_known(key) for key in call.operands):
+        call.does(Kind.SECRET_READ, "prints the environment")
     allow_only(call, "--test_env", r"\w+=.*")
 
 
@@ -122,13 +130,13 @@ def _bazel_run(call: Call) -> None:
 command(
     "gradle",
     Kind.RUN_CHECKS,
-    flags="-h -v|-version|--version -V|--show-version -q|--quiet -i|--info -w|--warn -d|--debug -s|--stacktrace "
+    flags="-h -v|-version|--version -V|--show-version -q|--quiet -i|--info -w|--warn -s|--stacktrace "
     "-S|--full-stacktrace -m|--dry-run -x|--exclude-task= --[no-]daemon --[no-]parallel --[no-]build-cache "
     "--[no-]configuration-cache --[no-]configure-on-demand --[no-]watch-fs --no-scan --offline --continue --rerun "
     "--rerun-tasks --console= --profile --warning-mode= --max-workers= --refresh-dependencies --write-locks --status "
     "--tests= --fail-fast --all --group= --task= --configuration= --dependency= --auto-correct --gradle-version= "
     "--[no-]problems-report --configuration-cache-problems= -F|--dependency-verification= --no-continue --task-graph "
-    "--priority= -U",
+    "--priority= -U --no-rebuild|-a --[no-]configuration-cache-parallel",
     options={
         "-p|--project-dir": "folder",
         "-b|--build-file": "own",
@@ -144,6 +152,7 @@ command(
         "-t|--continuous": "adds process",
         "--args": "text, adds run-project",
         "--project-cache-dir": "write",
+        "-d|--debug": "adds secret-read",
     },
     operands="own*",
     help="--help --version -h -v",
@@ -162,7 +171,8 @@ command(
     "-U|--update-snapshots -nsu|--no-snapshot-updates -ntp|--no-transfer-progress -N|--non-recursive -pl|--projects= "
     "-am|--also-make -amd|--also-make-dependents -rf|--resume-from= -fae|--fail-at-end -ff|--fail-fast "
     "-fn|--fail-never -T|--threads= -T*= -P|--activate-profiles= -P*= --color= -C|--strict-checksums "
-    "-c|--lax-checksums",
+    "-c|--lax-checksums -b|--builder= -llr|--legacy-local-repository -npr|--no-plugin-registry "
+    "-npu|--no-plugin-updates -itr|--ignore-transitive-repositories -r|--resume -fos|--fail-on-severity=",
     options={
         "-D|--define": "own",
         "-D*": "own",
@@ -170,6 +180,9 @@ command(
         "-s|--settings": "code",
         "-l|--log-file": "write",
         "-X|--debug": "adds secret-read",  # the log then lists the environment
+        "-gs|--global-settings": "code",
+        "-t|--toolchains": "code",
+        "-gt|--global-toolchains": "code",
     },
     operands="own*",
     syntax="long",
@@ -197,7 +210,7 @@ command(
 command(
     "bazel|bazelisk",
     flags="--batch --nohome_rc",
-    options={"--output_base": "write"},
+    options={"--output_base": "output"},
     help="--help --version",
 )
 command(

@@ -190,7 +190,7 @@ command(
     "--analyze-size",
     options={
         "-t|--target": "read",
-        "-o|--output": "write",
+        "-o|--output": "output",
         "--split-debug-info": "write",
     },
     operands="text",
@@ -199,7 +199,7 @@ command(
     "dart doc",
     Kind.RUN_CHECKS,
     flags="--validate-links --dry-run",
-    options={"-o|--output": "write"},
+    options={"-o|--output": "output"},
     operands="read?",
 )
 command("dart info", Kind.MACHINE_READ)

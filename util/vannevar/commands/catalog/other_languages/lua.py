@@ -77,3 +77,4 @@ command(
     help="--help --version",
     examples={"busted spec --filter a": "run-checks, read spec"},
 )
+command("luacheck generate-roblox-std|update-roblox-std", Kind.REMOTE_READ)

@@ -89,6 +89,15 @@ def _script(call: Call) -> None:
         run_task(call, name, bodies, [word for word in arguments if word != "--"])
 
 
+def _dump_autoload(call: Call) -> None:
+    if not call.has("--no-scripts"):
+        scripts = _scripts(call)
+        events = ("pre-autoload-dump", "post-autoload-dump")
+        if bodies := [body for event in events for body in _bodies(call, scripts, event, frozenset())]:
+            call.cwd = os.path.dirname(call.nearest("composer.json") or "")
+            run_task(call, "build", bodies)
+
+
 command(
     "php",
     flags="-l|--syntax-check -n",
@@ -158,7 +167,9 @@ command(
     "composer validate|show|info|why|depends|licenses|check-platform-reqs",
     Kind.RUN_CHECKS,
     flags="--strict --no-check-all --no-check-publish --no-check-lock -D|--direct -t|--tree -i|--installed --locked "
-    "-N|--name-only -P|--path -f|--format= --no-dev -p|--platform -s|--self -r|--recursive --lock",
+    "-N|--name-only -P|--path -f|--format= --no-dev -p|--platform -s|--self -r|--recursive --lock --no-check-version "
+    "-A|--with-dependencies --check-lock -M|--major-only -m|--minor-only --patch-only --ignore= "
+    "--ignore-platform-reqs --ignore-platform-req=",
     options={
         "-l|--latest": "adds remote-read",
         "-o|--outdated": "adds remote-read",
@@ -169,7 +180,10 @@ command(
 command(
     "composer dump-autoload|dumpautoload",
     Kind.RUN_CHECKS,
-    flags="-o|--optimize -a|--classmap-authoritative --[no-]dev --strict-psr --strict-ambiguous --dry-run",
+    flags="-o|--optimize -a|--classmap-authoritative --[no-]dev --strict-psr --strict-ambiguous --dry-run --apcu "
+    "--apcu-prefix= --ignore-platform-reqs --ignore-platform-req=",
+    then=_dump_autoload,
+    examples={"composer dump-autoload -o": "run-checks"},
 )
 command("composer list|help|about", Kind.MACHINE_READ, operands="text?")
 command(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.catalog.php.common import CONSOLE, PHPUNIT, check_settings, runs_phpunit
-from vannevar.commands.catalog.shared.checks import fixes, formats
+from vannevar.commands.catalog.shared.checks import fixes, formats, split_values, widens
 from vannevar.commands.catalog.shared.toolchains import allow_only
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
@@ -25,6 +25,8 @@ def _rector(call: Call) -> None:
 
 def _sniff(call: Call) -> None:
     check_settings(call)
+    if others := set(split_values(call, "--extensions")) - {"php", "inc", "module", "install", "theme", "js", "css"}:
+        widens(call, [f"*.{ending.partition('/')[0]}" for ending in sorted(others)], rewrites=call.name == "phpcbf")
     allow_only(call, "--report", "[a-z,]+")
 
 

@@ -27,10 +27,10 @@ PHPUNIT = OptionList(
         "--cache-directory": "write",
         "--coverage-filter": "list",
         "--coverage-text": "write?",
-        "--coverage-html": "write",
+        "--coverage-html": "output",
         "--coverage-clover": "write",
         "--coverage-cobertura": "write",
-        "--coverage-xml": "write",
+        "--coverage-xml": "output",
         "--log-junit": "write",
     },
 )

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.catalog.python.tools import report_file
-from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite
+from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite, split_values, widens
 from vannevar.commands.catalog.shared.toolchains import refuse_response_files
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.name_filters import ending_names, plain_names
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
@@ -22,13 +23,29 @@ def _ruff(call: Call) -> None:
         elif not re.fullmatch(r"(lint\.|format\.|line-length|target-version|preview|(extend-)?exclude).*", setting):
             call.does(Kind.UNKNOWN, "overrides a setting through --config", ("--config",))
     is_changing = call.match.subcommands == ["format"] or call.has("--fix", "--fix-only", "--add-noqa", "--add-ignore")
-    if is_changing and not call.has("--check", "--diff"):
+    rewrites = is_changing and not call.has("--check", "--diff")
+    if rewrites:
         rewrite(call, call.operands)
+    if call.has("--extension"):
+        widens(call, [f"*.{pair.partition(':')[0]}" for pair in split_values(call, "--extension")], rewrites)
 
 
 def _pylint(call: Call) -> None:
     for formats_and_files in call.values("-f"):
         call.use("write", *(report_file(report) for report in formats_and_files.split(",")))
+
+
+def _flake8(call: Call) -> None:
+    if call.has("--filename"):
+        widens(call, plain_names(split_values(call, "--filename")))
+    if call.has("--match"):
+        widens(call, ending_names(call.value("--match") or ""))
+
+
+def _black(call: Call) -> None:
+    formats("--check", "--diff")(call)
+    if call.has("--include"):
+        widens(call, ending_names(call.value("--include") or ""), rewrites=not call.has("--check", "--diff"))
 
 
 command(
@@ -51,7 +68,7 @@ command(
     "--exit-non-zero-on-fix --exit-non-zero-on-format --statistics --show-files --show-settings -w|--watch "
     "--add-ignore=?",
     options={
-        "--cache-dir": "write",
+        "--cache-dir": "cache",
         "-o|--output-file": "write",
     },
     operands="target*",
@@ -85,14 +102,15 @@ command(
     "--disable-error-code= --enable-incomplete-feature= --explicit-package-bases --error-summary "
     "--namespace-packages --scripts-are-modules --incremental --sqlite-cache --color-output --tb --always-true= "
     "--always-false= -O|--output= --non-interactive -n|--num-workers= --untyped-calls-exclude= "
-    "--report-deprecated-as-note --cache-fine-grained --skip-cache-mtime-checks --raise-exceptions --junit-format=",
+    "--report-deprecated-as-note --cache-fine-grained --skip-cache-mtime-checks --raise-exceptions --junit-format= "
+    "--deprecated-calls-exclude= --skip-version-check --find-occurrences=",
     options={
         "--config-file": "code",
-        "--cache-dir": "write",
+        "--cache-dir": "cache",
         "--junit-xml": "write",
-        "--html-report": "write",
-        "--txt-report": "write",
-        "--xml-report": "write",
+        "--html-report": "output",
+        "--txt-report": "output",
+        "--xml-report": "output",
         "--any-exprs-report": "write",
         "--linecount-report": "write",
         "--python-executable": "python-request",
@@ -100,6 +118,8 @@ command(
         "--linecoverage-report": "write",
         "--lineprecision-report": "write",
         "--cobertura-xml-report": "write",
+        "--custom-typeshed-dir": "list",
+        "--shadow-file": "read read",
     },
     operands="target*",
     help="--help --version -h -V",
@@ -144,13 +164,14 @@ command(
     flags="--python-version= --python-platform= --output-format= --error= --warn= --ignore= --exclude= "
     "--error-on-warning --exit-zero --no-progress --[no-]respect-ignore-files --summarize-errors --force-exclude "
     "--exit-zero-on-warning --project-excludes= --min-severity= --summary=? --count-errors=? "
-    "--fix|--add-ignore|--suppress-errors",
+    "--fix|--add-ignore|--suppress-errors -W|--watch --exclude-scripts",
     options={
         "--project": "list",
         "--python|--venv": "list",
         "--config-file": "code",
         "--extra-search-path": "list",
         "--search-path": "list",
+        "--typeshed": "list",
     },
     operands="target*",
     then=fixes("--fix"),
@@ -186,7 +207,8 @@ command(
     "--exclude= --extend-exclude= --per-file-ignores= --max-line-length= --max-doc-length= --max-complexity= "
     "--format= --[no-]show-source --exit-zero -j|--jobs= --color= --isolated --tee --disable-noqa --convention= "
     "--first --benchmark --builtins= --doctests --filename= --stdin-display-name= --indent-size= --hang-closing "
-    "--enable-extensions= --show-pep8 --add-ignore= --add-select= --match= --match-dir=",
+    "--enable-extensions= --show-pep8 --add-ignore= --add-select= --match= --match-dir= --require-plugins= "
+    "--bug-report",
     options={
         "--config": "code",
         "--append-config": "code",
@@ -194,7 +216,11 @@ command(
     },
     operands="target*",
     help="--help --version -h",
-    examples={"flake8 --max-line-length 99 src": "run-checks, read src"},
+    then=_flake8,
+    examples={
+        "flake8 --max-line-length 99 src": "run-checks, read src",
+        "flake8 --filename='*.md' docs": "run-checks, read docs, read docs/**",
+    },
 )
 command(
     "black",
@@ -202,11 +228,11 @@ command(
     flags="--check --diff --[no-]color -q|--quiet -v|--verbose -l|--line-length= -t|--target-version= --fast --safe "
     "-S|--skip-string-normalization -C|--skip-magic-trailing-comma --preview --unstable --pyi --include= --exclude= "
     "--extend-exclude= --force-exclude= --line-ranges= --stdin-filename= -W|--workers= -x|--skip-source-first-line "
-    "--ipynb --required-version= --enable-unstable-feature= --no-cache",
+    "--ipynb --required-version= --enable-unstable-feature= --no-cache -c|--code= --python-cell-magics=",
     options={"--config": "code"},
     operands="target*",
     help="--help --version -h",
-    then=formats("--check", "--diff"),
+    then=_black,
     examples={"black a": "run-checks, read a, write a", "black --check a": "run-checks, read a"},
 )
 command(
@@ -216,7 +242,14 @@ command(
     "-s|--skip= --skip-glob= --skip-gitignore --filter-files --atomic --color -m|--multi-line= -j|--jobs= "
     "--sl|--force-single-line-imports -p|--project= -o|--thirdparty= --py|--python-version= --tc|--trailing-comma "
     "--ca|--combine-as --fss|--force-sort-within-sections --float-to-top --extend-skip= --extend-skip-glob= "
-    "--om|--only-modified --show-config --show-files",
+    "--om|--only-modified --show-config --show-files --dedup-headings --ws|--ignore-whitespace --resolve-all-configs "
+    "--ac --sg= --gitignore --dont-follow-links --filename= -a|--add-import= --append|--append-only "
+    "--rm|--remove-import= --cs|--combine-star -e|--balanced --ff|--from-first --fgw|--force-grid-wrap= -i|--indent= "
+    "--lai|--lines-after-imports= --lbi|--lines-before-imports= --lbt|--lines-between-types= --ls|--length-sort "
+    "-n|--ensure-newline-before-comments --ot|--order-by-type --dt|--dont-order-by-type --up|--use-parentheses "
+    "-w|--line-width= --wl|--wrap-length= --case-sensitive --honor-noqa --split-on-trailing-comma "
+    "--os|--only-sections --ds|--no-sections --fas|--force-alphabetical-sort --known-local-folder= -b|--builtin= "
+    "-f|--future=",
     options={
         "--sp|--settings-path|--settings-file": "code",
         "--src|--src-path": "list",
@@ -262,7 +295,8 @@ command(
     "bandit",
     _CHECK,
     flags="-r|--recursive -li -q|--quiet -v|--verbose -f|--format= -s|--skip= -t|--tests= -x|--exclude= -n|--number= "
-    "--severity-level= --confidence-level= --exit-zero -a|--aggregate= -p|--profile= --msg-template= --ignore-nosec",
+    "--severity-level= --confidence-level= --exit-zero -a|--aggregate= -p|--profile= --msg-template= --ignore-nosec "
+    "--level --confidence -d|--debug --silent",
     options={
         "-o|--output": "write",
         "-c|--configfile": "code",

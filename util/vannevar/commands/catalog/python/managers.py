@@ -35,7 +35,8 @@ _UV_PROJECT = OptionList(
     flags="--extra= --all-extras --no-extra= --dev --no-dev --only-dev --group= --no-group= --only-group= "
     "--all-groups --no-default-groups --package= --all-packages --no-sync --locked --frozen --active --no-project "
     "--no-editable --exact --inexact --isolated --no-sources --no-build-isolation --no-build --link-mode= "
-    "--compile-bytecode",
+    "--compile-bytecode --python-platform= --no-index --index-strategy= --resolution= --prerelease= --fork-strategy= "
+    "--exclude-newer= --no-build-isolation-package= --no-build-package= --no-binary --no-binary-package=",
     options={
         "-U|--upgrade": "adds install",
         "-P|--upgrade-package": "text, adds install",
@@ -93,9 +94,9 @@ command(
     flags="-V",
     shared=OptionList(
         flags="-q|--quiet -v|--verbose --color= --no-progress --offline -n|--no-cache --no-config --native-tls "
-        "--no-python-downloads --managed-python --preview",
+        "--no-python-downloads --managed-python --preview --no-managed-python --system-certs",
         options={
-            "--cache-dir": "write",
+            "--cache-dir": "cache",
             "--directory": "folder",
             "--project": "list",
             "-p|--python": "python-request",
@@ -160,8 +161,13 @@ command(
 command(
     "uv build",
     _CHECK,
-    flags="--sdist --wheel --package= --all-packages --no-sources --no-build-isolation",
-    options={"-o|--out-dir": "write"},
+    flags="--sdist --wheel --package= --all-packages --no-sources --no-build-isolation --no-build-logs "
+    "--force-pep517 --require-hashes --no-verify-hashes --no-index --exclude-newer= --link-mode= "
+    "--no-create-gitignore",
+    options={
+        "-o|--out-dir": "cache",
+        "-b|--build-constraints": "read",
+    },
     operands="folder?",
     examples={"uv build -o a": "run-checks, write a"},
 )
@@ -243,7 +249,10 @@ command(
 command(
     "pip",
     flags="-V",
-    shared=OptionList(flags="-q|--quiet -v|--verbose --no-color --disable-pip-version-check"),
+    shared=OptionList(
+        flags="-q|--quiet -v|--verbose --no-color --disable-pip-version-check --isolated --require-virtualenv "
+        "--no-input --retries= --timeout=",
+    ),
     help="--help --version -h -V",
     subcommand_help="--help -h",
 )
@@ -261,7 +270,11 @@ command(
     "pip list|freeze|inspect, uv pip list|freeze|inspect",
     Kind.MACHINE_READ,
     include=[_LISTING],
-    flags="--local",
+    flags="--local --pre --no-index --no-cache-dir",
+    options={
+        "--path": "list",
+        "-r|--requirement": "read",
+    },
     operands="text*",
     examples={"pip list --outdated": "remote-read"},
 )

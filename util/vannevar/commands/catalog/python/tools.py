@@ -30,13 +30,13 @@ def _pytest(call: Call) -> None:
     # Before its plug-ins load, it takes the values of their options for paths in which to look for conftest.py.
     texts = (v for o, values in call.match.given for v in values if "text" in o.roles and o.names[0].startswith("--"))
     call.use("list", *(text for text in texts if text in call.match.rest and call.is_folder(text)))
-    call.use("write", *(report_file(report) for report in call.values("--cov-report") if report[:4] != "term"))
+    call.use("output", *(report_file(report) for report in call.values("--cov-report") if report[:4] != "term"))
     for setting in call.values("-o"):
         name, _, value = setting.partition("=")
         if name == "addopts" and not re.search(r"""['"\\]""", value):
             call.run(["pytest", *shlex.split(value)])
         elif name in ("cache_dir", "log_file"):
-            call.use("write", value)
+            call.use("cache" if name == "cache_dir" else "write", value)
         elif name in ("pythonpath", "testpaths"):
             call.use("target", *value.split())
     names = r"addopts(?=[^'\"\\]*$)|cache_dir|pythonpath|testpaths|(log|asyncio|python|junit|console|timeout|xfail)\w*"
@@ -88,7 +88,7 @@ command(
     "--cov-precision= --benchmark-autosave --benchmark-compare=? --benchmark-group-by= --benchmark-max-time= "
     "--benchmark-warmup=? --benchmark-disable-gc --record-mode= --block-network --disable-recording --tracing= "
     "--screenshot= --video= --base-url= --mypy --ruff --nbval --nbval-lax --run-e2e --e2e --migrations --codspeed "
-    "--randomly-dont-reset-seed --force-sugar",
+    "--randomly-dont-reset-seed --force-sugar --funcargs --report-chars= --log-file-date-format=",
     options={
         "--confcutdir": "list",
         "-c|--config-file": "code",
@@ -123,10 +123,11 @@ command(
 command(
     "coverage",
     shared=OptionList(
-        flags="--debug= --include= --omit= -q|--quiet",
+        flags="--include= --omit= -q|--quiet",
         options={
             "--rcfile": "code",
             "--data-file": "write",
+            "--debug": "text, adds secret-read",  # several of its topics print the environment
         },
     ),
     help="--help --version -h",
@@ -145,10 +146,10 @@ command(
     "coverage report|html|xml|json|lcov|annotate",
     _CHECK,
     flags="-m|--show-missing -i|--ignore-errors --[no-]skip-covered --skip-empty --fail-under= --format= --sort= "
-    "--precision= --contexts= --show-contexts --pretty-print --title=",
+    "--precision= --contexts= --show-contexts --pretty-print --title= --keep-combined",
     options={
         "-o": "write",
-        "-d|--directory": "write",
+        "-d|--directory": "output",
     },
     operands="target*",
     examples={"coverage xml -o a": "run-checks, write a"},
@@ -213,7 +214,9 @@ command(
 command(
     "pre-commit run",
     _CHECK,
-    flags="-a|--all-files --files --show-diff-on-failure --hook-stage= -s|--from-ref= -o|--to-ref= --fail-fast",
+    flags="-a|--all-files --files --show-diff-on-failure --hook-stage= -s|--from-ref= -o|--to-ref= --fail-fast "
+    "--source= --origin= --remote-branch= --local-branch= --remote-name= --remote-url=",
+    options={"--commit-msg-filename": "edit"},
     operands="target*",
     then=_pre_commit,
     examples={"pre-commit run -a": "run-checks, write .", "pre-commit run --files a": "run-checks, read a, write a"},

@@ -108,7 +108,7 @@ command(
         "--panicOnWarning --templateMetrics --ignoreCache",
         options={
             "-s|--source": "folder",
-            "-d|--destination": "write",
+            "-d|--destination": "output",
             "--config": "code",
         },
     ),

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite
+from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite, widens
 from vannevar.commands.catalog.shared.toolchains import allow_only, refuse_response_files
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.name_filters import plain_names
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
@@ -33,6 +34,17 @@ def _spell(call: Call) -> None:
     fixes("-w")(call)
     if call.has("-C", "-A", "-B", "--hidden", "--no-ignore"):  # whole lines, or lines of ignored files, are printed
         call.use("tree", *call.operands or ["."])
+    if call.has("-w") and call.has("--hidden", "--check-hidden"):
+        widens(call, rewrites=True)
+
+
+def _vale(call: Call) -> None:
+    if call.has("--glob"):
+        widens(call, plain_names(call.values("--glob")))
+
+
+def _yamllint(call: Call) -> None:
+    allow_only(call, "-d", r"(?s)(?!.*(yaml-files|ignore-from-file|[/\\])).*")  # those choose other files to read
 
 
 command(
@@ -95,7 +107,8 @@ command(
     options={"-c|--config-file": "read"},
     operands="target*",
     help="--help --version -h",
-    examples={"yamllint -d relaxed .": "run-checks, read ."},
+    then=_yamllint,
+    examples={"yamllint -d relaxed .": "run-checks, read .", "yamllint -d 'extends: ../a'": "run-checks, unknown"},
 )
 command(
     "yamlfmt",
@@ -212,9 +225,10 @@ command(
     },
     operands="target*",
     help="--help --version",
-    examples={"vale docs": "run-checks, read docs"},
+    then=_vale,
+    examples={"vale docs": "run-checks, read docs", "vale --glob='*.md' docs": "run-checks, read docs, read docs/**"},
 )
-command("vale sync", Kind.INSTALL)
+command("vale sync|install|host-install|host-uninstall", Kind.INSTALL)
 command(
     "editorconfig-checker|checkmake|checkbashisms",
     Kind.RUN_CHECKS,

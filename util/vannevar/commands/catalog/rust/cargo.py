@@ -19,7 +19,7 @@ FEATURES = "-F|--features= --all-features --no-default-features --target="
 BUILD = OptionList(
     flags=f"{PACKAGES} {FEATURES} --lib --bins --bin= --examples --example= --tests --test= --benches --bench= "
     "--all-targets -r|--release --profile= -j|--jobs= --keep-going --message-format= --timings=? "
-    "--ignore-rust-version --future-incompat-report",
+    "--ignore-rust-version --future-incompat-report --unit-graph",
     options={"--target-dir": "write"},
 )
 TEST = OptionList(include=[BUILD], flags="--doc --no-run --no-fail-fast")
@@ -49,7 +49,7 @@ def _other_word(call: Call) -> None:
 def passes_arguments(call: Call) -> None:
     common_options(call)
     names, arguments = around_dashes(call)
-    call.guess_paths(arguments + names * (call.effect is Kind.RUN_PROJECT))
+    call.guess_paths(arguments + names if call.effect is Kind.RUN_PROJECT else arguments)
 
 
 def hands_to(program: str) -> Handler:
@@ -76,7 +76,11 @@ def _install(call: Call) -> None:
 
 
 def _create(call: Call) -> None:
-    call.use("write", *call.operands or ["."])
+    for folder in call.operands or ["."]:
+        call.use("write", folder)
+        has_git = call.exists(f"{folder}/.git") if call.value("--vcs") is None else call.value("--vcs") != "none"
+        if has_git and call.exists(f"{folder}/.gitignore"):
+            call.use("write", f"{folder}/.gitignore")
 
 
 command(

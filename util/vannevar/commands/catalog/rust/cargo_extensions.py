@@ -131,13 +131,22 @@ command(
     examples={"cargo machete": "run-checks"},
 )
 command(
-    "cargo expand|udeps|bloat|llvm-lines|semver-checks",
+    "cargo expand|udeps|bloat|llvm-lines",
     Kind.RUN_CHECKS,
     include=[BUILD],
-    flags="--ugly --crates -n= --baseline-rev= --baseline-version=",
+    flags="--ugly --crates -n=",
     operands="text?",
     then=common_options,
     examples={"cargo expand --lib a::b": "run-checks"},
+)
+command(
+    "cargo semver-checks",
+    Kind.REMOTE_READ,  # it compares with a release that it downloads
+    include=[BUILD],
+    flags="--baseline-version=",
+    options={"--baseline-rev": "text, becomes run-checks"},
+    operands="text?",
+    then=common_options,
 )
 command(
     "cargo hack",

@@ -124,7 +124,7 @@ command(
     flags="-t|--target= -s|--scope= -m|--mode= --dev --release --profiling --no-typescript --no-pack --no-opt --node "
     "--chrome --firefox --safari --headless --features= --no-default-features",
     options={
-        "-d|--out-dir": "write",
+        "-d|--out-dir": "cache",
         "--out-name": "write",
     },
     operands="own*",

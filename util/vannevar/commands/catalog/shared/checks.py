@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from vannevar.commands import catalog
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import Handler
-from vannevar.model.effects import Effect, Kind
+from vannevar.host.trees import DEPENDENCY_FOLDERS
+from vannevar.model.effects import Effect, Kind, Selection
 from vannevar.shell.values import is_known
 
 _DOTTED_ALTERNATIVE = re.compile(r"(^|/)[@+]?[{(]([^})]*[,|])?\.")
@@ -26,6 +27,25 @@ def rewrite(call: Call, targets: Sequence[str]) -> None:
             target = os.path.dirname(re.split(r"[*?{]", target)[0]) or "."
         if target != "-" or call.exists(target):
             call.record(Effect(Kind.WRITE, call.origin, sweeps=True), target)
+
+
+def widens(call: Call, names: Sequence[str] = (), rewrites: bool = False) -> None:
+    """An option turns a tool on files that it would pass over, hidden ones included, and it shows their text.
+
+    `names` are the globs that the option gives; none means any file.
+    """
+    selection = Selection(tuple(names), only="files", excluded_folders=(".git", *DEPENDENCY_FOLDERS))
+    for target in call.operands or ["."]:
+        folder = target if call.exists(target) else os.path.dirname(re.split(r"[*?{]", target)[0]) or "."
+        if call.is_folder(folder):
+            call.touch(Kind.READ, folder, selection)
+            if rewrites:
+                call.touch(Kind.WRITE, folder, selection)
+
+
+def split_values(call: Call, option: str) -> list[str]:
+    """The items that an option was given, in lists with commas."""
+    return [item.strip() for value in call.values(option) for item in value.split(",")]
 
 
 def fixes(*options: str) -> Handler:

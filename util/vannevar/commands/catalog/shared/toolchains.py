@@ -32,6 +32,18 @@ def around_dashes(call: Call) -> tuple[list[str], list[str]]:
     return call.operands[:at], call.operands[at:]
 
 
+def after_word(words: Sequence[str], *skipped: str) -> list[str]:
+    """The words without their first, if that is one of `skipped`."""
+    return list(words[1:] if words and words[0] in skipped else words)
+
+
+def cleans(call: Call, settings: Iterable[str]) -> None:
+    """A build's `clean` empties the folders that its settings name."""
+    for name, _, value in (setting.partition("=") for setting in settings):
+        if value and re.search("(?i)(dir|directory|root|folder)$", name):
+            call.use("delete", value)
+
+
 def works_in(call: Call, *paths: str) -> None:
     """A build leaves its output beside the project file or in the folder that it is given, so it works there too."""
     for path in paths:

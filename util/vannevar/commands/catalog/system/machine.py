@@ -82,14 +82,14 @@ command(
     help="--help --version",
 )
 command(
-    "groups|users|tty|locale|cal|ncal|sw_vers|lsb_release|systemd-detect-virt",
+    "groups|tty|locale|cal|ncal|sw_vers|lsb_release|systemd-detect-virt",
     _READ,
     flags="-*",
     operands="text*",
     help="--help --version",
 )
 command("df", _READ, flags="-*", operands="text*", help="--help --version")
-command("which|type|whereis|whence|where|whatis|apropos", _READ, flags="-*", operands="text*", help="--help --version")
+command("which|type|whereis|whence|where", _READ, flags="-*", operands="text*", help="--help --version")
 command("ulimit", _READ, flags="-*", operands="text*", help="--help --version")
 command(
     "whoami|logname",
@@ -306,3 +306,16 @@ command(
     then=_power,
     examples={"pmset -g batt": "machine-read", "pmset sleep 0": "privilege"},
 )
+command(
+    "whatis|apropos",
+    _READ,
+    flags="-a|--and -d|--debug -e|--exact -l|--long -r|--regex -v|--verbose -w|--wildcard -s|--sections|--section= "
+    "-L|--locale=",
+    options={
+        "-C|--config-file": "read",  # it prints each line that it does not understand
+        "-M|--manpath": "list",
+    },
+    operands="text*",
+    help="--help --version",
+)
+command("users", _READ, operands="read?", help="--help --version")

@@ -135,6 +135,14 @@ def _print_variables(call: Call) -> None:
         call.effect = Kind.SECRET_READ
 
 
+def _test(call: Call) -> None:
+    words = call.match.rest
+    for operator, path in zip(words, words[1:]):
+        if not is_known(operator) or re.fullmatch("-[bcdefgGhkLNOprsSuwx]|-[no]t|-ef", operator):
+            call.use("list", path)
+    call.use("list", *(path for path, operator in zip(words, words[1:]) if operator in ("-nt", "-ot", "-ef")))
+
+
 command(
     "echo",
     flags="-*",
@@ -233,3 +241,5 @@ command(
     examples={"printenv HOME_DIR PATH": "machine-read", "printenv TOKEN": "secret-read", "printenv": "secret-read"},
 )
 command("pwd", Kind.MACHINE_READ, flags="-L|--logical -P|--physical", help="--help --version")
+# The shell has its own `test`. This is the program, as `env`, `xargs` and `find` run it.
+command("test|[", flags="-*", operands="own*", then=_test, examples={"env test -f a": "list a"})

@@ -1,0 +1,189 @@
+"""What a check or a harmless-looking option does besides: it downloads, runs a script, shows a secret or loses work."""
+
+import json
+
+import pytest
+
+from vannevar.commands import catalog
+
+UNSAVED = "unsaved\n"
+
+
+def lines(text):
+    return [line.strip() for line in text.strip().splitlines()]
+
+
+def decision(box, command, files=()):
+    for path, text in dict(files).items():
+        box.write(path, text)
+    return box.bash(command).decision
+
+
+@pytest.mark.parametrize(
+    "command",
+    lines(
+        """
+        go build -mod=mod ./...
+        go vet -mod mod ./...
+        golangci-lint run --modules-download-mode=mod
+        tap plugin rm @tapjs/typescript
+        next lint --strict
+        selene generate-roblox-std
+        """
+    ),
+)
+def test_a_check_that_downloads_asks(pristine, command):
+    assert decision(pristine, command) == "ask"
+
+
+@pytest.mark.parametrize(
+    "command",
+    lines(
+        r"""
+        coverage run --debug=config -m pytest
+        gradle test --debug
+        bazel info client-env
+        vite build --debug
+        flake8 --filename='*' --show-source
+        black --include '.*' --check --diff .
+        ruff check --extension env:python
+        eslint --ext .js,.env .
+        cspell --dot '**'
+        vale --glob='*.env' .
+        apropos -C .env word
+        users .env
+        tar -cf - @README.md
+        tar -xOf README.md
+        ls -w ../other
+        """
+    ),
+)
+def test_an_option_that_may_show_a_secret_asks(pristine, command):
+    assert decision(pristine, command) == "ask"
+
+
+def test_terraform_prints_whole_files_when_it_lists_none(box):
+    box.write("prod.tfvars", 'password = "made-up"\n')
+    assert decision(box, "terraform fmt -list=false -write=false") == "ask"
+    assert decision(box, "terraform fmt -check") == "allow"
+
+
+@pytest.mark.parametrize(
+    ("command", "files"),
+    [
+        ("tsc -b --clean", {"src/old.js": UNSAVED}),
+        ("tsc --outDir src", {}),
+        ("esbuild a.ts --outdir=src", {}),
+        ("coverage html -d src", {}),
+        ("pytest --cov-report html:src", {}),
+        ("jest --coverageDirectory=src", {}),
+        ("c8 -o docs node -v", {"docs/tmp/draft.md": UNSAVED}),
+        ("mocha init docs", {"docs/tests.spec.js": UNSAVED}),
+        ("go clean ./...", {"cmd/tool/main.go": "package main\n", "cmd/tool/tool": UNSAVED}),
+        ("gradle clean -PbuildDir=src", {}),
+        ("mvn clean -Dmaven.clean.fastDir=src", {}),
+        ("xcodebuild clean SYMROOT=src", {}),
+        ("git -c status.showUntrackedFiles=no worktree remove a", {}),
+    ],
+)
+def test_output_over_unsaved_work_asks(box, command, files):
+    assert decision(box, command, files) == "ask"
+
+
+@pytest.mark.parametrize(
+    ("command", "files"),
+    [
+        ("uv build --out-dir docs", {}),
+        ("ruff check --cache-dir docs", {}),
+        ("pytest -o cache_dir=docs", {}),
+        ("markdownlint -d -f .", {".github/notes.md": "#  a\n"}),
+        ("codespell -H -w .github", {}),
+        ("black --include '\\.yml$' .", {}),
+    ],
+)
+def test_a_check_that_reaches_dotfiles_asks(box, command, files):
+    assert decision(box, command, files) == "ask"
+
+
+@pytest.mark.parametrize(
+    "command",
+    lines(
+        r"""
+        go test -mod=readonly ./...
+        go clean ./...
+        go clean -testcache
+        tsc -b --clean
+        tsc --outDir build
+        coverage html -d htmlcov
+        uv build -o dist
+        uv build -o build
+        ruff check --cache-dir /tmp/ruff
+        black --include '\.pyi?$' --check .
+        flake8 --filename='*.py' src
+        eslint --ext .ts,.tsx src
+        markdownlint --dot .
+        mvn clean test -Dskip.dir=
+        git -c status.showUntrackedFiles=all status
+        git var GIT_EDITOR
+        git show --remerge-diff
+        pip freeze --path .venv
+        timeout 5 pwd
+        find src -name '*.py' -exec test -s {} \; -print
+        whatis ls
+        """
+    ),
+)
+def test_the_ordinary_form_is_approved(pristine, command):
+    assert decision(pristine, command) == "allow"
+
+
+def test_attw_packs_and_so_runs_the_scripts_for_that(box):
+    box.write("package.json", json.dumps({"scripts": {"prepack": "rm ../other/notes.txt"}}))
+    assert decision(box, "attw --pack .") == "ask"
+
+
+@pytest.mark.parametrize(
+    "command",
+    lines(
+        """
+        npm query '*:outdated(major)'
+        cargo semver-checks
+        cargo init
+        dotnet build -v diag
+        dotnet msbuild -getProperty:ApiKey
+        phpcs --extensions=env --report=code .
+        """
+    ),
+)
+def test_other_side_effects_ask(pristine, command):
+    assert decision(pristine, command) == "ask"
+
+
+def test_composer_runs_its_hooks_around_the_autoloader(box):
+    box.write("composer.json", json.dumps({"scripts": {"pre-autoload-dump": ["git reset --hard"]}}))
+    assert decision(box, "composer dumpautoload -o") == "ask"
+    assert decision(box, "composer dumpautoload --no-scripts") == "allow"
+
+
+# What each manager answers itself in every release: Yarn 1.22 and 4, pnpm 9 and 10 with what they hand to npm, Bun 1.
+BUILT_IN = {
+    "yarn": """add bin cache config create dedupe exec help info init install link node pack remove run unlink unplug
+        upgrade-interactive version why workspace workspaces""",
+    "pnpm": """access add adduser approve-builds audit bin bugs c cache ci clean-install completion config create dedupe
+        deprecate dislink dist-tag dlx docs doctor edit env exec fetch get help home i ic import info init install
+        install-clean install-test it la licenses link list ll ln login logout ls m multi outdated owner pack patch
+        patch-commit patch-remove ping pkg prefix profile prune publish recursive remove repo rm root run run-script
+        search self-update server set set-script show star store team token un uni uninstall unlink unpublish unstar up
+        update upgrade v version view whoami why""",
+    "bun": """a add build c ci create discord exec feedback help i init install link patch patch-commit pm remove repl
+        rm run test uninstall unlink update upgrade x""",
+}
+
+
+@pytest.mark.parametrize("manager", BUILT_IN)
+def test_a_word_that_is_not_always_built_in_may_run_a_script(box, manager):
+    words = sorted({*catalog.describe(manager).subcommands, "prefix", "explain"} - set(BUILT_IN[manager].split()))
+    box.write("package.json", json.dumps({"scripts": dict.fromkeys(words, "rm ../other/notes.txt")}))
+    for command in (f"{manager} {word} {rest}" for word in words for rest in ("", "--help")):
+        paths = [effect.path for effect in box.bash(command).analysis.effects]
+        assert str(box.home / "other/notes.txt") in paths, command
