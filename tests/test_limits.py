@@ -18,6 +18,7 @@ EXCESSES = {
     "levels of nesting, in calls": "f() { f; }; f",
     "commands": ":;" * (limits.COMMANDS + 1),
     "commands, keywords and operators in one compound command": "ls|" * limits.COMPOUND_TOKENS + "ls",
+    "words in deeply nested loops": "for v in a b c; do " * 9 + "cat $v" + "; done" * 9,
     "words from braces": "echo " + "{a,b}" * 40,
     "words from braces, in a range": "echo {1..999999999}",
     "arguments": "a=(x y);" + 'a=("${a[@]}" "${a[@]}");' * 60,
@@ -54,6 +55,8 @@ def test_each_excess_is_named(pristine):
     ("name", "bound", "command", "unit"),
     [
         ("COMMANDS", 50, "for a in {1..9}; do for b in {1..9}; do ls; done; done", "commands"),
+        ("WORDS", 5, "echo a b c; echo a b c", "words in all commands"),
+        ("PATHS", 2, "cat a b c", "paths"),
         ("GLOB_MATCHES", 2, "ls src/*", "matches of a glob"),
         ("TREE_ENTRIES", 2, "grep -r x .", "entries under a folder"),
         ("SECONDS", -1, "ls", "seconds for a decision"),

@@ -48,6 +48,13 @@ def test_a_guarded_or_harmless_use_of_mktemp_is_approved(pristine, command):
 
 
 EMPTYING = [
+    "sed -n -i s/a/b/ FILE",
+    "sed -ni s/a/b/p FILE",
+    "sed -i d FILE",
+    "sed -i '' -e '1,$d' FILE",
+    "sed -i '/.*/d' FILE",
+    "sed -i 's/.*//' FILE",
+    "sed -i Q FILE",
     "cat missing > FILE",
     "grep a missing | sort > FILE",
     "sort missing 2>&1 | tee FILE",
@@ -61,6 +68,11 @@ EMPTYING = [
     "printf '%s\\n' '' > FILE",
     "sort -o FILE /dev/null",
     "true | sponge FILE",
+    "ls missing > FILE",
+    "ls 2> FILE",
+    "sd '(?s).*' '' FILE",
+    "ls > FILE > /dev/null",
+    "ls > FILE >&2",
 ]
 
 
@@ -83,6 +95,8 @@ def test_emptying_a_file_asks_only_if_git_cannot_give_it_back(pristine, command)
         "pytest; cat report.txt > notes.txt",
         "echo a > new.txt; cat new.txt > notes.txt",
         "cat missing >> notes.txt",
+        "ls >&2 > notes.txt",
+        "ls > notes.txt 2>&1",
     ],
 )
 def test_an_edit_that_leaves_content_is_approved(pristine, command):
@@ -141,6 +155,32 @@ def test_a_path_that_the_tool_may_read_differently_asks(pristine, command):
 def test_a_dollar_in_the_name_of_a_real_or_a_route_file_is_no_variable(box):
     box.write("src/$ID.ts", "")
     assert outcome(box, "cat 'src/$ID.ts'; touch 'src/users.$id.tsx' 'src/Outer$Inner.class'") == "allow"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        'rm -rf "$BUILD_DIR"',
+        'rm -f "$OUT_DIR"/*.o',
+        'rm -r "build/$(cat README.md)"',
+        'cd "$WORK_DIR"; rm -rf build',
+        'cd "$WORK_DIR" && rm *.log',
+        'cd "${WORK_DIR:?}" && rm -rf *',
+        'find "$OUT_DIR" -name "*.o" -exec rm {} \\;',
+        'rm -rf "/tmp/$JOB_DIR"',
+        'rm -rf "${OUT_DIR:?}" "$OTHER_DIR"',
+        "rm -rf ~someone/work",
+    ],
+)
+def test_a_wide_delete_in_a_place_known_only_at_run_time_is_a_hazard(pristine, command):
+    assert stops(pristine, command)
+    assert "${dir:?}" in pristine.bash(command, mode="bypassPermissions").reason
+
+
+@pytest.mark.parametrize("command", ['rm "$OUT_DIR/a.o"', 'rm -rf "${OUT_DIR:?}"/*', 'rm -rf "/tmp/job-$JOB_DIR"'])
+def test_a_single_or_guarded_delete_there_is_merely_unknown(pristine, command):
+    assert outcome(pristine, command) == "unknown"
+    assert not stops(pristine, command)
 
 
 def test_execdir_hands_on_each_result_and_no_other_relative_path(pristine):

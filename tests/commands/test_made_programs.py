@@ -25,6 +25,8 @@ def test_a_written_script_counts_as_its_text(pristine, writer, runner):
         "echo 'BODY' > a.sh; sed -i s/x/y/ a.sh; sh a.sh",
         "echo 'BODY' > a.sh; cat README.md 2> a.sh; sh a.sh",
         "cat > a.sh <<END\necho $OUT_DIR\nBODY\nEND\nsh a.sh",
+        "echo 'BODY' > a.sh; while true; do sh a.sh; cat README.md > a.sh; done",
+        "echo 'BODY' > a.sh; sh a.sh | cp README.md a.sh",
         "{ echo ls > a.sh; echo 'BODY'; } > a.sh; sh a.sh",
         "printf 'BODY\\nsed -i s/x/y/ a.sh\\n' > a.sh; sh a.sh",
     ],
@@ -32,6 +34,13 @@ def test_a_written_script_counts_as_its_text(pristine, writer, runner):
 def test_a_script_whose_text_is_in_doubt_is_never_approved_but_still_searched(pristine, command):
     assert outcome(pristine, command.replace("BODY", "ls")) == "unknown"
     assert outcome(pristine, command.replace("BODY", "rm notes.txt")) == "discard"
+
+
+@pytest.mark.parametrize("text", ["our-tool", "#!/usr/bin/env python3"])
+def test_a_pattern_for_a_script_does_not_cover_a_new_text(pristine, text):
+    settings = {"bashCommands": ["./run.sh:*", "source run.sh"]}
+    assert outcome(pristine, f"echo '{text}' > run.sh; ./run.sh", settings=settings) != "allow"
+    assert outcome(pristine, "echo our-tool > run.sh; source run.sh", settings=settings) != "allow"
 
 
 def test_the_old_text_counts_too_since_the_write_may_not_happen(box):

@@ -16,6 +16,7 @@ from vannevar.shell.values import NAME, NUMBER, SECRET, SILENT, UNKNOWN_OUTPUT, 
 from vannevar.shell.world import Context, World
 
 _DESCRIPTORS = frozenset("0123456789-")
+_LOG_NAME = re.compile(r"(log|err|out|trace|debug|warn|time|te?mp)[^/]*$|logs?/", re.IGNORECASE)
 _PLAIN_PATH = re.compile(f"[\\w./:@%+{NAME}{NUMBER}-]+(?<!-)")  # `2-` moves a descriptor
 
 
@@ -28,12 +29,12 @@ class Plumbing:
         self._expander, self._world, self._context = expander, world, context
         self._prints_nothing = prints_nothing
         self.stdin = expander.stdin = context.stdin
-        self._diverts_output = False
+        self._diverted_by: Redirect | None = None  # the last one that took the standard output
         self._mixes_output = False  # other text, such as error messages, may join the standard output
         self._takes_errors = False  # with `&>`
         self._may_fail = False  # in which case the command does not run
         self._output_files: list[Callable[[Stream], None]] = []
-        self._other_files: list[Callable[[Stream], None]] = []
+        self._other_files: list[tuple[Callable[[Stream], None], Stream]] = []  # each with what it gets
         for redirect in redirects:
             if redirect.descriptor in (("1", "2") if redirect.operator[0] == "<" else ("0",)):
                 world.unknown("turns a standard stream around", context.origin)
@@ -53,12 +54,12 @@ class Plumbing:
             printed.append(state.output or UNKNOWN_OUTPUT)
             return state.with_output(earlier and earlier.then(self._output(state.output or SILENT)))
 
-        if self._output_files or (earlier and (self._diverts_output or self._mixes_output)):
+        if self._output_files or (earlier and (self._diverted_by or self._mixes_output)):
             outcome = jumps.undoing(lambda: command(before.with_output(SILENT)), restored)
         else:
             outcome = command(before)
-        for receive in self._other_files:
-            receive(UNKNOWN_OUTPUT)
+        for receive, content in self._other_files:
+            receive(content)
         for receive in self._output_files:
             output = reduce(Stream.either, printed) if printed else UNKNOWN_OUTPUT
             receive(output.altered() if self._mixes_output or self._takes_errors else output)
@@ -87,8 +88,16 @@ class Plumbing:
         if redirect.descriptor == "0" or (redirect.operator == "<&" and not redirect.descriptor):
             self._add_input(UNKNOWN_OUTPUT)
         self._mixes_output |= target == "1"
-        self._diverts_output |= redirect.descriptor in ("", "1")
+        if redirect.descriptor in ("", "1") and target != "1":
+            self._divert_output(redirect)
         self._may_fail |= target not in ("1", "2")
+
+    def _divert_output(self, redirect: Redirect) -> None:
+        """In bash, the files that earlier redirects gave the output to now get none of it."""
+        if self._diverted_by is not redirect and not self._mixes_output:
+            self._other_files += ((receive, SILENT) for receive in self._output_files)
+            self._output_files = []
+        self._diverted_by = redirect
 
     def _expand_target(self, redirect: Redirect) -> None:
         readings = self._expander.arguments((redirect.target,))
@@ -116,9 +125,14 @@ class Plumbing:
         if ">" in operator:
             empties = not operator.endswith(">>") and operator != "<>"
             world.redirected(Kind.REPLACE if empties and self._prints_nothing else Kind.WRITE, path, context)
+            is_output = redirect.descriptor in ("", "1")
+            if is_output:
+                self._divert_output(redirect)
             if operator != "<>" and not path.startswith("/dev/"):
-                files = self._output_files if redirect.descriptor in ("", "1") else self._other_files
-                files.append(world.writing(path, context._replace(stdin=self.stdin), appends=not empties))
+                receive = world.writing(path, context._replace(stdin=self.stdin), appends=not empties)
                 self._takes_errors |= "&" in operator
-            self._diverts_output |= redirect.descriptor in ("", "1")
+                if is_output:
+                    self._output_files.append(receive)
+                else:  # most commands print no errors, so a file that is no log is likely left empty
+                    self._other_files.append((receive, UNKNOWN_OUTPUT if _LOG_NAME.search(path) else SILENT))
             self._mixes_output |= path.startswith("/dev/") and path not in ("/dev/null", "/dev/stderr")

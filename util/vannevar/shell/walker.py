@@ -49,7 +49,7 @@ class Walker:
         self.printed_on_success: Stream | None = None  # by the subshell that ended last
         self.loop_depth = 0
         self._depth = context.depth
-        self._steps_in_deep_loops = 0
+        self._words_in_deep_loops = 0
         self._parent: Invocation | None = None
         self._is_routine = False
         self._hidden: list[dict[str, Bindings]] = []  # for each running function, what its local variables hide
@@ -106,11 +106,14 @@ class Walker:
         return outcome
 
     def step(self) -> None:
-        """Count one command. Nested loops multiply the work, so the deepest have a smaller allowance."""
         self.world.step()
+        self.count_words(1)
+
+    def count_words(self, count: int) -> None:
+        """Nested loops multiply the work, so the deepest have a small allowance of their own."""
         if self.loop_depth >= limits.DEEP_LOOPS:
-            self._steps_in_deep_loops += 1
-            limits.check(self._steps_in_deep_loops, limits.COMMANDS_IN_DEEP_LOOPS, "commands in deeply nested loops")
+            self._words_in_deep_loops += count
+            limits.check(self._words_in_deep_loops, limits.WORDS_IN_DEEP_LOOPS, "words in deeply nested loops")
 
     def may_exit_on(self, failed: State | None) -> None:
         if failed and failed.may_be("errexit"):
@@ -216,6 +219,7 @@ class Walker:
 
     def execute(self, context: Context, skip_functions: bool = False) -> Outcome:
         name, state = context.origin.argv[0], context.state
+        self.count_words(len(context.origin.argv))
         if name in state.functions and not skip_functions:
             bodies = state.functions[name]  # None where it may be undefined
             return merge([self._call(body, context) if body else self.execute(context, True) for body in bodies])

@@ -85,6 +85,8 @@ def run_file(call: Call, path: str, arguments: Sequence[str], as_shell: bool = F
             call.file_text(path)  # a shell reads its script as it goes
     if not scripts or scripts != texts:
         _runs_unread(call, path)
+        if is_written:
+            call.file_text(path)  # no pattern for the program covers this new one
     call.guess_paths(arguments, [Kind.READ] if any(texts) else [Kind.READ, Kind.WRITE])
 
 
@@ -100,6 +102,7 @@ def script_texts(call: Call, path: str) -> list[str]:
     places = call.places(path)
     written = call.written.texts(places)
     if _is_as_written(call, path):
+        call.written.run_as_written.add(places[0])
         on_disk = call.host.text(places[0])  # in case the write does not happen
         return written if on_disk is None else [*written, on_disk]
     text = call.script_text(path)

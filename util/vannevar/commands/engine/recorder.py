@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from itertools import takewhile
 
-from vannevar.commands.engine.losses.deletes import swept_in_shared_folder
+from vannevar.commands.engine.losses.deletes import delete_at_run_time, swept_in_shared_folder
 from vannevar.commands.engine.searches import ON_THE_LINK_ITSELF, Found, Searches, reached
 from vannevar.commands.engine.state.effect_log import EffectLog
 from vannevar.commands.engine.state.git_state import GitState
@@ -94,6 +94,8 @@ class Recorder:
             for match in (*matches, example(named)):
                 self._touch_known(effect, match)
         else:
+            if effect.kind is Kind.DELETE and (hazard := delete_at_run_time(effect, path, cwd, self.area)):
+                self.add(hazard)
             self._touch_unknown(effect, path, named)
 
     def _touch_unknown(self, effect: Effect, path: str, named: str) -> None:
@@ -142,6 +144,10 @@ class Recorder:
 
     def _add_resolved(self, effect: Effect) -> None:
         self.add(effect)
+        if effect.path in self.written.run_as_written and effect.kind in (Kind.WRITE, Kind.REPLACE):
+            # In a loop or a pipeline, this may happen before the script runs.
+            detail = "changes a script that it also runs"
+            self.add(Effect(Kind.UNKNOWN, effect.origin, detail, guess=effect.guess, beyond_patterns=True))
         is_scratch_delete = effect.kind is Kind.DELETE and self.area(effect.path or "/") == "scratch"
         if is_scratch_delete and (
             hazard := swept_in_shared_folder(effect, self.overlay.swept, self.command, self.host)

@@ -21,6 +21,11 @@ _TEXT = re.compile(r"(\\.?|[^\\\n])*", re.DOTALL)
 _GNU_LABEL = re.compile(r"[ \t]*[^\s;}#]*", re.ASCII)
 _DISPUTED_LABEL = re.compile(r"#|\}+[^\s;}]|\}*[\r\f\v](?!\n|\Z)")
 _BRACKET = re.compile(r"\[\^?\]?(\[([:.=])[^\n\]]*?\2\]|\[(?![:.=])|[^\[\]\n])*\]")
+_DROPS_EVERY_LINE = re.compile(
+    r"""(1\ *,\ *\$|[01]~1|/\^?(\.\*?)?\$?/(?<!/\^\$/)(?<!//))?\ *\{?\ *  # no address, or one that takes in every line
+    ([dDQcz]|s(?P<delimiter>.)\^?\.\*\$?(?P=delimiter){2})|1\ *Q""",
+    re.VERBOSE,
+)
 _FILE_COMMANDS = {"r": Kind.READ, "R": Kind.READ, "w": Kind.WRITE, "W": Kind.WRITE}
 
 
@@ -32,6 +37,7 @@ class Script(NamedTuple):
     commands: frozenset[str]  # by letter; `e` also stands for `s///e`
     accesses: tuple[Access, ...]  # those before an error too, since sed creates files as it parses
     error: str = ""
+    drops_every_line: bool = False
 
     @property
     def selects_lines(self) -> bool:
@@ -45,7 +51,7 @@ def parse(text: str, is_bsd: bool) -> Script:
         parser.script()
     except _Rejected as error:
         return Script(frozenset(parser.commands), tuple(parser.accesses), str(error))
-    return Script(frozenset(parser.commands), tuple(parser.accesses))
+    return Script(frozenset(parser.commands), tuple(parser.accesses), drops_every_line=parser.drops_every_line)
 
 
 class _Parser:
@@ -57,16 +63,22 @@ class _Parser:
         self._at = 0
         self.commands: set[str] = set()
         self.accesses: list[Access] = []
+        self.drops_every_line = False
 
     def script(self) -> None:
         self._take(_SEPARATORS)
+        blocks = 0
         while self._at < len(self._text):
+            if not blocks and _DROPS_EVERY_LINE.match(self._text, self._at):
+                self.drops_every_line = True
             self._address()
             if self._accept(","):
                 self._address()
             self._take(_NEGATION)
             self._take(_BLANKS)
-            self._command(self._next())
+            letter = self._next()
+            self._command(letter)
+            blocks += {"{": 1, "}": -1}.get(letter, 0)
             self._take(_SEPARATORS)
 
     def _take(self, pattern: re.Pattern[str]) -> str:
@@ -99,7 +111,7 @@ class _Parser:
     def _delimiter(self) -> str:
         delimiter = self._next()
         if delimiter in "\\\n[" or delimiter.isdigit() or not delimiter.isascii():
-            raise Unreadable("has an must_be_spelled delimiter")
+            raise Unreadable("has an odd delimiter")
         return delimiter
 
     def _delimited(self, delimiter: str, is_regex: bool) -> None:
@@ -125,7 +137,7 @@ class _Parser:
         elif letter in ":btTv":
             self._take(_REST_OF_LINE if self._is_bsd else _GNU_LABEL)
             if self._take(_DISPUTED_LABEL):
-                raise Unreadable("has an must_be_spelled label")
+                raise Unreadable("has an odd label")
         elif letter == "#":
             self._take(_REST_OF_LINE)
         elif letter in "qQlL":

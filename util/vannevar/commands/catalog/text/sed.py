@@ -52,10 +52,15 @@ def _run(call: Call, match: Match, is_meant: bool) -> None:
     if not is_meant:
         works = not all(script.error for script in scripts)
         files = [f for f in files if works and (call.exists(f) or call.was_changed(f))]
+    is_quiet = any("-n" in given.option.names for given in match.given) or any(t.startswith("#n\n") for t in texts)
+    prints_all = all(text.rpartition(";")[2].strip() == "p" for text in texts)
+    drops_lines = (is_quiet and not prints_all) or any(script.drops_every_line for script in scripts)
     for file in files:
         call.read(file)
         for suffix in _suffixes(match):
             edit_in_place(call, file, suffix)
+            if drops_lines and not suffix:  # nothing at all may be left
+                call.use("replace", file)
     if is_meant and not files and not call.has("-z", "--debug") and all(script.selects_lines for script in scripts):
         call.output = call.stdin.lines() if scripts else call.output
 

@@ -12,6 +12,7 @@ from vannevar.model.effects import Kind
 from vannevar.shell.state import inherited
 from vannevar.shell.values import NAME, NUMBER, SECRET, SILENT, is_known
 
+_MATCHES_ALL = re.compile(r"(\(\?\w+\))?\^?\.[*+]?\$?")
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)", re.ASCII)
 
 
@@ -77,6 +78,8 @@ def _substitute_variables(call: Call) -> None:
 def _replace_text(call: Call) -> None:
     transforms(call)
     call.use("read" if call.has("-p") else "edit", *call.operands[2:])
+    if not call.has("-p", "-F") and call.operands[1:2] == [""] and _MATCHES_ALL.fullmatch(call.operands[0]):
+        call.use("replace", *call.operands[2:])
 
 
 command(

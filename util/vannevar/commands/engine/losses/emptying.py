@@ -51,13 +51,26 @@ class Emptying:
 
     def _reads_nothing(self, effects: Sequence[Effect]) -> bool:
         """Whether these effects are those of filters whose every input is missing or empty."""
-        host, overlay = self._recorder.host, self._recorder.overlay
-        read = [effect.path for effect in effects if effect.kind is Kind.READ and effect.path]
-        if not read or not all(effect.kind in _ONLY_ON_FILES for effect in effects):
+        inputs = [effect for effect in effects if effect.kind is Kind.READ]
+        inputs = inputs or [effect for effect in effects if effect.kind is Kind.LIST]
+        if not inputs or not all(effect.kind in _ONLY_ON_FILES for effect in effects):
             return False
-        if not self._recorder.log.kinds.isdisjoint(_MAY_MAKE_ANY_FILE) or any(map(overlay.may_be_rewritten, read)):
+        return self._recorder.log.kinds.isdisjoint(_MAY_MAKE_ANY_FILE) and all(map(self._gives_nothing, inputs))
+
+    def _gives_nothing(self, effect: Effect) -> bool:
+        host, overlay, path = self._recorder.host, self._recorder.overlay, effect.path
+        if path is None or overlay.was_changed(path) or overlay.may_be_rewritten(path):
             return False
-        return all(host.is_empty(path) and not overlay.was_changed(path) for path in read)
+        if effect.kind is Kind.LIST:
+            return host.is_absent(path)
+        return host.is_empty(path) or (host.is_folder(path) and effect.selection is None)
+
+    def check_outputs(self, effects: Sequence[Effect]) -> None:
+        """Given a program's own effects, record the loss in such a command as `iconv -o notes.txt /dev/null`."""
+        if any(effect.kind is Kind.READ for effect in effects) and self._reads_nothing(effects):
+            for effect in effects:
+                if effect.kind is Kind.WRITE and effect.path and self._recorder.host.is_file(effect.path):
+                    self._recorder.touch(effect._replace(kind=Kind.REPLACE), effect.path, "/")
 
 
 def _is_blank(content: Stream) -> bool:

@@ -16,6 +16,7 @@ class WrittenFiles:
         self._overlay = overlay
         self._texts: dict[str, list[str]] = {}
         self._whole: set[str] = set()  # those that got all their content at once
+        self.run_as_written: set[str] = set()  # those that were taken to hold one of their texts
         self.downloads: set[str] = set()  # those whose content came from the network or from a decoder
 
     def note(self, path: str, stream: Stream, appends: bool) -> None:
