@@ -67,7 +67,7 @@ def test_asks_without_being_a_hazard(pristine, command):
     echo x > /dev/stdin
     chmod -R +w ..
     cp README.md outside
-    cd ~/other && git commit -m x
+    cd ~/other && git commit --amend
     OUT_DIR=~/other git status
     echo x > /dev/sda
 """)

@@ -12,7 +12,7 @@ from vannevar.host import Host, HostError
 from vannevar.host.locations import find_project, has_bashlex, open_call
 from vannevar.model import limits
 from vannevar.model.effects import Analysis
-from vannevar.model.request import Autonomy, BadInput, Request, ShellCommand, ToolCall
+from vannevar.model.request import Autonomy, BadInput, Request, ShellCommand
 from vannevar.model.verdict import Finding, Recovery, Verdict
 from vannevar.policy import unattended
 from vannevar.policy.client import Client
@@ -109,7 +109,6 @@ class Situation:
         if analysis.failure:
             raise analysis.failure
         yield from judge.effects(analysis.effects)
-        yield from (judge.other_tool(action.name) for action in request.actions if isinstance(action, ToolCall))
         if request.leaves_sandbox:
             yield judge.leaving_the_sandbox()
 

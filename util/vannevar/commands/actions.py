@@ -5,11 +5,27 @@ from __future__ import annotations
 import os
 import re
 
+from vannevar.commands import urls
 from vannevar.commands.engine.name_filters import plain_names
 from vannevar.commands.engine.recorder import Recorder
+from vannevar.commands.engine.task_names import name_words
+from vannevar.host.secrets import is_secret
+from vannevar.model import limits
 from vannevar.model.effects import Effect, Invocation, Kind, Search, Selection
-from vannevar.model.request import Action, Fetch, FileAccess, FileMove, NameSearch, Request, TextSearch, Unfamiliar
+from vannevar.model.request import (
+    Action,
+    Fetch,
+    FileAccess,
+    FileMove,
+    NameSearch,
+    Request,
+    TextSearch,
+    ToolCall,
+    Unfamiliar,
+    WebSearch,
+)
 
+_DESTROYING = frozenset("delete destroy drop purge wipe erase truncate remove rm terminate nuke prune flush".split())
 _KINDS = {
     "read": Kind.READ,
     "list": Kind.LIST,
@@ -35,9 +51,44 @@ def record_action(recorder: Recorder, action: Action, request: Request) -> None:
     elif isinstance(action, NameSearch):
         _search_names(recorder, action, origin(action.folder), request.cwd)
     elif isinstance(action, Fetch):
-        recorder.add(Effect(Kind.REMOTE_READ, origin(action.url)))
+        _fetch(recorder, action.url, origin(action.url), request.tool)
+    elif isinstance(action, WebSearch):
+        recorder.add(Effect(Kind.REMOTE_READ, origin(), "searches the web", tool=request.tool))
+        _check_for_secret(recorder, action.query, origin())
+    elif isinstance(action, ToolCall):
+        _call_tool(recorder, action, origin(), request.cwd)
     elif isinstance(action, Unfamiliar):
         recorder.add(Effect(Kind.UNKNOWN, origin(), action.detail, beyond_patterns=True))
+
+
+def _fetch(recorder: Recorder, url: str, origin: Invocation, tool: str) -> None:
+    is_page = url.lower().startswith(("http://", "https://"))  # the client decides on those, where no rule does
+    recorder.add(Effect(Kind.REMOTE_READ, origin, destination=urls.destination(url), tool=tool if is_page else ""))
+    if urls.may_serve_a_secret(url):
+        recorder.add(Effect(Kind.SECRET_READ, origin, "fetches what may be a secret"))
+    _check_for_secret(recorder, url, origin)
+
+
+def _check_for_secret(recorder: Recorder, text: str, origin: Invocation) -> None:
+    from vannevar.masking import holds_secret  # its patterns are slow to compile
+
+    if holds_secret(text):
+        recorder.add(Effect(Kind.SECRET_READ, origin, "sends what looks like a secret", safer="Leave the secret out."))
+
+
+def _call_tool(recorder: Recorder, call: ToolCall, origin: Invocation, cwd: str) -> None:
+    recorder.add(Effect(Kind.TOOL, origin, tool=call.name))
+    if not _DESTROYING.isdisjoint(name_words(call.name.rpartition("__")[2])):
+        recorder.add(Effect(Kind.DISCARD, origin, "is named for destroying something", tool=call.name, elsewhere=True))
+    for text in call.texts:
+        path = text.strip().removeprefix("file://")
+        if len(path) <= limits.PATH_CHARACTERS and path.isprintable() and "://" not in path:
+            path = recorder.host.home + path[1:] if path.startswith("~/") else os.path.join(cwd, path)
+            is_there = recorder.host.exists(path)
+            # A bare word such as `process.env` is a path only if there is such a file.
+            is_path = is_there or (" " not in text and ("/" in text or text.startswith(".")))
+            if is_path and (is_secret(path) or (is_there and is_secret(recorder.host.real_path(path)))):
+                recorder.touch(Effect(Kind.READ, origin), path, cwd)
 
 
 def _touch(recorder: Recorder, effect: Effect, path: str, cwd: str) -> None:

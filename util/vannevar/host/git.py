@@ -32,11 +32,16 @@ class NoSuchRevision(HostError):
 
 def find_repository(host: Host, path: str) -> Repository | None:
     """The innermost work tree that holds a real path."""
-    while not host.exists(f"{path.rstrip('/')}/.git"):
+    while not _marks_a_repository(host, f"{path.rstrip('/')}/.git"):
         if path == "/":
             return None
         path = os.path.dirname(path)
     return Repository(host, path)
+
+
+def _marks_a_repository(host: Host, marker: str) -> bool:
+    """Git passes over an empty `.git` folder, such as a sandbox may leave behind."""
+    return host.exists(marker) and not (host.is_folder(marker) and host.is_absent(f"{marker}/HEAD"))
 
 
 def is_tracked(host: Host, path: str) -> bool:
@@ -160,10 +165,11 @@ class Repository:
     def has_stored(self, path: str, content: bytes) -> bool:
         """Whether this content, which is the file's, was ever added or fetched under any name."""
 
-        def ask() -> list[str]:
-            return self.run("cat-file", "--batch-check", stdin=self.run("hash-object", "--", path).encode()).split()
-
-        return "blob" in self._while_index_stands(content, ask)
+        name = "".join(self._while_index_stands(content, lambda: self.run("hash-object", "--", path).split()))
+        stores = [f"{self._common_folder}/objects/{folder}" for folder in (name[:2], "pack")]
+        return "blob" in self._while_index_stands(
+            ("stored", name), lambda: self.run("cat-file", "--batch-check", stdin=name.encode()).split(), stores
+        )
 
     def _while_index_stands(
         self, question: Hashable, ask: Callable[[], Iterable[str]], other_files: Sequence[str] = ()

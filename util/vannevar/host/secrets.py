@@ -13,6 +13,8 @@ _SECRET_NAMES = rf"""
   | .+\.(key|p8|p12|pfx|jks|keystore|ppk|kdbx|keychain(-db)?|tfstate(\.backup)?|kubeconfig|secrets?)|kubeconfig
   | [._]netrc|\.pypirc|\.pgpass|\.my\.cnf|\.git-credentials|\.htpasswd|\.vault[-_](token|pass.*)|\.s3cfg|\.boto
   | \.?credentials\.{_DATA}|(.+\.)?secrets?\.({_DATA}|tfvars)|client_secret.*\.json|service[-_]?account.*\.json
+  | _?(dot)?env[._-](bak|backup|old|orig|saved?|copy|local|dev(elopment)?|staging|prod(uction)?)
+  | (.+\.(env|key|tfstate)|(credentials|secrets?)\.{_DATA})(\.(bak|backup|old|orig|save)|~)
   | \.claude\.json|\.(bash|zsh|python|psql|mysql)_history
 """
 # These are as often public certificates or plain settings, so their content decides.

@@ -22,6 +22,11 @@ from vannevar.shell import globs
 DEPENDENCY_FOLDERS = frozenset("node_modules .venv venv site-packages .tox .nox .pnpm-store .terraform".split())
 _AWKWARD_NAME = re.compile(r"""^[-+~]|[\s'"\\`$;&|<>(){}*?]""")
 _ORDINARY_NAME = re.compile(r"(?!id_)\w[\w.-]*\.(py|[jt]sx?|go|rs|[ch]|cpp|java|rb|cs|md|css|html|png|o)")
+# No dotfiles, and yet they choose code that a tool runs.
+TOOL_SETTINGS = re.compile(
+    r"lefthook(-local)?\.(ya?ml|toml|jsonc?)|bunfig\.toml|(gradle|maven)-wrapper\.properties|pyrightconfig\.json|opencode\.jsonc?",
+    re.IGNORECASE,
+)
 _MOST_REMEMBERED = 40_000
 
 # "dotted" adds what lies in dot-folders; "guarded" also enters `.git` and `.venv`, which only a change could harm.
@@ -33,14 +38,14 @@ class Entry(NamedTuple):
     type: Literal["file", "folder", "link"]
 
 
-class _Listing(NamedTuple):
+class Listing(NamedTuple):
     stamp: tuple[int, int, int]
     folders: tuple[str, ...]
     links: tuple[str, ...]
     files: tuple[str, ...]
 
 
-_remembered: dict[str, _Listing] = {}
+_remembered: dict[str, Listing] = {}
 
 
 def is_awkward(name: str) -> bool:
@@ -54,8 +59,10 @@ def is_named(selection: Selection, name: str) -> bool:
     return not selection.names or any(globs_match)
 
 
-def walk(host: Host, root: str, selection: Selection, detail: Detail = "notable") -> Iterator[Entry]:
-    """The selected entries below `root`, in at least the given detail."""
+def walk(
+    host: Host, root: str, selection: Selection, detail: Detail = "notable", passed_links: list[str] | None = None
+) -> Iterator[Entry]:
+    """The selected entries below `root`, in at least the given detail. `passed_links` gets every link on the way."""
     wanted = [globs.matcher(name, ignore_case=True).fullmatch for name in selection.names]
     unwanted = [globs.matcher(name).fullmatch for name in selection.excluded_names if globs.is_exact(name)]
     pruned = [globs.matcher(name).fullmatch for name in selection.excluded_folders if globs.is_exact(name)]
@@ -72,18 +79,20 @@ def walk(host: Host, root: str, selection: Selection, detail: Detail = "notable"
     while pending:
         folder, depth, whole = pending.pop()
         host.check_time()
-        listing = _list(folder, whole)
-        count += 1 + len(listing.files) + len(listing.links)
+        entries = listing(folder, whole)
+        count += 1 + len(entries.files) + len(entries.links)
         limits.check(count, limits.TREE_ENTRIES, "entries under a folder")
         folder = folder.rstrip("/")
-        for name in listing.files if selection.only != "folders" else ():
+        if entries.links and passed_links is not None:
+            passed_links += (f"{folder}/{name}" for name in entries.links)
+        for name in entries.files if selection.only != "folders" else ():
             if (selection.hidden or name[0] != ".") and is_selected(name):
                 yield Entry(f"{folder}/{name}", "file")
-        for name in listing.links if selection.links != "skip" or selection.only == "any" else ():
+        for name in entries.links if selection.links != "skip" or selection.only == "any" else ():
             is_entered = selection.links == "descend" and os.path.isdir(f"{folder}/{name}")
             if (selection.hidden or name[0] != ".") and (is_entered or is_selected(name)):
                 yield Entry(f"{folder}/{name}", "link")
-        for name in listing.folders:
+        for name in entries.folders:
             if (name[0] == "." and not selection.hidden) or (pruned and any(m(name) for m in pruned)):
                 continue
             path = f"{folder}/{name}"
@@ -100,31 +109,33 @@ def walk(host: Host, root: str, selection: Selection, detail: Detail = "notable"
 
 def _is_notable(name: str) -> bool:
     return not _ORDINARY_NAME.fullmatch(name) and (
-        name[0] == "." or is_awkward(name) or bool(SECRET_OR_SUSPECT_NAME.fullmatch(name))
+        name[0] == "."
+        or is_awkward(name)
+        or bool(TOOL_SETTINGS.fullmatch(name) or SECRET_OR_SUSPECT_NAME.fullmatch(name))
     )
 
 
-def _list(folder: str, whole: bool) -> _Listing:
+def listing(folder: str, whole: bool = False) -> Listing:
     try:
         status = os.stat(folder)
         stamp = (status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
-        if not whole and (listing := _remembered.get(folder)) and listing.stamp == stamp:
-            return listing
+        if not whole and (known := _remembered.get(folder)) and known.stamp == stamp:
+            return known
         with os.scandir(folder) as scan:
             entries = list(scan)
     except (FileNotFoundError, NotADirectoryError):
-        return _Listing((0, 0, 0), (), (), ())
+        return Listing((0, 0, 0), (), (), ())
     except OSError as error:
         # The command cannot enter another user's closed folder either, such as a database's volume.
         if os.path.isdir(folder) and os.stat(folder).st_uid != os.getuid() and not os.access(folder, os.X_OK):
-            return _Listing((0, 0, 0), (), (), ())
+            return Listing((0, 0, 0), (), (), ())
         raise HostError(f"cannot look inside {folder}: {error.strerror}") from error
     files = [entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
     others = (
         [entry for entry in entries if not entry.is_file(follow_symlinks=False)] if len(files) < len(entries) else []
     )
     files += (entry.name for entry in others if not entry.is_symlink() and not entry.is_dir())
-    listing = _Listing(
+    found = Listing(
         stamp,
         tuple(entry.name for entry in others if entry.is_dir(follow_symlinks=False)),
         tuple(entry.name for entry in others if entry.is_symlink()),
@@ -133,8 +144,8 @@ def _list(folder: str, whole: bool) -> _Listing:
     if not whole and has_settled(status):
         if len(_remembered) >= _MOST_REMEMBERED:
             _remembered.clear()
-        _remembered[folder] = listing
-    return listing
+        _remembered[folder] = found
+    return found
 
 
 def has_settled(status: os.stat_result) -> bool:

@@ -30,6 +30,7 @@ class Kind(str, Enum):
     PRIVILEGE = "privilege"
     CATASTROPHE = "catastrophe"
     GUARD = "guard"  # changes Vannevar's own rules or the client's
+    TOOL = "tool"  # calls a tool whose work Vannevar cannot see, such as an MCP server's
     UNKNOWN = "unknown"
 
 
@@ -101,6 +102,29 @@ class Check(NamedTuple):
     arguments: tuple[str, ...] = ()  # those that the command hands to it
 
 
+class Destination(NamedTuple):
+    """Where a remote effect goes. What the call does not say is empty."""
+
+    host: str = ""  # in lower case, without a port
+    url: str = ""
+    remote: str = ""  # a git remote's name, or "*" for all
+    branches: tuple[str, ...] = ()  # those that a push changes, with "HEAD" for the current one
+    repository: str = ""  # on a forge, as "owner/name"
+    checkout: str = ""  # the real folder whose repository supplies what is not said
+    on_forge: bool = False  # through a forge's own client
+
+
+class Purpose(Enum):
+    """What an effect is for, where that is narrower than its kind."""
+
+    FORGE = "reads from a forge"
+    REGISTRY = "asks a package registry"
+    PULL_REQUEST = "opens or updates a pull request"
+    DECLARED = "installs what the project's manifests name"
+    BACKGROUND = "leaves running a command that is judged on its own"
+    NEW_FOLDER = "makes a folder, or removes one that holds nothing unsaved"
+
+
 class Effect(NamedTuple):
     kind: Kind
     origin: Invocation
@@ -120,6 +144,9 @@ class Effect(NamedTuple):
     checks: tuple[Check, ...] = ()  # the check tasks that it came through, outermost first
     # For a secret-read of a variable that the command does not set.
     variable: Literal["plainly named", "named like a secret"] | None = None
+    destination: Destination | None = None
+    purpose: Purpose | None = None
+    tool: str = ""  # the name of the client's web or other tool that has this effect
     safer: str = ""  # another way to the same end that needs no prompt, as advice for the agent
 
 

@@ -15,6 +15,7 @@ class Rule(str, Enum):
     OUTSIDE = "outside"
     READ_ONLY = "read-only"
     DOTFILE = "dotfile"
+    TOOL_SETTINGS = "tool-settings"
     SECRET_FILE = "secret-file"
     PRIVATE_KEY = "private-key"
     GUARDED_FILE = "guarded-file"
@@ -23,6 +24,7 @@ class Rule(str, Enum):
     HOME = "home"
     WHOLE_PLACE = "whole-place"
     SHARED_WILDCARD = "shared-wildcard"
+    ENVIRONMENT = "environment"
     UNSAVED = "unsaved"
     UNSAVED_SECRET = "unsaved-secret"  # or a repository
     # Shipped, about the call as a whole
@@ -39,6 +41,13 @@ class Rule(str, Enum):
     ASK_EFFECTS = "askEffects"
     DENY_EFFECTS = "denyEffects"
     ALLOW_TOOLS = "allowTools"
+    ASK_TOOLS = "askTools"
+    DENY_TOOLS = "denyTools"
+    ALLOW_HOSTS = "allowHosts"
+    WRITE_HOSTS = "writeHosts"
+    ASK_HOSTS = "askHosts"
+    DENY_HOSTS = "denyHosts"
+    ALLOW_REMOTES = "allowRemotes"
     # The user's, saved in the client
     CLIENT_ALLOW = "permissions.allow"
     CLIENT_ASK = "permissions.ask"
@@ -46,4 +55,4 @@ class Rule(str, Enum):
 
 
 # The user's own rules that no approval overrules.
-TIGHTENING = frozenset({Rule.ASK_COMMANDS, Rule.DENY_COMMANDS, Rule.ASK_EFFECTS, Rule.DENY_EFFECTS})
+TIGHTENING = frozenset(rule for rule in Rule if rule.value.startswith(("ask", "deny")))

@@ -10,7 +10,7 @@ from vannevar.host.git import Repository, find_repository
 from vannevar.host.search import may_match
 from vannevar.host.secrets import is_secret
 from vannevar.host.trees import Detail, Entry, is_awkward, is_named, walk
-from vannevar.model.effects import Effect, Kind, Selection
+from vannevar.model.effects import Effect, Kind, Purpose, Selection
 from vannevar.model.rules import Rule
 from vannevar.policy.paths import IN_GIT, LOSSES, READS, WRITABLE, PathRules, secret
 from vannevar.policy.places import Places, Zone
@@ -35,6 +35,8 @@ class FilePolicy:
             if selection and selection.results and not is_named(selection, os.path.basename(named)):
                 kind = Kind.LIST
             ruling = self.paths.entry(kind, path + suffix, named + suffix, effect.wildcard)
+            if effect.purpose is Purpose.NEW_FOLDER and ruling.rule is Rule.OUTSIDE:
+                return [ruling._replace(hazard=False)]
             if effect.sweeps:
                 return [ruling, *(self._folder(kind, root, root) for root in self._places.read_only_below(path))]
             losses = self.paths.losses(kind, [path + suffix])
@@ -61,7 +63,9 @@ class FilePolicy:
         if not repository or self._places.locate(folder).zone not in WRITABLE:
             return []
         files = (entry.path for entry in walk(self._host, folder, selection._replace(only="files")))
+        linked = (entry.path for entry in self._linked_secrets(folder, selection._replace(only="files"), []))
         secrets = [path for path in files if is_secret(path) and not IN_GIT.search(path)]
+        secrets += filter(self.paths.secret_links.lead_to, linked)
         staged = repository.changed_files(secrets, untracked=True) if secrets else set()
         staged |= repository.ignored(secrets) if selection.among == "all" else set()
         return [secret(Kind.STAGE, path) for path in secrets if path in staged]
@@ -70,7 +74,10 @@ class FilePolicy:
         if kind is Kind.LIST and selection.links == "skip" and not selection.reparsed and not selection.suffix:
             return []
         is_whole = kind in LOSSES or bool(selection.suffix)
-        entries = list(walk(self._host, root, selection, "all" if is_whole else _detail(kind, selection)))
+        links: list[str] = []
+        entries = list(walk(self._host, root, selection, "all" if is_whole else _detail(kind, selection), links))
+        if kind is not Kind.LIST and not is_whole:
+            entries += self._linked_secrets(root, selection, links)
         may_yield_folders = is_whole and selection.results and selection.only != "files"
         if may_yield_folders and is_named(selection, os.path.basename(root)):
             entries.append(Entry(root, "folder"))
@@ -88,6 +95,18 @@ class FilePolicy:
         )
         return _varied(worst_first) + self.paths.losses(kind, [path + selection.suffix for path in reached])
 
+    def _linked_secrets(self, root: str, selection: Selection, links: list[str]) -> Iterator[Entry]:
+        """A walk passes over files with ordinary names, which a link may make secrets."""
+        secrets = self.paths.secret_links
+        for link in links:
+            secrets.note(link)
+        for target in secrets.links_by_target:
+            if target != root and is_within(target, root) and not self._host.is_folder(target):
+                if is_named(selection, os.path.basename(target)) and self._host.exists(target):
+                    yield Entry(target, "file")
+            elif is_within(target, root) or is_within(root, target):
+                yield from walk(self._host, max(target, root, key=len), selection, "all")
+
     def _member(self, kind: Kind, entry: Entry, selection: Selection, seen: set[str]) -> Iterator[Ruling]:
         named = path = entry.path + selection.suffix
         if selection.reparsed and is_awkward(os.path.basename(entry.path)):
@@ -103,7 +122,7 @@ class FilePolicy:
                 yield from self._below(kind, path, selection, seen)
         elif not _is_search(kind, selection) or (path != named and not is_folder) or selection.suffix:
             yield self.paths.entry(kind, path, named)
-        elif kind is Kind.READ and entry.type == "file" and is_secret(path):
+        elif kind is Kind.READ and entry.type == "file" and (is_secret(path) or self.paths.secret_links.lead_to(path)):
             yield secret(kind, path)
 
     def _among(self, paths: list[str], selection: Selection) -> list[str]:

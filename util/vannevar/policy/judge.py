@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
 
 from vannevar.host.outputs import is_build_output
 from vannevar.host.secrets import is_secret
 from vannevar.model.effects import FILE_KINDS, PUBLIC_NAME, READING_KINDS, Effect, Invocation, Kind
 from vannevar.model.request import Request
 from vannevar.model.rules import Rule
-from vannevar.model.verdict import Decision, Finding, Fix
+from vannevar.model.verdict import Finding, Fix
 from vannevar.policy import advice, checks, patterns, wording
 from vannevar.policy.files import FilePolicy
 from vannevar.policy.paths import LOSSES
 from vannevar.policy.places import Places
-from vannevar.policy.ruling import ALLOWED, HAZARDS, SECRETS, Ruling, UserRule
+from vannevar.policy.ruling import ALLOWED, HAZARDS, Ruling
+from vannevar.policy.user_rules import UserRules
 from vannevar.settings import Settings
 from vannevar.settings.layers import DEFAULTS
-
-_COMMAND_RULES: dict[Decision, Rule] = {"deny": Rule.DENY_COMMANDS, "ask": Rule.ASK_COMMANDS}
-_EFFECT_RULES: dict[Decision, Rule] = {"deny": Rule.DENY_EFFECTS, "ask": Rule.ASK_EFFECTS}
 
 
 class Judge:
@@ -30,13 +27,14 @@ class Judge:
         self._places = places
         self._client = places.client
         self._files = FilePolicy(places)
+        self._rules = UserRules(settings, places)
 
     def commands(self, invocations: Iterable[Invocation]) -> Iterator[Finding]:
         """What the user's rules say of the commands as such, whatever they do."""
         knowledge = self._settings.choice("builtinCommands")
         for command in invocations:
             self._places.host.check_time()
-            if rule := self._command_rule(command) or self._client.command_restriction(command):
+            if rule := self._rules.for_command(command) or self._client.command_restriction(command):
                 yield Finding(
                     "command",
                     rule.decision,
@@ -57,6 +55,7 @@ class Judge:
 
     def effects(self, effects: Iterable[Effect]) -> Iterator[Finding]:
         effects = list(dict.fromkeys(effects))
+        self._rules.note_writes(effects)
         excused = {effect for effect in effects if checks.is_excused(effect, self._places)}
         if excused:
             yield from self._restricted(effect for effect in effects if effect in excused and not effect.guess)
@@ -75,23 +74,9 @@ class Judge:
             if is_secret_there or guess.origin.span not in objected_to:
                 yield from (finding for finding in self._findings(guess) if finding.decision != "allow")
 
-    def other_tool(self, name: str) -> Finding:
-        ruling = Ruling(Rule.OTHER_TOOL, Kind.UNKNOWN, "pass")
-        if entry := next((e for e in self._settings.entries("allowTools") if fnmatchcase(name, e.value)), None):
-            ruling = ruling.overruled(UserRule(Rule.ALLOW_TOOLS, "allow", entry.value, entry.source))
-        return self._about_the_call(ruling)._replace(kind="tool")
-
     def leaving_the_sandbox(self) -> Finding:
-        return self._about_the_call(Ruling(Rule.LEAVES_SANDBOX, Kind.UNKNOWN, "pass"))
-
-    def _about_the_call(self, ruling: Ruling) -> Finding:
-        return self._finding(Effect(ruling.kind, Invocation((), self._request.tool, (0, 0))), ruling)
-
-    def _command_rule(self, command: Invocation) -> UserRule | None:
-        for pattern, (decision, entry) in self._settings.command_rules.candidates([command]):
-            if patterns.catches_command(pattern, command):
-                return UserRule(_COMMAND_RULES[decision], decision, entry.value, entry.source, entry.message)
-        return None
+        effect = Effect(Kind.UNKNOWN, Invocation((), self._request.tool, (0, 0)))
+        return self._finding(effect, Ruling(Rule.LEAVES_SANDBOX, Kind.UNKNOWN, "pass"))
 
     def _restricted(self, effects: Iterable[Effect]) -> Iterator[Finding]:
         """A check's name excuses what it runs from the shipped policy, and from none of the user's own rules."""
@@ -108,7 +93,10 @@ class Judge:
         kind = effect.kind
         if kind in FILE_KINDS:
             return self._files.rulings(effect)
-        ruling = Ruling(Rule.EFFECT, kind, "allow" if kind in ALLOWED else "ask", effect.path, hazard=kind in HAZARDS)
+        if effect.tool and kind not in HAZARDS:
+            return [Ruling(Rule.OTHER_TOOL, kind, "pass")]
+        is_hazard = kind in HAZARDS and not effect.must_be_spelled
+        ruling = Ruling(Rule.EFFECT, kind, "allow" if kind in ALLOWED else "ask", effect.path, is_hazard)
         objection = self._files.paths.work_place(effect) if effect.path else None
         return [ruling, objection] if objection else [ruling]
 
@@ -116,11 +104,11 @@ class Judge:
         """The shipped ruling, with the user's rules applied."""
         if restriction := self._restriction(effect, ruling):
             return self._finding(effect, restriction)
-        if ruling.decision != "ask" or ruling.absolute:
+        if ruling.absolute or (ruling.decision != "ask" and not effect.tool):
             return self._finding(effect, ruling)
         if self._is_scripts_output(effect, ruling):
             return self._finding(effect, ruling._replace(rule=Rule.SCRIPT_OUTPUT, decision="allow"))
-        approval = self._approval(effect, ruling)
+        approval = self._rules.approval(effect, ruling)
         if not approval and not ruling.hazard:
             approval = self._client.grant(self._request, effect, ruling)
         if approval and approval.decision == "allow":
@@ -131,10 +119,10 @@ class Judge:
     def _restriction(self, effect: Effect, ruling: Ruling) -> Ruling | None:
         if ruling.rule is Rule.STREAM:
             return None
-        for decision, listed in self._settings.effect_rules.items():
-            for name in _names(effect, ruling):
-                if entry := listed.get(name):
-                    return ruling.overruled(UserRule(_EFFECT_RULES[decision], decision, entry.value, entry.source))
+        if rule := self._rules.restriction(effect, ruling):
+            # The user has named this host or tool, so no mode passes over it.
+            is_named = rule.rule not in (Rule.ASK_EFFECTS, Rule.DENY_EFFECTS)
+            return ruling.overruled(rule)._replace(hazard=ruling.hazard or is_named)
         if rule := self._client.effect_restriction(effect):
             return ruling.overruled(rule)._replace(hazard=True)
         return None
@@ -142,17 +130,6 @@ class Judge:
     def _is_scripts_output(self, effect: Effect, ruling: Ruling) -> bool:
         is_by_script = ruling.rule is Rule.DOTFILE and patterns.body_runner(effect.origin) is not None
         return is_by_script and is_build_output(self._places.shown(ruling.path or ""))
-
-    def _approval(self, effect: Effect, ruling: Ruling) -> UserRule | None:
-        name = PUBLIC_NAME[ruling.kind]
-        # For a place, only "read" and "write" speak: allowing deletes must not open the rest of the disk.
-        if (entry := self._settings.allowed_effects.get(name)) and (not ruling.by_place or name in ("read", "write")):
-            return UserRule(Rule.ALLOW_EFFECTS, "allow", name, entry.source)
-        if not ruling.by_place:
-            for pattern, entry in self._settings.approving_patterns.candidates(patterns.lineage(effect.origin)):
-                if patterns.approves_effect(pattern, effect, ruling, self._places):
-                    return UserRule(Rule.BASH_COMMANDS, "allow", entry.value, entry.source)
-        return None
 
     def _finding(self, effect: Effect, ruling: Ruling, fix: Fix | None = None) -> Finding:
         user_rule, decided_by = ruling.overruled_by, ruling.overruled_by or ruling.place
@@ -173,11 +150,3 @@ class Judge:
             destroys=effect.kind is Kind.DELETE or ruling.kind is Kind.DISCARD,
             safer=effect.safer,
         )
-
-
-def _names(effect: Effect, ruling: Ruling) -> list[str]:
-    """The names under which `askEffects` and `denyEffects` catch it."""
-    names = [PUBLIC_NAME[ruling.kind], PUBLIC_NAME[effect.kind]]
-    if ruling.rule in SECRETS and ruling.kind is Kind.READ:
-        names.append(PUBLIC_NAME[Kind.SECRET_READ])
-    return names

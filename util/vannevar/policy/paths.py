@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 from vannevar.host import is_within
 from vannevar.host.git import is_tracked
 from vannevar.host.outputs import is_build_output
+from vannevar.host.secret_links import SecretLinks
 from vannevar.host.secrets import holds_private_key, is_secret
-from vannevar.host.trees import DEPENDENCY_FOLDERS
+from vannevar.host.trees import DEPENDENCY_FOLDERS, TOOL_SETTINGS
 from vannevar.model.effects import Effect, Kind
 from vannevar.model.rules import Rule
 from vannevar.policy.places import Place, Places, Zone
@@ -23,6 +25,8 @@ _REMOVALS = LOSSES | {Kind.MOVE}
 WRITABLE = frozenset({Zone.PROJECT, Zone.TEMPORARY, Zone.ADDITIONAL, Zone.STREAM})
 IN_GIT = re.compile(r"/\.git(/|$)", re.IGNORECASE)
 _GIT_CONFIG = re.compile(r"/\.git/(.*/)?config(\.worktree)?$", re.IGNORECASE)
+_MESSAGE_IN_GIT = re.compile(r"/\.git/(worktrees/[^/]+/)?([\w.-]*(msg|message|body)[\w.-]*|[\w.-]+\.(md|txt))$", re.I)
+_ENVIRONMENT_NAME = re.compile(r"\.?venv[\w.-]*|env")
 _DISK = re.compile(r"/dev/(r?disk|[shv]d[a-z]|xvd|nvme|mmcblk|md|dm-|mapper/|loop|k?mem)")
 
 
@@ -38,7 +42,9 @@ class PathRules:
         place = self._places.locate(effect.path)
         if place.zone in WRITABLE or (place.zone is Zone.READ_ONLY and effect.kind in READS):
             return None
-        return _outside(Kind.READ if effect.kind in READS else Kind.WRITE, effect.path, place)._replace(reach="work")
+        ruling = _outside(Kind.READ if effect.kind in READS else Kind.WRITE, effect.path, place)
+        # A commit or a build loses nothing there either. What does is an effect of its own.
+        return ruling._replace(reach="work", hazard=effect.kind is Kind.GIT_REWRITE)
 
     def entry(self, kind: Kind, path: str, named: str, wildcard: bool = False) -> Ruling:
         """The first rule that applies, from the worst case to the harmless one."""
@@ -48,7 +54,7 @@ class PathRules:
         is_change = kind not in READS and kind is not Kind.STAGE
         if is_change and (hazard := self._hazardous_change(kind, path, named, place, wildcard)):
             return hazard
-        if kind is not Kind.LIST and (is_secret(path) or (named != path and is_secret(named))):
+        if kind is not Kind.LIST and self._is_secret(path, named, place):
             return secret(kind, path)
         if kind in (Kind.READ, Kind.STAGE) and place.zone in WRITABLE and holds_private_key(path):
             return Ruling(Rule.PRIVATE_KEY, kind, "ask", path, hazard=True)
@@ -58,7 +64,18 @@ class PathRules:
             return _outside(kind, path, place)
         if place.zone is Zone.PROJECT and self._is_closed_dotfile(kind, path, place):
             return Ruling(Rule.DOTFILE, kind, "ask", path, place=place)
+        if place.zone is Zone.PROJECT and is_change and TOOL_SETTINGS.fullmatch(os.path.basename(path)):
+            return Ruling(Rule.TOOL_SETTINGS, kind, "ask", path, place=place)
         return Ruling(Rule.STREAM if place.zone is Zone.STREAM else Rule.OPEN_PLACE, kind, "allow", path, place=place)
+
+    @cached_property
+    def secret_links(self) -> SecretLinks:
+        return SecretLinks(self._host, filter(None, (self._places.project, self._places.cwd)))
+
+    def _is_secret(self, path: str, named: str, place: Place) -> bool:
+        if is_secret(path) or (named != path and is_secret(named)):
+            return True
+        return place.zone is not Zone.STREAM and self.secret_links.lead_to(path)
 
     def _hazardous_change(self, kind: Kind, path: str, named: str, place: Place, wildcard: bool) -> Ruling | None:
         places = self._places
@@ -74,7 +91,7 @@ class PathRules:
             return Ruling(Rule.WHOLE_PLACE, Kind.DISCARD, "ask", path, hazard=True)
         if places.is_guard(path, with_content=removes) or (named != path and places.is_guard(named)):
             return Ruling(Rule.GUARDED_FILE, Kind.GUARD, "ask", path, hazard=True)
-        if IN_GIT.search(path):
+        if IN_GIT.search(path) and not _MESSAGE_IN_GIT.search(path):
             return Ruling(Rule.GIT_FILE, kind, "ask", path, hazard=True)
         if kind is Kind.DELETE and wildcard and place.zone is Zone.TEMPORARY and os.path.dirname(path) == place.root:
             return Ruling(Rule.SHARED_WILDCARD, Kind.DISCARD, "ask", path, hazard=True, place=place)
@@ -111,10 +128,17 @@ class PathRules:
         if kind not in LOSSES:
             return []
         self.weigh(paths)
-        lost = [entry for entry in map(self._lost.get, paths) if entry]
-        if precious := [entry for entry in lost if is_secret(entry) or IN_GIT.search(entry)]:
+        lost = {path: entry for path in paths if (entry := self._lost.get(path)) and not _MESSAGE_IN_GIT.search(path)}
+        work = [entry for path, entry in lost.items() if not self._is_environment(path)]
+        if precious := [entry for entry in work if is_secret(entry) or IN_GIT.search(entry)]:
             return [Ruling(Rule.UNSAVED_SECRET, Kind.DISCARD, "ask", precious[0], hazard=True)]
-        return [Ruling(Rule.UNSAVED, Kind.DISCARD, "ask", lost[0], hazard=True)] if lost else []
+        if work:
+            return [Ruling(Rule.UNSAVED, Kind.DISCARD, "ask", work[0], hazard=True)]
+        return [Ruling(Rule.ENVIRONMENT, Kind.DISCARD, "ask", next(iter(lost)))] if lost else []
+
+    def _is_environment(self, path: str) -> bool:
+        """It can be made again, though perhaps not with all that was installed by hand."""
+        return bool(_ENVIRONMENT_NAME.fullmatch(os.path.basename(path))) and self._host.exists(f"{path}/pyvenv.cfg")
 
 
 def secret(kind: Kind, path: str) -> Ruling:

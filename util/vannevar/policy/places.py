@@ -13,6 +13,7 @@ from vannevar.host import is_within, locations
 from vannevar.host.git import find_repository
 from vannevar.model.effects import Area
 from vannevar.policy.client import Client
+from vannevar.policy.guards import configures_an_agent
 from vannevar.settings import Settings
 from vannevar.settings.document import plain_path
 from vannevar.settings.layers import DEFAULTS
@@ -41,9 +42,6 @@ _SYSTEM_FACT_PATHS = """
     /proc/uptime /usr/include /usr/local/include /opt/homebrew/include
 """.split()
 _SYSTEM_FACTS = {root: Place(Zone.READ_ONLY, root) for root in _SYSTEM_FACT_PATHS}
-_SETTINGS_NAME = re.compile(
-    r"/\.claude/(settings[^/]*\.json|vannevar[^/]*(/.*)?)$|/\.claude$|/\.claude\.json$", re.IGNORECASE
-)
 _CLIENT_WORKTREE = re.compile(r"/\.claude/worktrees/[^/]+")
 
 
@@ -51,6 +49,7 @@ class Places:
     def __init__(self, client: Client, settings: Settings, cwd: str, project: str | None) -> None:
         self.client = client
         self.host = host = client.host
+        self.cwd = cwd
         self.project = project
         self.launched = client.launched
         self.home = host.real_path(host.home)
@@ -109,9 +108,9 @@ class Places:
         return [root for root in roots if is_within(root, folder) and "/." not in root[len(folder) :]]
 
     def is_guard(self, path: str, with_content: bool = False) -> bool:
-        """Whether a change here could change Vannevar or the client; `with_content` counts what lies below it too."""
+        """Whether a change here could change Vannevar or an agent; `with_content` counts what lies below it too."""
         lower = path.lower()
-        return bool(_SETTINGS_NAME.search(path)) or any(
+        return configures_an_agent(path) or any(
             is_within(lower, guard) or (with_content and is_within(guard, lower)) for guard in self._guards
         )
 

@@ -12,7 +12,7 @@ from vannevar.policy.places import Place
 HAZARDS = frozenset({Kind.DISCARD, Kind.SECRET_READ, Kind.PRIVILEGE, Kind.CATASTROPHE, Kind.GUARD})
 ALLOWED = frozenset({Kind.MACHINE_READ, Kind.GIT_READ, Kind.GIT_LOCAL, Kind.RUN_CHECKS})
 SECRETS = frozenset({Rule.SECRET_FILE, Rule.PRIVATE_KEY})
-_BY_PLACE = frozenset({Rule.OUTSIDE, Rule.READ_ONLY, Rule.DOTFILE, Rule.WHOLE_PLACE})
+_BY_PLACE = frozenset({Rule.OUTSIDE, Rule.READ_ONLY, Rule.DOTFILE, Rule.TOOL_SETTINGS, Rule.WHOLE_PLACE})
 _ABSOLUTE = SECRETS | {Rule.GIT_FILE, Rule.DISK, Rule.HOME, Rule.UNSAVED_SECRET, Rule.MISREAD_NAME}
 
 

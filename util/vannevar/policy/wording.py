@@ -38,6 +38,7 @@ DESCRIPTIONS = {
     Kind.PRIVILEGE: "uses or grants privileges",
     Kind.CATASTROPHE: "can wreck the machine",
     Kind.GUARD: "changes Vannevar's or an agent's own rules",
+    Kind.TOOL: "is a tool that Vannevar does not judge",
     Kind.UNKNOWN: "is not understood",
 }
 # For each rule about a path: its name in `explain` and in the log, where that is not the place's, and its sentence.
@@ -49,6 +50,8 @@ _ABOUT_A_PATH = {
     Rule.READ_ONLY: ("", "{verb} {path}, which is read-only"),
     Rule.SCRIPT_OUTPUT: ("a script's own build output", "{verb} {path}"),
     Rule.DOTFILE: ("dotfiles", "{verb} {path}, which is {dotfile}"),
+    Rule.TOOL_SETTINGS: ("tool settings", "{verb} {path}, which can make a tool run code"),
+    Rule.ENVIRONMENT: ("virtual environments", "{verb} the virtual environment {path}"),
     Rule.SECRET_FILE: ("secrets", "{action} {secret} {path}"),
     Rule.PRIVATE_KEY: ("secrets", "{verb} the private key {path}"),
     Rule.GUARDED_FILE: ("own settings", "{verb} {path}, which holds Vannevar's or an agent's own rules"),
@@ -63,7 +66,6 @@ _ABOUT_A_PATH = {
 }
 _ABOUT_THE_CALL = {
     Rule.BUILTIN_COMMANDS: ("builtinCommands", "is in no bashCommands pattern, and builtinCommands is off"),
-    Rule.OTHER_TOOL: ("allowTools", "is a tool that Vannevar does not judge"),
     Rule.LEAVES_SANDBOX: ("", "asks to leave the client's sandbox"),
 }
 _FIX_OPTIONS = {
@@ -71,6 +73,10 @@ _FIX_OPTIONS = {
     "additionalPaths": "--path ",
     "readOnlyPaths": "--read-path ",
     "allowEffects": "--effect ",
+    "allowHosts": "--host ",
+    "writeHosts": "--write-host ",
+    "allowRemotes": "--remote ",
+    "allowTools": "--tool ",
 }
 RECOVERIES = {
     Recovery.ALL: "`vannevar undo` can give the files back.",
@@ -86,6 +92,8 @@ def rule_name(ruling: Ruling) -> str:
         return user_rule_name(ruling.overruled_by)
     if ruling.rule is Rule.EFFECT:
         return PUBLIC_NAME[ruling.kind]
+    if ruling.rule is Rule.OTHER_TOOL:
+        return Rule.ALLOW_TOOLS.value
     name, _ = _ABOUT_A_PATH.get(ruling.rule) or _ABOUT_THE_CALL[ruling.rule]
     return name or (ruling.place.zone.value if ruling.place else "")
 
@@ -96,7 +104,7 @@ def user_rule_name(rule: UserRule) -> str:
 
 def describe(ruling: Ruling, effect: Effect, shown_path: Callable[[str], str]) -> str:
     """A verb phrase whose subject is the command."""
-    if ruling.rule is Rule.EFFECT:
+    if ruling.rule in (Rule.EFFECT, Rule.OTHER_TOOL):
         description = effect.detail or DESCRIPTIONS[effect.kind]
     elif ruling.rule in _ABOUT_THE_CALL:
         description = _ABOUT_THE_CALL[ruling.rule][1]

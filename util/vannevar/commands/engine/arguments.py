@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import Command
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import shown
+
+_HAVE_A_PURPOSE = (Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.INSTALL, Kind.PROCESS)
 
 
 def guess_words(call: Call, words: tuple[str, ...]) -> None:
@@ -39,7 +41,11 @@ def run_described(call: Call) -> None:
         call.read(*(word[1:] for word in match.rest if word.startswith("@") and word[1:] and call.exists(word[1:])))
     if command.then:
         command.then(call)
-    if call.effect:
+    if call.effect in _HAVE_A_PURPOSE:
+        from vannevar.commands.purposes import with_purpose  # most calls have no such effect
+
+        call.record(with_purpose(Effect(call.effect, call.origin), call))
+    elif call.effect:
         is_destructive = call.effect in (Kind.DISCARD, Kind.CATASTROPHE, Kind.PRIVILEGE, Kind.SECRET_READ)
         # Naming the program is enough only where that is its purpose, and not the work of an argument.
         is_purpose = call.effect is command.effect or bool(match.subcommands) or not match.rest

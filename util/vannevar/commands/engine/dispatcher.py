@@ -22,7 +22,7 @@ from vannevar.commands.engine.recorder import Recorder
 from vannevar.commands.engine.state.git_state import restores_from_git
 from vannevar.host.locations import go_folders
 from vannevar.model import limits
-from vannevar.model.effects import READING_KINDS, Effect, Invocation, Kind
+from vannevar.model.effects import READING_KINDS, Effect, Invocation, Kind, Purpose
 from vannevar.shell import globs
 from vannevar.shell.state import UNSET, Bindings, State
 from vannevar.shell.values import (
@@ -158,7 +158,7 @@ class Dispatcher:
         self.recorder.log.add_invocation(origin._replace(head=origin.argv[:1], rest=origin.argv[1:]))
 
     def background(self, origin: Invocation) -> None:
-        self.recorder.add(Effect(Kind.PROCESS, origin, "is left running in the background"))
+        self.recorder.add(Effect(Kind.PROCESS, origin, "is left running in the background", purpose=Purpose.BACKGROUND))
 
     def redirected(self, kind: Kind, path: str, context: Context) -> Stream:
         if _NETWORK_DEVICE.match(path):

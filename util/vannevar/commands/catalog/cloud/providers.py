@@ -6,10 +6,10 @@ import re
 from itertools import takewhile
 
 from vannevar.commands.catalog.shared.handlers import receive_files
-from vannevar.commands.catalog.shared.requests import names_secret
 from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.urls import names_secret
 from vannevar.model.effects import Kind
 from vannevar.shell.values import DOWNLOAD, Stream, is_known, may_be_option, shown
 

@@ -7,7 +7,7 @@ import re
 
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import command
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Effect, Kind, Purpose
 from vannevar.shell.values import SILENT, UNKNOWN_OUTPUT, Stream, is_known
 
 _WIDENS_ACCESS = re.compile(
@@ -53,7 +53,8 @@ def _make_folder(call: Call) -> None:
     check_mode(call, call.value("-m") or "")
     for folder in call.operands:
         is_there = call.is_folder(folder)
-        call.touch(Kind.LIST if is_there and call.has("-p") else Kind.WRITE, folder)
+        kind = Kind.LIST if is_there and call.has("-p") else Kind.WRITE
+        call.record(Effect(kind, call.origin, purpose=Purpose.NEW_FOLDER), folder)
         places = call.places(folder)
         while (
             is_known(folder) and ".." in folder.split("/")[1:] and (folder := os.path.dirname(folder)) not in ("", "/")

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import re
 
-from vannevar.commands.catalog.shared.requests import names_secret, only_asks, read_marked
+from vannevar.commands.catalog.shared.requests import only_asks, read_marked
 from vannevar.commands.engine.call import Call
 from vannevar.commands.languages.jq import reads_environment
+from vannevar.commands.urls import names_secret
 from vannevar.model.effects import Kind
 from vannevar.shell.values import DOWNLOAD, NUMBER, Stream, is_known, is_unbounded, sampled
 

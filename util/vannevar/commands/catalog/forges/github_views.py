@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.forges.common import query
 from vannevar.commands.catalog.forges.github import JSON, LIST, WEB
-from vannevar.commands.catalog.shared.requests import names_secret
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
+from vannevar.commands.urls import names_secret
 from vannevar.model.effects import Kind
 
 

@@ -8,13 +8,19 @@ from vannevar.commands.engine.notation import command
 from vannevar.host import is_within
 from vannevar.host.git import Repository
 from vannevar.host.trees import DEPENDENCY_FOLDERS, walk
-from vannevar.model.effects import Kind, Selection
+from vannevar.model.effects import Effect, Kind, Purpose, Selection
 
 _OWN_FILES = Selection(only="files", excluded_folders=(*DEPENDENCY_FOLDERS, ".git", "target", "__pycache__"))
 
 
+def _make_or_remove(call: Call, *folders: str) -> None:
+    """Git neither fills a folder that holds anything nor, unforced, removes one that holds changes."""
+    for folder in folders:
+        call.record(Effect(Kind.WRITE, call.origin, purpose=Purpose.NEW_FOLDER), folder)
+
+
 def _add_worktree(call: Call) -> None:
-    call.use("write", *call.operands[:1])
+    _make_or_remove(call, *call.operands[:1])
     call.overlay.rewritten_trees.update(place for path in call.operands[:1] for place in call.places(path))
 
 

@@ -22,9 +22,8 @@ def _curl(call: Call) -> None:
     sends = has_data or call.has("-F", "--form-string", "-T", "-Q", "--json")
     headers = call.values("-H")
     is_plain = only_asks(call.values("-X"), headers) and not any(header.startswith("@") for header in headers)
-    # The server chooses where a redirect leads.
-    rerouted = call.has(*_CURL_ROUTES.split(), "-L", "--location-trusted", "--unix-socket")
-    request(call, urls, sends or not is_plain, rerouted)
+    follows, rerouted = call.has("-L", "--location-trusted"), call.has(*_CURL_ROUTES.split(), "--unix-socket")
+    request(call, urls, sends or not is_plain, follows, rerouted)
     if any(url.startswith("@") for url in urls):
         call.unknown("takes its URLs from a file")
     _curl_inputs(call)
@@ -76,7 +75,7 @@ def _wget(call: Call) -> None:
     changes = sends or not only_asks(call.values("--method"), call.values("--header"))
     is_recursive = call.has("-r", "-m", "-p")
     follows_redirects = call.value("--max-redirect") != "0"
-    request(call, call.operands, changes, rerouted=is_recursive or follows_redirects)
+    request(call, call.operands, changes, follows=is_recursive or follows_redirects)
     folder = call.value("-P") or "."
     if call.has("-O") or (call.has("--spider") and not is_recursive):
         return
@@ -102,7 +101,7 @@ def _httpie(call: Call) -> None:
         headers += [word] * (item[2] in (":", ":@"))
         sends = sends or item[2] not in ("==", "==@", ":", ":@", ";")
     urls = [re.sub(r"^:(?=[0-9])", "localhost:", re.sub(r"^:(?=/(?!/)|$)", "localhost", url)) for url in words[:1]]
-    request(call, urls, sends or not only_asks(methods, headers), rerouted=call.has("-F", "--proxy", "-d"))
+    request(call, urls, sends or not only_asks(methods, headers), call.has("-F", "-d"), call.has("--proxy"))
     if call.has("-d") and not call.has("-o"):
         receive_files(call, ".")
 

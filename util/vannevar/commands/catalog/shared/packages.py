@@ -16,8 +16,9 @@ from vannevar.commands.engine.task_names import is_check
 from vannevar.commands.engine.tasks import inside, run_body, task
 from vannevar.commands.manifests.documents import Table, items, strings, table
 from vannevar.commands.manifests.sources import read_document
+from vannevar.commands.purposes import with_purpose
 from vannevar.host import is_within
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import is_known, shown
 
 # Packages that are not named after their program.
@@ -165,7 +166,7 @@ def install_packages(call: Call) -> None:
     """They go into the working directory, unless the install is global."""
     installs(call)
     if not call.has("--global"):
-        call.touch(Kind.INSTALL, ".")
+        call.record(with_purpose(Effect(Kind.INSTALL, call.origin), call), ".")
         call.effect = None
 
 

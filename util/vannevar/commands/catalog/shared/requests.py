@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Sequence
-from urllib.parse import unquote
 
 from vannevar.commands.engine.call import Call
-from vannevar.host.secrets import is_secret
-from vannevar.model.effects import Kind
+from vannevar.commands.urls import destination, may_serve_a_secret
+from vannevar.model.effects import Destination, Effect, Kind
 from vannevar.shell.values import DOWNLOAD, NAME, NUMBER, WORD, Stream, is_known, is_unbounded, shown
 
 _OCTET = r"(25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])"
@@ -26,7 +25,6 @@ _BARE_HOST = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _FETCHING_SCHEMES = frozenset({"http", "https", "ftp", "ftps", "sftp", "scp"})
-_CREDENTIAL_SERVICE = re.compile(r"169\.254\.|metadata\.google\.internal|\[fd00:ec2:", re.IGNORECASE)
 _ADDRESS = re.compile(r"[\w+]+://|git::|[\w.-]+@[\w.-]+:|github\.com[/:]", re.IGNORECASE)
 _OVERRIDE = re.compile(r"method(-override)?\s*:|[\r\n]", re.IGNORECASE)
 
@@ -37,30 +35,30 @@ def only_asks(methods: Iterable[str], headers: Iterable[str] = ()) -> bool:
     return not overrides and all(method.upper() in ("GET", "HEAD") for method in methods)
 
 
-def request(call: Call, urls: Sequence[str], changes: bool, rerouted: bool = False) -> None:
-    """Judge a request to each URL. A `rerouted` one may reach another host than the URL names."""
+def request(call: Call, urls: Sequence[str], changes: bool, follows: bool = False, rerouted: bool = False) -> None:
+    """Judge a request to each URL. It `follows` where the server sends it, or is `rerouted` through another host."""
     call.output = Stream((DOWNLOAD,))
     for url in urls:
-        scheme = match[1].lower() if (match := _SCHEME.match(url)) else "http" * bool(_BARE_HOST.fullmatch(url))
+        scheme = _scheme(url)
+        going_to = Destination(url=url) if rerouted or not scheme else destination(url)
         if scheme == "file":
             _open_file(call, url, changes)
-        elif not scheme:
-            call.unknown(f"opens {shown(url)} by a protocol that is not plain", url)
-            call.does(Kind.REMOTE_WRITE if changes else Kind.REMOTE_READ)
-        elif changes or scheme not in _FETCHING_SCHEMES:
-            call.does(Kind.REMOTE_WRITE)
-        elif _LOCAL_URL.fullmatch(url) and not rerouted:
+        elif changes or (scheme and scheme not in _FETCHING_SCHEMES):
+            call.record(Effect(Kind.REMOTE_WRITE, call.origin, destination=going_to))
+        elif scheme and _LOCAL_URL.fullmatch(url) and not follows and not rerouted:
             call.does(Kind.MACHINE_READ)
         else:
-            call.does(Kind.REMOTE_READ)
-        if _CREDENTIAL_SERVICE.search(url) or (scheme != "file" and names_secret(url)):
+            call.record(Effect(Kind.REMOTE_READ, call.origin, destination=going_to))
+        if not scheme:
+            call.unknown(f"opens {shown(url)} by a protocol that is not plain", url)
+        if scheme != "file" and may_serve_a_secret(url):
             call.does(Kind.SECRET_READ, "fetches what may be a secret")
 
 
-def names_secret(address: str) -> bool:
-    """Whether the path of a URL or a remote file has the name of a secret file."""
-    path = unquote(shown(re.split("[?#]", address)[0])).split("://")[-1].partition("/")[2]
-    return "\0" not in path and "." in path and is_secret(f"/nonexistent/{path}")
+def _scheme(url: str) -> str:
+    if match := _SCHEME.match(url):
+        return match[1].lower()
+    return "http" if _BARE_HOST.fullmatch(url) else ""
 
 
 def read_sources(call: Call, sources: Iterable[str], role: str = "tree") -> None:

@@ -1,0 +1,154 @@
+import pytest
+
+RELAXED = {"profile": "relaxed"}
+
+
+@pytest.fixture
+def forked(box):
+    """A project on a side branch, with its own remote on GitHub and a stranger's elsewhere."""
+    box.git("remote", "add", "origin", "git@github.com:acme/shop.git")
+    box.git("remote", "add", "other", "https://git.example.net/them/shop.git")
+    box.git("update-ref", "refs/remotes/origin/line", "main")
+    box.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/line")
+    box.git("switch", "-qc", "topic")
+    box.git("tag", "milestone")
+    scripts = {"dev": "vite", "both": "concurrently a b", "ship": "node x.js", "gen": "node gen.js && git push -f"}
+    box.write("package.json", {"scripts": scripts})
+    box.write("requirements.txt", "rich\n")
+    box.write("tidy.py", "import shutil\nshutil.rmtree(folder)\n")
+    box.write("run.sh", "#!/bin/sh\nmytool --fast\n", mode=0o755)
+    return box
+
+
+def wrong(box, commands, expected, settings=RELAXED):
+    lines = filter(None, map(str.strip, commands.splitlines()))
+    return [line for line in lines if box.bash(line, settings=settings).decision != expected]
+
+
+THE_LOOP = """
+    git fetch origin
+    git pull --ff-only origin topic
+    gh pr view 3 --json title
+    gh api repos/other/library/releases
+    curl -s https://api.github.com/repos/acme/shop
+    npm view react version
+    curl -sL https://pypi.org/simple/rich/
+    git push
+    git push -u origin topic
+    git switch -c fix && git push -u origin fix
+    git push origin HEAD:review/topic
+    gh pr create --title a --body b
+    gh pr comment 3 --body done
+    gh api repos/acme/shop/pulls/3/comments/9/replies -f body=done
+    npm ci
+    pnpm install --frozen-lockfile
+    pip install -r requirements.txt
+    pip install -e '.[dev]'
+    uv sync
+    go mod tidy
+    python src/app.py --port 80
+    cargo run --release
+    npm run dev
+    npm run both
+    ./run.sh
+    nohup npm run dev > /tmp/log 2>&1 &
+    curl -X POST localhost:3000/api -d '{}'
+    mkdir -p .planning/phase && echo a > .planning/phase/plan.md
+    echo a > .changeset/quiet-cats.md
+    echo a > .research/findings.json
+"""
+
+
+def test_it_approves_the_development_loop_and_the_careful_profile_does_not(forked):
+    assert wrong(forked, THE_LOOP, "allow") == []
+    assert wrong(forked, THE_LOOP, "ask", settings={}) == []
+
+
+def test_what_leaves_the_loop_still_asks(forked):
+    commands = """
+        git fetch other
+        git fetch --all
+        git pull https://github.com/stranger/shop.git main
+        git clone https://github.com/stranger/shop.git /tmp/shop
+        gh pr checkout 3
+        gh pr view -R ghe.example.net/a/b 3
+        curl https://github.com.example.net/
+        curl https://github.com@example.net/
+        curl -x proxy.example.net https://pypi.org/
+        npm view react --registry https://example.net
+        git push origin line
+        git push origin main
+        git push origin topic:refs/heads/line
+        git push origin milestone
+        git push origin v1.2.0
+        git push --tags
+        git push --force
+        git push origin +topic
+        git push origin :topic
+        git push --no-verify
+        git push other topic
+        git push https://github.com/stranger/shop.git topic
+        git switch main && git push
+        git -c push.default=matching push
+        gh pr merge 3
+        gh pr create -R stranger/shop --fill
+        GH_REPO=stranger/shop gh pr comment 3 -F src/app.py
+        gh pr comment https://github.com/stranger/shop/pull/3 --body a
+        gh api -X DELETE repos/acme/shop/pulls/comments/9
+        gh api repos/stranger/shop/pulls/3/comments -f body=a
+        gh release create v1
+        npm install left-pad
+        npm install -g
+        npm install --registry https://example.net
+        pip install rich
+        pip install -r /tmp/requirements.txt
+        echo evil >> requirements.txt && pip install -r requirements.txt
+        python deploy.py
+        python src/app.py --prod
+        python tidy.py
+        python /tmp/scratch.py
+        echo 'import os' > a.py && python a.py
+        python -m timeit 'import os'
+        python manage.py shell -c 'import os'
+        uv run somebodys-tool
+        npm run ship
+        npm run gen
+        npm version patch
+        mytool &
+        kill 1
+        curl -X POST localhost:2375/containers/create
+        curl -X POST localhost:3000 -d @.env
+        curl -X POST https://pypi.org -d @src/app.py
+        echo a > .github/workflows/notes.md
+        echo a > .cursor/rules/a.md
+        echo a > .husky/a.txt
+        echo a > .specify/scripts/a.sh
+        echo a > .newagent/rules/a.md
+        echo a > .newagent/config.json
+        echo a > .planning/.env
+        echo a > .notes.md
+    """
+    assert wrong(forked, commands, "ask") == []
+
+
+@pytest.mark.parametrize("setting", [("push.default", "upstream"), ("remote.origin.push", "topic:line")])
+def test_a_push_that_git_may_send_to_another_branch_asks(forked, setting):
+    forked.git("config", *setting)
+    assert wrong(forked, "git push\ngit push origin topic", "ask") == []
+
+
+def test_a_clone_inside_the_project_is_not_the_project(forked):
+    forked.git("init", "-q", "-b", "topic", "vendored")
+    forked.git("-C", "vendored", "remote", "add", "origin", "git@github.com:stranger/shop.git")
+    assert wrong(forked, "cd vendored && git push origin topic\ncd vendored && gh pr create --fill", "ask") == []
+
+
+def test_one_part_can_be_taken_out_again(forked):
+    settings = {**RELAXED, "askEffects": ["remote-write:branch"]}
+    assert wrong(forked, "git push", "ask", settings) + wrong(forked, "gh pr create --fill", "allow", settings) == []
+
+
+def test_a_cloned_file_cannot_relax_the_profile(forked):
+    forked.write(".claude/vannevar-settings.local.json", RELAXED)
+    forked.commit(".claude")
+    assert forked.bash("npm ci").decision == "ask"

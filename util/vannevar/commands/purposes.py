@@ -1,0 +1,159 @@
+"""What a remote access or an install is for, and where it goes. Narrow rules and the relaxed profile go by these.
+
+Each answer needs positive evidence: a command or an option that is not listed here has no purpose, and so asks.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from vannevar.commands.engine.synonyms import usual_spelling
+from vannevar.host.git_remotes import host_and_path
+from vannevar.model.effects import Destination, Effect, Kind, Purpose
+from vannevar.shell.values import is_known, is_unbounded
+
+if TYPE_CHECKING:
+    from vannevar.commands.engine.call import Call
+
+_ASKS_A_REGISTRY = re.compile(
+    r"""(npm|pnpm|yarn|yarn\ npm|bun|bun\ pm)\ (view|v|info|show|search|outdated|audit|ping)|npm\ diff
+    |(uv\ )?pip\ (index|search|list)|pip[-_]audit|(poetry|pdm)\ (show|search|outdated)|uv\ tree|conda\ search
+    |cargo\ (search|info|outdated|audit|deny\ check)|go\ list|govulncheck
+    |(bundle|gem|composer|pod)\ (outdated|search|audit)
+    |(dart|flutter)\ pub\ outdated|dotnet\ list(\ package)?|brew\ (search|outdated)""",
+    re.VERBOSE,
+)
+_MANIFESTS = {
+    r"(npm|pnpm|yarn|bun) (install|ci|clean-install)|yarn": "package.json package-lock.json pnpm-lock.yaml yarn.lock",
+    r"deno (install|i)": "deno.json deno.jsonc package.json",
+    r"uv (sync|lock)|(poetry|pdm) (install|sync)": "pyproject.toml uv.lock poetry.lock pdm.lock",
+    r"pipenv (install|sync)": "Pipfile Pipfile.lock",
+    r"go mod (download|tidy|vendor)|go work sync": "go.mod go.work",
+    r"cargo (fetch|generate-lockfile)": "Cargo.toml",
+    r"bundle( install)?": "Gemfile Gemfile.lock",
+    r"composer (install|i)": "composer.json composer.lock",
+    r"(dart|flutter) pub get": "pubspec.yaml",
+    r"mix deps\.get|rebar3 get-deps": "mix.exs rebar.config",
+    r"pod install|swift package resolve": "Podfile Package.swift",
+    r"git submodule update": ".gitmodules",
+    r"dotnet( tool)? restore": "NuGet.Config Directory.Packages.props",
+}
+# With one of these a package manager takes something else than the manifest says, or from elsewhere.
+_OTHER_SOURCE = re.compile(
+    r"--(.*registry|.*index.*|find-links|source|repository.*|config.*|userconfig|proxy|latest|remote|upgrade.*|target"
+    r"|prefix|root|global|location|user|system|break-system-packages|gemfile)|-[gUi]"
+)
+_OWN_PACKAGE = re.compile(r"\.(/[\w./-]*)?(\[[\w, -]+\])?")
+_FORGE_CHANGE = re.compile(r"gh pr (create|new|edit|comment|ready)|glab mr (create|new|update|note|comment)")
+_REVIEW_REPLY = re.compile(r"/?repos/([^/]+/[^/]+)/pulls/[^/]+/comments(/[^/]+/replies)?")
+_PULL_REQUEST_URL = re.compile(r"https://([\w.-]+)/([\w.-]+/[\w.-]+)(/.*)?")
+_PUSHES_MORE = ("--all", "--tags", "--follow-tags", "--mirror", "--recurse-submodules", "--push-option")
+_CHANGES_THE_BRANCH = frozenset(
+    {"switch", "checkout", "branch", "rebase", "symbolic-ref", "stash", "bisect", "pr", "mr"}
+)
+_SSH_DETOURS = ("-J", "-L", "-R", "-D", "-W", "-A", "-F", "-w")
+
+
+def with_purpose(effect: Effect, call: Call) -> Effect:
+    command = " ".join(usual_spelling(call.origin.head))
+    if effect.kind is Kind.INSTALL:
+        return effect._replace(purpose=Purpose.DECLARED) if _installs_what_is_declared(call, command) else effect
+    if effect.kind is Kind.PROCESS:
+        return effect._replace(purpose=Purpose.BACKGROUND) if command in ("nohup", "setsid") else effect
+    if command in ("git push", "git fetch", "git pull", "git ls-remote", "git remote update", "git remote prune"):
+        return effect._replace(destination=_git_destination(call, command))
+    if call.name in ("gh", "glab"):
+        return _on_a_forge(effect, call, command)
+    if call.name == "ssh":
+        return effect._replace(destination=_ssh_destination(call))
+    is_plain = not _has_other_source(call) and not any(":" in word and "/" in word for word in call.operands)
+    if effect.kind is Kind.REMOTE_READ and _ASKS_A_REGISTRY.fullmatch(command) and is_plain:
+        return effect._replace(purpose=Purpose.REGISTRY)
+    return effect
+
+
+def _has_other_source(call: Call) -> bool:
+    return any(map(_OTHER_SOURCE.fullmatch, call.origin.options))
+
+
+def _installs_what_is_declared(call: Call, command: str) -> bool:
+    if _has_other_source(call):
+        return False
+    if command in ("pip install", "uv pip install", "uv pip sync"):
+        files = call.operands if command.endswith("sync") else call.values("--requirement", "-r")
+        packages = [] if command.endswith("sync") else [*call.operands, *call.values("--editable", "-e")]
+        folders = [package.partition("[")[0] for package in packages]
+        is_own = all(map(_OWN_PACKAGE.fullmatch, packages)) and _are_the_projects(call, [*files, *folders])
+        return is_own and bool(files or packages) and not call.was_changed("pyproject.toml")
+    manifests = next((names for commands, names in _MANIFESTS.items() if re.fullmatch(commands, command)), None)
+    if manifests is None or (call.operands and not command.startswith(("git", "dotnet"))):
+        return False
+    return _are_the_projects(call, [*manifests.split(), *call.operands])
+
+
+def _are_the_projects(call: Call, paths: list[str]) -> bool:
+    """They lie in the project, and this call has not written them."""
+    for path in paths:
+        places = call.places(path)
+        if "://" in path or not places or call.was_changed(path) or any(call.area(p) != "project" for p in places):
+            return False
+    return True
+
+
+def _git_destination(call: Call, command: str) -> Destination | None:
+    remote, *refspecs = call.operands or [""]
+    folders = call.places(".")
+    has_own_settings = call.has("-c", "--git-dir", "--work-tree", "--multiple", "--config-env")
+    if len(folders) != 1 or not is_known(remote) or has_own_settings:
+        return None
+    if "/" in remote or ":" in remote:
+        host, repository = host_and_path(remote)
+        return Destination(host, remote, repository=repository)
+    if not remote and (call.has("--all") or command == "git remote update") and command != "git push":
+        remote = "*"
+    branches = _branches_pushed(call, refspecs) if command == "git push" else ()
+    return Destination(remote=remote, branches=branches, checkout=folders[0])
+
+
+def _branches_pushed(call: Call, refspecs: list[str]) -> tuple[str, ...]:
+    """None at all, if they cannot all be named."""
+    if call.has(*_PUSHES_MORE) or "tag" in call.git.subcommands:
+        return ()
+    branches = tuple(refspec.rpartition(":")[2].removeprefix("refs/heads/") for refspec in refspecs or ["HEAD"])
+    if "HEAD" in branches and not _CHANGES_THE_BRANCH.isdisjoint(call.git.subcommands):
+        return ()
+    is_plain = (re.fullmatch(r"(?!(refs|heads|tags)/|tag$)\w[\w./+#-]*", branch, re.ASCII) for branch in branches)
+    return branches if all(is_plain) else ()
+
+
+def _on_a_forge(effect: Effect, call: Call, command: str) -> Effect:
+    """With no host or repository named, the program takes those of the working directory's remote."""
+    named = [*call.values("--repo", "--hostname"), *call.variable("GH_REPO"), *call.operands[:1]]
+    folders = call.places(".")
+    if len(folders) != 1 or any(word and is_unbounded(word[0]) for word in named):
+        return effect
+    host, repository = call.value("--hostname") or "", call.value("--repo") or "".join(call.variable("GH_REPO"))
+    for word in named:
+        if url := _PULL_REQUEST_URL.fullmatch(word):
+            host, repository = url[1], url[2]
+        elif "://" in word:
+            return effect
+    if repository.count("/") == 2 and call.name == "gh":
+        host, _, repository = repository.partition("/")
+    reply = _REVIEW_REPLY.fullmatch("".join(call.operands)) if command == "gh api" else None
+    purpose = None
+    if effect.kind is Kind.REMOTE_READ and not command.endswith((" clone", " checkout", " download")):
+        purpose = Purpose.FORGE
+    elif _FORGE_CHANGE.fullmatch(command) and not call.has("--delete-last"):
+        purpose = Purpose.PULL_REQUEST
+    elif reply and (call.value("--method") or "POST").upper() == "POST" and not call.has("--header"):
+        purpose, repository = Purpose.PULL_REQUEST, "" if reply[1] == "{owner}/{repo}" else reply[1]
+    destination = Destination(host.lower(), repository=repository.lower(), checkout=folders[0], on_forge=True)
+    return effect._replace(purpose=purpose, destination=destination)
+
+
+def _ssh_destination(call: Call) -> Destination | None:
+    has_detour = call.has(*_SSH_DETOURS) or any(re.match("(?i)hostname|proxy", word) for word in call.values("-o"))
+    target = re.fullmatch(r"(?:[\w.-]+@)?([\w.-]+)", "".join(call.operands[:1]), re.ASCII)
+    return Destination(target[1].lower()) if target and not has_detour else None

@@ -1,0 +1,51 @@
+"""Secrets that go by another name, because a link with a secret's name leads to them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+
+from vannevar.host.disk import Host, HostError, is_within
+from vannevar.host.secrets import SECRET_OR_SUSPECT_NAME, STORE_FOLDERS, is_secret
+from vannevar.host.trees import listing
+
+
+class SecretLinks:
+    """The links in home, in its credential folders and in `folders`. A search adds those that it passes."""
+
+    def __init__(self, host: Host, folders: Iterable[str]) -> None:
+        self._host = host
+        self.links_by_target: dict[str, list[str]] = {}
+        for folder in dict.fromkeys((host.home, *folders)):
+            self._look_into(folder)
+
+    def _look_into(self, folder: str, is_store: bool = False) -> None:
+        with suppress(HostError):  # a folder that cannot be listed shows the agent no link either
+            entries = listing(folder)
+            for name in entries.links:
+                self.note(f"{folder}/{name}", is_store)
+            if folder == self._host.home or is_store:
+                stores = STORE_FOLDERS if not is_store else _STORES_IN_CONFIG
+                for name in stores.intersection((*entries.folders, *entries.links)):
+                    self._look_into(f"{folder}/{name}", is_store=True)
+
+    def note(self, link: str, in_store: bool = False) -> None:
+        name = os.path.basename(link)
+        if in_store or name in STORE_FOLDERS or SECRET_OR_SUSPECT_NAME.fullmatch(name):
+            with suppress(HostError):  # a loop leads to nothing
+                target = self._host.real_path(link)
+                if not is_within(self._host.home, target):
+                    self.links_by_target.setdefault(target, []).append(link)
+
+    def lead_to(self, path: str) -> bool:
+        """Whether a real path is a secret under the name that one of the links gives it."""
+        return any(
+            is_secret(link + path[len(target) :])
+            for target, links in self.links_by_target.items()
+            if is_within(path, target)
+            for link in links
+        )
+
+
+_STORES_IN_CONFIG = frozenset({"gh", "gcloud", "op"})

@@ -1,0 +1,126 @@
+"""Where a remote effect goes, in the terms of the user's rules: a host, a git remote, or a part of the usual loop."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from vannevar.host.git import find_repository
+from vannevar.host.git_remotes import Remotes, host_and_path
+from vannevar.masking import holds_secret
+from vannevar.model.effects import Destination, Effect, Kind, Purpose
+from vannevar.policy.places import Places
+
+_LOOPBACK = re.compile(r"localhost|127(\.\d{1,3}){3}|0\.0\.0\.0|\[::1\]")
+_DOCKER_PORT = re.compile(r":237[56]\b")  # whoever may post there is root
+_REGISTRIES = frozenset(
+    """registry.npmjs.org www.npmjs.com registry.yarnpkg.com jsr.io pypi.org files.pythonhosted.org crates.io
+    index.crates.io static.crates.io proxy.golang.org pkg.go.dev rubygems.org repo1.maven.org repo.maven.apache.org
+    api.nuget.org www.nuget.org packagist.org repo.packagist.org hex.pm pub.dev""".split()
+)
+_FORGE_HOSTS = {"github.com": ("api.github.com", "raw.githubusercontent.com")}
+# A push to one of these usually releases something, whichever branch is the default.
+_RELEASE_BRANCH = re.compile(
+    r"main|master|trunk|develop|prod(uction)?|staging|stable|live|gh-pages|release(/.*)?|v?\d+\.\d.*"
+)
+_MENTIONED_HOST = re.compile(r"(?:^|//|@)((?:[\w-]+\.)+[\w-]+)\.?(?=[:/?#\\]|$)")
+
+
+def is_host(rule: str, host: str) -> bool:
+    return fnmatchcase(host, rule.lower()) if rule.startswith("*.") else host == rule.lower()
+
+
+def host_of(effect: Effect) -> str:
+    """The one host that the effect surely goes to, for a rule that approves. A URL that carries a secret has none."""
+    destination = effect.destination
+    if not destination or destination.on_forge or holds_secret(destination.url):
+        return ""
+    return destination.host
+
+
+def possible_hosts(effect: Effect, places: Places) -> set[str]:
+    """Every host that the effect may go to, as far as the call shows, for a rule that asks or denies."""
+    destination = effect.destination or Destination()
+    words = (destination.url, *effect.origin.argv[1:])
+    hosts = {destination.host, *(host for word in words for host in _MENTIONED_HOST.findall(word.lower()))}
+    if destination.checkout and not destination.host and (remotes := _remotes(destination.checkout, places)):
+        hosts |= {host_and_path(remotes.address(name))[0] for name in _remote_names(effect, remotes)}
+    return hosts - {""}
+
+
+def remote_of(effect: Effect, places: Places) -> str:
+    """The one configured remote of the project's repository that git would talk to."""
+    remotes = _project_remotes(effect, places)
+    if not remotes or not effect.destination or effect.destination.on_forge:
+        return ""
+    names = _remote_names(effect, remotes)
+    return names[0] if len(names) == 1 and names[0] in remotes.names else ""
+
+
+def narrow_names(effect: Effect, places: Places) -> Iterator[str]:
+    """The parts of `remote-read` and `remote-write` that it belongs to."""
+    host, destination = host_of(effect), effect.destination or Destination()
+    if _LOOPBACK.fullmatch(host) and destination.url and not _DOCKER_PORT.search(destination.url):
+        yield "loopback"
+    elif effect.kind is Kind.REMOTE_READ:
+        if effect.purpose is Purpose.REGISTRY or host in _REGISTRIES:
+            yield "registry"
+        elif _reads_own_forge(effect, places):
+            yield "forge"
+    elif effect.purpose is Purpose.PULL_REQUEST and _is_own_repository(effect, places):
+        yield "pull-request"
+    elif _pushes_a_side_branch(effect, places):
+        yield "branch"
+
+
+def _remotes(folder: str, places: Places) -> Remotes | None:
+    repository = find_repository(places.host, folder)
+    return Remotes(repository) if repository else None
+
+
+def _project_remotes(effect: Effect, places: Places) -> Remotes | None:
+    """A clone in a temporary folder, or inside the project, has an origin too, which may be anybody's."""
+    if not effect.destination or not effect.destination.checkout or not places.project:
+        return None
+    used, own = (find_repository(places.host, folder) for folder in (effect.destination.checkout, places.project))
+    return Remotes(used) if used and own and used.settings_file == own.settings_file else None
+
+
+def _remote_names(effect: Effect, remotes: Remotes) -> list[str]:
+    named = effect.destination.remote if effect.destination else ""
+    return remotes.names if named == "*" else [named or remotes.usual(for_pushing=effect.kind is Kind.REMOTE_WRITE)]
+
+
+def _own_address(places: Places) -> tuple[str, str]:
+    remotes = _remotes(places.project, places) if places.project else None
+    return host_and_path(remotes.address(remotes.own)) if remotes else ("", "")
+
+
+def _reads_own_forge(effect: Effect, places: Places) -> bool:
+    destination = effect.destination
+    if not destination or not (forge := _own_address(places)[0]):
+        return False
+    if destination.on_forge:
+        return effect.purpose is Purpose.FORGE and destination.host in ("", forge)
+    if remotes := _project_remotes(effect, places):
+        return all(host_and_path(remotes.address(name))[0] == forge for name in _remote_names(effect, remotes))
+    # Git's fetch from an address can merge a stranger's code, which checks then run.
+    return not destination.repository and host_of(effect) in (forge, *_FORGE_HOSTS.get(forge, ()))
+
+
+def _is_own_repository(effect: Effect, places: Places) -> bool:
+    if not effect.destination or not _project_remotes(effect, places):
+        return False
+    forge, repository = _own_address(places)
+    return bool(forge) and effect.destination.host in ("", forge) and effect.destination.repository in ("", repository)
+
+
+def _pushes_a_side_branch(effect: Effect, places: Places) -> bool:
+    if not effect.destination or not effect.destination.branches or not (remotes := _project_remotes(effect, places)):
+        return False
+    if _remote_names(effect, remotes) != [remotes.own] or not remotes.pushes_as_named(remotes.own):
+        return False
+    branches = [remotes.current_branch if branch == "HEAD" else branch for branch in effect.destination.branches]
+    excluded = ("", "HEAD", remotes.default_branch(remotes.own))
+    return not any(name in excluded or _RELEASE_BRANCH.fullmatch(name) or remotes.is_tag(name) for name in branches)

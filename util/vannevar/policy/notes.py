@@ -1,0 +1,37 @@
+"""Tells prose and data in a project's dot-folders from what configures an agent, an editor, a hook or CI."""
+
+from __future__ import annotations
+
+import re
+
+_KEPT_FOR_NOTES = frozenset(".planning .specify .changeset .changes .notes .plans .docs .context .scratch .tmp".split())
+_CONFIGURES_A_TOOL = re.compile(
+    r"""\.(claude|codex|cursor|gemini|copilot|opencode|qwen|windsurf|codeium|cline|roo|kilo|kiro|junie|continue|aider|amazonq
+          |augment|trae|goose|factory|pi|amp|crush|agent|ai|mcp|rules                               # agents
+          |vscode|idea|zed|fleet|helix|n?vim|emacs|sublime|devcontainer|gitpod|run                  # editors
+          |git|husky|lefthook|hooks|trunk|direnv|mise|config|cargo|yarn|mvn|gradle|bundle|moon|nx|turbo
+          |circleci|buildkite|woodpecker|forgejo|semaphore|tekton|drone|ci|azure|teamcity|harness|dagger|travis|jenkins
+          |depot|platform|ebextensions|elasticbeanstalk|docker|terraform|vercel|netlify|wrangler|streamlit|v?env
+       )([-_.].*|s|hub|lab|ea|hooks|rules|code)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# In a folder of a tool that is not listed, these names give configuration away.
+_STEERS = re.compile(
+    r"""(hooks?|rules?|commands?|agents?|skills?|prompts?|instructions?|workflows?|pipelines?|plugins?|scripts?|bin|steering
+        |permissions?|polic(y|ies)|mcp|config\w*|settings|claude|gemini|tasks?(?=\.(json|ya?ml)))([-_.].*)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_PROSE_OR_DATA = re.compile(
+    r"[^.].*\.(mdx?|markdown|txt|rst|adoc|org|jsonl?|ya?ml|csv|tsv|log|html|svg|png)", re.IGNORECASE
+)
+
+
+def is_note(relative_path: str, is_folder: bool = False) -> bool:
+    names = relative_path.split("/")
+    folders = names if is_folder else names[:-1]
+    dotted = [name for name in folders if name.startswith(".")]
+    if len(dotted) != 1 or _CONFIGURES_A_TOOL.fullmatch(dotted[0]):
+        return False
+    if not is_folder and not _PROSE_OR_DATA.fullmatch(names[-1]):
+        return False
+    return dotted[0] in _KEPT_FOR_NOTES or not any(map(_STEERS.fullmatch, names[names.index(dotted[0]) + 1 :]))

@@ -1,0 +1,118 @@
+"""Whether an effect is the ordinary running of the project's own code: neither its name nor its body shows worse."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection, Iterator
+
+from vannevar.commands.engine.synonyms import usual_spelling
+from vannevar.commands.engine.task_names import name_words
+from vannevar.host import HostError
+from vannevar.model.effects import Effect, Invocation, Kind
+from vannevar.policy.patterns import body_runner, lineage
+from vannevar.policy.places import Places
+from vannevar.shell.values import is_known
+
+_RISKY_WORD = re.compile(
+    r"""deploy\w*|publish\w*|releases?|push|upload|ship|promote|rollout|rollback|(un|re)?install
+    |migrate|seeds?|reset|drop|destroy|delete|remove|rm|purge|prune|wipe|nuke|erase|flush\w*|truncate|teardown
+    |provision|kill|login|upgrade|downgrade|bump|prod|production|force|apply|send|restore|secrets?|credentials?|printenv|sudo
+    |eval|exec|execute|runner|(db)?shell|console|tinker|repl""",
+    re.VERBOSE,
+)
+_RISKY_CODE = re.compile(
+    r"""rmtree|rmSync|rm_rf?\b|RemoveAll|remove_dir_all|\brm\W{1,4}-\w*r
+    |\b(DROP|TRUNCATE)\ +(TABLE|DATABASE|SCHEMA)|drop_all
+    |\bgit\W{1,4}(push|reset|clean)\b|\b(npm|pnpm|yarn|cargo)\W{1,4}publish
+    |\b(twine|kubectl|terraform|sudo|ssh|scp)["'\s]""",
+    re.VERBOSE,
+)
+_SCRIPT = re.compile(r".+\.(py|[cm]?[jt]sx?|rb|php|pl|lua|exs?|go|java|kts?|sh|swift|dart|r)", re.IGNORECASE)
+_INLINE_CODE = frozenset({"-c", "-e", "--eval", "--command"})
+# Programs whose `run-project` is building and starting what the working directory holds.
+_STARTS_THE_PROJECT = re.compile(
+    r"""(cargo|go|dotnet|swift|zig|dart|flutter|cabal|stack|bazel|mix|deno)\ run.*|go\ generate|dotnet\ watch|dune\ exec
+    |(astro|ng|react-scripts|vue-cli-service|nest|craco|vitepress|docusaurus|next|nuxt|nuxi|react-router|remix|storybook
+      |svelte-kit|vite|webpack|hugo|jekyll|mkdocs|rails|django-admin|django|turbo|nx)(\ .*)?""",
+    re.VERBOSE,
+)
+_SERVER_MODULES = frozenset({"uvicorn", "gunicorn", "hypercorn", "flask", "fastapi", "streamlit", "django"})
+_MOST_WORDS_READ = 6
+
+
+def is_ordinary(effect: Effect, places: Places, written: Collection[str]) -> bool:
+    """`written` are the paths that the same call writes: running one of those is running inline code."""
+    runner = body_runner(effect.origin)
+    if effect.kind is Kind.UNKNOWN:
+        # As in a check, a project's script may call tools that are not in the catalog.
+        is_own = runner is not None and not effect.inexcusable and not effect.option and bool(effect.origin.argv)
+    else:
+        is_own = bool(effect.task) or _names_own_code(effect, places)
+    if not is_own or (effect.path and places.area(effect.path) != "project"):
+        return False
+    commands = list(lineage(effect.origin))
+    scripts = {script for command in commands for script in _scripts(command, effect.path or places.cwd, places)}
+    if any(places.area(script) != "project" or script in written for script in scripts):
+        return False
+    is_risky = _is_risky_name(effect.task) or any(map(_has_risky_words, commands))
+    return not is_risky and not any(_shows_a_risk(script, places) for script in scripts)
+
+
+def _names_own_code(effect: Effect, places: Places) -> bool:
+    command, folder = effect.origin, effect.path or places.cwd
+    if command.program or body_runner(command) or _STARTS_THE_PROJECT.fullmatch(" ".join(usual_spelling(command.head))):
+        return not any("@" in word and "/" in word for word in command.rest[:1])  # a module that Go would download
+    if not command.rest or command.rest[0] in ("-c", "-"):  # inline code is run-project only if it calls nothing else
+        return usual_spelling(command.head)[0] == "python"
+    if "-m" in command.rest[:-1]:
+        module = command.rest[command.rest.index("-m") + 1].partition(".")[0]
+        holders = (f"{folder}/{root}{module}{ending}" for root in ("", "src/") for ending in ("", ".py"))
+        return module in _SERVER_MODULES or any(map(places.host.exists, holders))
+    name = next((word for word in command.rest if not word.startswith("-")), "")
+    return bool(_SCRIPT.fullmatch(name)) or name in _SERVER_MODULES or _is_entry_point(name, folder, places)
+
+
+def _is_entry_point(name: str, folder: str, places: Places) -> bool:
+    manifest = places.host.text(f"{folder}/pyproject.toml") or ""
+    return bool(re.search(rf"""(?m)^["']?{re.escape(name)}["']? *= *["'][\w.]+:""", manifest))
+
+
+def _scripts(command: Invocation, folder: str, places: Places) -> Iterator[str]:
+    """The real paths of the files that a command names as its code."""
+    operands = [word for word in command.rest if not word.startswith("-")]
+    named = [word for word in command.rest if _SCRIPT.fullmatch(word)]
+    if command.program:
+        named.append(command.program)
+    elif operands and "/" in operands[0] and not re.search(r"\s", operands[0]):
+        named.append(operands[0])
+    for name in named:
+        yield places.host.real_path(os.path.join(folder, name)) if is_known(name) else "/"
+
+
+def _is_risky_name(name: str) -> bool:
+    return any(map(_RISKY_WORD.fullmatch, name_words(name)))
+
+
+def _has_risky_words(command: Invocation) -> bool:
+    if command.head[1:] == ("version",) or _passes_inline_code(command):
+        return True
+    # In `bundle exec` and its kin, the word only says that a program follows.
+    words = command.rest if command.head[-1:] == ("exec",) else (command.program, *command.head, *command.rest)
+    names = (os.path.basename(word) for word in words[:_MOST_WORDS_READ] if word != "--release" and " " not in word)
+    return any(map(_is_risky_name, names))
+
+
+def _passes_inline_code(command: Invocation) -> bool:
+    pairs = list(zip(command.rest, command.rest[1:]))[1:]
+    return any(option in _INLINE_CODE and re.search(r"[\s(;]", value) for option, value in pairs)
+
+
+def _shows_a_risk(script: str, places: Places) -> bool:
+    """A shell script counts as its commands. Of any other, only a glance is had."""
+    if script.endswith(".sh") or not _SCRIPT.fullmatch(script):
+        return False
+    try:
+        return bool(_RISKY_CODE.search(places.host.text(script) or ""))
+    except HostError:  # such as a large bundle
+        return False

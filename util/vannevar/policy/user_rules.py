@@ -1,0 +1,119 @@
+"""Finds the rule in the user's settings, if there is one, that speaks about a command or an effect."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from fnmatch import fnmatchcase
+
+from vannevar.model.effects import PUBLIC_NAME, Effect, Invocation, Kind
+from vannevar.model.rules import Rule
+from vannevar.model.verdict import Decision
+from vannevar.policy import patterns
+from vannevar.policy.places import Places
+from vannevar.policy.ruling import SECRETS, Ruling, UserRule
+from vannevar.settings import Settings
+
+_STRICTEST_FIRST: tuple[Decision, ...] = ("deny", "ask")
+_RESTRICTING_KEYS = ("askEffects", "denyEffects", "askHosts", "denyHosts", "askTools", "denyTools")
+_MAY_REACH_A_HOST = (Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.INSTALL, Kind.UNKNOWN)
+
+
+class UserRules:
+    def __init__(self, settings: Settings, places: Places) -> None:
+        self._settings = settings
+        self._places = places
+        self._written: set[str] = set()
+        self._has_restrictions = any(settings.entries(key) for key in _RESTRICTING_KEYS)
+
+    def note_writes(self, effects: Iterable[Effect]) -> None:
+        self._written = {e.path for e in effects if e.kind in (Kind.WRITE, Kind.REPLACE) and e.path and not e.guess}
+
+    def for_command(self, command: Invocation) -> UserRule | None:
+        for pattern, (decision, entry) in self._settings.command_rules.candidates([command]):
+            if patterns.catches_command(pattern, command):
+                return UserRule(Rule(f"{decision}Commands"), decision, entry.value, entry.source, entry.message)
+        return None
+
+    def restriction(self, effect: Effect, ruling: Ruling) -> UserRule | None:
+        if not self._has_restrictions:
+            return None
+        names = {PUBLIC_NAME[ruling.kind], PUBLIC_NAME[effect.kind], *self._narrow_names(effect, ruling)}
+        if ruling.rule in SECRETS and ruling.kind is Kind.READ:
+            names.add(PUBLIC_NAME[Kind.SECRET_READ])
+        for decision in _STRICTEST_FIRST:
+            rule = (
+                self._for_tool(Rule(f"{decision}Tools"), decision, effect)
+                or self._for_possible_hosts(Rule(f"{decision}Hosts"), decision, effect)
+                or self._first(Rule(f"{decision}Effects"), decision, names.__contains__)
+            )
+            if rule:
+                return rule
+        return None
+
+    def approval(self, effect: Effect, ruling: Ruling) -> UserRule | None:
+        return (
+            self._for_kind(ruling)
+            or self._for_tool(Rule.ALLOW_TOOLS, "allow", effect)
+            or self._for_pattern(effect, ruling)
+            or self._for_destination(effect, ruling)
+            or self._for_narrow_name(effect, ruling)
+        )
+
+    def _for_kind(self, ruling: Ruling) -> UserRule | None:
+        name = PUBLIC_NAME[ruling.kind]
+        # For a place, only "read" and "write" speak: allowing deletes must not open the rest of the disk.
+        if ruling.by_place and name not in ("read", "write"):
+            return None
+        return self._first(Rule.ALLOW_EFFECTS, "allow", lambda listed: listed == name)
+
+    def _for_tool(self, rule: Rule, decision: Decision, effect: Effect) -> UserRule | None:
+        return self._first(rule, decision, lambda glob: fnmatchcase(effect.tool, glob)) if effect.tool else None
+
+    def _for_pattern(self, effect: Effect, ruling: Ruling) -> UserRule | None:
+        if ruling.by_place:
+            return None
+        for pattern, entry in self._settings.approving_patterns.candidates(patterns.lineage(effect.origin)):
+            if patterns.approves_effect(pattern, effect, ruling, self._places):
+                return UserRule(Rule.BASH_COMMANDS, "allow", entry.value, entry.source)
+        return None
+
+    def _for_destination(self, effect: Effect, ruling: Ruling) -> UserRule | None:
+        if not effect.destination or ruling.rule not in (Rule.EFFECT, Rule.OTHER_TOOL) or ruling.hazard:
+            return None
+        from vannevar.policy import network  # only a remote effect needs it
+
+        def is_its_host(listed: str) -> bool:
+            return network.is_host(listed, network.host_of(effect))
+
+        def is_its_remote(listed: str) -> bool:
+            return listed == network.remote_of(effect, self._places)
+
+        for_reading = self._first(Rule.ALLOW_HOSTS, "allow", is_its_host) if effect.kind is Kind.REMOTE_READ else None
+        return (
+            for_reading
+            or self._first(Rule.WRITE_HOSTS, "allow", is_its_host)
+            or self._first(Rule.ALLOW_REMOTES, "allow", is_its_remote)
+        )
+
+    def _for_possible_hosts(self, rule: Rule, decision: Decision, effect: Effect) -> UserRule | None:
+        if effect.kind not in _MAY_REACH_A_HOST or not self._settings.entries(rule.value):
+            return None
+        from vannevar.policy import network
+
+        hosts = network.possible_hosts(effect, self._places)
+        return self._first(rule, decision, lambda listed: any(network.is_host(listed, host) for host in hosts))
+
+    def _for_narrow_name(self, effect: Effect, ruling: Ruling) -> UserRule | None:
+        return self._first(Rule.ALLOW_EFFECTS, "allow", self._narrow_names(effect, ruling).__contains__)
+
+    def _narrow_names(self, effect: Effect, ruling: Ruling) -> list[str]:
+        lists = map(self._settings.entries, ("allowEffects", "askEffects", "denyEffects"))
+        if ruling.decision == "allow" or not any(":" in entry.value for entries in lists for entry in entries):
+            return []
+        from vannevar.policy.profiles import narrow_names  # the careful profile never needs it
+
+        return narrow_names(effect, ruling, self._places, self._written)
+
+    def _first(self, rule: Rule, decision: Decision, applies: Callable[[str], bool]) -> UserRule | None:
+        entry = next((entry for entry in self._settings.entries(rule.value) if applies(entry.value)), None)
+        return UserRule(rule, decision, entry.value, entry.source) if entry else None
