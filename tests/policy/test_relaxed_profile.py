@@ -40,6 +40,8 @@ THE_LOOP = """
     gh pr create --title a --body b
     gh pr comment 3 --body done
     gh api repos/acme/shop/pulls/3/comments/9/replies -f body=done
+    gh api graphql -f query='mutation {resolveReviewThread(input: {threadId: "T"}) {thread {id}}}'
+    ls ~/other
     npm ci
     pnpm install --frozen-lockfile
     pip install -r requirements.txt
@@ -95,7 +97,11 @@ def test_what_leaves_the_loop_still_asks(forked):
         GH_REPO=stranger/shop gh pr comment 3 -F src/app.py
         gh pr comment https://github.com/stranger/shop/pull/3 --body a
         gh api -X DELETE repos/acme/shop/pulls/comments/9
-        gh api repos/stranger/shop/pulls/3/comments -f body=a
+        gh api repos/stranger/tool/pulls/3/comments/9/replies -f body=a
+        gh api graphql -f query='mutation {deleteRef(input: {refId: "R"}) {clientMutationId}}'
+        cat ~/other/notes.txt
+        grep -r a ~/other
+        ls ~/.ssh
         gh release create v1
         npm install left-pad
         npm install -g

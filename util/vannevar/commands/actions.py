@@ -11,7 +11,7 @@ from vannevar.commands.engine.recorder import Recorder
 from vannevar.commands.engine.task_names import name_words
 from vannevar.host.secrets import is_secret
 from vannevar.model import limits
-from vannevar.model.effects import Effect, Invocation, Kind, Search, Selection
+from vannevar.model.effects import Destination, Effect, Invocation, Kind, Search, Selection
 from vannevar.model.request import (
     Action,
     Fetch,
@@ -53,8 +53,8 @@ def record_action(recorder: Recorder, action: Action, request: Request) -> None:
     elif isinstance(action, Fetch):
         _fetch(recorder, action.url, origin(action.url), request.tool)
     elif isinstance(action, WebSearch):
-        recorder.add(Effect(Kind.REMOTE_READ, origin(), "searches the web", tool=request.tool))
-        _check_for_secret(recorder, action.query, origin())
+        going_to = Destination(query=action.query)
+        recorder.add(Effect(Kind.REMOTE_READ, origin(), "searches the web", destination=going_to, tool=request.tool))
     elif isinstance(action, ToolCall):
         _call_tool(recorder, action, origin(), request.cwd)
     elif isinstance(action, Unfamiliar):
@@ -66,14 +66,6 @@ def _fetch(recorder: Recorder, url: str, origin: Invocation, tool: str) -> None:
     recorder.add(Effect(Kind.REMOTE_READ, origin, destination=urls.destination(url), tool=tool if is_page else ""))
     if urls.may_serve_a_secret(url):
         recorder.add(Effect(Kind.SECRET_READ, origin, "fetches what may be a secret"))
-    _check_for_secret(recorder, url, origin)
-
-
-def _check_for_secret(recorder: Recorder, text: str, origin: Invocation) -> None:
-    from vannevar.masking import holds_secret  # its patterns are slow to compile
-
-    if holds_secret(text):
-        recorder.add(Effect(Kind.SECRET_READ, origin, "sends what looks like a secret", safer="Leave the secret out."))
 
 
 def _call_tool(recorder: Recorder, call: ToolCall, origin: Invocation, cwd: str) -> None:

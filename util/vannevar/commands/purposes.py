@@ -46,7 +46,10 @@ _OTHER_SOURCE = re.compile(
 )
 _OWN_PACKAGE = re.compile(r"\.(/[\w./-]*)?(\[[\w, -]+\])?")
 _FORGE_CHANGE = re.compile(r"gh pr (create|new|edit|comment|ready)|glab mr (create|new|update|note|comment)")
-_REVIEW_REPLY = re.compile(r"/?repos/([^/]+/[^/]+)/pulls/[^/]+/comments(/[^/]+/replies)?")
+_REVIEW_REPLY = re.compile(r"/?repos/([^/]+/[^/]+)/pulls/([^/]+/)?comments/[^/]+/replies")
+_RESOLVES_A_THREAD = re.compile(
+    r'mutation(\(\$\w+:ID!\))?\{((\w+:)?resolveReviewThread\(input:\{threadId:("[\w=-]+"|\$\w+)\}\)\{thread\{[\w,]+\}\},?)+\}'
+)
 _PULL_REQUEST_URL = re.compile(r"https://([\w.-]+)/([\w.-]+/[\w.-]+)(/.*)?")
 _PUSHES_MORE = ("--all", "--tags", "--follow-tags", "--mirror", "--recurse-submodules", "--push-option")
 _CHANGES_THE_BRANCH = frozenset(
@@ -148,9 +151,20 @@ def _on_a_forge(effect: Effect, call: Call, command: str) -> Effect:
     elif _FORGE_CHANGE.fullmatch(command) and not call.has("--delete-last"):
         purpose = Purpose.PULL_REQUEST
     elif reply and (call.value("--method") or "POST").upper() == "POST" and not call.has("--header"):
-        purpose, repository = Purpose.PULL_REQUEST, "" if reply[1] == "{owner}/{repo}" else reply[1]
+        purpose, repository = Purpose.REVIEW_REPLY, "" if reply[1] == "{owner}/{repo}" else reply[1]
+    elif command == "gh api" and call.operands == ["graphql"] and _only_resolves_threads(call):
+        purpose = Purpose.PULL_REQUEST
     destination = Destination(host.lower(), repository=repository.lower(), checkout=folders[0], on_forge=True)
     return effect._replace(purpose=purpose, destination=destination)
+
+
+def _only_resolves_threads(call: Call) -> bool:
+    queries = [field.partition("=")[2] for field in call.values("-f", "-F") if field.startswith("query=")]
+    return (
+        len(queries) == 1
+        and not call.has("--input")
+        and bool(_RESOLVES_A_THREAD.fullmatch(re.sub(r"\s", "", queries[0])))
+    )
 
 
 def _ssh_destination(call: Call) -> Destination | None:

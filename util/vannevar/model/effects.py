@@ -107,6 +107,7 @@ class Destination(NamedTuple):
 
     host: str = ""  # in lower case, without a port
     url: str = ""
+    query: str = ""  # of a web search
     remote: str = ""  # a git remote's name, or "*" for all
     branches: tuple[str, ...] = ()  # those that a push changes, with "HEAD" for the current one
     repository: str = ""  # on a forge, as "owner/name"
@@ -120,6 +121,7 @@ class Purpose(Enum):
     FORGE = "reads from a forge"
     REGISTRY = "asks a package registry"
     PULL_REQUEST = "opens or updates a pull request"
+    REVIEW_REPLY = "answers a comment in a review"
     DECLARED = "installs what the project's manifests name"
     BACKGROUND = "leaves running a command that is judged on its own"
     NEW_FOLDER = "makes a folder, or removes one that holds nothing unsaved"

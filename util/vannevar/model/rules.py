@@ -28,6 +28,7 @@ class Rule(str, Enum):
     UNSAVED = "unsaved"
     UNSAVED_SECRET = "unsaved-secret"  # or a repository
     # Shipped, about the call as a whole
+    SENDS_SECRET = "sends-secret"
     OTHER_TOOL = "other-tool"
     LEAVES_SANDBOX = "leaves-sandbox"
     NO_COPY = "no-copy"  # what it would destroy could not be saved for undo

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from vannevar.host.outputs import is_build_output
 from vannevar.host.secrets import is_secret
-from vannevar.model.effects import FILE_KINDS, PUBLIC_NAME, READING_KINDS, Effect, Invocation, Kind
+from vannevar.model.effects import FILE_KINDS, PUBLIC_NAME, READING_KINDS, Destination, Effect, Invocation, Kind
 from vannevar.model.request import Request
 from vannevar.model.rules import Rule
 from vannevar.model.verdict import Finding, Fix
@@ -93,6 +93,8 @@ class Judge:
         kind = effect.kind
         if kind in FILE_KINDS:
             return self._files.rulings(effect)
+        if effect.tool and effect.destination and _carries_a_secret(effect.destination):
+            return [Ruling(Rule.SENDS_SECRET, Kind.SECRET_READ, "ask", hazard=True)]
         if effect.tool and kind not in HAZARDS:
             return [Ruling(Rule.OTHER_TOOL, kind, "pass")]
         is_hazard = kind in HAZARDS and not effect.must_be_spelled
@@ -150,3 +152,9 @@ class Judge:
             destroys=effect.kind is Kind.DELETE or ruling.kind is Kind.DISCARD,
             safer=effect.safer,
         )
+
+
+def _carries_a_secret(destination: Destination) -> bool:
+    from vannevar.masking import holds_secret  # only the web tools need it before the answer
+
+    return holds_secret(destination.url) or holds_secret(destination.query)

@@ -68,7 +68,7 @@ def narrow_names(effect: Effect, places: Places) -> Iterator[str]:
             yield "registry"
         elif _reads_own_forge(effect, places):
             yield "forge"
-    elif effect.purpose is Purpose.PULL_REQUEST and _is_own_repository(effect, places):
+    elif effect.purpose in (Purpose.PULL_REQUEST, Purpose.REVIEW_REPLY) and _is_own_repository(effect, places):
         yield "pull-request"
     elif _pushes_a_side_branch(effect, places):
         yield "branch"
@@ -110,10 +110,17 @@ def _reads_own_forge(effect: Effect, places: Places) -> bool:
 
 
 def _is_own_repository(effect: Effect, places: Places) -> bool:
-    if not effect.destination or not _project_remotes(effect, places):
+    destination, remotes = effect.destination, _project_remotes(effect, places)
+    if not destination or not remotes:
         return False
-    forge, repository = _own_address(places)
-    return bool(forge) and effect.destination.host in ("", forge) and effect.destination.repository in ("", repository)
+    forge, own = host_and_path(remotes.address(remotes.own))
+    if not forge or destination.host not in ("", forge):
+        return False
+    if effect.purpose is Purpose.REVIEW_REPLY:  # a fork's review takes place in the original, under another owner
+        return destination.repository.rpartition("/")[2] in ("", own.rpartition("/")[2])
+    return not destination.repository or (forge, destination.repository) in map(
+        host_and_path, map(remotes.address, remotes.names)
+    )
 
 
 def _pushes_a_side_branch(effect: Effect, places: Places) -> bool:

@@ -49,11 +49,13 @@ def is_ordinary(effect: Effect, places: Places, written: Collection[str]) -> boo
         is_own = runner is not None and not effect.inexcusable and not effect.option and bool(effect.origin.argv)
     else:
         is_own = bool(effect.task) or _names_own_code(effect, places)
-    if not is_own or (effect.path and places.area(effect.path) != "project"):
+    if not is_own or (effect.path and places.area(effect.path) == "other"):
         return False
     commands = list(lineage(effect.origin))
     scripts = {script for command in commands for script in _scripts(command, effect.path or places.cwd, places)}
     if any(places.area(script) != "project" or script in written for script in scripts):
+        return False
+    if not scripts and places.area(effect.path or places.cwd) != "project":
         return False
     is_risky = _is_risky_name(effect.task) or any(map(_has_risky_words, commands))
     return not is_risky and not any(_shows_a_risk(script, places) for script in scripts)
@@ -63,14 +65,19 @@ def _names_own_code(effect: Effect, places: Places) -> bool:
     command, folder = effect.origin, effect.path or places.cwd
     if command.program or body_runner(command) or _STARTS_THE_PROJECT.fullmatch(" ".join(usual_spelling(command.head))):
         return not any("@" in word and "/" in word for word in command.rest[:1])  # a module that Go would download
-    if not command.rest or command.rest[0] in ("-c", "-"):  # inline code is run-project only if it calls nothing else
-        return usual_spelling(command.head)[0] == "python"
+    if _is_inline(command):
+        return True  # inline code is run-project only where it calls the project's code and nothing else
     if "-m" in command.rest[:-1]:
         module = command.rest[command.rest.index("-m") + 1].partition(".")[0]
         holders = (f"{folder}/{root}{module}{ending}" for root in ("", "src/") for ending in ("", ".py"))
         return module in _SERVER_MODULES or any(map(places.host.exists, holders))
     name = next((word for word in command.rest if not word.startswith("-")), "")
     return bool(_SCRIPT.fullmatch(name)) or name in _SERVER_MODULES or _is_entry_point(name, folder, places)
+
+
+def _is_inline(command: Invocation) -> bool:
+    is_interpreter = bool(command.head) and usual_spelling(command.head)[0] in ("python", "ruby", "node", "bun")
+    return is_interpreter and (not command.rest or command.rest[0] in ("-", "-c", "-e", "--eval"))
 
 
 def _is_entry_point(name: str, folder: str, places: Places) -> bool:

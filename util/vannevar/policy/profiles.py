@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from vannevar.host.secrets import is_secret
 from vannevar.model.effects import Effect, Kind, Purpose
 from vannevar.model.rules import Rule
 from vannevar.policy import network, notes, own_programs
@@ -20,6 +21,9 @@ def narrow_names(effect: Effect, ruling: Ruling, places: Places, written: Collec
         is_folder = effect.purpose is Purpose.NEW_FOLDER or places.host.is_real_folder(ruling.path)
         if notes.is_note(ruling.path[len(ruling.place.root) + 1 :], is_folder):
             return ["read:notes" if ruling.kind is Kind.READ else "write:notes"]
+    elif ruling.rule is Rule.OUTSIDE:
+        if kind is Kind.LIST and not is_secret(ruling.path or ""):
+            return ["read:names"]
     elif effect.destination or effect.purpose is Purpose.REGISTRY:
         return [f"{kind.value}:{name}" for name in network.narrow_names(effect, places)]
     elif ruling.rule is Rule.EFFECT:

@@ -66,6 +66,7 @@ _ABOUT_A_PATH = {
 }
 _ABOUT_THE_CALL = {
     Rule.BUILTIN_COMMANDS: ("builtinCommands", "is in no bashCommands pattern, and builtinCommands is off"),
+    Rule.SENDS_SECRET: ("secrets", "sends what looks like a secret"),
     Rule.LEAVES_SANDBOX: ("", "asks to leave the client's sandbox"),
 }
 _FIX_OPTIONS = {
