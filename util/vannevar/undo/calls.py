@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from vannevar.host import Host, is_within
 from vannevar.log.redaction import redacted
@@ -29,7 +30,8 @@ def save_before(request: Request, verdict: Verdict, places: Places) -> tuple[lis
     """Returns any new objection to the call, and how much of what it is objected to for could be given back."""
     would_run = verdict.decision == "allow" or (verdict.decision == "pass" and request.autonomy is Autonomy.HANDS_OFF)
     try:
-        saved = _save(request, verdict.analysis, places)
+        with _own_time_limit(places.host):
+            saved = _save(request, verdict.analysis, places)
     except Exception as error:
         has_targets = any(overwrites(effect) and not effect.guess for effect in verdict.analysis.effects)
         return [without_a_copy("its targets", f"saving failed: {error}")] if would_run and has_targets else [], None
@@ -41,16 +43,26 @@ def save_before(request: Request, verdict: Verdict, places: Places) -> tuple[lis
 
 def notice_of_last_call(request: Request, places: Places) -> str:
     """A line that tells what unsaved work the session's previous command destroyed; empty if none."""
-    with suppress(Exception):  # it must not change a verdict
+    with suppress(Exception), _own_time_limit(places.host):  # it must not change a verdict
         if destruction := close(places.host, request.session):
             record, paths = destruction
             return destruction_notice(record.call.text, list(map(places.shown, paths)), record.id)
     return ""
 
 
+@contextmanager
+def _own_time_limit(host: Host) -> Iterator[None]:
+    """The decision's clock stands still meanwhile."""
+    left = host.deadline - time.monotonic()
+    host.deadline = time.monotonic() + limits.CALL_SECONDS
+    try:
+        yield
+    finally:
+        host.deadline = time.monotonic() + left
+
+
 def _save(request: Request, analysis: Analysis, places: Places) -> Saved:
     host, effects = places.host, analysis.effects
-    host.deadline = time.monotonic() + limits.CALL_SECONDS
     opaque = is_opaque(request, analysis)
     targets = targets_of(analysis, opaque, places, request.cwd)
     commands = [action.text for action in request.actions if isinstance(action, ShellCommand)]

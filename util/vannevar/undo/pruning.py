@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import time
 from contextlib import suppress
@@ -45,6 +46,8 @@ def prune(store: Store) -> None:
             for name in os.listdir(f"{store.folder}/{kind}"):
                 if f"{kind}/{name}" not in needed:
                     os.unlink(f"{store.folder}/{kind}/{name}")
+        for draft in glob.glob(f"{glob.escape(store.journal)}.*"):  # left by a pruning that was killed
+            os.unlink(draft)
         _drop_abandoned_calls(store)
         write_whole(store.growth, b"")
         write_whole(f"{store.folder}/pruned", b"")

@@ -16,7 +16,8 @@ from vannevar.undo.store import Damaged
 from vannevar.undo.survey import reason_for
 
 BESIDE = ".restored"
-_OPEN_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+# With O_PATH, which only Linux has, a folder on the way need not be readable.
+_OPEN_FOLDER = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY | os.O_NOFOLLOW
 
 
 class Outcome(NamedTuple):
@@ -83,7 +84,7 @@ def _put(path: str, mode: int, content: bytes) -> None:
     draft = f".vannevar-{os.urandom(4).hex()}"
     try:
         if stat.S_ISDIR(mode):
-            os.fchmod(folder, stat.S_IMODE(mode))
+            os.chmod(".", stat.S_IMODE(mode), dir_fd=folder)
             return
         if stat.S_ISLNK(mode):
             os.symlink(content, draft, dir_fd=folder)
@@ -106,8 +107,9 @@ def _opened(folder: str) -> int:
     descriptor = os.open("/", _OPEN_FOLDER)
     for name in filter(None, folder.split("/")):
         try:
-            with suppress(FileExistsError):
-                os.mkdir(name, dir_fd=descriptor)
+            inner = os.open(name, _OPEN_FOLDER, dir_fd=descriptor)
+        except FileNotFoundError:
+            os.mkdir(name, dir_fd=descriptor)
             inner = os.open(name, _OPEN_FOLDER, dir_fd=descriptor)
         finally:
             os.close(descriptor)
