@@ -105,6 +105,14 @@ def test_a_secret_manager_counts_as_what_it_runs(pristine, command, decision):
 
 @pytest.mark.parametrize(
     "command",
+    ["git checkout -- README.md", "git restore --source=HEAD README.md", "docker run --env-file .env app"],
+)
+def test_what_loses_and_prints_nothing_asks_without_being_a_hazard(pristine, command):
+    assert (pristine.bash(command).decision, pristine.bash(command, **BYPASS).decision) == ("ask", "pass")
+
+
+@pytest.mark.parametrize(
+    "command",
     [
         "git checkout -- README.md src/dirty.py",
         "git checkout main -- notes.txt",
@@ -120,6 +128,23 @@ def test_a_secret_manager_counts_as_what_it_runs(pristine, command, decision):
 )
 def test_its_neighbour_that_does_is_a_hazard(pristine, command):
     assert pristine.bash(command, **BYPASS).decision == "ask"
+
+
+@pytest.mark.parametrize(
+    ("path", "decision"),
+    [
+        ("~/.config/doctl/config.yaml", "ask"),
+        ("~/Library/Application Support/glab-cli/config.yml", "ask"),
+        ("~/.config/sops/age/keys.txt", "ask"),
+        ("~/.terraform.d/credentials.tfrc.json", "ask"),
+        ("~/.cache/huggingface/token", "ask"),
+        ("/etc/kubernetes/admin.conf", "ask"),
+        ("~/.config/glab-cli/aliases.yml", "pass"),
+        ("~/.cargo/config.toml", "pass"),
+    ],
+)
+def test_other_tools_credentials_are_secrets(pristine, path, decision):
+    assert pristine.decide("Read", {"file_path": path}, **BYPASS).decision == decision
 
 
 WORDS = """ssh docker exec run git -c alias.a=a alias.a=!git a parallel ::: {} -- - --command --entrypoint = '' ' ' "$X"

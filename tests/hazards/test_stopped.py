@@ -140,7 +140,7 @@ SERVICES = r"""
     curl https://api.example.com/graphql -d '{"query":"mutation { volumeDelete(id: 1) }"}'
     curl localhost:8123 -d 'DROP TABLE events'
     wget --method=DELETE https://example.com/a
-    https DELETE example.com/a
+    http DELETE example.com/a
     gh api --method DELETE repos/a/b/hooks/1
     glab api -X DELETE projects/1
 """

@@ -15,6 +15,8 @@ _SECRET_NAMES = rf"""
   | \.?credentials\.{_DATA}|(.+\.)?secrets?\.({_DATA}|tfvars)|client_secret.*\.json|service[-_]?account.*\.json
   | _?(dot)?env[._-](bak|backup|old|orig|saved?|copy|local|dev(elopment)?|staging|prod(uction)?)
   | (.+\.(env|key|tfstate)|(credentials|secrets?)\.{_DATA})(\.(bak|backup|old|orig|save)|~)
+  | credentials\.tfrc\.json|\.terraformrc|rclone\.conf|\.mylogin\.cnf|\.pg_service\.conf|\.databrickscfg|\.dockercfg
+  | \.(sentrycli|msmtp|fetchmail)rc|\.authinfo|\.passwd-s3fs|\.smbcredentials|.+\.(keytab|ovpn)
   | \.claude\.json|\.(bash|zsh|python|psql|mysql)_history
 """
 # These are as often public certificates or plain settings, so their content decides.
@@ -35,8 +37,26 @@ _STORE = re.compile(
           |\.(docker/config\.json|config/gh/hosts\.yml|codex/auth\.json|gem/credentials|m2/settings\.xml)$)""",
     re.VERBOSE | re.IGNORECASE,
 )
+# Where other tools keep their tokens. Each lies below a dot-folder, or below its counterpart on macOS.
+_TOKEN_FILE = re.compile(
+    r"""/(?:(?:\.config|Library/(?:Application\ Support|Preferences))/
+            (?: glab-cli/config\.yml | hub | doctl/config\.yaml | hcloud/cli\.toml | linode-cli | scw/config\.yaml
+              | sops/age/.* | age/.* | gopass/.* | Bitwarden\ CLI/.* | github-copilot/(?:hosts|apps)\.json
+              | stripe/config\.toml | netlify/config\.json | ngrok/ngrok\.yml | argocd/config | pypoetry/auth\.toml
+              | containers/auth\.json | helm/registry/config\.json | composer/auth\.json | git/credentials
+              | configstore/firebase-tools\.json | com\.vercel\.cli/auth\.json | \.wrangler/config/.*
+              | .*/(?:Login\ Data|Cookies|logins\.json|key4\.db) )
+          |\.(?: cargo/credentials | fly/config\.yml | railway/config\.json | doppler/\.doppler\.yaml | oci/config
+               | mc/config\.json | snowsql/config | snowflake/(?:config|connections)\.toml | dbt/profiles\.yml
+               | wrangler/config/.* | supabase/access-token | gemini/oauth_creds\.json | qwen/oauth_creds\.json
+               | (?:cache/)?huggingface/(?:stored_)?tokens? | kaggle/kaggle\.json | composer/auth\.json
+               | local/share/(?:opencode|com\.vercel\.cli)/auth\.json | mozilla/.*/(?:logins\.json|key4\.db) ))$""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _SYSTEM_STORE = re.compile(
-    r"(/private)?/etc/(g?shadow-?|master\.passwd)$|/proc/.*/environ$|/(var/)?run/secrets(/|$)", re.IGNORECASE
+    r"/etc/(kubernetes/[\w-]+\.conf|rancher/\w+/(k3s|rke2)\.yaml|wireguard/.+\.conf)$|"
+    r"(/private)?/etc/(g?shadow-?|master\.passwd)$|/proc/.*/environ$|/(var/)?run/secrets(/|$)",
+    re.IGNORECASE,
 )
 _GIT_SETTINGS = re.compile(r"/\.git(/(modules/.+/)?)?config$", re.IGNORECASE)
 _IN_SECRETS_FOLDER = re.compile(r"/secrets/(?!README|LICENSE|Makefile|BUILD)[^/.]+(\.(txt|json|ya?ml))?$")
@@ -51,13 +71,14 @@ _CREDENTIAL = re.compile(
 # Folders in which a file of any name may be a secret.
 STORE_FOLDERS = frozenset(
     """.ssh .aws .gnupg .kube .azure .secrets .password-store .config .docker .codex .gem .m2 secrets
-    vannevar-state""".split()
+    vannevar-state .fly .railway .doppler .oci .mc .snowsql .snowflake .dbt .supabase .gemini .qwen .huggingface
+    .kaggle""".split()
 )
 
 
 def is_secret(path: str) -> bool:
     name = path.rpartition("/")[2]
-    if _STORE.search(path) or _SYSTEM_STORE.match(path):
+    if _STORE.search(path) or _TOKEN_FILE.search(path) or _SYSTEM_STORE.match(path):
         return not name.endswith(".pub")
     if name.lower().endswith("config") and _GIT_SETTINGS.search(path):
         return _holds_credential(path, if_absent=False)

@@ -12,8 +12,8 @@ _METHOD_OPTION = re.compile(r"-[a-zA-Z]*X|--?(req\w*|method|http-method|Method)"
 _METHOD_WORD = re.compile(
     rf"(({_METHOD_OPTION.pattern})=?|(?i:X-(HTTP-)?Method(-Override)?:\s*|_method=))(?i:delete|purge)"
 )
-_METHOD_FIRST = frozenset("https xh xhs curlie httpx".split())
-_CLIENTS = _METHOD_FIRST | {"curl", "http", "wget", "grpcurl"}
+_METHOD_FIRST = frozenset("http https xh xhs curlie httpx".split())
+_CLIENTS = _METHOD_FIRST | {"curl", "wget", "grpcurl"}
 _ADDRESS = re.compile(
     r"(?:https?://(?:[^/@]*@)?|(?=localhost|[\w-]+\.[\w.-]+[:/]|:[0-9/]))(?P<host>\[[^\]]*\]|[^/:?]*)(?::(?P<port>[^/?]*))?(?P<path>.*)",
     re.DOTALL,

@@ -244,7 +244,7 @@ command(
     examples={
         "http -I :3000/api q==1 Accept:text/plain": "machine-read",
         "http :3000/api name=a": "remote-write",
-        "http -I DELETE example.com/1": "remote-write",
+        "http -I DELETE example.com/1": "remote-write, discard",
         "http example.com f@a": "remote-write, read a",
     },
 )
