@@ -111,7 +111,8 @@ def _aws(call: Call) -> None:
                 word for before, word in zip(["", *arguments], arguments) if not _NAMING_OPTION.fullmatch(before)
             )
             call.guess_paths(unnamed, [Kind.REPLACE])
-            call.use("write", *_unlabelled(arguments) * (service == "s3api"))
+            if service == "s3api":
+                call.use("write", *_unlabelled(arguments))
 
 
 def _unlabelled(arguments: list[str]) -> list[str]:
@@ -148,7 +149,7 @@ def _copy_objects(call: Call, operation: str, arguments: list[str]) -> None:
 def _by_verb(call: Call) -> None:
     path = list(takewhile(lambda word: not word.startswith("-"), call.operands))
     # Names may follow the verb, and the first word is a group even where it reads like one: `gcloud run`.
-    start = 1 + (path[:1] in (["alpha"], ["beta"]))
+    start = 2 if path[:1] in (["alpha"], ["beta"]) else 1
     verbs_at = (at for at in range(start, len(path)) if _is_verb(path[at]))
     path = path[: next(verbs_at, len(path)) + 1]
     verb = path[-1] if path else "version"

@@ -6,9 +6,9 @@ import re
 from itertools import filterfalse
 
 from vannevar.commands.catalog.shared.checks import formats, run_tool
+from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.catalog.shared.toolchains import (
-    after_word,
     allow_only,
     around_dashes,
     build_targets,
@@ -136,7 +136,7 @@ def _local_tool(call: Call) -> None:
 
 
 def _solution(call: Call) -> None:
-    at = int(call.operands[:1] not in (["list"], ["add"], ["remove"]))
+    at = 0 if call.operands[:1] in (["list"], ["add"], ["remove"]) else 1
     solution, action, projects = call.operands[:at] or ["."], call.operands[at : at + 1], call.operands[at + 1 :]
     if action not in (["list"], ["add"], ["remove"]):
         call.unknown("has an unknown subcommand")

@@ -101,12 +101,13 @@ def _tar(call: Call) -> None:
     if call.has("-c", "-r", "-u"):
         _pack_tar(call)
         call.use("replace" if call.has("-c") else "edit", *archives)
-    for archive in archives if call.has("-x", "-t") else ():
-        call.read(archive)
-        if call.has("-O"):
-            _print_members(call, archive, is_zip=False)
-        elif call.has("-x"):
-            _unpack_tar(call, archive)
+    if call.has("-x", "-t"):
+        for archive in archives:
+            call.read(archive)
+            if call.has("-O"):
+                _print_members(call, archive, is_zip=False)
+            elif call.has("-x"):
+                _unpack_tar(call, archive)
 
 
 def _old_style(call: Call, letters: str, words: list[str]) -> None:
@@ -182,7 +183,8 @@ def _zip(call: Call) -> None:
         excluded_folders=tuple(found[1] for found in map(_ANY_FOLDER.fullmatch, patterns) if found),
         links="skip" if call.has("-y") else "descend",
     )
-    for archive in names[:1]:
+    if names:
+        archive = names[0]
         has_suffix = "." in os.path.basename(archive) or archive == "-"
         call.use("edit", archive if has_suffix else f"{archive}.zip")
     call.read(*names[1:], selection=selection if call.has("-r") else None)

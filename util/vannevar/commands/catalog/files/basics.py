@@ -75,7 +75,7 @@ def _change_mode(call: Call) -> None:
     quiet_unless_verbose(call)
     has_mode = call.has("--reference", "-x", "-w", "-r")
     check_mode(call, "" if has_mode or not call.operands else call.operands[0])
-    for path in call.operands[not has_mode :]:
+    for path in call.operands if has_mode else call.operands[1:]:
         call.touch(Kind.MODE, path, TREE if call.has("-R") else None)
 
 

@@ -21,7 +21,7 @@ def _names(call: Call, path: str) -> tuple[str, str] | None:
     if call.name not in _UNPACKERS and not call.has("-d"):
         return path, path + suffix
     if is_known(path) and (packed := _PACKED.fullmatch(path)):
-        return path, packed[1] + ".tar" * bool(packed[2])
+        return path, f"{packed[1]}.tar" if packed[2] else packed[1]
     call.unknown("unpacks a file to a name that cannot be told", path)
     return None
 
@@ -30,16 +30,18 @@ def _compress(call: Call) -> None:
     transforms(call)
     call.read(*call.operands)
     removes = call.has("--rm") if "zstd" in call.name else not call.has("-k")
-    for path in call.operands if not call.has("-c", "-t", "-l") else ():
+    if call.has("-c", "-t", "-l"):
+        return
+    for path in call.operands:
         names = (path, call.values("-o")[-1]) if call.values("-o") else path != "-" and _names(call, path)
         if not names:
             continue
         call.touch(Kind.REPLACE if call.has("-f") else Kind.WRITE, names[1])
         if removes:
             call.touch(Kind.MOVE, path)
-            for origin in call.places(path, follow=False):
-                for arrival in call.places(names[1], follow=False)[:1]:
-                    call.overlay.moved(origin, arrival)
+            if arrivals := call.places(names[1], follow=False):
+                for origin in call.places(path, follow=False):
+                    call.overlay.moved(origin, arrivals[0])
 
 
 _COMMON = (

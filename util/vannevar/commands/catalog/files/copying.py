@@ -32,7 +32,7 @@ def destinations(call: Call) -> list[tuple[str, str]]:
     may_be_folder = any(is_folder) or len(sources) > 1 or last.endswith("/")
     pairs = [(source, _inside(call, last, source)) for source in sources if may_be_folder]
     is_itself = not is_sure and len(sources) == 1 and (not last.endswith("/") or call.is_folder(sources[0]))
-    return pairs + [(sources[0], last)] * is_itself
+    return [*pairs, (sources[0], last)] if is_itself else pairs
 
 
 def _inside(call: Call, folder: str, source: str) -> str:
@@ -63,10 +63,11 @@ def _arrive(call: Call, source: str, destination: str) -> None:
         call.touch(Kind.REPLACE, folder, Selection((name,), max_depth=1, links="open", results=True))
     if call.is_folder(source) and call.exists(destination):  # files merge into what is there, through its links
         call.touch(Kind.WRITE, destination, Selection(links="open", names=tuple(_names_in(call, source))))
-    for place in call.places(source) if call.is_folder(source) and call.name == "cp" else ():
-        for name in call.overlay.names(place):
-            if name.startswith(".") and call.exists(destination):
-                call.touch(Kind.WRITE, f"{destination}/{name}")
+    if call.is_folder(source) and call.name == "cp":
+        for place in call.places(source):
+            for name in call.overlay.names(place):
+                if name.startswith(".") and call.exists(destination):
+                    call.touch(Kind.WRITE, f"{destination}/{name}")
 
 
 def _names_in(call: Call, folder: str) -> list[str]:
@@ -102,8 +103,9 @@ def _copy(call: Call) -> None:
         call.touch(Kind.READ, source, tree if is_recursive else None)
         _arrive(call, source, destination)
         keeps_links = (is_recursive or call.has("-P", "-d")) and not call.has("-L")
-        for place in call.places(source, follow=False) if keeps_links else ():
-            _carry_links(call, place, destination)
+        if keeps_links:
+            for place in call.places(source, follow=False):
+                _carry_links(call, place, destination)
 
 
 def move(call: Call) -> None:
@@ -156,11 +158,13 @@ def _move_results(call: Call, source: str, search: Found, destination: str, arri
         _collide(call, source, found, into_folder)
     for arrival in arrivals:
         call.overlay.moved(search.root, arrival)
-        for path in found if into_folder else ():
-            call.overlay.moved(path, f"{arrival}/{os.path.basename(path)}")
-    for path in found if ending else ():
-        call.touch(Kind.WRITE, f"{path}{ending}")
-        call.overlay.moved(path, f"{path}{ending}")
+        if into_folder:
+            for path in found:
+                call.overlay.moved(path, f"{arrival}/{os.path.basename(path)}")
+    if ending:
+        for path in found:
+            call.touch(Kind.WRITE, f"{path}{ending}")
+            call.overlay.moved(path, f"{path}{ending}")
 
 
 def _is_put_back(call: Call, origins: list[str], arrivals: list[str]) -> bool:

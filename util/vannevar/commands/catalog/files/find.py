@@ -85,8 +85,9 @@ class _Expression:
     def _top_level_words(self) -> list[str]:
         level, words = 0, []
         for word in self._words:
-            level += (word == "(") - (word == ")")
-            words += [word] if level <= 0 else []
+            level += {"(": 1, ")": -1}.get(word, 0)
+            if level <= 0:
+                words.append(word)
         return words
 
     def _chain(self, known: _Known, holds_for_all: bool) -> _Known:
@@ -214,10 +215,11 @@ def _fd(call: Call) -> None:
     argv = call.values("-x", "-X")
     if ";" in argv or any(re.search(r"\{[./]+\}", word) for word in argv):
         call.unknown("builds a command that is not understood")
-    for result in results if argv else ():
-        words = [word.replace("{}", result) for word in argv] if "{}" in "".join(argv) else [*argv, result]
-        for run in (words, [*words, result]) if call.has("-X") else (words,):
-            call.run(run)
+    if argv:
+        for result in results:
+            words = [word.replace("{}", result) for word in argv] if "{}" in "".join(argv) else [*argv, result]
+            for run in (words, [*words, result]) if call.has("-X") else (words,):
+                call.run(run)
     call.output = UNKNOWN_OUTPUT if argv or call.has("-l") else Stream(tuple(results))
 
 

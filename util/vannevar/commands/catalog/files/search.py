@@ -83,7 +83,7 @@ def _grep(call: Call) -> None:
     patterns, paths = _patterns_and_paths(call)
     is_recursive = call.has("-r", "-R") or call.name == "rgrep" or any(value != "skip" for value in call.values("-d"))
     is_fixed, is_extended = call.has("-F") or call.name == "fgrep", call.has("-E", "-P") or call.name == "egrep"
-    is_mixed = is_fixed + is_extended + call.has("-G") > 1
+    is_mixed = [is_fixed, is_extended, call.has("-G")].count(True) > 1
     dialect: Dialect = "fixed" if is_fixed else "extended" if is_extended else "basic"
     search = search_for(call, patterns, dialect, call.has("-i", "-y"), is_mixed or call.has("-v", "-f", "-z"))
     # Where an --exclude comes first, GNU grep also takes the files that no --include names.
@@ -103,7 +103,8 @@ def _grep(call: Call) -> None:
         call.unknown("has --context, which takes no separate value here")
     if call.match.uncertain:
         _pattern_as_option(call, patterns, paths, selection)
-    _search(call, paths or ["."] * is_recursive, selection, patterns, call.has("-l", "-L"), call.has("-c"))
+    roots = ["."] if is_recursive and not paths else paths
+    _search(call, roots, selection, patterns, call.has("-l", "-L"), call.has("-c"))
 
 
 def _pattern_as_option(call: Call, patterns: list[str], paths: list[str], selection: Selection) -> None:
@@ -121,7 +122,8 @@ def _pattern_as_option(call: Call, patterns: list[str], paths: list[str], select
 
 def _typed_names(call: Call, globs: Sequence[str]) -> tuple[str, ...]:
     """A file is searched if a glob names it, and otherwise if a type does."""
-    filters = [plain_names(globs)] * bool(globs) + [type_names(kind) for kind in call.values("-t")]
+    filters = [plain_names(globs)] if globs else []
+    filters += map(type_names, call.values("-t"))
     return tuple(chain.from_iterable(filters)) if all(filters) and not call.has("--type-add") else ()
 
 
@@ -153,7 +155,8 @@ def _ripgrep(call: Call) -> None:
         call.output = printed_paths(call, paths or ["."], selection)
         return
     # Whether it reads its input or the working directory depends on what that input is.
-    roots = paths or ["."] * (call.stdin == SILENT or call.stdin.values == ())
+    has_input = call.stdin != SILENT and call.stdin.values != ()
+    roots = paths if paths or has_input else ["."]
     _search(
         call, roots, selection, patterns, call.has("-l", "--files-without-match"), call.has("-c", "--count-matches")
     )

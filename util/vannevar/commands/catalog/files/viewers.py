@@ -53,7 +53,7 @@ def _search_compressed(call: Call) -> None:
 
 def _silver_searcher(call: Call) -> None:
     has_pattern = not call.has("-g")
-    patterns, paths = call.operands[:has_pattern], call.operands[has_pattern:]
+    patterns, paths = (call.operands[:1], call.operands[1:]) if has_pattern else ([], call.operands)
     # A pattern may match across lines, and then prints them all.
     prints_all = call.has("-v") or bool(re.search(r"\\[^\W_bdw]|\[[\^[]|\(\?|\n", "".join(patterns)))
     dialect: Dialect = "fixed" if call.has("-Q") else "extended"
@@ -74,7 +74,7 @@ def _search_syntax(call: Call) -> None:
     selection = Selection(
         plain_names(wanted), only="files", among="all" if wanted else "unignored", hidden=bool(wanted)
     )
-    for path in call.operands or ["."] * (not call.has("--stdin")):
+    for path in call.operands if call.operands or call.has("--stdin") else ["."]:
         call.touch(Kind.READ, path, selection)
         if call.has("-U"):
             call.touch(Kind.WRITE, path, selection)

@@ -50,9 +50,10 @@ def _stage_tracked_secrets(call: Call) -> None:
     found, secrets = repository(call), tracked_secrets(call, call.operands)
     # Given paths, a commit takes back a file that was removed from the index.
     takes_back = bool(call.operands) and call.match.subcommands == ["commit"]
-    for state, path in found.states(secrets) if found and secrets else ():
-        if state != "D " or takes_back:
-            call.touch(Kind.STAGE, path)
+    if found and secrets:
+        for state, path in found.states(secrets):
+            if state != "D " or takes_back:
+                call.touch(Kind.STAGE, path)
 
 
 def _add(call: Call) -> None:
@@ -67,7 +68,7 @@ def _add(call: Call) -> None:
     else:
         named = [word for word in call.operands if not is_exclusion(word)] or call.operands
         selection = Selection(among="all" if call.has("-f") else "unignored", excluded_names=_excluded_names(call))
-        touch_pathspecs(call, Kind.STAGE, named or [":/"] * call.has("-A", "-i"), selection)
+        touch_pathspecs(call, Kind.STAGE, [":/"] if call.has("-A", "-i") and not named else named, selection)
 
 
 def _excluded_names(call: Call) -> tuple[str, ...]:
@@ -79,7 +80,8 @@ def _excluded_names(call: Call) -> tuple[str, ...]:
         if path and found:
             name = os.path.basename(path[1])
             namesakes = [entry.path for entry in walk(call.host, found.root, Selection((name,)))]
-            names += [name] * (namesakes == [os.path.normpath(f"{call.places('.')[0]}/{path[1]}")])
+            if namesakes == [os.path.normpath(f"{call.places('.')[0]}/{path[1]}")]:
+                names.append(name)
     return tuple(names)
 
 

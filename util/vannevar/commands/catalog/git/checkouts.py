@@ -160,7 +160,10 @@ command(
     then=_restore,
     examples={"git restore --staged a": "git-local", "git restore -SW a": "git-local, discard, write a"},
 )
-command("git bisect")
+command(
+    "git bisect",
+    subcommand_help="",
+)
 command(
     "git bisect start|good|bad|old|new|skip|reset|log|terms|run",
     Kind.GIT_LOCAL,

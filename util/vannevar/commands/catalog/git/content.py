@@ -45,7 +45,7 @@ def _grep(call: Call) -> None:
     is_indirect = (
         bool(revisions)
         or call.has("--cached", "-v", "-f", "--not")
-        or (call.has("-F") + call.has("-E", "--perl-regexp") + call.has("-G") > 1)
+        or [call.has("-F"), call.has("-E", "--perl-regexp"), call.has("-G")].count(True) > 1
     )
     dialect: Dialect = "fixed" if call.has("-F") else "extended" if call.has("-E", "--perl-regexp") else "basic"
     search = search_for(call, patterns, dialect, call.has("-i"), is_indirect)

@@ -146,8 +146,9 @@ def _diff(call: Call) -> None:
     found = repository(call)
     # Given a path outside the work tree, git compares the two paths as plain files.
     places = [place for word in call.operands for place in call.places(word)]
-    if call.has("--no-index") or not found or any(not f"{place}/".startswith(found.root + "/") for place in places):
-        for path in call.operands if call.has("--no-index") or len(call.operands) == 2 else ():
+    is_beyond_git = not found or any(not f"{place}/".startswith(found.root + "/") for place in places)
+    if call.has("--no-index") or (is_beyond_git and len(call.operands) == 2):
+        for path in call.operands:
             call.touch(kind, path, TREE)
     judge_operands(call, call.operands, kind)
     if prints_content and not call.has("--no-index"):

@@ -88,4 +88,9 @@ command(
     examples={"git stash show -p stash@{0}": "git-read"},
 )
 command("git stash drop|clear", Kind.DISCARD, flags="-q|--quiet", operands="text?")
-command("git stash create", Kind.GIT_LOCAL, operands="text*")
+command(
+    "git stash create",
+    Kind.GIT_LOCAL,
+    operands="text*",
+    help="",
+)

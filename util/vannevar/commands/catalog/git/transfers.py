@@ -24,7 +24,8 @@ _FETCHING = OptionList(
 
 def _other_repository(call: Call, kind: Kind) -> None:
     """The first operand is a remote's name, an address or a folder."""
-    for address in call.operands[:1]:
+    if call.operands:
+        address = call.operands[0]
         if "::" in address:
             call.use("program", address)
         elif address.startswith(("/", ".", "~", "file://")) or not is_known(address):
@@ -55,7 +56,8 @@ def _push(call: Call) -> None:
 
 def _clone(call: Call) -> None:
     _other_repository(call, Kind.LIST)
-    for address in call.operands[:1]:
+    if call.operands:
+        address = call.operands[0]
         folder = (
             call.operands[1] if len(call.operands) > 1 else os.path.basename(address.rstrip("/")).removesuffix(".git")
         )
@@ -165,6 +167,7 @@ command(
     "git submodule foreach",
     operands="program*",
     options_first=True,
+    help="",
     examples={"git submodule foreach ls": "unknown"},
 )
 command("git lfs")

@@ -127,7 +127,8 @@ def _yarn_workspace(call: Call) -> None:
 
 
 def _yarn_workspaces(call: Call) -> None:
-    _yarn_in(call, members(call, with_root=True), ["run"] * (call.match.subcommands[-1] == "run") + call.operands)
+    words = ["run", *call.operands] if call.match.subcommands[-1] == "run" else call.operands
+    _yarn_in(call, members(call, with_root=True), words)
 
 
 def or_script(call: Call) -> None:

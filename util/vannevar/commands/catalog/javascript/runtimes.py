@@ -6,6 +6,7 @@ import re
 
 from vannevar.commands.catalog.javascript.managers import or_script
 from vannevar.commands.catalog.shared import toolchains as _toolchains
+from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.catalog.shared.packages import (
     Package,
     install_packages,
@@ -120,7 +121,7 @@ def _node(call: Call) -> None:
         call.use("read", *call.operands)
         _note_preloads(call)
     else:
-        run_file(call, call.operands[call.name == "tsx" and call.operands[:1] == ["watch"] :])
+        run_file(call, after_word(call.operands, "watch") if call.name == "tsx" else call.operands)
 
 
 def _note_preloads(call: Call) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from itertools import takewhile
 
+from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.catalog.shared.toolchains import allow_only
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
@@ -42,8 +43,7 @@ def _jest(call: Call) -> None:
 
 def _vitest(call: Call) -> None:
     """Its subcommands take the same options, and are told from a filter by their name alone."""
-    is_subcommand = call.operands[:1] in (["run"], ["watch"], ["dev"], ["related"], ["bench"], ["list"])
-    call.use("target", *call.operands[is_subcommand:])
+    call.use("target", *after_word(call.operands, "run", "watch", "dev", "related", "bench", "list"))
     if call.operands[:1] == ["init"]:
         call.effect = Kind.INSTALL
     words = call.match.rest

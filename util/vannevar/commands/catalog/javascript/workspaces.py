@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from vannevar.commands.catalog.shared.checks import rewrite
+from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.catalog.shared.packages import members, nearest_package, run_script, workspace_root
 from vannevar.commands.catalog.shared.toolchains import around_dashes
 from vannevar.commands.engine.call import Call
@@ -23,10 +24,11 @@ def _with_needs(pipeline: Table, name: str) -> list[str]:
     """A task, then those that `dependsOn` adds to it. `//#task` is the root package's."""
     names = [name]
     for current in names:
-        for key, entry in pipeline.items():
-            for need in items(table(entry).get("dependsOn")) if _script(key) == _script(current) else ():
+        for entry in (entry for key, entry in pipeline.items() if _script(key) == _script(current)):
+            for need in items(table(entry).get("dependsOn")):
                 needed = str(table(need).get("target", need)).lstrip("^")
-                names += [needed] * (needed not in names)
+                if needed not in names:
+                    names.append(needed)
     return names
 
 
@@ -41,7 +43,8 @@ def _run_pipeline(call: Call, pipeline: Table, name: str, arguments: Sequence[st
         for current in reversed(_with_needs(pipeline, name)):
             script = _script(current)
             is_roots = f"//#{script}" in (current, *pipeline)
-            run_script(call, everyone + root * is_roots, script, arguments if current == name else ())
+            packages = everyone + root if is_roots else everyone
+            run_script(call, packages, script, arguments if current == name else ())
 
 
 def _turbo(call: Call) -> None:
@@ -49,7 +52,7 @@ def _turbo(call: Call) -> None:
     if call.effect:
         return
     config = read_document(call, call.nearest("turbo.json", "turbo.jsonc"), "json")
-    for name in names[names[:1] == ["run"] :]:
+    for name in after_word(names, "run"):
         _run_pipeline(call, table(config, "tasks") or table(config, "pipeline"), name, arguments)
 
 
@@ -77,7 +80,8 @@ def _nx_targets(words: Sequence[str]) -> list[str]:
 
 
 def _lerna(call: Call) -> None:
-    for name in call.operands[:1]:
+    if call.operands:
+        name = call.operands[0]
         run_script(call, members(call, script=name), name, call.operands[1:])
 
 

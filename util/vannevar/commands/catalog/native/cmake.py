@@ -44,9 +44,9 @@ def _cmake(call: Call) -> None:
             works_in(call, *(path for path in call.operands if call.exists(f"{path}/CMakeCache.txt")))
         return
     words, native = around_dashes(call)
-    has_folder = bool(words) and not call.has("--preset")
-    works_in(call, *words[:has_folder])
-    build_targets(call, [*call.values("-t"), *(word for word in words[has_folder:] if not is_number(word))])
+    folders, targets = ([], words) if call.has("--preset") else (words[:1], words[1:])
+    works_in(call, *folders)
+    build_targets(call, [*call.values("-t"), *(word for word in targets if not is_number(word))])
     call.use("program", *(word for word in native if not _NATIVE_OPTION.fullmatch(word)))
 
 

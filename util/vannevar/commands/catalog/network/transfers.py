@@ -92,7 +92,8 @@ def _arrive(call: Call, path: str, destination: str, is_recursive: bool) -> None
 def _scp(call: Call) -> None:
     _check_settings(call, call.values("-o"))
     if len(call.operands) > 1 and (sources := _transfer(call, call.has("-r"))):
-        call.run(["cp", *["-RL"] * call.has("-r"), "--", *sources, call.operands[-1]], routine=True)
+        options = ["-RL"] if call.has("-r") else []
+        call.run(["cp", *options, "--", *sources, call.operands[-1]], routine=True)
 
 
 def _sftp(call: Call) -> None:
@@ -138,7 +139,9 @@ def _mirror(source: str, destination: str) -> str:
 
 
 def _copy_locally(call: Call, source: str, destination: str, is_recursive: bool) -> None:
-    options = ["-R"] * is_recursive + ["-L"] * call.has("-L")
+    options = ["-R"] if is_recursive else []
+    if call.has("-L"):
+        options.append("-L")
     if call.is_folder(source) or source.endswith(("/", "/.")):
         options, destination = [*options, "-T"], _mirror(source, destination)
     call.run(["cp", *options, "--", source, destination], routine=True)
@@ -231,4 +234,9 @@ command(
     },
 )
 command("ssh-keyscan", Kind.REMOTE_READ, flags="-46H -p= -t= -T=", operands="text*", help="--help --version")
-command("ssh-copy-id", Kind.REMOTE_WRITE, flags="-f -i= -p=", operands="text*", help="--help --version")
+command(
+    "ssh-copy-id",
+    Kind.REMOTE_WRITE,
+    flags="-f -i= -p=",
+    operands="text*",
+)

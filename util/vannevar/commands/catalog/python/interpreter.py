@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from vannevar.commands.catalog.python.tools import RUNNABLE_MODULES
+from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.commands.languages import run_script, source, transforms
@@ -87,7 +88,7 @@ def _module(call: Call, name: str, *arguments: str) -> None:
 
 def _unittest(call: Call) -> None:
     """An operand is a module, a file, or after `discover` a folder."""
-    for name in call.operands[call.operands[:1] == ["discover"] :]:
+    for name in after_word(call.operands, "discover"):
         call.use("target", name)
 
 

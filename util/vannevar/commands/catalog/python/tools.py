@@ -44,7 +44,8 @@ def _pytest(call: Call) -> None:
 
 
 def _coverage_run(call: Call) -> None:
-    call.run(["python", *["-m"] * call.has("-m"), *call.operands], routine=True)
+    python = ["python", "-m"] if call.has("-m") else ["python"]
+    call.run([*python, *call.operands], routine=True)
 
 
 def _sphinx(call: Call) -> None:

@@ -22,7 +22,7 @@ def _gitleaks(call: Call) -> None:
 
 def _semgrep(call: Call) -> None:
     fixes("-a")(call)
-    for rules in call.values("-c") or ["auto"] * (not call.has("-e")):
+    for rules in call.values("-c") if call.has("-c", "-e") else ["auto"]:
         if re.match(r"auto$|[prs]/|https?://", rules):
             call.does(Kind.REMOTE_READ, "downloads rules")
         else:

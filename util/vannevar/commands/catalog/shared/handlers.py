@@ -1,11 +1,18 @@
-"""Small handlers that tools of any kind share."""
+"""Small handlers and helpers that tools of any kind share."""
 
 from __future__ import annotations
+
+from collections.abc import Sequence
 
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import Handler
 from vannevar.model.effects import Kind
 from vannevar.shell.values import Stream
+
+
+def after_word(words: Sequence[str], *skipped: str) -> list[str]:
+    """The words without their first, if that is one of `skipped`."""
+    return list(words[1:] if words and words[0] in skipped else words)
 
 
 def cannot_follow(detail: str) -> Handler:

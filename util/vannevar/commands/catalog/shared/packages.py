@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from vannevar.commands import catalog
 from vannevar.commands.catalog.shared.checks import installs, run_tool
+from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.task_names import is_check
 from vannevar.commands.engine.tasks import inside, run_body, task
@@ -117,7 +118,8 @@ def members(call: Call, selectors: Sequence[str] = (), script: str = "", with_ro
     """The packages that these names or paths select. Any other selector, or none, stands for every member."""
     for selector in selectors:
         path = selector.strip("{}").removesuffix("...")
-        call.use("target", *[path] * (path.startswith(("/", "./", "../")) or not is_known(path)))
+        if path.startswith(("/", "./", "../")) or not is_known(path):
+            call.use("target", path)
     roots = workspace_root(call, script)
     patterns = [(root.folder, path) for root in roots for path in _member_patterns(call, root) if path[:1] != "!"]
     folders = dict.fromkeys(found for root, path in patterns for found in _folders(call, root, path.split("/")))
@@ -193,7 +195,7 @@ def run_program(call: Call, packages: Sequence[Package] | None, argv: Sequence[s
 def run_script_or_program(call: Call, packages: Sequence[Package] | None, words: Sequence[str]) -> None:
     """pnpm, Yarn and Bun look for a script first. `packages` is None where no workspace is selected."""
     name, *arguments = words
-    arguments = arguments[arguments[:1] == ["--"] :]
+    arguments = after_word(arguments, "--")
     candidates = nearest_package(call, name) if packages is None else packages
     if call.name == "yarn" and ":" in name and not any(name in package.scripts for package in candidates):
         candidates = members(call, script=name)  # Yarn looks for such a name in every workspace

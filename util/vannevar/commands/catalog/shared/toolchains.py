@@ -32,11 +32,6 @@ def around_dashes(call: Call) -> tuple[list[str], list[str]]:
     return call.operands[:at], call.operands[at:]
 
 
-def after_word(words: Sequence[str], *skipped: str) -> list[str]:
-    """The words without their first, if that is one of `skipped`."""
-    return list(words[1:] if words and words[0] in skipped else words)
-
-
 def cleans(call: Call, settings: Iterable[str]) -> None:
     """A build's `clean` empties the folders that its settings name."""
     for name, _, value in (setting.partition("=") for setting in settings):

@@ -43,7 +43,7 @@ def _process_status(call: Call) -> None:
         if takes_next:
             next(words, None)
     # procps reads all the dashed letters the BSD way when one of them makes no sense otherwise: `ps -axe`.
-    as_bsd = bare + dashed * (not _PS_UNIX_FLAGS.issuperset(dashed))
+    as_bsd = bare if _PS_UNIX_FLAGS.issuperset(dashed) else bare + dashed
     is_vague = not is_known((dashed + bare).replace(NUMBER, ""))
     if "e" in as_bsd or "E" in dashed or is_vague or re.search(r"\benv(iron)?\b", " ".join(call.match.rest)):
         call.does(Kind.SECRET_READ, "prints the environment of processes")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 
+from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.catalog.shared.secret_words import following, of_inner_command
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
@@ -41,7 +42,7 @@ def run_with_assignments(call: Call, words: list[str], routine: bool = False) ->
 
 
 def _env(call: Call) -> None:
-    words = call.operands[call.operands[:1] == ["-"] :]
+    words = after_word(call.operands, "-")
     for text in reversed(call.values("-S")):
         if not is_known(text) or re.search(r"""[\\$#'"]""", text) or text.lstrip().startswith("-"):
             call.unknown("splits text into a command", text)
@@ -92,7 +93,7 @@ def _xargs(call: Call) -> None:
     if not call.match.rest and call.stdin.exact and set(call.stdin.values) <= {"", NUMBER + "\n"}:
         call.output = Stream.line("", NUMBER)  # the idiom that trims a count
         return
-    markers = call.values("-I", "-J", "-i") or ["{}"] * call.has("-i")
+    markers = call.values("-I", "-J", "-i") or (["{}"] if call.has("-i") else [])
     items = _items(call, by_line=bool(markers))
     runs = [[word.replace(marker, item) for word in argv] for marker in markers for item in items]
     if not markers or call.has("-n", "-L", "-J"):  # with GNU's xargs, these cancel an earlier -I
@@ -117,7 +118,8 @@ def _shell(call: Call) -> None:
         call.unknown("changes how the shell reads commands")
     elif call.has("-n"):
         call.effect = Kind.RUN_CHECKS
-        call.use("read", *operands[: not call.has("-c")])
+        if not call.has("-c"):
+            call.use("read", *operands[:1])
     elif call.has("-c"):
         if operands:
             call.output = call.run_shell(operands[0], operands[2:], script=(operands[1:2] or [call.name])[0])
