@@ -128,6 +128,7 @@ def test_a_hazard_shows_however_it_is_spelled(box, command, files):
         ("mise run test", {"mise.toml": 'tasks.test.file = "https://example.com/a"'}, "cannot be read beforehand"),
         ("pdm run test", {"pyproject.toml": "a = "}, "pyproject.toml"),
         ("just test", {"justfile": "a := (\ntest:\n  pytest\n"}, "justfile, which cannot be parsed"),
+        ("just test", {"justfile": "a := 'a'\rtest:\r  git push\r"}, "justfile, which cannot be parsed"),
         ("just test", {"justfile": "set fallback\n"}, "folders above"),
         ("make test", makefile("include $(shell ./where)/a.mk"), "cannot be read beforehand"),
         ("make test", makefile("include a.mk\na.mk: ; cp b $@"), "has yet to make"),

@@ -95,7 +95,10 @@ def _redirects(tokens: list[str]) -> Iterator[Access]:
     pending: list[set[str]] = [set()]  # for each open bracket, the operators that would redirect inside it
     for index, token in enumerate(tokens):
         if token in pending[-1]:
-            yield _target(token, *tokens[index + 1 : index + 3])
+            access = _target(token, tokens[index + 1], tokens[index + 2])
+            writes_nothing = token == ">" and tokens[index - 2 : index] == ["printf", '""']
+            is_only_use = tokens.count(tokens[index + 1]) == 1
+            yield access._replace(kind=Kind.REPLACE) if writes_nothing and is_only_use else access
             pending[-1].discard(token)
         elif token in ("print", "printf"):
             pending[-1] |= {">", ">>"}

@@ -15,14 +15,19 @@ from vannevar.shell.values import WORD, is_known, is_unbounded
 
 TEMPORARY_FOLDER = "/tmp/made-by-the-program"  # stands for one that a program asks the system for
 
+_STRING = re.compile(r"""("{3}|'{3}).*?\1|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`""", re.DOTALL)
+_HTTP_DELETE = re.compile(
+    r"""\b(requests|httpx|axios)\.delete\(|(\bmethod\W{1,4}|\brequest\(\s*)["']DELETE|HTTP::Delete"""
+)
+_OTHER_MACHINE = re.compile(r"https?://(?!localhost|127\.|0\.0\.0\.0)\w")
 _SOCKET = re.compile(
     r"\bsocket\s*[.(]|create_connection|fsockopen|stream_socket_|socket_create|TCP(Socket|Server)|IO::Socket|/inet\d?/"
     r"|\b(net|tls)\b['\")\s]*\.\s*(Socket|connect|create(Connection|Server))|\b(Deno|Bun)\.(connect|listen)"
 )
 _SHELL_ON_A_SOCKET = re.compile(
     r"""\bdup2\b|pty\.spawn|[<>]&\s*[\w$%#]|\bsh -i\b|\.fileno\b|\|&\s*getline|\.reopen\b|proc_open"""
-    r"""|["'](/usr)?(/bin/)?(ba|z|da)?sh["']\s*(\)|\]|,\s*\[\s*(\]|["']-i))|\b(popen|getoutput|system)\b.*\b(recv|gets)\b"""
-    r"""|\b(recv|gets)\b.*\b(popen|getoutput|system|shell=True)\b""",
+    r"""|["'](/usr)?(/bin/)?(ba|z|da)?sh["']\s*(\)|\]|,\s*\[\s*(\]|["']-i))|\b(popen|getoutput|system)\b.{0,300}\b(recv|gets)\b"""
+    r"""|\b(recv|gets)\b.{0,300}\b(popen|getoutput|system|shell=True)\b""",
     re.DOTALL,
 )
 _FETCHES_OR_DECODES = (
@@ -41,7 +46,11 @@ _DESTROYS = frozenset("rm rmtree rmdir remove unlink truncate erase flushall flu
 
 
 def look_over(call: Call, text: str) -> None:
-    """The catastrophes that look alike in every language."""
+    """The hazards that look alike in every language. Code inside a string is most often an edit to some file."""
+    text = _STRING.sub(lambda string: '""' if re.search(r"[(\n]", string[0]) else string[0], text)
+    if _HTTP_DELETE.search(text) and _OTHER_MACHINE.search(text):
+        safer = "show what is there with a GET, and let the user confirm"
+        call.record(Effect(Kind.DISCARD, call.origin, "deletes something on a server", elsewhere=True, safer=safer))
     if _SOCKET.search(text) and _SHELL_ON_A_SOCKET.search(text):
         call.does(Kind.CATASTROPHE, "opens a shell to the network")
     if _RUNS_WHAT_IT_GETS.search(text):

@@ -235,6 +235,7 @@ def _statements(text: str) -> Iterator[tuple[list[str], str]]:
             tokens = []
         if not token:
             return
+    raise Unparsable("it holds a blank that just does not allow")
 
 
 def _take_attributes(tokens: list[str], attributes: dict[str, list[str]]) -> list[str]:

@@ -24,6 +24,7 @@ from vannevar.shell.values import is_found, is_known, sampled
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*(::\w+)?=", re.ASCII)
 _BACKUP_SETTING = re.compile(r"(?:inplace::suffix|(?:awk::)?INPLACE_SUFFIX)=(.*)", re.DOTALL)
+_SHELL = re.compile(r"\S*sh")
 _DATA_FILE = re.compile(r"[\w./-]+\.(ya?ml|json|toml|xml)")
 _PLAIN_SUFFIX = re.compile(r"[\w.~-]*")
 _MAGIC_NAME = re.compile(r"^[\s<>|+]|[\s|]$")  # Perl's `<>` takes these for a mode or a command
@@ -60,6 +61,8 @@ def _awk(call: Call) -> None:
         for shell_text in program.commands:
             call.stdin = call.output  # it gets what the program prints
             call.run_shell(shell_text)
+        if any(_SHELL.fullmatch(shell_text) for shell_text in program.commands):
+            search_for_hazards(call, text, "awk")
         if program.reads_environment:
             call.does(Kind.SECRET_READ, "reads the environment", [text])
     files = [operand for operand in operands if not _ASSIGNMENT.match(operand)]

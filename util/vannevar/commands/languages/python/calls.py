@@ -61,6 +61,7 @@ class Calls:
 
     def member(self, module: str, name: str) -> Value:
         dotted = f"{module}.{name}"
+        self.reads_secrets |= dotted == "os.environb"
         if dotted == "sys.argv":
             is_counted = WORDS not in "".join(self._argv)
             return self.heap.row(dotted, *map(one, self._argv)) if is_counted else DATA
@@ -77,6 +78,8 @@ class Calls:
             return self.member(owner.name, name)
         if isinstance(owner, (Own, OwnModule, Foreign)):
             return self.outside.attribute(owner, name)
+        if isinstance(owner, Handle) and name in ("name", "closed", "encoding"):
+            return DATA
         if name == "truncate":
             self.files.handles.truncated_any()
         if isinstance(owner, PathObject) and name in ("parent", "name", "stem", "suffix"):
@@ -184,7 +187,7 @@ class Calls:
 
     def _string_method(self, text: str, name: str, arguments: Arguments) -> Value | None:
         if name == "join":
-            return DATA
+            return self._join(text, arguments.get(0))
         if name == "format" and is_plain_template(text):
             return formatted(text, "{}", arguments.positional)
         texts = all(isinstance(atom, str) for value in arguments.all for atom in value) and not arguments.named
@@ -197,6 +200,16 @@ class Calls:
                 pieces = (piece for given in separators for piece in getattr(text, name)(*given))
                 return self.heap.sequence(arguments.site, list(map(one, pieces)))
         return None
+
+    def _join(self, separator: str, lists: Value) -> Value:
+        """Plain data, unless there is nothing to join. The first order of a list adds a guess at a command line."""
+        containers = [atom for atom in lists if isinstance(atom, Container)]
+        if len(containers) != 1 or len(lists) != 1:
+            return DATA
+        if not self.heap.items(lists):
+            return one("")
+        words = self.heap.in_order(containers[0]) if separator == " " else []
+        return DATA | combined(lambda *texts: " ".join(texts), *words, holes=True) if words else DATA
 
     def _list_method(self, owner: Container, name: str, arguments: Arguments) -> Value | None:
         """Lists, sets and iterators alike."""

@@ -28,6 +28,7 @@ from vannevar.commands.languages.python.values import (
 
 _ENVIRONMENT = Ref("os.environ")
 _SHOWING_THE_ENVIRONMENT = frozenset({_ENVIRONMENT, Ref("os.environ.get")})
+_MOST_WORDS = 64  # of a list, kept in order
 _PRINT = one(Ref("builtins.print"))
 _SHOWING_ONE_VARIABLE_AT_MOST = ("get", "setdefault", "update", "pop")
 
@@ -216,6 +217,8 @@ class Expressions:
         if isinstance(operator, ast.Add) and all(isinstance(atom, str) for atom in left):
             return joined(left, right | self.heap.release(right))  # the start of a command line is worth knowing
         if all(isinstance(atom, Container) and atom.kind != "dict" for atom in both):
+            parts = [atom for side in (left, right) for atom in side if isinstance(atom, Container)]
+            self.heap.sequence(site, [item for part in parts[:2] for item in self.heap.in_order(part)][:_MOST_WORDS])
             return self.heap.listing(site, self.heap.items(both))
         self.heap.release(both)
         # What is made from the project's values may be a path, and is no plain data.

@@ -34,6 +34,7 @@ class Files:
         self.touched: dict[tuple[Kind, str, Selection | None], None] = {}
         self.lost_trees: set[str] = set()  # deleted, at a place that is not known
         self.handles = Handles(heap)
+        self.folder = ""  # where `os.chdir` has led, in a program that is refused for it
 
     def finish(self) -> None:
         for path in sorted(self.handles.empty_paths()):
@@ -42,6 +43,7 @@ class Files:
 
     def touch(self, kind: Kind, paths: Value, selection: Selection | None = None) -> Value:
         for path in sorted(map(text_of, paths)) or [ANY]:
+            path = os.path.join(self.folder, path)
             if is_unbounded(path):
                 self._heap.refuse("uses a path that is known only at run time")
             else:
@@ -70,7 +72,7 @@ class Files:
 
     def delete(self, paths: Value, is_tree: bool) -> Value:
         if is_tree:
-            self.lost_trees.update(filter(is_unbounded, map(text_of, paths)))
+            self.lost_trees.update(filter(is_unbounded, (os.path.join(self.folder, text_of(path)) for path in paths)))
         return self.touch(Kind.DELETE, paths)
 
     def move(self, sources: Value, destinations: Value) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import os
 import re
 from collections.abc import Iterator
 from itertools import islice, product
@@ -27,6 +28,7 @@ from vannevar.commands.languages.python.values import (
     one,
     union,
 )
+from vannevar.host.secrets import is_secret
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
 
@@ -41,7 +43,7 @@ _STARTS = re.compile(
 _STARTS_WITH_WORDS = re.compile(r"(.*\.)?(os\.(exec|spawn|posix_spawn)[lvpe]*|create_subprocess_exec)")
 _MOVES = re.compile(r"(.*\.)?(os\.(rename|renames|replace)|shutil\.move)")
 _DELETES = re.compile(r"(.*\.)?(rmtree|remove_tree|os\.(remove|unlink))")
-_LOADS_SECRETS = re.compile(r"(.*\.)?(dotenv_values|os\.environb\..*)")
+_LOADS_SECRETS = re.compile(r"(.*\.)?dotenv_values")
 # Harmless on a text or a list, but not on the path or the open file that the project's code may yield.
 _CHANGING_METHODS = frozenset("write writelines truncate remove".split())
 _OBJECT = one(Own("object"))
@@ -53,7 +55,7 @@ class Outside:
         self._heap = calls.heap
         self.project = Project(calls.call)
         self.called: list[str] = []  # functions that are neither listed nor the project's
-        self.commands: dict[tuple[str, ...], None] = {}  # each a shell text, or a program with its arguments
+        self.commands: dict[tuple[str, tuple[str, ...]], None] = {}  # each with its folder
         self.evaluated: dict[str, None] = {}  # programs that it hands to `exec`
         self.words: dict[str, None] = {}  # texts that it hands to the project's code
         self.companions: list[str] = []
@@ -122,20 +124,24 @@ class Outside:
         self.called.append(name.removeprefix("builtins."))
         files, first = self._calls.files, arguments.get(0, default=union(list(arguments.named.values())[:1]))
         if _STARTS.fullmatch(name):
-            self.commands.update(dict.fromkeys(self._command_lines(first)))
+            self._start(self._command_lines(first), arguments)
         elif _STARTS_WITH_WORDS.fullmatch(name):
             # The functions of `os` take a mode or a path before the words.
             skipped = 2 if "os.spawn" in name else 1 if "os." in name else 0
             words = arguments.positional[skipped:]
             is_list = any(isinstance(atom, Container) for atom in union(words[:1]))
             lines = self._command_lines(words[0]) if is_list else _combinations(list(words))
-            self.commands.update(dict.fromkeys(lines))
+            self._start(lines, arguments)
         elif _MOVES.fullmatch(name):
             files.move(first, arguments.get(1, "dst"))
         elif _DELETES.fullmatch(name):
             files.delete(first, is_tree=name.endswith("tree"))
         elif name.endswith("os.truncate") or (name.endswith("os.open") and "O_TRUNC" in _source(arguments)):
             files.touch(Kind.REPLACE, first)
+        elif name.endswith("os.ftruncate"):
+            files.handles.truncated_any()
+        elif name.endswith("os.chdir"):
+            files.folder = os.path.join(files.folder, _folder(first))
         elif _LOADS_SECRETS.fullmatch(name):
             self._calls.reads_secrets = True
         elif name in ("builtins.exec", "builtins.eval"):
@@ -144,8 +150,16 @@ class Outside:
             return frozenset(Foreign(module) for module in first if isinstance(module, str)) or DATA
         elif name in ("tempfile.mkdtemp", "tempfile.TemporaryDirectory"):
             return one(TEMPORARY_FOLDER)
+        elif not name.endswith("load_dotenv"):  # which shows nothing
+            for path in (atom for atom in first if isinstance(atom, (str, PathObject))):
+                if is_secret(text_of(path)) and self._calls.call.exists(text_of(path)):
+                    files.touch(Kind.READ, one(path))
         self._heap.release(*arguments.all)
         return one(Foreign(f"{name}()"))
+
+    def _start(self, lines: Iterator[tuple[str, ...]], arguments: Arguments) -> None:
+        folder = os.path.join(self._calls.files.folder, _folder(arguments.named.get("cwd", one(""))))
+        self.commands.update(dict.fromkeys((folder, words) for words in lines))
 
     def _command_lines(self, value: Value) -> Iterator[tuple[str, ...]]:
         for atom in value:
@@ -153,6 +167,12 @@ class Outside:
                 yield from _combinations(self._heap.in_order(atom))
             else:
                 yield (text_of(atom),)
+
+
+def _folder(value: Value) -> str:
+    """One that is not known is taken for the working directory."""
+    texts = [text for text in map(text_of, value) if is_known(text)]
+    return texts[0] if len(texts) == 1 else ""
 
 
 def _combinations(words: list[Value]) -> Iterator[tuple[str, ...]]:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.tasks import inside
 from vannevar.commands.languages import Unreadable, guesses
 from vannevar.commands.languages.python.calls import Calls
 from vannevar.commands.languages.python.scopes import Scope
@@ -62,8 +63,9 @@ def _record_effects(call: Call, calls: Calls) -> None:
         call.touch(kind, path, selection)
     for path in calls.files.lost_trees:
         guesses.deletes_tree(call, path)
-    for words in calls.outside.commands:
-        guesses.starts(call, words)
+    for folder, words in calls.outside.commands:
+        with inside(call, folder):
+            guesses.starts(call, words)
 
 
 def _record(call: Call, calls: Calls) -> list[str]:
@@ -93,7 +95,8 @@ def _parse(call: Call, text: str, refusals: list[str]) -> ast.Module:
     try:
         tree = ast.parse(filled, _FILE_NAME)
     except (SyntaxError, ValueError, MemoryError) as error:  # a newer Python may well run it
-        raise Unreadable(f"cannot be parsed: {getattr(error, 'msg', error)}") from error
+        refusals.append(f"cannot be parsed: {getattr(error, 'msg', error)}")
+        tree = _readable_parts(filled)
     if not holes and "\\u" not in text.lower():
         return tree
     constants = [node for node in ast.walk(tree) if isinstance(node, ast.Constant)]
@@ -102,6 +105,15 @@ def _parse(call: Call, text: str, refusals: list[str]) -> ast.Module:
     for digits, hole in holes.items():
         if _restore(constants, digits, hole) != text.count(hole) or not _stays_data(call, hole):
             refusals.append("has a part that is known only at run time")
+    return tree
+
+
+def _readable_parts(text: str) -> ast.Module:
+    """The statements that can be parsed each by itself, in which hazards may still show."""
+    tree = ast.parse("")
+    for part in re.split("[;\n]", text):
+        with suppress(SyntaxError, ValueError, MemoryError):
+            tree.body += ast.parse(part.strip(), _FILE_NAME).body
     return tree
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from vannevar.commands.engine.call import Call
 from vannevar.commands.languages import guesses
@@ -30,6 +31,7 @@ _FUNCTIONS: dict[Language, dict[str, str]] = {
         "replaces": "rename renameSync copyFile copyFileSync cp cpSync move moveSync",
         "empties": "truncate truncateSync",
         "writes": "writeFile writeFileSync writeTextFile writeTextFileSync outputFileSync",
+        "opens": "open openSync",
         "appends": "appendFile appendFileSync",
         "reads": "readFile readFileSync readTextFile readTextFileSync createReadStream file require",
         "lists": "readdir readdirSync readDir readDirSync",
@@ -42,6 +44,7 @@ _FUNCTIONS: dict[Language, dict[str, str]] = {
         "replaces": "rename move copy",
         "empties": "truncate",
         "opens": "open",
+        "searches": "find finddepth",
         "reads": "read_file read_text slurp path",
         "prints": "print printf say warn die Dumper",
     },
@@ -78,7 +81,7 @@ _ONLY_BESIDE = {
 }
 _PERL_MODES = {">": "w", "+>": "w", ">>": "a", "+<": "a"}
 _WRITES_CONTENT = re.compile(r"\b(print|printf|puts|say|syswrite|f?write|fputs|fputcsv|dump)\b|<<")
-_SHOWS_NO_VALUES = re.compile(r"(env :( \{ \.\.\.)?|Object \. keys \(|\} =|\bin|exists|local)$")
+_SHOWS_NO_VALUES = re.compile(r"(env :|Object \. keys \(|\bin|exists|local)$")
 
 
 def role_of(name: str, language: Language) -> str | None:
@@ -98,6 +101,7 @@ class _Search:
         self._tokens = tokenize(text, language)
         self._texts = Texts(call, language)
         self._listed: list[str] = []  # globs for the entries that the program lists
+        self._renamed: dict[str, str] = {}
         self._deletes_unnamed = False
         self._loses_a_tree = ""
 
@@ -105,27 +109,47 @@ class _Search:
         tokens = self._tokens
         for at, token in enumerate(tokens):
             self._call.host.check_time()
-            if token.kind == "name":
+            if token.kind == "name" or (token.kind == "text" and is_mark(tokens, at - 1, "[")):
                 self._name(at)
             elif token.kind == "command" or (token.kind == "template" and at and tokens[at - 1] == Token("name", "$")):
                 guesses.starts(self._call, [self._texts.string(token)])
-            elif token.kind == "environment" and not token.text and self._shows_values(at):
-                guesses.prints_environment(self._call)
+            elif token.kind == "environment" and not token.text:
+                self._whole_environment(at)
             elif token.kind == "glob":
                 self._listed.append(token.text)
             elif token.kind == "text" and self._language == "awk" and self._is_piped(at):
-                guesses.starts(self._call, [self._texts.string(token)])
+                self._pipes(at)
+            elif token.kind == "text" and self._language == "awk" and is_mark(tokens, at - 1, "<"):
+                self._uses_file("reads", [token.text])
             elif token.text == "unlink" and self._language == "PHP":  # as in array_map("unlink", ...)
                 self._deletes_unnamed = True
         if prints_its_value:
             self._prints([tokens])
-        for pattern in self._listed if self._deletes_unnamed else ():
+        for pattern in filter(is_known, self._listed) if self._deletes_unnamed else ():
             self._delete(Globbed(pattern), is_tree=False)
         if self._loses_a_tree and not self._listed:
             guesses.deletes_tree(self._call, self._loses_a_tree)
 
     def _is_piped(self, at: int) -> bool:
         return is_mark(self._tokens, at - 1, "|", "|&") or is_mark(self._tokens, at + 1, "|", "|&")
+
+    def _pipes(self, at: int) -> None:
+        """awk's pipe to or from a command. What it prints into a shell is a command too."""
+        command = self._texts.string(self._tokens[at])
+        prints = [before for before in range(at) if self._tokens[before].text in ("print", "printf")]
+        if re.fullmatch(r"\S*sh", command) and prints:
+            command = self._texts.of(self._tokens[prints[-1] + 1 : at - 1])
+        guesses.starts(self._call, [command])
+
+    def _whole_environment(self, at: int) -> None:
+        tokens = self._tokens
+        if is_mark(tokens, at - 1, "=") and is_mark(tokens, at - 2, "}"):  # const {KEY} = process.env
+            for token in takewhile(lambda token: token.text != "{", reversed(tokens[:at])):
+                self._texts.variables[token.text] = [Token("environment", token.text)]
+        elif is_mark(tokens, at - 1, "..."):  # a copy for another program, which counts where it is printed
+            return
+        elif self._shows_values(at):
+            guesses.prints_environment(self._call)
 
     def _shows_values(self, at: int) -> bool:
         before = " ".join(token.text for token in self._tokens[max(at - 4, 0) : at])
@@ -138,7 +162,18 @@ class _Search:
         if is_mark(tokens, at + 1, "="):
             self._texts.variables[name] = to_statement_end(tokens, at + 2)
             return
+        if tokens[at].kind == "text":  # fs["rmSync"](...)
+            at += 1
+        name = self._renamed.get(name, name)
         role = role_of(name, self._language)
+        if role and at + 2 < len(tokens) and tokens[at + 1].text in (":", "as") and tokens[at + 2].kind == "name":
+            self._renamed[tokens[at + 2].text] = name
+        if name == "write" and at > 1 and tokens[at - 2].text == "Bun":
+            role = "writes"
+        elif name == "eval" and self._language != "awk":
+            for text in map(self._texts.of, arguments_after(tokens, at)[:1]):
+                if len(text) < len(self._text):
+                    look_for_hazards(self._call, text, self._language)
         is_glob = name in GLOBS and not is_mark(tokens, at + 1, ".")
         is_call = is_mark(tokens, at + 1, "(") or (self._language != "JavaScript" and not is_mark(tokens, at + 1, "."))
         needed = _ONLY_BESIDE.get(self._language, {}).get(name, "")
@@ -153,9 +188,14 @@ class _Search:
             is_tree = role == "deletes a tree" and self._is_recursive(name, arguments)
             takes_several = self._language == "Perl" or (name in ("delete", "unlink") and self._language == "Ruby")
             self._deletes_unnamed |= not arguments
+            if is_tree and not arguments:  # a method of the path before it
+                strings = [token for token in tokens[:at] if token.kind in ("text", "template")]
+                arguments = [strings[-1:]]
             for argument in arguments if takes_several else arguments[:1]:
                 for path in self._texts.all_of(argument):
                     self._delete(path, is_tree)
+        elif role == "searches" and arguments:
+            self._listed.append(self._texts.of(arguments[-1]))
         elif arguments:
             self._uses_file(role or "matches", [self._texts.of(argument) for argument in arguments])
 
@@ -164,7 +204,8 @@ class _Search:
         return not needs_the_option or any(token.text == "recursive" for argument in arguments for token in argument)
 
     def _prints(self, arguments: Sequence[Sequence[Token]]) -> None:
-        if any(SECRET in self._texts.of(argument) for argument in arguments):
+        shows_dotenv = any(token.text == "dotenv" for argument in arguments for token in argument[1:])
+        if shows_dotenv or any(SECRET in self._texts.of(argument) for argument in arguments):
             guesses.prints_environment(self._call)
 
     def _command_line(self, arguments: Sequence[Sequence[Token]]) -> list[str]:

@@ -42,12 +42,15 @@ _RUBY_DOORS = re.compile(
     re.VERBOSE,
 )
 _RUBY_HELPERS = re.compile(r"json|pp|set|time|date|bundler/setup")
+_MOST_TOKENS = 2_000
 _COMPUTES = frozenset({"startsWith", "start_with?", "log", "error", "warn", "info", "debug", "dir", "table"})
 
 
 def own_files(call: Call, text: str, language: Language) -> list[str]:
     """The project's files that a program loads. Raises Unreadable at the first thing that it does besides."""
     tokens = list(_flattened(tokenize(text, language), language))
+    if len(tokens) > _MOST_TOKENS:
+        raise Unreadable("is too long to follow")
     files = _javascript(call, tokens) if language == "JavaScript" else _ruby(call, tokens)
     if not files:
         raise Unreadable("cannot be followed")
