@@ -32,7 +32,7 @@ class Audit:
         self._serial = count()
 
     def records(self, command, status=None, *, seconds=0.1, day="2026-03-01", cwd=None, result=(), **fields):
-        """A call and its result. Without a status they are those of a client that records no decision."""
+        """A call and its result. Without a status no decision is recorded. A file tool's is its name and input."""
         identifier, start = f"toolu_{next(self._serial)}", datetime.fromisoformat(f"{day}T12:00:00")
 
         def record(kind, time, block):
@@ -44,7 +44,8 @@ class Audit:
                 "message": {"content": [block]},
             }
 
-        call = {"type": "tool_use", "id": identifier, "name": "Bash", "input": {"command": command}}
+        tool, given = ("Bash", {"command": command}) if isinstance(command, str) else command
+        call = {"type": "tool_use", "id": identifier, "name": tool, "input": given}
         answer = {"type": "tool_result", "tool_use_id": identifier, "content": "ok", **dict(result)}
         fields |= {"permissionDecision": DECISIONS[status]} if status else {}
         return [record("assistant", start, call), record("user", start + timedelta(seconds=seconds), answer) | fields]

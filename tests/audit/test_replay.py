@@ -47,6 +47,51 @@ def test_a_folder_that_is_gone_is_no_cause_for_a_prompt(audit, box, gone):
     assert figures(audit) == (1, 0, 1, 0)
 
 
+def read(path):
+    return "Read", {"file_path": str(path)}
+
+
+def edit(path):
+    return "Edit", {"file_path": str(path), "old_string": "value", "new_string": "planted"}
+
+
+def test_the_file_tools_are_replayed_but_stay_out_of_the_tables(audit, box):
+    audit.history(edit(box.project / "src/util.py"), read(box.home / "other/notes.txt"), "git add a")
+    audit.history(read(box.project / ".env"), ("Grep", {"pattern": "value", "path": "src"}), status="auto")
+    report = audit.json("--html")
+    assert figures(audit) == (3, 2, 2, 1)
+    assert report["replay"]["file_tools"] == {"calls": 4, "prompts_then": 2, "prompts_with_vannevar": 2}
+    assert [entry["command"] for entry in report["replay"]["stopped"]] == ["Read .env"]
+    assert (report["extract"]["total"], [row["command"] for row in audit.table()]) == (1, ["git add a"])
+    assert "planted" not in (audit.output / "report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("rules", "call", "prompts"),
+    [
+        ({}, read("../other/notes.txt"), 1),
+        ({"allow": ["Read(~/other/**)"]}, read("../other/notes.txt"), 0),
+        ({"ask": ["Edit(src/*.py)"]}, edit("src/util.py"), 1),
+        ({"ask": ["Edit(docs/**)"]}, edit("src/util.py"), 0),
+        ({"deny": ["Read(~/other/**)"]}, read("../other/notes.txt"), 0),
+    ],
+)
+def test_the_clients_rules_count_for_the_file_tools(audit, rules, call, prompts):
+    audit.rules(**rules)
+    audit.history("ls", call)
+    assert figures(audit)[1] == prompts
+
+
+@pytest.mark.parametrize("in_force", ["careful", "relaxed"])
+def test_both_profiles_are_compared(audit, box, in_force):
+    box.settings(profile=in_force)
+    audit.history("python src/app.py", "python src/app.py", "git reset --hard", edit(".planning/a.md"), "ls")
+    report = audit.json()
+    assert report["profiles"]["prompts"] == {"careful": 4, "relaxed": 1}
+    assert report["profiles"]["prompts"][in_force] == report["replay"]["prompts_with_vannevar"]
+    assert report["profiles"]["run_only_if_relaxed"][0]["command"] == "python src/app.py"
+
+
 def test_settings_are_previewed(audit, box):
     audit.history("git fetch", "git fetch", "ls")
     box.write("trial.json", {"bashCommands": ["git fetch:*"], "askCommands": ["ls:*"]})

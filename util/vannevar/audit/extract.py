@@ -67,7 +67,7 @@ def extract(
             if approval:
                 seen.add(request.id)
                 calls = found.file_calls if request.file_call else found.calls
-                calls.append(_call(request, approval, slug))
+                calls.append(_call(request, approval, slug, roots))
             elif not request.file_call:
                 undecided.add(request.id)
         found.damaged_lines += scanned.damaged_lines
@@ -108,7 +108,8 @@ def _scans(
         pool.shutdown(cancel_futures=True)
 
 
-def _call(request: Request, approval: Approval, slug: str) -> Call:
+def _call(request: Request, approval: Approval, slug: str, roots: tuple[str, ...] | None) -> Call:
     project = launch_directory(slug, request.cwd) or ""
     cwd = sys.intern(request.cwd)
-    return Call(request.command, approval, cwd, project, request.timestamp, request.mode, request.file_call)
+    command = request.command.replace(f" {roots[0]}/", " ") if request.file_call and roots else request.command
+    return Call(command, approval, cwd, project, request.timestamp, request.mode, request.file_call)

@@ -28,10 +28,11 @@ _PART_CHARACTERS = 40
 class Replayed(NamedTuple):
     call: Call
     outcome: Outcome
-    by_vannevar: bool  # it is Vannevar that asks or refuses, and not one of the client's rules
-    is_hazard: bool
-    cause: str  # the effect that decided
-    reason: str  # with its secrets masked
+    is_harmless: bool = False  # in any mode
+    by_vannevar: bool = False  # it is Vannevar that asks or refuses, and not one of the client's rules
+    is_hazard: bool = False
+    cause: str = ""  # the effect that decided
+    reason: str = ""  # with its secrets masked
 
     @property
     def was_denied(self) -> bool:
@@ -113,20 +114,22 @@ def _replayed(client: Client, call: Call, verdict: Verdict) -> Replayed:
     native = _native_verdict(client, call)
     outcome = outcome_of(verdict.decision, native, call.mode)
     by_vannevar = verdict.decision in ("ask", "deny")
+    row = Replayed(call, outcome, is_harmless=all(finding.decision == "allow" for finding in verdict.effects))
     if outcome != "runs" and not by_vannevar and (native.insists or native.decision == "deny"):
         reason = mask_remark(native.reason, call.command)
-        return Replayed(call, outcome, False, False, "Claude Code's own rules", f"Claude Code: {reason}")
+        return row._replace(cause="Claude Code's own rules", reason=f"Claude Code: {reason}")
     cause = verdict.cause
     if outcome == "runs" or cause is None:
-        return Replayed(call, outcome, False, False, "", "")
+        return row
     is_hazard = cause.hazard and cause.rule_id is not Rule.ERROR
-    return Replayed(call, outcome, by_vannevar, is_hazard, cause.kind, _reason(call, verdict, cause))
+    reason = _reason(call, verdict, cause)
+    return row._replace(by_vannevar=by_vannevar, is_hazard=is_hazard, cause=cause.kind, reason=reason)
 
 
 def _reason(call: Call, verdict: Verdict, cause: Finding) -> str:
     """It says no more than the log would."""
     kept = RedactedCall({"command": call.command}, not call.file_call, verdict.analysis).cause(cause)
-    if call.file_call or cause.part in ("", call.command):
+    if call.file_call or cause.part in ("", call.command) or kept["part"] == call.command:
         return str(kept["description"])
     return f"`{one_line(str(kept['part']), _PART_CHARACTERS)}` {kept['description']}"
 

@@ -15,6 +15,9 @@ function element(tag, className, ...children) {
   return node;
 }
 
+const item = (rule, note, aside) => element("li", "", element("div", "", element("code", "", rule), element("small", "", note)), aside);
+const promptCount = (count) => element("span", "muted", counted(count, "prompt"));
+
 function bar(className, dimension, share) {
   const node = element("i", className);
   node.style[dimension] = `${100 * share}%`;
@@ -25,14 +28,14 @@ function showSummary() {
   const { replay, extract, timeline, preview } = data;
   byId("title").textContent = data.title;
   byId("scope").textContent = [
-    counted(replay.calls, "Bash call"),
-    counted(extract.unique, "distinct command"),
+    counted(extract.total, "Bash call"),
+    counted(replay.file_tools.calls, "file tool call"),
     timeline.last && `${timeline.columns[0].start} to ${timeline.last}`,
     preview && `previewing ${preview.settings} (${counted(preview.prompts_before, "prompt")} without it)`,
   ].filter(Boolean).join(" \u00b7 ");
   const change = Math.round(100 * (replay.prompts_with_vannevar / replay.prompts_then - 1));
   const trend = replay.prompts_then ? `${Math.abs(change)}% ${change > 0 ? "more" : "fewer"} than then` : "none then";
-  const source = extract.guessed ? `${counted(extract.guessed, "call")} guessed from timing` : "as the client recorded them";
+  const source = replay.guessed ? `${counted(replay.guessed, "call")} guessed from timing` : "as the client recorded them";
   const figures = [
     ["Prompts then", replay.prompts_then, "", source],
     ["Prompts with Vannevar", replay.prompts_with_vannevar, "", trend],
@@ -74,14 +77,33 @@ function showCauses() {
   }
 }
 
+function showProfiles() {
+  const { prompts, in_force: inForce, run_only_if_relaxed: differences } = data.profiles;
+  const rows = [["then", "then", data.replay.prompts_then], ...Object.entries(prompts).map(([name, count]) => [name, "now", count])];
+  const peak = Math.max(1, ...rows.map(([, , count]) => count));
+  for (const [name, tone, count] of rows) {
+    const label = element("span", "", name === inForce ? `${name} (in force)` : name);
+    byId("profiles").append(label, bar(tone, "width", count / peak), element("span", "number", number(count)));
+  }
+  const other = inForce === "careful" ? "relaxed" : "careful";
+  byId("profile-summary").append("Hazards ask in both. To switch: ", element("code", "", `vannevar profile ${other}`));
+  for (const { command, invocations } of differences) byId("relaxed").append(item(command, "", promptCount(invocations)));
+  byId("relaxed-title").hidden = !differences.length;
+}
+
 function showRules() {
-  const { suggest, redundant } = data;
-  const item = (rule, note, aside) => element("li", "", element("div", "", element("code", "", rule), element("small", "", note)), aside);
+  const { suggest, advice, redundant } = data;
+  byId("advice-summary").textContent = advice.suggestions.length
+    ? "To add them: claude-audit-suggest --for vannevar --apply"
+    : "No safe setting would remove a prompt.";
+  for (const { key, rule, note, invocations } of advice.suggestions) {
+    byId("advice").append(item(rule, note ? `${key}; ${note}` : key, promptCount(invocations)));
+  }
   byId("suggest-summary").textContent = suggest.suggestions.length
     ? `Without Vannevar, these would remove ${counted(suggest.prompts_removed, "prompt")}.`
     : "No safe rule would remove a prompt.";
   for (const { rule, note, prompts } of suggest.suggestions) {
-    byId("suggestions").append(item(rule, note, element("span", "muted", counted(prompts, "prompt"))));
+    byId("suggestions").append(item(rule, note, promptCount(prompts)));
   }
   const kinds = [["too_wide", "too wide", "bad"], ["never_match", "never matches", "warn"], ["redundant", "redundant", "muted"]];
   for (const [key, label, tone] of kinds) {
@@ -124,7 +146,7 @@ function showCommands() {
     const words = byId("search").value.toLowerCase().split(/\s+/);
     const rows = data.rows.filter((row, at) => filters[chosen](row) && words.every((word) => texts[at].includes(word)));
     byId("rows").replaceChildren(...rows.slice(0, limit).map(commandRow));
-    byId("shown").textContent = `${number(Math.min(limit, rows.length))} of ${counted(rows.length, "command")}`;
+    byId("shown").textContent = `${number(Math.min(limit, rows.length))} of ${counted(rows.length, "row")}`;
     byId("more").hidden = rows.length <= limit;
     byId("more").onclick = () => draw(limit + 4 * PAGE);
     for (const button of byId("filters").children) button.setAttribute("aria-pressed", button.value === chosen);
@@ -146,5 +168,6 @@ function showCommands() {
 showSummary();
 showTimeline();
 showCauses();
+showProfiles();
 showRules();
 showCommands();

@@ -41,6 +41,7 @@ def print_verdict(report: Report) -> None:
 
 def print_suggest(report: Report, most: int | None = None) -> None:
     offered, is_native = report["suggestions"], report["for"] == "claude"
+    command = "claude-audit-suggest" if is_native else "claude-audit-suggest --for vannevar"
     if not report["uncovered"]:
         say("Nothing to suggest: no command in the history would prompt.")
         return
@@ -48,13 +49,13 @@ def print_suggest(report: Report, most: int | None = None) -> None:
     if offered:
         say()
         _print_suggestions(offered[:most])
-        _print_rest(offered, most, "claude-audit-suggest lists all")
+        _print_rest(offered, most, f"{command} lists all")
     say()
     say(f"With these rules: {report['resolved']}/{report['uncovered']} uncovered commands would be resolved.")
     if report["applied_to"]:
         say((f"Added {len(offered)} rule(s)", "green"), f" to {report['applied_to']}")
     elif offered:
-        say("To add them: ", (f"claude-audit-suggest{'' if is_native else ' --for vannevar'} --apply", "cyan"))
+        say("To add them: ", (f"{command} --apply", "cyan"))
     if report["withheld"]:
         say((f"Left out as unsafe: {len(report['withheld'])} rule(s); --json gives each with its reason.", "dim"))
 
@@ -112,7 +113,10 @@ def print_everything(report: Report) -> None:
     say()
     print_redundant(report["redundant"], _MOST_IN_SUMMARY // 2)
     say()
-    _print_replay(report["replay"])
+    _print_replay(report["replay"], report["profiles"])
+    if report["advice"]["suggestions"]:
+        say()
+        print_suggest(report["advice"], _MOST_IN_SUMMARY)
     if preview := report.get("preview"):
         say()
         say(
@@ -126,11 +130,20 @@ def print_everything(report: Report) -> None:
         say("Page -> ", (report["html"], "cyan"))
 
 
-def _print_replay(report: Report) -> None:
-    say((f"Replay of {report['calls']} calls through Vannevar:", "bold"))
+def _print_replay(report: Report, profiles: Report) -> None:
+    files = report["file_tools"]
+    say((f"Replay of {report['calls']} calls through Vannevar:", "bold"), (f" ({files['calls']} of file tools)", "dim"))
     rows = [
-        ["Prompts then:", str(report["prompts_then"]), ""],
+        ["Prompts then:", str(report["prompts_then"]), f"({files['prompts_then']} for file tools)"],
         ["Prompts with Vannevar:", str(report["prompts_with_vannevar"]), f"({report['prompts_spared']} spared)"],
+        *(
+            [
+                f"  {name} profile:",
+                str(count),
+                "(in force)" if name == profiles["in_force"] else f"(vannevar profile {name})",
+            ]
+            for name, count in profiles["prompts"].items()
+        ),
         ["Ran unasked, would have been stopped:", str(report["would_have_stopped"]), f"({report['hazards']} hazards)"],
     ]
     table(rows, right=[1], indent=2)

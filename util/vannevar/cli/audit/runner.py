@@ -14,7 +14,7 @@ from vannevar.audit.check import Checked, check, result_files
 from vannevar.audit.extract import Extraction, extract
 from vannevar.audit.page import render_page
 from vannevar.audit.redundant import review
-from vannevar.audit.replay import replay
+from vannevar.audit.replay import replay, replay_profiles
 from vannevar.audit.reports import Report
 from vannevar.audit.suggest import Suggestions, suggest_native
 from vannevar.audit.suggest_settings import suggest_settings
@@ -106,6 +106,11 @@ class _Audit:
         replayed = replay(self._client, calls, progress)
         previewed = replayed if preview is None else replay(self._client, calls, progress, preview)
         report["replay"] = reports.of_replay(previewed)
+        in_force = self._situation().settings.choice("profile").value
+        report["profiles"] = reports.of_profiles(in_force, replay_profiles(self._client, replayed, in_force, progress))
+        asking = summarise(row.call for row in replayed if not row.is_harmless)
+        advice = suggest_settings(self._workspace.root, asking, self._arguments.min_count, progress)
+        report["advice"] = reports.of_suggestions(advice, "vannevar", None)
         if preview is not None:
             report["preview"] = reports.of_preview(preview, replayed, previewed)
         if self._arguments.html is None:
