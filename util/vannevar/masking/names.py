@@ -16,7 +16,7 @@ _SECRET_NAME = r"""
 """
 _MAYBE_SECRET_NAME = r"""
     (?: (?<![a-z]) (?:sk|pat|pwd|jwt|sig|sid|signature|salt|seed_phrase|bearer|cvv|cvc|secrets|passwords)
-      | key | auth | cookies? | sess(?:ion)?_?id | (?:auth|mfa|pin|otp|access|recovery)_code ) _?\d* $
+      | key | auth | cookies? | sess(?:ion)?_?id | (?:^|auth_|mfa_|pin_|otp_|access_|recovery_)code | ^basic ) _?\d* $
 """
 _HARMLESS_NAME = r"""
     (?: ^|_ ) (?: file|files|path|dir|directory|folder|url|uri|name|limit|count|type|stdin|fd|env|mode|level
@@ -25,7 +25,7 @@ _HARMLESS_NAME = r"""
                 | title|body|message|description|label|state|status|query|fields|filter|sort|encoding|class|helper ) $
   | ^(?: no|with|lc )_ | ^(?: [a-z]*(?:path|flags|dir)|go(?:os|arch|toolchain|work)|cc|cxx|ifs|if|of|q|end|sep )$
 """
-_HINTS = """auth bearer code cookie cred cv jwt key mnemonic otp pass pat pin pw salt secret seed sess si sk
+_HINTS = """auth basic bearer code cookie cred cv jwt key mnemonic otp pass pat pin pw salt secret seed sess si sk
     token""".split()
 
 _BLANKS = r"(?:[ \t]|\\\n){1,80}"
@@ -35,7 +35,7 @@ _NAMED = rf"""
                           | (?<=["'])\ ?:\ * | :(?=\\?["']\w) )
       | :[-=] (?=[^\s}}]{{1,200}}\}}) | (?P<blank> {_BLANKS} (?!-) ) )
 """
-_SETS = r"(?: \bset(?:env|x)? | \bconfig | \bENV | \badd ) (?:\ -[\w-]+){0,3} \ (?:[^\s]{0,80}[/:])? \Z"
+_SETS = r"(?: \bset(?:env|x)? | \bconfig | \bENV | \badd | --arg ) (?:\ -[\w-]+){0,3} \ (?:[^\s]{0,80}[/:])? \Z"
 _NOT_PROSE = r"(?=.*[\d!@#%^]) \S+"
 # As a word of its own, or a field of a query or a form. `f(a, b=c)` and `a=f(b)` are code.
 _ASSIGNED = r"""

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from vannevar.masking.values import Span, compiled, value_at
 
-_READS_A_SECRET = r"""(?: sudo\ (?:-\w+\ )?-[a-z]*(?-i:S) | \bsu\b | passw | pass(?:phrase|in)?[-\ ](?:fd|stdin|insert)
+_READS_A_SECRET = r"""(?: sudo\ (?:-\w+\ )?-[a-z]*(?-i:S) | \bsu\b | \bread\ (?:-\w+\ )?\w*(?:pw|pass)
+    | passw | pass(?:phrase|in)?[-\ ](?:fd|stdin|insert)
     | -with-token | -stdin | secrets?(?:-tool)?\ (?:set|put|create|store|versions) | env\ add | keyring\ set
     | (?<![\w./-])(?:login|signin|kinit|cryptsetup|ssh-add|encrypt_string) )"""
 _FED = r"(?: [^\n|;&]{0,200}? )"
@@ -31,8 +32,9 @@ _PHRASES = (
              (?!//)((?<=:\ )[^\s"'\\$`][^\n"'\\]*|[^\s"'\\$`]+)""",
     ),
     # Addresses: a URL, a Go or Oracle connection string, and webhooks, whose path is their password.
-    ("@", r"""://[^\s/:"']{0,200}:(?!\$[A-Z_{(]|\d+/)([^\s"']{1,500})@"""),
-    ("@", r"://([\w-]{20,500})@"),
+    ("@", r"""//[^\s/:"']{0,200}:(?!\$[A-Z_{(]|\d+/)([^\s"']{1,500})@"""),
+    ("@", r"""(?:https?|rediss?)://(?!\$)([^\s/:"'@]{8,500})(?::x-oauth-basic|:)?@"""),  # a token as the user
+    ("pgpass", r"""(?<![^\s"'])(?:[\w.*-]{1,100}:){4}([^\s"']+)"""),
     ("@", rf"""(?<![^\s"'=])(?!mailto|npm|jsr)\w{{1,60}}:(?![/$])([^\s"'/]{{1,200}})@(?!{_VERSION})\w"""),
     ("jdbc:", r"""jdbc:oracle:\w+:\w{1,60}/([^\s"'@]{1,200})@"""),
     ("hook", r"(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks|hooks\.zapier\.com/hooks)/([\w/-]+)"),
@@ -41,6 +43,7 @@ _PHRASES = (
     ("identified", rf"\bidentified\ (?:with\ \w+\ )?(?:by|as)(?:\ password)?{_SQL_STRING}"),
     ("identified", r"""\bidentified\ by\ (?!password\b)([^\s"'\\;]+)"""),
     ("password|secret|crypt|md5", rf"(?:password|\bsecret|crypt|\bmd5)(?![\ =(]*[\"'][,)]){_SQL_STRING}"),
+    ("password", r"password\ \\?\$\\?\$([^\s$\\]+)"),
     ("password for", rf"\bpassword\ for\ \S{{1,100}}{_SQL_STRING}"),
     ("values", r"\([\w\ ,]{0,200}(?:passw|secret|token)[\w\ ,]{0,200}\)\s*values\s*\(([^)]{1,500})\)"),
     ("</", r"<[\w:-]{0,40}(?:password|passphrase|secret|token|key|pin)>([^<$]{1,500})</"),
@@ -50,6 +53,10 @@ _PHRASES = (
             \\?["']?(?:-{0,2}|parameter)value\\?["']?\ ?[:=\ ]\ ?""",
     ),
     ("auth|login", r"""(?:auth(?:enticate)?|login)\ ?=?\ ?\(\ ?\\?["'][^"'\n]{0,100}["'],\ ?"""),
+    ("crypt", r"""crypt\.\w{1,20}\(\ ?b?(?=\\?["'])"""),
+    ("expect", r"""assword\W{1,9}send\ (?:--\ )?"""),
+    ("/pass|/pw| x-", r"""\s(?:/(?:pass(?:word)?|pwd?)|x-[\w-]{0,60}(?:key|token|secret|auth)):(?!\s)"""),
+    (" login ", r"""(?:^|[;&|]\ ?)[\w./-]{1,80}\ login\ (?![-$"']|\S*\.[a-z]{2})([^\s;&|]{6,})(?=\ ?(?:[;&|\n]|\Z))"""),
     ("login", r"\blogin\ \S{1,100}\s{1,9}password\ "),
     ("--from-literal", r"""--from-literal[\ =]["']?[\w.-]{1,100}="""),
     ("pass:", r"""(?<![^\s"'=])pass:(?!\s)"""),
