@@ -168,7 +168,7 @@ def test_patches_that_stop_short_of_a_dropped_secret(former, command):
 
 
 def test_the_history_is_read_in_batches_that_are_remembered(former, monkeypatch):
-    monkeypatch.setattr(git_history, "_BATCH", 2)
+    monkeypatch.setattr(git_history, "_BATCH_CHARACTERS", 100)
     command = "git range-diff old...main"
     assert former.bash(command).hazard
     former.git("branch", "-D", "old")
@@ -287,3 +287,20 @@ def test_a_credential_that_was_taken_out_of_a_file(box):
 def test_a_password_in_a_submodules_address(box):
     box.write(".git/modules/vendor/lib/config", "[remote]\nurl = https://me:planted@example.com/a\n")
     assert_guarded(box, "cat .git/modules/vendor/lib/config")
+
+
+def test_the_remembered_history_follows_commits_and_resets(box):
+    assert box.bash("git log -p").decision == "allow"
+    box.commit(".env")
+    box.git("rm", "-q", "--cached", ".env")
+    box.git("commit", "-qm", "Remove it")
+    assert [box.bash(command).decision for command in ("git log -p", "git log -p -- src")] == ["ask", "allow"]
+    box.git("reset", "-q", "HEAD~2")
+    assert box.bash("git log -p").decision == "allow"
+
+
+def test_the_whole_history_shows_a_credential_that_was_taken_out(box):
+    for text in ("//registry.example/:_authToken=planted\n", "fund=false\n"):
+        box.write(".npmrc", text)
+        box.commit(".npmrc")
+    assert box.bash("git log -p | head -50").cause.kind == "secret-read"

@@ -67,6 +67,11 @@ class Repository:
     def settings_file(self) -> str:
         return f"{self._common_folder}/config"
 
+    @property
+    def shallow_ends(self) -> str:
+        """The commits at which a shallow clone's history stops."""
+        return self._host.text(f"{self._common_folder}/shallow") or ""
+
     def _pointed_to(self, pointer: str, base: str) -> str | None:
         if self._host.is_absent(pointer):
             return None

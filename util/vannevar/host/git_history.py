@@ -4,17 +4,25 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from vannevar.host.git import NoSuchRevision, Repository, may_be_secret
-from vannevar.host.secrets import is_credential, is_secret
+from vannevar.host.secrets import is_credential, is_judged_by_content, is_secret
 
 # Looking for renames would be slower, and would hide the old name of a file whose old lines are shown.
 _NAMES = ("--name-only", "-z", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules")
-_BATCH = 1000
-_MOST_BATCHES = 2048
-# The possible secrets that a batch of commits changes, by a digest of their hashes and their parents'.
-_suspects: dict[bytes, frozenset[str]] = {}
+_BATCH_CHARACTERS = 160_000  # about 2,000 commits
+_MOST_REMEMBERED = 2048
+
+
+class _Found(NamedTuple):
+    suspects: frozenset[str] = frozenset()  # the files that may be secrets, by their names
+    holders: frozenset[str] = frozenset()  # those judged by content whose changes show a credential
+
+
+_changes: dict[bytes, _Found] = {}  # by a digest of a batch of commits and their parents
+_histories: dict[Hashable, tuple[frozenset[str], _Found]] = {}  # each with the commits that it starts from
 
 
 def is_revision(repository: Repository, name: str) -> bool:
@@ -54,24 +62,66 @@ def prints_credential(repository: Repository, subcommand: str, arguments: Sequen
 
 def secrets_ever_held(repository: Repository, tips: Sequence[str]) -> set[str]:
     """The secrets in the history of these commits. What is learned outlasts a decision that runs out of time."""
-    commits = repository.run("rev-list", "--parents", "--reverse", *tips, "--", may_fail=True).splitlines()
-    batches = (_lines(commits[at : at + _BATCH]) for at in range(0, len(commits), _BATCH))
-    suspects = {name for batch in batches for name in _suspects_changed_by(repository, batch)}
-    return set(filter(is_secret, repository.absolute(suspects)))
+    return set(filter(is_secret, repository.absolute(_history(repository, tips).suspects)))
 
 
-def _suspects_changed_by(repository: Repository, commits: bytes) -> frozenset[str]:
+def credentials_ever_held(repository: Repository, tips: Sequence[str]) -> set[str]:
+    """Files such as `.npmrc` that held a credential at some point in that history, and do not now."""
+    return {path for path in repository.absolute(_history(repository, tips).holders) if not is_secret(path)}
+
+
+def _history(repository: Repository, tips: Sequence[str]) -> _Found:
+    """Only the commits that have come since the last call are read."""
+    commits = frozenset(repository.run("rev-list", "--no-walk", *tips, "--", may_fail=True).split())
+    question = (repository.root, tuple(tips), repository.shallow_ends)
+    known, found = _histories.get(question, (frozenset(), _Found()))
+    if known != commits:
+        if known and _commits(repository, known, without=commits, most=1) != "":  # some are no longer part of it
+            known, found = frozenset(), _Found()
+        for batch in _batches(_commits(repository, commits, without=known) or ""):
+            more = _changed_by(repository, batch)
+            found = _Found(found.suspects | more.suspects, found.holders | more.holders)
+        if len(_histories) >= _MOST_REMEMBERED:
+            _histories.clear()
+        _histories[question] = commits, found
+    return found
+
+
+def _commits(repository: Repository, tips: Iterable[str], without: Iterable[str], most: int = -1) -> str | None:
+    """A line for each commit, with its parents, oldest first. None if one of those named has been pruned."""
+    asked = _lines([*sorted(tips), *(f"^{commit}" for commit in sorted(without))])
+    try:
+        return repository.run("rev-list", "--parents", "--reverse", f"--max-count={most}", "--stdin", stdin=asked)
+    except NoSuchRevision:
+        return None
+
+
+def _batches(lines: str) -> Iterator[bytes]:
+    start = 0
+    while start < len(lines):
+        end = lines.find("\n", start + _BATCH_CHARACTERS) + 1 or len(lines)
+        yield lines[start:end].encode()
+        start = end
+
+
+def _changed_by(repository: Repository, commits: bytes) -> _Found:
     import hashlib
 
     key = hashlib.sha256(commits).digest()
-    suspects = _suspects.get(key)
-    if suspects is None:
+    if key not in _changes:
         # With -c a merge lists only what it took from no parent. The rest is listed where it was made.
-        names = repository.names("diff-tree", "--stdin", "-r", "-c", "--root", "--no-commit-id", *_NAMES, stdin=commits)
-        if len(_suspects) >= _MOST_BATCHES:
-            _suspects.clear()
-        suspects = _suspects[key] = frozenset(filter(may_be_secret, set(names)))
-    return suspects
+        compare = ("diff-tree", "--stdin", "-r", "-c", "--root", "--no-commit-id")
+        suspects = frozenset(filter(may_be_secret, set(repository.names(*compare, *_NAMES, stdin=commits))))
+        patch = (*compare, "-p", "--no-ext-diff", "--no-textconv", "--")
+        holders = frozenset(
+            name
+            for name in filter(is_judged_by_content, suspects)
+            if is_credential(os.fsencode(repository.run(*patch, f":(literal){name}", stdin=commits)))
+        )
+        if len(_changes) >= _MOST_REMEMBERED:
+            _changes.clear()
+        _changes[key] = _Found(suspects, holders)
+    return _changes[key]
 
 
 def files_added_by(repository: Repository, revision: str) -> set[str] | None:

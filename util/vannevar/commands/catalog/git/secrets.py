@@ -10,7 +10,7 @@ from vannevar.commands.catalog.git.basics import is_exclusion, pathspec_scope, r
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.host import is_within
 from vannevar.host.git import Repository
-from vannevar.host.git_history import files_shown, has_blob, prints_credential, secrets_ever_held
+from vannevar.host.git_history import credentials_ever_held, files_shown, has_blob, prints_credential, secrets_ever_held
 from vannevar.host.secrets import is_judged_by_content, is_secret
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_found, is_known
@@ -61,7 +61,13 @@ def offers_hunks(call: Call) -> None:
 def read_any_secret(call: Call) -> None:
     """The secrets that git has ever held."""
     if found := repository(call):
-        call.use("read", *sorted({*secrets_ever_held(found, ["--all", "--reflog"]), *found.tracked_secrets()}))
+        call.use("read", *sorted({*_in_history(call, found, ["--all", "--reflog"]), *found.tracked_secrets()}))
+
+
+def _in_history(call: Call, found: Repository, tips: Sequence[str], paths: Sequence[str] = ()) -> set[str]:
+    if any(_is_selected(call, paths, path) for path in credentials_ever_held(found, tips)):
+        call.does(Kind.SECRET_READ, _OLD_CREDENTIAL)
+    return {path for path in secrets_ever_held(found, tips) if _is_selected(call, paths, path)}
 
 
 def read_blobs(call: Call, objects: Sequence[str]) -> None:
@@ -143,8 +149,8 @@ def _listed_secrets(
     paths: Sequence[str],
     options: Sequence[str],
 ) -> set[str]:
-    if subcommand == "log" and not paths and {"HEAD", "--all"}.issuperset((*revisions, *options)):
-        return secrets_ever_held(found, [*options, *revisions] or ["HEAD"])
+    if subcommand == "log" and {"HEAD", "--all"}.issuperset((*revisions, *options)):
+        return _in_history(call, found, [*options, *revisions] or ["HEAD"], paths)
     cwd, ending = call.places(".")[0], ["--", *paths] if paths or call.match.dashes is not None else []
     # A hash is nearly always a commit's. If git takes it for one, there is no need to ask what it is.
     commits = [f"{word}^{{commit}}" if _HASH.fullmatch(word) else word for word in revisions]
