@@ -20,6 +20,7 @@ if not (find_spec("nah") and find_spec("bashgate")):
 import calls
 import everyday
 import extremes
+import tail
 from workbench import Workbench
 
 import undo
@@ -39,6 +40,8 @@ SECTIONS = {
         extremes.large_repository,
         undo.saving,
         undo.saving_in_a_large_repository,
+        tail.slow_cases,
+        tail.slowest_calls,
         everyday.memory,
         everyday.command_line,
     )

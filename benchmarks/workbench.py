@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -27,6 +28,9 @@ PROGRAMS = {
     "file": [str(FILE_HOOK)],
     "installed": ["/bin/sh", "-c", hook_command("claude")],
 }
+# This peer comes from npm. It only blocks, and never approves.
+if _safety_net := shutil.which("cc-safety-net"):
+    PROGRAMS["cc-safety-net"] = [_safety_net, "hook", "--claude-code"]
 
 
 class Row(NamedTuple):
@@ -67,7 +71,7 @@ class Workbench:
         """The program's decision. A failure is raised, so that it cannot pass for speed."""
         options = {"env": self.environment | variables, "cwd": call.cwd, "capture_output": True, "check": True}
         output = subprocess.run(PROGRAMS[program], input=call.payload, **options).stdout
-        if program in ("bare", "bashgate", "nah"):
+        if program in ("bare", "bashgate", "nah", "cc-safety-net"):
             return ""
         answer = read_answer(output)
         if "internal error" in answer.reason:
