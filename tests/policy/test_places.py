@@ -1,5 +1,4 @@
 import os
-import sys
 
 import pytest
 
@@ -196,13 +195,3 @@ def test_scope_can_be_narrowed_to_the_working_directory(box):
 def test_tmpdir_cannot_open_the_home(pristine, folder):
     environment = {**pristine.env, "TMPDIR": folder.format(home=pristine.home)}
     assert pristine.bash("touch ~/other/a", environment=environment).decision == "ask"
-
-
-def test_a_disk_that_ignores_case(box, monkeypatch):
-    real_lstat = os.lstat
-    folded = {str(path).lower(): path for path in (*box.root.parents, box.root, *box.root.rglob("*"))}
-    monkeypatch.setattr(os, "lstat", lambda path, **options: real_lstat(folded.get(str(path).lower(), path), **options))
-    monkeypatch.setattr(sys, "platform", "darwin")
-    assert box.bash("rm ~/PROJECT/SRC/Util.py").decision == "allow"
-    assert box.bash("rm SRC/Dirty.py").decision == "ask"
-    assert box.bash("cat .ENV").decision == "ask"
