@@ -54,7 +54,6 @@ def test_a_check_that_downloads_asks(pristine, command):
         users .env
         tar -cf - @README.md
         tar -xOf README.md
-        ls -w ../other
         """
     ),
 )
@@ -83,6 +82,8 @@ def test_terraform_prints_whole_files_when_it_lists_none(box):
         ("gradle clean -PbuildDir=src", {}),
         ("mvn clean -Dmaven.clean.fastDir=src", {}),
         ("xcodebuild clean SYMROOT=src", {}),
+        ("curl -s --remote-name localhost:8000/a/notes.txt", {}),
+        ("wget -N --max-redirect=0 localhost/notes.txt", {}),
         ("git -c status.showUntrackedFiles=no worktree remove a", {}),
     ],
 )
@@ -130,6 +131,7 @@ def test_a_check_that_reaches_dotfiles_asks(box, command, files):
         timeout 5 pwd
         find src -name '*.py' -exec test -s {} \; -print
         whatis ls
+        curl -h http
         """
     ),
 )

@@ -166,8 +166,7 @@ def _ripgrep(call: Call) -> None:
 
 def _list(call: Call) -> None:
     # BSD's -I and -w take no value.
-    values = [value for value in call.values("-I", "-w") if call.host.is_bsd or value.startswith(("/", ".."))]
-    paths = (call.operands or ["."]) + values
+    paths = (call.operands or ["."]) + (call.values("-I", "-w") if call.host.is_bsd else [])
     if call.has("-T") and not call.host.is_bsd:
         call.unknown("has -T, which takes a value here")
     for path in paths:

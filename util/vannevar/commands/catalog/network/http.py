@@ -9,6 +9,7 @@ from vannevar.commands.catalog.shared.requests import only_asks, read_marked, re
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import command
+from vannevar.model.effects import Kind
 from vannevar.shell.values import NUMBER, SILENT, Stream, is_known, is_unbounded
 
 _CURL_DATA = ("-d", "--data-ascii", "--data-binary", "--json")
@@ -17,6 +18,9 @@ _HTTPIE_ITEM = re.compile(r"(.*?)(:=@|==@|=@|:@|==|:=|=|@|:|;)(.*)", re.DOTALL)
 
 
 def _curl(call: Call) -> None:
+    if call.match.rest[:1] in (("-h",), ("--help",)) and len(call.match.rest) == 2 and is_known(call.match.rest[1]):
+        call.effect = Kind.MACHINE_READ  # the help on one topic
+        return
     urls = call.operands + call.values("--url")
     has_data = call.has(*_CURL_DATA, "--data-raw", "--data-urlencode") and not call.has("-G")
     sends = has_data or call.has("-F", "--form-string", "-T", "-Q", "--json")
@@ -53,8 +57,9 @@ def _curl_outputs(call: Call, urls: list[str]) -> None:
         if re.search("#[0-9<]", path):
             call.unknown("names its output after a URL pattern")
         call.use("replace", f"{folder}/{path}" if folder and path != "-" else path)
-    for url in urls if call.has("-O", "--remote-name-all") else ():
-        save_as_named(call, url, folder or ".")
+    if call.has("-O", "--remote-name-all"):
+        for url in urls:
+            save_as_named(call, url, folder or ".", replaces=not call.has("--no-clobber", "--skip-existing"))
     templates = call.values("-w")
     for template in templates:
         if template.startswith("@") or "%output{" in template or is_unbounded(template):
@@ -83,7 +88,7 @@ def _wget(call: Call) -> None:
         receive_files(call, folder)
     else:
         for url in call.operands:
-            save_as_named(call, url, folder)
+            save_as_named(call, url, folder, replaces=call.has("-N", "-c"))
 
 
 def _httpie(call: Call) -> None:
@@ -98,7 +103,8 @@ def _httpie(call: Call) -> None:
             continue
         if "@" in item[2]:
             call.use("read", item[3].partition(";type=")[0])
-        headers += [word] * (item[2] in (":", ":@"))
+        if item[2] in (":", ":@"):
+            headers.append(word)
         sends = sends or item[2] not in ("==", "==@", ":", ":@", ";")
     urls = [re.sub(r"^:(?=[0-9])", "localhost:", re.sub(r"^:(?=/(?!/)|$)", "localhost", url)) for url in words[:1]]
     request(call, urls, sends or not only_asks(methods, headers), call.has("-F", "-d"), call.has("--proxy"))
@@ -174,7 +180,7 @@ command(
     secrets=[_curl_secrets],
     examples={
         "curl -sI http://localhost:3000": "machine-read",
-        "curl -fsSLO https://example.com/a.tgz": "remote-read, write a.tgz",
+        "curl -fsSLO https://example.com/a.tgz": "remote-read, replace a.tgz",
         "curl -d @a localhost:3000": "remote-write, read a",
         "curl -F 'f=@a;type=text/plain' example.com": "remote-write, read a",
         "curl -G --data-urlencode q@a example.com": "remote-read, read a",

@@ -91,9 +91,9 @@ def read_marked(call: Call, values: Iterable[str], marks: str = "@") -> None:
             call.unknown("sends a value that may name a file", value)
 
 
-def save_as_named(call: Call, url: str, folder: str) -> None:
+def save_as_named(call: Call, url: str, folder: str, replaces: bool) -> None:
     """Write the file that takes its name from the end of a URL."""
     name = re.split("[?#]", url)[0].split("://")[-1].partition("/")[2].rpartition("/")[2]
     if re.search(r"[%{}\[\]\\]", name) or re.search("[{]", url):
         call.unknown("saves a download under a name that is not plain")
-    call.touch(Kind.WRITE, os.path.join(folder, name or "index.html"))
+    call.touch(Kind.REPLACE if replaces else Kind.WRITE, os.path.join(folder, name or "index.html"))

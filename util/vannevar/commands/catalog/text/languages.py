@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.languages import (
@@ -120,7 +121,7 @@ def _jq(call: Call) -> None:
 
 def _yq(call: Call) -> None:
     """Two programs have this name. One wraps jq; the other may be given a file where the filter would stand."""
-    operands = call.operands[call.operands[:1] in (["e"], ["eval"], ["ea"], ["eval-all"]) :]
+    operands = after_word(call.operands, "e", "eval", "ea", "eval-all")
     texts = _inline(call, call.values("--expression"))
     scripts = call.values("--from-file") + [operand for operand in operands[:1] if operand.endswith(".yq")]
     if operands and not texts and not scripts:
