@@ -42,6 +42,9 @@ INSIDE_ANOTHER_COMMAND = r"""
     parallel -j 4 rm {} ::: README.md notes.txt
     parallel ::: 'git clean -fd' ls
     find src -name '*.py' | parallel rm
+    cat notes.txt | parallel bash -c 'rm -rf {}'
+    "$RM" -r src
+    /opt/tools/bin/git clean -fd
     watch -n 5 'git reset --hard'
     git submodule foreach --recursive 'git clean -fd'
     git rebase -x 'rm notes.txt' main

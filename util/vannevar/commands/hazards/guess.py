@@ -75,7 +75,7 @@ class _Suspect:
         if found := run_by_known_runner(argv, call.stdin.lines().values):
             return found
         if not self._is_described:
-            familiar = namesake(argv)
+            familiar = namesake(argv, call.origin.text)
             return [familiar] if familiar else run_by_any_program(argv, may_wrap=True)
         if call.name == "git" and not match.subcommands and (alias := git_alias(call)):
             return [alias]

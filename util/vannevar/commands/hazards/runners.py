@@ -72,6 +72,7 @@ _STANDS_FOR = {
     "gdd": "dd",
     "gmv": "mv",
 }
+_COMPUTED_NAME = re.compile(r""""?\$(?:\{|\((?:which|command -v) )?([a-zA-Z]+)""")
 _PARALLEL_SOURCE = re.compile(r"::::?\+?")
 _PARALLEL_MARK = re.compile(r"""(["']?)\{\d*[./]{0,2}\}\1""")
 _MOST_READINGS = 8
@@ -94,9 +95,10 @@ def run_by_known_runner(argv: Sequence[str], lines: Sequence[str]) -> list[Inner
     return []
 
 
-def namesake(argv: Sequence[str]) -> Inner | None:
-    """The familiar program that an undescribed one probably is, as `/opt/bin/rm`, `git-clean` and `ash` are."""
-    name = argv[0].rpartition("/")[2].lower().removesuffix(".exe")
+def namesake(argv: Sequence[str], text: str) -> Inner | None:
+    """The familiar program that an undescribed one probably is, as `/opt/bin/rm`, `git-clean`, `ash` and `$RM` are."""
+    computed = None if is_known(argv[0]) else _COMPUTED_NAME.match(text)
+    name = (computed[1] if computed else argv[0]).rpartition("/")[2].lower().removesuffix(".exe")
     if name.startswith("git-"):
         return Inner(Place.HERE, ("git", name.removeprefix("git-"), *argv[1:]))
     name = "mkfs" if name.startswith("mkfs.") else _STANDS_FOR.get(name, name)
@@ -181,5 +183,6 @@ def _parallel(arguments: Sequence[str], lines: Sequence[str]) -> Iterator[Inner]
     place = Place.MACHINE if {"-S", "--sshlogin", "--slf"}.intersection(own) else Place.HERE
     for start in _starts(own, 0, options_follow=False):
         command = shlex.join(own[start:]) if {"-q", "--quote", "-c"}.intersection(own) else " ".join(own[start:])
-        template = _PARALLEL_MARK.sub('"$1"', command) if _PARALLEL_MARK.search(command) else f'{command} "$1"'
+        template = command if _PARALLEL_MARK.search(command) else f"{command} {{}}"
+        template = 'export item="$1"; ' + _PARALLEL_MARK.sub('"$item"', template)  # it may stand in an inner shell
         yield from (in_shell(place, template, item) if command else in_shell(place, item) for item in items)
