@@ -220,6 +220,8 @@ LEFT_ALONE = r"""
     acmectl secrets list
     acmectl sync --no-delete
     python tests/test_delete_user.py
+    python3 -c 'import acme; acme.http.get("a"); cache.wipe'
+    docker exec web python -c 'import a; items.delete'
     grep --odd delete README.md
     gh pr merge 1 --delete-branch
     gh pr create --title 'git reset --hard' --body 'DROP TABLE orders;'

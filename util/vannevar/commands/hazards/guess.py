@@ -12,7 +12,7 @@ from vannevar.commands.hazards.particular import particular_hazard
 from vannevar.commands.hazards.runners import Inner, Place, namesake, run_by_any_program, run_by_known_runner
 from vannevar.commands.hazards.safer import BACK_UP, PREVIEW
 from vannevar.commands.hazards.verbs import destructive_word
-from vannevar.commands.hazards.words import Hazard, is_rehearsal, program_name, without_prose
+from vannevar.commands.hazards.words import Hazard, is_interpreter, is_rehearsal, program_name, without_prose
 from vannevar.host import HostError
 from vannevar.host.secrets import is_secret
 from vannevar.model.effects import Effect, Kind
@@ -23,7 +23,6 @@ _HIDES_COMMANDS = frozenset({Kind.UNKNOWN, Kind.PRIVILEGE, Kind.PROCESS, Kind.GI
 # Their arguments and input are prose or prompts, however much those look like commands.
 _TAKES_PROSE = frozenset("gh glab claude codex gemini".split())
 _STARTS_SESSIONS = frozenset({"systemd-run", "screen", "tmux"})
-_TAKES_CODE = re.compile(r"python[\d.]*|node|bun|deno|tsx|ruby|perl|php")
 _GIVEN_FILE = re.compile(r" (?:(?:-[fi]|--file(?:name)?|source|\.read|\\i)[ =]|@)([^\s;]+)")
 _FILE_OF_STATEMENTS = re.compile(r".*\.(sql|cql|ddl|hql|cypher|redis)", re.IGNORECASE)
 # Without one of these, no text is a wipe, and the slow patterns of `statements.py` need not be loaded.
@@ -107,7 +106,7 @@ class _Suspect:
 
     def _sends_wipe(self) -> bool:
         name = self._name
-        is_code = bool(_TAKES_CODE.fullmatch(name)) and Kind.RUN_PROJECT not in self._kinds
+        is_code = is_interpreter(name) and Kind.RUN_PROJECT not in self._kinds
         if name in _TAKES_PROSE or name == "git" or not (is_code or self._takes_orders or name == "sqlite3"):
             return False
         words = [word.partition("=")[2] if word.startswith("--") else word for word in without_prose(self._argv[1:])]

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from vannevar.commands.hazards.words import program_name, without_prose
+from vannevar.commands.hazards.words import is_interpreter, program_name, without_prose
 from vannevar.shell.values import is_known
 
 
@@ -108,7 +108,7 @@ def namesake(argv: Sequence[str], text: str) -> Inner | None:
 def run_by_any_program(argv: Sequence[str], may_wrap: bool) -> list[Inner]:
     """A word that holds a command and, if it `may_wrap` one, the words after `--` or from a telling name on."""
     arguments = argv[1:]
-    found = list(_quoted(arguments, Place.HERE))
+    found = [] if is_interpreter(argv[0]) else list(_quoted(arguments, Place.HERE))
     telling = [at for at, word in enumerate(arguments) if _TELLING_PROGRAM.fullmatch(program_name(word))]
     starts = [arguments.index("--") + 1] if "--" in arguments else telling[:1]
     if may_wrap:
@@ -161,6 +161,8 @@ def _starts(words: Sequence[str], operands: int, options_follow: bool) -> list[i
 def _quoted(arguments: Sequence[str], place: Place) -> Iterator[Inner]:
     """The single words that hold a whole command, as in `su -c 'git clean -f'` and `core.pager=rm -r src`."""
     words = without_prose(arguments)
+    # After an interpreter's name comes code in another language.
+    words = words[: next((at for at, word in enumerate(words) if is_interpreter(word)), len(words))]
     for before, word in zip(("", *words), words):
         option, _, value = word.partition("=")
         if listed := re.search(r"""\bcommands["']?\s*[=:]\s*(.*)""", word, re.DOTALL):

@@ -13,6 +13,7 @@ _PART = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
 _NAME = re.compile(r"[A-Za-z][\w:.-]*", re.ASCII)
 _ENDING = re.compile(r"(?<=.)(@.*|\.(sh|bash|py|rb|[cm]?[jt]s|php|pl|exe|cmd|bat|jar|phar))$")
 _LAUNCHER = re.compile(r"python[\d.]*|node|bun|deno|ruby|php|java|go|dotnet|uvx|pipx|pnpm|yarn|bundle|composer")
+_INTERPRETER = re.compile(r"python[\d.]*|node|bun|deno|tsx|ruby|perl|php")
 _LAUNCHES = ("run", "tool", "exec")
 _REHEARSAL = re.compile(
     r"--?(help|dry[-_]?run|preview(-only)?|what-?if|pretend|simulate|generate-cli-skeleton)(=(true|client|server))?",
@@ -35,6 +36,10 @@ class Hazard(NamedTuple):
 def program_name(path: str) -> str:
     """Without its folder, its version or a script's ending."""
     return _ENDING.sub("", os.path.basename(path))
+
+
+def is_interpreter(path: str) -> bool:
+    return bool(_INTERPRETER.fullmatch(program_name(path)))
 
 
 def is_name(word: str) -> bool:
