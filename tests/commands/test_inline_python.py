@@ -44,6 +44,9 @@ json.dump({}, open("notes.txt", "w")); print(1, file=open("src/dirty.py", "w"))
 with open("notes.txt", "r+") as f: s = f.read(); f.seek(0); f.write(s.upper()); f.truncate()
 with open("notes.txt", "r+") as f: s = f.read(); f.seek(0); f.truncate(0); json.dump(s, f)
 def save(f): f.write("a")¶save(open("notes.txt", "w")); import csv; csv.writer(open("src/dirty.py", "w")).writerow([1])
+from importlib.metadata import version; import hmac; print(version("a"), hmac.new(b"a", b"b", "sha1").hexdigest())
+print([open(e.path).read() for e in os.scandir("src") if e.is_file()], os.access("src", os.W_OK))
+for p in glob.glob("src/*.py"): print(os.path.exists(os.path.join(os.path.dirname(p), "a")))
 from typing import Any, Dict¶def f(x: Dict[str, Any]): print("API_TOKEN" in os.environ, input())
 import gzip, traceback¶try: compile(gzip.open("a.gz").read(), "a", "exec")¶except OSError: traceback.print_exc()
 """
@@ -151,6 +154,11 @@ open(".{}".format("env"))
 import gzip; gzip.open(".env")
 compile("(", ".env", "exec")
 print("a" in os.environ["API_TOKEN"])
+[open(e) for e in os.scandir()]
+[open(os.path.join(os.path.dirname(p), ".env")) for p in glob.glob("*.md")]
+import functools; functools.partial(open, ".env")()
+import importlib; importlib.import_module("os")
+open("email.py", "w").write("1"); import importlib.metadata
 print(1
 """
 
@@ -235,7 +243,8 @@ def test_every_module_that_the_listed_ones_import_is_watched_for_stand_ins():
         "import sys\nbefore = set(sys.modules)\nfor name in sys.argv[1:]:\n"
         " try: __import__(name)\n except ImportError: pass\nprint(*set(sys.modules) - before)"
     )
-    done = subprocess.run([sys.executable, "-IS", "-c", program, *library.MODULES], capture_output=True, check=True)
+    listed = library.MODULES - {"importlib.metadata"}
+    done = subprocess.run([sys.executable, "-IS", "-c", program, *listed], capture_output=True, check=True)
     imported = {name.partition(".")[0] for name in done.stdout.decode().split() if not name.startswith("_")}
     assert "json" in imported
     assert imported <= library.IMPORTED

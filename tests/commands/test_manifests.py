@@ -86,6 +86,14 @@ HIDDEN_RESETS = [
     ("poe test", {"poe_tasks.yaml": f"tasks: {{test: {RESET}}}"}),
     ("pdm run test", {"pyproject.toml": f'[tool.pdm.scripts]\ntest = "pytest"\npre_run = "{RESET}"'}),
     ("hatch run qa:test", {"hatch.toml": f'[envs.default.scripts]\ntest = "{RESET}"\n[envs.qa]'}),
+    ("nx test web", {"apps/web/project.json": f'{{"targets": {{"test": {{"command": "{RESET}"}}}}}}'}),
+    (
+        "nx run-many -t test",
+        {
+            "nx.json": '{"targetDefaults": {"test": {"dependsOn": ["^a"]}}}',
+            "libs/a/project.json": f'{{"targets": {{"test": {{}}, "a": {{"options": {{"commands": ["{RESET}"]}}}}}}}}',
+        },
+    ),
     ("deno task test", {"deno.jsonc": f'{{"tasks": {{"test": "{RESET}", // last\n}}}}'}),
     ("deno task test", {"deno.json": f'{{"tasks": {{"test": {{"dependencies": ["a:*"]}}, "a:b": "{RESET}"}}}}'}),
     (

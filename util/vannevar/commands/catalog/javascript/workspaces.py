@@ -13,9 +13,10 @@ from vannevar.commands.catalog.shared.packages import members, nearest_package, 
 from vannevar.commands.catalog.shared.toolchains import around_dashes
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
-from vannevar.commands.engine.tasks import task
+from vannevar.commands.engine.tasks import run_recipes, task
 from vannevar.commands.manifests.documents import Table, items, table
-from vannevar.commands.manifests.sources import read_document
+from vannevar.commands.manifests.nx import NxTargets
+from vannevar.commands.manifests.sources import Sources, read_document
 from vannevar.model.effects import Kind
 from vannevar.shell.values import shown
 
@@ -71,6 +72,9 @@ def _nx(call: Call) -> None:
     pipeline = table(read_document(call, call.nearest("nx.json"), "json"), "targetDefaults")
     for name in names or [words[0]]:
         _run_pipeline(call, pipeline, name, arguments)
+        targets = NxTargets(Sources(call, name), pipeline, words[1:2] if words[0] == name else [])
+        if targets.recipe(name):
+            run_recipes(call, name, targets.recipe)
 
 
 def _nx_targets(words: Sequence[str]) -> list[str]:

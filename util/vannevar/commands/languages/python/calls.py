@@ -86,6 +86,8 @@ class Calls:
             return self.files.part(name, one(owner))
         if (isinstance(owner, PathObject) and name in ("parts", "suffixes")) or (owner, name) == (CLASS, "__name__"):
             return DATA
+        if isinstance(owner, PathObject) and name == "path":  # an entry of `os.scandir` is tracked as a Path
+            return combined(str, one(owner), holes=True)
         if isinstance(owner, PathObject) and name == "parents" and is_known(owner.text):
             return self.heap.row(owner, *(one(PathObject(str(path))) for path in PurePosixPath(owner.text).parents))
         if name == "__class__":

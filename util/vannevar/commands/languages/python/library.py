@@ -15,8 +15,9 @@ _PURE = {
     "__future__": "annotations",
     "ast": "dump get_docstring get_source_segment iter_child_nodes literal_eval unparse walk",
     "base64": "b16decode b16encode b32decode b32encode b64decode b64encode urlsafe_b64decode urlsafe_b64encode",
-    "binascii": "crc32 hexlify unhexlify Error",
+    "binascii": "a2b_base64 a2b_hex b2a_base64 b2a_hex crc32 hexlify unhexlify Error",
     "bisect": "bisect bisect_left bisect_right insort",
+    "calendar": "day_name isleap month_name monthrange timegm weekday",
     "codecs": "BOM_UTF8",
     "collections": "ChainMap Counter OrderedDict defaultdict deque",
     "colorsys": "hls_to_rgb hsv_to_rgb rgb_to_hls rgb_to_hsv",
@@ -27,12 +28,15 @@ _PURE = {
     "difflib": "SequenceMatcher context_diff get_close_matches ndiff unified_diff",
     "fnmatch": "filter fnmatch fnmatchcase translate",
     "fractions": "Fraction",
-    "functools": "reduce",
+    "functools": "cmp_to_key partial reduce",
     "glob": "escape",
     "gzip": "compress decompress",
     "hashlib": "blake2b blake2s md5 sha1 sha224 sha256 sha384 sha3_256 sha512",
     "heapq": "heapify heappop heappush nlargest nsmallest",
+    "hmac": "compare_digest digest new",
     "html": "escape unescape",
+    "importlib": "",
+    "importlib.metadata": "PackageNotFoundError requires version",
     "io": "BytesIO StringIO",
     "itertools": """accumulate batched chain combinations count cycle dropwhile groupby islice pairwise
         permutations product repeat starmap takewhile zip_longest""",
@@ -41,15 +45,16 @@ _PURE = {
     "keyword": "iskeyword kwlist",
     "math": """acos asin atan atan2 ceil comb cos degrees dist e exp fabs factorial floor fmod fsum gcd
         hypot inf isclose isfinite isinf isnan isqrt lcm log log10 log2 nan perm pi pow prod radians sin
-        sqrt tan tanh tau trunc""",
+        sqrt tan tanh tau trunc cbrt copysign cosh erf expm1 log1p modf sinh""",
     "operator": "add itemgetter mul sub",
-    "os": "cpu_count getpid linesep name pathsep sep urandom",
+    "os": "F_OK R_OK W_OK X_OK cpu_count getpid linesep name pathsep sep urandom",
     "os.path": "commonpath commonprefix isabs relpath sep",
     "pathlib": "",
     "platform": "mac_ver machine platform python_implementation python_version release system",
+    "plistlib": "dumps load loads",
     "pprint": "pformat pp pprint",
     "py_compile": "PyCompileError",
-    "random": "Random choice choices gauss randint random randrange sample seed shuffle uniform",
+    "random": "Random choice choices gauss getrandbits randint random randrange sample seed shuffle uniform",
     "re": """A ASCII DOTALL I IGNORECASE M MULTILINE S U UNICODE VERBOSE X compile error escape findall
         finditer fullmatch match search split sub subn""",
     "secrets": "choice token_bytes token_hex token_urlsafe",
@@ -58,7 +63,8 @@ _PURE = {
     "statistics": "fmean mean median mode pstdev quantiles stdev variance",
     "string": "ascii_letters ascii_lowercase ascii_uppercase digits hexdigits printable punctuation whitespace",
     "struct": "calcsize error pack unpack unpack_from",
-    "sys": "base_prefix byteorder executable exit maxsize platform prefix stderr stdin stdout version version_info",
+    "sys": """base_prefix byteorder executable exit float_info getdefaultencoding getsizeof maxsize maxunicode platform
+        prefix setrecursionlimit stderr stdin stdout version version_info""",
     "textwrap": "dedent fill indent shorten wrap",
     "time": "ctime gmtime localtime mktime monotonic perf_counter sleep strftime strptime time time_ns",
     "tomli": "TOMLDecodeError load loads",
@@ -83,7 +89,8 @@ COMPANIONS = frozenset({"asyncio", "dataclasses", "inspect"})
 # Fit to be caught or compared with, but not to be called: a SyntaxError prints a line of any file that it names, and a
 # node takes any attribute.
 _NODES = """AnnAssign Assert Assign AsyncFunctionDef Attribute Await Call ClassDef Constant Dict ExceptHandler Expr For
-    FunctionDef If Import ImportFrom List Module Name Raise Return Try Tuple While With"""
+    FunctionDef If Import ImportFrom List Module Name Raise Return Try Tuple While With AsyncFor AsyncWith AugAssign
+    BinOp BoolOp Compare Global IfExp JoinedStr Lambda ListComp Load Pass Set Store Subscript UnaryOp Yield"""
 SAFE_LOADERS = frozenset({"yaml.SafeLoader", "yaml.CSafeLoader", "yaml.BaseLoader"})
 INERT = SAFE_LOADERS.union(
     {"builtins.SyntaxError", "builtins.IndentationError", *(f"ast.{name}" for name in _NODES.split())}
@@ -108,7 +115,8 @@ ATTRIBUTES = frozenset(
     utcfromtimestamp utcnow weekday year choice randint random sample shuffle uniform major micro minor
     st_ctime st_mode st_mtime st_size fragment hostname netloc path port query scheme arg attr body
     asname bases col_offset elts keywords kwonlyargs level returns targets decorator_list func id module names value
-    attrib findtext iter iterfind itertext tag tail reconfigure tzname utcoffset""".split()
+    attrib findtext iter iterfind itertext tag tail reconfigure tzname utcoffset expand isocalendar
+    microseconds fromordinal toordinal timetuple st_atime st_mtime_ns end_col_offset orelse handlers""".split()
 )
 
 # What Pydantic, named tuples, signatures and enumerations give to the project's classes.
@@ -118,6 +126,7 @@ RECORD_ATTRIBUTES = frozenset(
 )
 
 # Every module that those above import in turn, in any version, or that the interpreter imports to report an error.
+# The imports of `importlib.metadata` are too many to list, and are checked where it is used.
 IMPORTED = frozenset(module.partition(".")[0] for module in MODULES).union(
     """abc annotationlib array atexit bz2 calendar codecs codeop compression contextlib contextvars copyreg
     ctypes dataclasses dis encodings enum errno fcntl genericpath gettext grp hmac importlib inspect

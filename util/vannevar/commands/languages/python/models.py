@@ -48,6 +48,14 @@ def _base_name(calls: Calls, arguments: Arguments) -> Value:
     return calls.files.part("name", paths) if is_result else combined(os.path.basename, paths)
 
 
+def _folder_name(calls: Calls, arguments: Arguments) -> Value:
+    paths = arguments.get(0)
+    is_result = all(is_found(text_of(path)) for path in paths)
+    return (
+        combined(str, calls.files.part("parent", paths), holes=True) if is_result else combined(os.path.dirname, paths)
+    )
+
+
 def _splits(function: Callable[[str], tuple[str, str]]) -> Model:
     return lambda calls, a: calls.heap.row(
         a.site, combined(lambda path: function(path)[0], a.get(0)), combined(lambda path: function(path)[1], a.get(0))
@@ -189,13 +197,14 @@ MODELS: dict[str, Model] = {
     "py_compile.compile": _only(1, _touches(Kind.READ, "file")),
     "glob.glob": lambda calls, a: calls.heap.listing(a.site, calls.files.glob(a.get(0, "pathname"), hidden=False)),
     "os.listdir": lambda calls, a: calls.heap.listing(a.site, calls.files.names(a.get(0, "path", _HERE))),
+    "os.scandir": lambda calls, a: calls.heap.listing(a.site, calls.files.children(a.get(0, "path", _HERE), one("*"))),
     "os.walk": _only(2, lambda calls, a: calls.files.walk(a.site, a.get(0, "top"))),
     "os.getcwd": lambda calls, a: calls.files.real(_HERE),
     "os.getenv": lambda calls, a: calls.variable(a.get(0, "key"), a.get(1, "default")),
     "os.environ.get": lambda calls, a: calls.variable(a.get(0, "key"), a.get(1, "default")),
     "os.makedirs": lambda calls, a: calls.make_folder(a.get(0, "name"), a, 1),
     "os.mkdir": lambda calls, a: calls.make_folder(a.get(0, "path"), a, 1),
-    "os.stat": _touches(Kind.LIST, "path"),
+    **dict.fromkeys(("os.stat", "os.lstat", "os.access", "os.readlink"), _touches(Kind.LIST, "path")),
     **dict.fromkeys(("os.remove", "os.unlink"), _only(2, _touches(Kind.DELETE, "path"))),
     "shutil.rmtree": _only(2, lambda calls, a: calls.files.delete(a.get(0, "path"), is_tree=True)),
     **{
@@ -207,7 +216,7 @@ MODELS: dict[str, Model] = {
     "os.path.realpath": lambda calls, a: calls.files.real(a.get(0, "path")),
     "os.path.expanduser": lambda calls, a: calls.files.expanded(a.get(0, "path")),
     "os.path.basename": _base_name,
-    "os.path.dirname": _on_text(os.path.dirname),
+    "os.path.dirname": _folder_name,
     "os.path.normpath": _on_text(os.path.normpath),
     "os.path.split": _splits(os.path.split),
     "os.path.splitext": _splits(os.path.splitext),

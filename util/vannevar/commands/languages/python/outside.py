@@ -59,9 +59,11 @@ class Outside:
         self.evaluated: dict[str, None] = {}  # programs that it hands to `exec`
         self.words: dict[str, None] = {}  # texts that it hands to the project's code
         self.companions: list[str] = []
+        self.imports_much = False  # of the standard library, for any of which a file might stand in
 
     def imported(self, name: str) -> Value:
         if name in library.MODULES:
+            self.imports_much |= name.startswith("importlib")
             return one(Ref(name))
         if name in library.COMPANIONS:
             self.companions.append(name)

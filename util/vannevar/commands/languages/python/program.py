@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import os
 import re
 import warnings
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from vannevar.commands.engine.tasks import inside
 from vannevar.commands.languages import Unreadable, guesses
 from vannevar.commands.languages.python.calls import Calls
 from vannevar.commands.languages.python.scopes import Scope
+from vannevar.commands.languages.python.shadows import check_imports
 from vannevar.commands.languages.python.statements import Statements
 from vannevar.commands.languages.python.values import Heap
 from vannevar.model import limits
@@ -72,6 +74,9 @@ def _record(call: Call, calls: Calls) -> list[str]:
     """Record what the program does, and return what cannot be followed, the most telling first."""
     outside = calls.outside
     _record_effects(call, calls)
+    if outside.imports_much:
+        standard = {name.partition(".")[0] for name in call.host.names(os.path.dirname(os.__file__))}
+        check_imports(call, standard - {"test", "__pycache__"})
     if calls.reads_secrets:
         guesses.prints_environment(call)
     refusals = [*(f"calls {name}" for name in outside.called), *calls.heap.refusals]
