@@ -67,6 +67,11 @@ def test_a_file_of_statements_is_read(box, command):
     assert box.bash(command, **BYPASS).decision == "ask"
 
 
+def test_a_file_of_statements_may_have_any_name_and_line_ending(box):
+    box.write("tidy up.sql", "-- tidy up\rDELETE FROM orders;\r")
+    assert box.bash("sqlcmd -i 'tidy up.sql'", **BYPASS).decision == "ask"
+
+
 @pytest.mark.parametrize(
     ("pattern", "command", "decision"),
     [

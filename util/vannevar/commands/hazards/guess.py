@@ -23,7 +23,7 @@ _HIDES_COMMANDS = frozenset({Kind.UNKNOWN, Kind.PRIVILEGE, Kind.PROCESS, Kind.GI
 # Their arguments and input are prose or prompts, however much those look like commands.
 _TAKES_PROSE = frozenset("gh glab claude codex gemini".split())
 _STARTS_SESSIONS = frozenset({"systemd-run", "screen", "tmux"})
-_GIVEN_FILE = re.compile(r" (?:(?:-[fi]|--file(?:name)?|source|\.read|\\i)[ =]|@)([^\s;]+)")
+_GIVEN_FILE = re.compile(r"\0(?:(?:-[fi]|--file(?:name)?|source|\.read|\\i)[\0 =]|@)([^\0;]+)")  # words joined by NUL
 _FILE_OF_STATEMENTS = re.compile(r".*\.(sql|cql|ddl|hql|cypher|redis)", re.IGNORECASE)
 # Without one of these, no text is a wipe, and the slow patterns of `statements.py` need not be loaded.
 _WIPING_WORDS = """drop truncate del update overwrite replace reset purge flush destroy remove clear rm unlink shutdown
@@ -123,7 +123,7 @@ class _Suspect:
     def _files_of_statements(self) -> Iterator[str]:
         """The text of the project's files that the command is told to run, or is fed."""
         call = self._call
-        paths = [place for name in _GIVEN_FILE.findall(" ".join(self._argv)) for place in call.places(name)]
+        paths = [place for name in _GIVEN_FILE.findall("\0".join(self._argv)) for place in call.places(name)]
         if self._last_read and not call.stdin.exact:
             paths.append(self._last_read)
         for path in filter(_FILE_OF_STATEMENTS.fullmatch, paths):

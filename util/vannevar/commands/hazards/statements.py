@@ -32,7 +32,7 @@ _SQL_WIPE = re.compile(
     )""",
     _FLAGS | re.MULTILINE,
 )
-_STRING_OR_COMMENT = re.compile(r"('[^'\n]*')|--\s[^\n]*|/\*(?!!).*?(?:\*/|\Z)", re.DOTALL)
+_STRING_OR_COMMENT = re.compile(r"('[^'\n]*')|--\s[^\r\n]*|/\*(?!!).*?(?:\*/|\Z)", re.DOTALL)
 _WIPING_CALL = re.compile(
     r"""\._?(?: drop_?(?:database|collection|allUsers|user|tables?|schema|all) | flush_?(?:all|db)
             | delete_?(?:many|index|collection|bucket|allDocuments) | clearObjects )\s?\(
