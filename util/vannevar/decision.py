@@ -52,7 +52,8 @@ class Situation:
         findings: list[Finding] = []
         try:
             self._check(request)
-            analysis = analyse(request, self.host, self.places.area)
+            own_programs = self.settings.own_programs(self.project or self.launched)
+            analysis = analyse(request, self.host, self.places.area, own_programs)
             for finding in self._findings(request, analysis):  # those before a failure still count, a denial above all
                 findings.append(finding)
             if self.settings.problems:

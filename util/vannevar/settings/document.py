@@ -60,14 +60,26 @@ def checked(document: dict[str, Any]) -> dict[str, Any]:
         if spec["type"] == "array":
             if not isinstance(value, list):
                 raise SettingsError(f'"{key}" must be a list; write [{json.dumps(value)}]')
-            for index, item in enumerate(value):
-                if problem := _item_problem(key, item):
-                    raise SettingsError(f'"{key}", entry {index + 1}: {problem}')
+            _check_items(key, value)
         elif spec["type"] == "boolean" and not isinstance(value, bool):
             raise SettingsError(f'"{key}" must be true or false, without quotes')
         elif "enum" in spec and value not in spec["enum"]:
             raise SettingsError(f'"{key}" must be {" or ".join(map(json.dumps, spec["enum"]))}')
     return document
+
+
+def _check_items(key: str, items: list[object]) -> None:
+    if key == "programs":
+        from vannevar.commands.own_programs import DescriptionError, described  # it loads the catalog
+
+        try:
+            described(items)
+        except DescriptionError as error:
+            raise SettingsError(f'"{key}", {error}') from None
+        return
+    for index, item in enumerate(items):
+        if problem := _item_problem(key, item):
+            raise SettingsError(f'"{key}", entry {index + 1}: {problem}')
 
 
 def _item_problem(key: str, item: object) -> str | None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Mapping
-from functools import lru_cache
-from typing import Any, NamedTuple, Union
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 from vannevar.host import Host, read_bytes
 from vannevar.host.git import Repository
@@ -16,6 +16,10 @@ from vannevar.settings.document import KEYS, SettingsError, checked, parse_json,
 from vannevar.settings.pattern_index import PatternIndex
 from vannevar.settings.patterns import Pattern, parse_pattern
 from vannevar.settings.trust import is_trusted
+
+if TYPE_CHECKING:
+    from vannevar.commands.engine.notation import Command
+    from vannevar.commands.own_programs import OwnPrograms
 
 DEFAULTS = "defaults"
 ExtraSettings = Union[str, "os.PathLike[str]", Mapping[str, Any]]
@@ -82,6 +86,24 @@ class Settings:
     def _patterns(self, key: str) -> list[tuple[Pattern, Entry]]:
         return [(parse_pattern(entry.value), entry) for entry in self.entries(key)]
 
+    def own_programs(self, project: str) -> OwnPrograms | None:
+        if not self.entries("programs"):
+            return None
+        from vannevar.commands.own_programs import OwnPrograms
+
+        return OwnPrograms(self._described, project)
+
+    @cached_property
+    def _described(self) -> dict[str, Command]:
+        """Where two files describe one program, the later one's description stands alone."""
+        from vannevar.commands.own_programs import described
+
+        table: dict[str, Command] = {}
+        for layer in self.layers:
+            if layer.trusted:
+                table.update(described(layer.document.get("programs", [])))
+        return table
+
     def entries(self, key: str) -> list[Entry]:
         """The merged items of a list."""
         return self._entries.get(key, [])
@@ -92,7 +114,7 @@ class Settings:
 
 
 def _entry(item: Any, source: str) -> Entry:
-    if isinstance(item, dict):
+    if isinstance(item, dict) and "pattern" in item:
         return Entry(item["pattern"], source, item.get("message", ""))
     return Entry(item, source)
 

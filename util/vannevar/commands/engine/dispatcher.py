@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from itertools import takewhile
+from typing import TYPE_CHECKING
 
 from vannevar.commands import catalog
 from vannevar.commands.engine.arguments import guess_words, run_described
@@ -39,6 +40,9 @@ from vannevar.shell.values import (
 from vannevar.shell.walker import run_shell
 from vannevar.shell.world import Context, Disk
 
+if TYPE_CHECKING:
+    from vannevar.commands.own_programs import OwnPrograms
+
 _UNDESCRIBED = Command("", operands="own*", options_first=True)
 _FIRST_PIPE = 63
 _EXPORTED = frozenset({"HOME", "TMPDIR"})
@@ -52,12 +56,15 @@ _LOOKS_LIKE_A_PATH = re.compile(r"(/|~/|\.\.?/|\.\w+$)[^\s:]*|\S*/\.\./\S*")
 
 
 class Dispatcher:
-    def __init__(self, recorder: Recorder, assumes_failures: bool = False) -> None:
+    def __init__(
+        self, recorder: Recorder, own_programs: OwnPrograms | None = None, assumes_failures: bool = False
+    ) -> None:
         self.recorder = recorder
         self.host = recorder.host
         self.disk: Disk = recorder.overlay
         self.pipes: dict[str, Stream] = {}  # what each process substitution prints, by its path
         self._emptying = Emptying(recorder)
+        self._own_programs = own_programs
         self._assumes_failures = assumes_failures
         self._has_met_fallible = False
         self._steps = 0
@@ -73,7 +80,7 @@ class Dispatcher:
         run_shell(command, self, Context(Invocation((), command, (0, len(command))), state, SILENT, depth=0))
         if self._has_met_fallible and not self._assumes_failures and not self.recorder.log.kinds <= READING_KINDS:
             failing = Recorder(self.host, self.recorder.area)
-            Dispatcher(failing, assumes_failures=True).analyse(command, cwd)
+            Dispatcher(failing, self._own_programs, assumes_failures=True).analyse(command, cwd)
             for effect in losses_on_failure(failing.log.since(0), self.recorder.log.since(0), self.host):
                 self.recorder.add(effect)
 
@@ -89,6 +96,9 @@ class Dispatcher:
         limits.check(self._words, limits.WORDS, "words in all commands")
         program = argv[0] if "/" not in argv[0] else known_name(self.recorder, argv[0], context.cwd)
         described = catalog.describe(program)
+        is_built_in = described is not None
+        if self._own_programs and not is_built_in:
+            described = self._own_programs.find(program, argv[0], context.cwd, self.recorder)
         match = Match(described or _UNDESCRIBED, argv[1:])
         origin = Invocation(
             argv,
@@ -100,7 +110,7 @@ class Dispatcher:
             program="" if program else os.path.normpath(os.path.join(context.cwd, argv[0])),
             parent=context.origin.parent,
             routine=context.origin.routine,
-            secrets=match.secrets() if described else catalog.secrets_in(argv),
+            secrets=match.secrets() if is_built_in else match.secrets() + catalog.secrets_in(argv),
         )
         self.recorder.log.add_invocation(origin)
         call = Call(self, context._replace(origin=origin), match)
@@ -119,6 +129,8 @@ class Dispatcher:
         if self.recorder.written.downloads or holds_download(call.stdin) or holds_download(call.output):
             follow_downloads(call, own_effects)
         kinds = {effect.kind for effect in own_effects}
+        if Kind.READ in kinds and Kind.WRITE in kinds:
+            self._emptying.check_outputs(own_effects)
         if not kinds.isdisjoint(_OPAQUE) and ("vannevar" in words or "claude-audit" in words):
             _look_for_vannevar(call, argv)
         if not kinds.isdisjoint(_MAY_HIDE_A_HAZARD):

@@ -43,14 +43,12 @@ class Match:
     def filled_slots(self) -> tuple[list[tuple[Slot, list[str]]], list[str]]:
         """The operands that each of the command's slots takes, and those that are left over."""
         slots, operands = self.command.slots, self.operands
-        filled = []
-        for index, slot in enumerate(slots):
-            needed_later = sum(not later.repeat for later in slots[index + 1 :])
-            spare = max(len(operands) - needed_later, 0)
-            count = {"": 1, "?": min(spare, 1), "*": spare}[slot.repeat]
-            filled.append((slot, operands[:count]))
-            operands = operands[count:]
-        return filled, operands
+        if not self.command.runs_after_dashes:
+            return _filled(slots, operands)
+        if self.dashes is None:  # the program may take any of them for the command
+            return [], operands
+        filled, unexpected = _filled(slots[:-1], operands[: self.dashes])
+        return [*filled, (slots[-1], operands[self.dashes :])], unexpected
 
     def values(self, *names: str) -> list[str]:
         """What was given to any of these options, in order."""
@@ -171,3 +169,14 @@ class Match:
         if WORDS in "".join(values):
             self.uncertain += (value for value in values if WORDS in value)
         self.given.append(Given(option, tuple(values)))
+
+
+def _filled(slots: Sequence[Slot], operands: list[str]) -> tuple[list[tuple[Slot, list[str]]], list[str]]:
+    filled = []
+    for index, slot in enumerate(slots):
+        needed_later = sum(not later.repeat for later in slots[index + 1 :])
+        spare = max(len(operands) - needed_later, 0)
+        count = {"": 1, "?": min(spare, 1), "*": spare}[slot.repeat]
+        filled.append((slot, operands[:count]))
+        operands = operands[count:]
+    return filled, operands

@@ -22,6 +22,7 @@ SecretFinder = Callable[["Match"], Iterable[str]]
 Syntax = Literal["short", "getopt", "long"]
 
 NUMERIC = "-NUM"
+AFTER_DASHES = "-- run*"  # at the end of `operands`: the words after `--` are a command
 _FLAG = re.compile(r"(?P<names>[^=!>]+)(?P<value>=\??)?")
 _BUNDLE = re.compile(r"-[^-|*=][^|*=]+")
 _NAMES = re.compile(r"[^=!>\s]+")
@@ -88,7 +89,8 @@ class Command:
         self.names = names
         self.effect = effect
         self.operands = fields.get("operands", "")
-        self.options_first = fields.get("options_first", False) or "run*" in self.operands
+        self.runs_after_dashes = self.operands.endswith(AFTER_DASHES)
+        self.options_first = fields.get("options_first", False) or "run*" in self.operands.removesuffix(AFTER_DASHES)
         self.inert = fields.get("inert", False)
         self.secrets_only = fields.get("secrets_only", False)
         self.prints = fields.get("prints", UNKNOWN_OUTPUT)
@@ -105,7 +107,7 @@ class Command:
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
-        words = self.operands.split()
+        words = [word for word in self.operands.split() if word != "--"]
         return tuple(Slot(word[:-1], word[-1]) if word[-1] in "*?" else Slot(word, "") for word in words)
 
     @cached_property

@@ -117,12 +117,14 @@ def _date(call: Call) -> None:
         call.output = Stream.line(NUMBER if _NUMERIC_DATE.fullmatch(formats[0]) else NAME)
     elif not formats and call.has("-I"):
         call.output = Stream.line(NAME)
+    if call.has("-d", "-r", "-j", "-v") and call.output.exact:  # it may not understand the date
+        call.prints_unless_it_fails(call.output)
 
 
 def _calculate(call: Call) -> None:
     words = call.match.rest
     if words and all(map(is_number, words[::2])) and set(words[1::2]) <= set("+-*/%"):
-        call.output = Stream.line(NUMBER)
+        call.prints_unless_it_fails(Stream.line(NUMBER))
 
 
 def _count(call: Call) -> None:
