@@ -28,6 +28,9 @@ _BACKUP_SETTING = re.compile(r"(?:inplace::suffix|(?:awk::)?INPLACE_SUFFIX)=(.*)
 _SHELL = re.compile(r"\S*sh")
 _DATA_FILE = re.compile(r"[\w./-]+\.(ya?ml|json|toml|xml)")
 _PLAIN_SUFFIX = re.compile(r"[\w.~-]*")
+_ONLY_SELECTS = re.compile(r"""\s*(\.[\w.\[\]"-]+|del\(\.(\[\]|\*)?\)|empty|null|\{\}|\[\]|""|select\(false\))\s*""")
+_PERL_PRINTS_THE_REST = re.compile(r"\bprint\b(?!\s*if\b)")
+_PERL_BLANKS_LINES = re.compile(r"\s*(s(.)\^?\.[*+]\$?\2\2|(last|exit)\s*;?\s*$)")
 _MAGIC_NAME = re.compile(r"^[\s<>|+]|[\s|]$")  # Perl's `<>` takes these for a mode or a command
 
 
@@ -70,7 +73,7 @@ def _awk(call: Call) -> None:
     for file in files:
         _awk_opens(call, Kind.READ, file)
     if call.has("-i"):
-        _awk_in_place(call, files, call.values("-v") + operands)
+        _awk_in_place(call, files, call.values("-v") + operands, drops_lines=not any(map(_awk_prints_lines, texts)))
 
 
 def _program_on_bsd(call: Call) -> list[str]:
@@ -86,7 +89,13 @@ def _program_on_bsd(call: Call) -> list[str]:
     return []
 
 
-def _awk_in_place(call: Call, files: list[str], assignments: list[str]) -> None:
+def _awk_prints_lines(text: str) -> bool:
+    """Whether a rule other than BEGIN and END may print: by saying so, or by having a pattern and no action."""
+    rules = re.sub(r"\b(BEGIN|END)\s*\{[^{}]*\}", "", text).strip("; \n")
+    return bool(re.search(r"\bprintf?\b|^1\b", rules)) or (rules not in ("", "0") and not rules.endswith("}"))
+
+
+def _awk_in_place(call: Call, files: list[str], assignments: list[str], drops_lines: bool) -> None:
     # gawk looks for a library in the working directory first.
     own = [place for name in ("inplace", "inplace.awk") for place in call.places(name)]
     if set(call.values("-i")) != {"inplace"} or any(call.host.exists(p) or call.overlay.was_changed(p) for p in own):
@@ -97,6 +106,8 @@ def _awk_in_place(call: Call, files: list[str], assignments: list[str]) -> None:
     for file in files:
         for suffix in suffixes or [""]:
             edit_in_place(call, file, suffix)
+            if drops_lines and not suffix:
+                call.use("replace", file)
 
 
 def _check_filters(call: Call, texts: list[str]) -> None:
@@ -132,6 +143,8 @@ def _yq(call: Call) -> None:
         operands = operands if is_file and not call.is_folder(first) else operands[1:]
     _check_filters(call, texts + [text for script in scripts for text in program_texts(call, script)])
     call.use("edit" if call.has("-i") else "read", *operands)
+    if call.has("-i") and (call.has("-n") or any(map(_ONLY_SELECTS.fullmatch, texts))):
+        call.use("replace", *operands)
 
 
 def _perl(call: Call) -> None:
@@ -148,9 +161,13 @@ def _perl(call: Call) -> None:
     program = sampled(text)
     if program is None or not perl.only_filters(program) or not _PLAIN_SUFFIX.fullmatch(suffix) or call.has("-M", "-I"):
         run_inline(call, [text], "Perl")
+    program = "\n".join(call.values("-e"))
+    is_quiet = call.has("-n", "-a", "-F") and not call.has("-p") and not _PERL_PRINTS_THE_REST.search(program)
     for file in call.operands:
         if call.has("-i"):
             edit_in_place(call, file, suffix)
+            if not suffix and (is_quiet or _PERL_BLANKS_LINES.match(program)):
+                call.use("replace", file)
         elif _MAGIC_NAME.search(file) or not is_known(file[:1] + file[-1:]):
             call.unknown("may take a file's name for a command", file)
         else:
