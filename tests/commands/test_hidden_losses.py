@@ -168,6 +168,7 @@ def test_a_dollar_in_the_name_of_a_real_or_a_route_file_is_no_variable(box):
     "command",
     [
         'rm -rf "$BUILD_DIR"',
+        'for f in "$OUT_DIR"/*; do rm "$f"; done',
         'rm -f "$OUT_DIR"/*.o',
         'rm -r "build/$(cat README.md)"',
         'cd "$WORK_DIR"; rm -rf build',

@@ -20,6 +20,7 @@ def test_a_written_script_counts_as_its_text(pristine, writer, runner):
     [
         "echo ls > a.sh; echo 'BODY' >> a.sh; sh a.sh",
         "echo 'BODY' > a.sh; sh < a.sh",
+        "echo -e 'ls\\nBODY' > a.sh; sh a.sh",
         "echo 'BODY' > a.sh; cat a.sh | sh",
         "echo 'BODY' > a.sh; mv a.sh b.sh; sh b.sh",
         "echo 'BODY' > a.sh; sed -i s/x/y/ a.sh; sh a.sh",

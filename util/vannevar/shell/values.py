@@ -104,9 +104,8 @@ def is_uncounted(word: str) -> bool:
 
 def single(word: str) -> str:
     """Any one of the words that `word` stands for."""
-    if WORDS in word:
-        return blurred([word])
-    return Globbed(word) if isinstance(word, Unordered) else word
+    one = blurred([word]) if WORDS in word else word
+    return Globbed(one) if isinstance(word, Globbed) else one
 
 
 class Stream(NamedTuple):

@@ -26,6 +26,7 @@ from vannevar.shell.values import NUMBER, SILENT, UNKNOWN_OUTPUT, Stream, is_num
 from vannevar.shell.world import Context, World
 
 _CALLED_BY_THE_SHELL = re.compile(r"command_not_found_handler?|chpwd|precmd|preexec|periodic|zsh\w+|TRAP\w+")
+_LONG_WORD = 16  # each so many characters count as one more word
 _Result = TypeVar("_Result")
 _FRAGMENT = re.compile(r"[^;&|\n`()]+")
 _LEADING_KEYWORDS = re.compile(r"(\s*(if|then|elif|else|do|while|until|time|coproc(\s+\w+(?=\s+\{))?|[{!])\s)*")
@@ -107,12 +108,12 @@ class Walker:
 
     def step(self) -> None:
         self.world.step()
-        self.count_words(1)
+        self.count_words(("",))
 
-    def count_words(self, count: int) -> None:
+    def count_words(self, words: tuple[str, ...]) -> None:
         """Nested loops multiply the work, so the deepest have a small allowance of their own."""
         if self.loop_depth >= limits.DEEP_LOOPS:
-            self._words_in_deep_loops += count
+            self._words_in_deep_loops += sum(1 + len(word) // _LONG_WORD for word in words)
             limits.check(self._words_in_deep_loops, limits.WORDS_IN_DEEP_LOOPS, "words in deeply nested loops")
 
     def may_exit_on(self, failed: State | None) -> None:
@@ -219,7 +220,7 @@ class Walker:
 
     def execute(self, context: Context, skip_functions: bool = False) -> Outcome:
         name, state = context.origin.argv[0], context.state
-        self.count_words(len(context.origin.argv))
+        self.count_words(context.origin.argv)
         if name in state.functions and not skip_functions:
             bodies = state.functions[name]  # None where it may be undefined
             return merge([self._call(body, context) if body else self.execute(context, True) for body in bodies])

@@ -195,7 +195,7 @@ command(
         "awk -F: -v n=1 'NR > n { print $1 }' x=1 a": "read a",
         """awk '{ getline x < "a"; print x > "b" }'""": "read a, write b",
         """awk '{ print | "sort -o b" }' a""": "read a, write b",
-        """echo true | awk '{ print "id" | "sh" }'""": "unknown",
+        """echo true | awk '{ print "id" | "sh" }'""": "unknown, machine-read",
         """awk --source=1 '{ print > "b" }'""": 'write b, read { print > "b" }',
         "gawk -i inplace 1 a": "read a, write a",
         """awk 'BEGIN { system("rm a") }'""": "unknown, delete a",

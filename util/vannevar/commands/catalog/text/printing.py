@@ -46,6 +46,8 @@ def _echo(call: Call) -> None:
     is_plain = "\\" not in text and flags in ("", "-n") and words[:1] != ["-"]
     is_plain = is_plain and not any(map(is_uncounted, words)) and not (words and may_be_option(words[0]))
     call.output = Stream((text + "\n" * (not flags),), exact=True) if is_plain else Stream((blurred([text]),))
+    if "\\n" in text and is_known(text):  # the likely reading, for whatever goes on to run it
+        call.output = Stream((blurred([text]), text.replace("\\n", "\n") + "\n"), exact=True)
 
 
 def _printf(call: Call) -> None:
