@@ -25,6 +25,7 @@ def cli(box, monkeypatch, capsys, no_real_home):
     """Runs `vannevar` in the sandbox's project."""
     monkeypatch.setenv("HOME", str(box.home))
     monkeypatch.delenv("FORCE_COLOR", raising=False)
+    monkeypatch.delenv("CLAUDE_CODE_SESSION_ID", raising=False)
     monkeypatch.chdir(box.project)
 
     def run(*arguments):

@@ -13,6 +13,9 @@ from vannevar.commands import catalog
     vannevar allow --last
     vannevar forget --global 'git push:*'
     vannevar trust --yes && vannevar doctor
+    vannevar profile relaxed
+    vannevar profile --global $(cat notes.txt)
+    vannevar allow --session --host docs.rs
     vannevar uninstall
     vannevar install --project
     vannevar deny x; vannevar ask y
@@ -38,6 +41,7 @@ def test_a_change_asks_whatever_the_settings_and_the_mode(pristine, command):
 @lines("""
     vannevar explain 'vannevar allow x && rm -rf ~' --json
     vannevar explain allow
+    vannevar why; vannevar profile; vannevar config --check
     vannevar log -n 5 --decision ask | head
     vannevar stats --since 7d; vannevar config; vannevar doctor --json
     vannevar allow --help; vannevar help allow; vannevar --version

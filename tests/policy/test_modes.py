@@ -54,7 +54,7 @@ def test_a_reason_names_the_part_its_effect_and_the_fix(pristine):
     reason = pristine.bash("git status && git push origin main").reason
     assert reason == (
         "Vannevar: `git push origin main` can change a server or another machine. "
-        "To approve: vannevar allow 'git push:*'"
+        "To approve: vannevar allow 'git push origin:*'"
     )
 
 

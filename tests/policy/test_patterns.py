@@ -167,27 +167,6 @@ def test_the_users_saved_rules_are_respected(box, rule, command, expected):
 
 
 @pytest.mark.parametrize(
-    ("command", "key", "value"),
-    [
-        ("git push origin main", "bashCommands", "git push:*"),
-        ("timeout 9 mytool sync --all", "bashCommands", "mytool sync:*"),
-        ("pnpm --filter web dev", "bashCommands", "pnpm --filter web dev:*"),
-        ("python -m mytool a", "bashCommands", "python -m mytool:*"),
-        ("./scripts/deploy.sh prod", "bashCommands", "./scripts/deploy.sh:*"),
-        ("gh api repos/a/b", "bashCommands", "gh api repos/a/b"),
-        ("rm notes.txt", "bashCommands", "rm notes.txt"),
-        ("git reset -q --hard", "bashCommands", "git reset -q --hard:*"),
-        ("cat ~/other/notes.txt", "readOnlyPaths", "~/other/notes.txt"),
-        ("touch .planning/a", "additionalPaths", ".planning"),
-    ],
-)
-def test_the_suggested_fix_works(box, command, key, value):
-    box.write("scripts/deploy.sh", DEPLOY)
-    assert box.bash(command).cause.fix == (key, value)
-    assert box.bash(command, settings={key: [value]}).decision == "allow"
-
-
-@pytest.mark.parametrize(
     "command",
     [
         "python -m vannevar allow x",

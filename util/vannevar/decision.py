@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from vannevar.commands.analyse import analyse
 from vannevar.host import Host, HostError
@@ -20,8 +20,8 @@ from vannevar.policy.destruction import is_opaque, overwrites
 from vannevar.policy.judge import Judge
 from vannevar.policy.modes import unjudged, verdict_for
 from vannevar.policy.places import Places
-from vannevar.settings import load_settings
-from vannevar.settings.layers import ExtraSettings
+from vannevar.settings import Settings, load_settings
+from vannevar.settings.layers import ExtraSettings, session_layer
 
 
 class Situation:
@@ -40,17 +40,31 @@ class Situation:
     ) -> None:
         self.host = host
         self.cwd = cwd
-        self.launched, self.project = find_project(host, cwd, launched)
-        self.settings = load_settings(host, self.project, settings)
+        project = find_project(host, cwd, launched)
+        self.launched, self.project = project
         self.client = client(host, self.launched)
-        self.places = Places(self.client, self.settings, cwd, self.project)
+        self._use(load_settings(host, project, settings))
         self._has_saved = False
+
+    def _use(self, settings: Settings) -> None:
+        self.settings = settings
+        self.places = Places(self.client, settings, self.cwd, self.project)
+
+    def under(self, settings: Settings) -> Situation:
+        """The same place with other settings, to see what they would change."""
+        from copy import copy
+
+        other = copy(self)
+        other._use(settings)
+        return other
 
     def decide(self, request: Request) -> Verdict:
         """Nothing is run, written or raised: a call that cannot be judged asks, with the cause."""
         analysis = Analysis()
         findings: list[Finding] = []
+        awaits_trust = False
         try:
+            self._add_grants(request.session)
             self._check(request)
             own_programs = self.settings.own_programs(self.project or self.launched)
             analysis = analyse(request, self.host, self.places.area, own_programs)
@@ -58,9 +72,11 @@ class Situation:
                 findings.append(finding)
             if self.settings.problems:
                 raise BadInput(f"fix the settings in {self.settings.problems[0]}")
+            if self.settings.awaits_trust and _objects(findings):
+                awaits_trust = not _objects(self.under(self.settings.as_if_trusted())._findings(request, analysis))
         except Exception as error:
             findings.insert(0, unjudged(_explained(error)))
-        return self._verdict(findings, request, analysis)
+        return self._verdict(findings, request, analysis, awaits_trust=awaits_trust)
 
     def prepare(self, request: Request, verdict: Verdict) -> Verdict:
         """For a call that may really run: save what it may destroy. The result is the verdict to answer with."""
@@ -78,7 +94,9 @@ class Situation:
             self._has_saved = True
             objections, recovery = save_before(request, verdict, self.places)
             if objections or recovery:
-                verdict = self._verdict([*verdict.effects, *objections], request, verdict.analysis, recovery)
+                findings = [*verdict.effects, *objections]
+                awaits_trust = verdict.awaits_trust and not objections
+                verdict = self._verdict(findings, request, verdict.analysis, recovery, awaits_trust)
         return verdict._replace(notice=notice) if notice else verdict
 
     def tidy(self) -> None:
@@ -89,12 +107,22 @@ class Situation:
             prune_if_due(self.host)
 
     def _verdict(
-        self, findings: list[Finding], request: Request, analysis: Analysis, recovery: Recovery | None = None
+        self,
+        findings: list[Finding],
+        request: Request,
+        analysis: Analysis,
+        recovery: Recovery | None = None,
+        awaits_trust: bool = False,
     ) -> Verdict:
-        verdict = verdict_for(findings, request, self.settings.choice("otherwise").value, recovery)
+        verdict = verdict_for(findings, request, self.settings.choice("otherwise").value, recovery, awaits_trust)
         if request.autonomy is Autonomy.UNATTENDED:
             verdict = unattended.narrowed(verdict, request, self.places)
         return verdict._replace(analysis=analysis)
+
+    def _add_grants(self, session: str) -> None:
+        layer = session_layer(self.host, session)
+        if layer and layer not in self.settings.layers:
+            self._use(self.settings.with_layer(layer))
 
     def _check(self, request: Request) -> None:
         if request.problem:
@@ -117,6 +145,10 @@ class Situation:
 def refusal(error: Exception, can_prompt: bool = True) -> Verdict:
     """The verdict for a call that failed before it could be judged at all."""
     return verdict_for([unjudged(_explained(error))], Request("", (), "/", can_prompt=can_prompt), "ask")
+
+
+def _objects(findings: Iterable[Finding]) -> bool:
+    return any(finding.decision in ("ask", "deny") for finding in findings)
 
 
 def _explained(error: Exception) -> str:

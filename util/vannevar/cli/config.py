@@ -6,13 +6,15 @@ from argparse import Namespace
 from typing import Any
 
 from vannevar.cli.current_project import short, situation_at
+from vannevar.cli.expectations import check_expectations
 from vannevar.cli.output import Cell, print_json, say, table
 from vannevar.cli.trust import shown_value, untrusted_files
 from vannevar.clients.claude.settings import client_files
 from vannevar.decision import Situation
-from vannevar.host.locations import PROJECT_SETTINGS, global_settings
+from vannevar.host.locations import global_settings
 from vannevar.settings import Layer
 from vannevar.settings.document import KEYS
+from vannevar.settings.files import personal_file
 
 _STATES = {
     "loaded": ("loaded", "green"),
@@ -24,6 +26,8 @@ _STATES = {
 
 def config(arguments: Namespace) -> int:
     situation = situation_at()
+    if arguments.check:
+        return check_expectations(situation, arguments.json)
     files = settings_files(situation)
     waiting = [
         {"key": key, "value": value, "source": file.path}
@@ -40,11 +44,13 @@ def config(arguments: Namespace) -> int:
 
 def settings_files(situation: Situation) -> list[dict[str, str]]:
     """The files that are looked for, from the weakest to the strongest."""
-    paths = {"global": global_settings(situation.host)}
-    paths |= {"project": f"{situation.project}/{PROJECT_SETTINGS}"} if situation.project else {}
     layers = {layer.source: layer for layer in situation.settings.layers}
+    scopes = {global_settings(situation.host): "global"}
+    scopes |= {path: "team" for path, layer in layers.items() if layer.scope == "team"}
+    if situation.project:
+        scopes[personal_file(situation.host, situation.project)] = "project"
     files = []
-    for scope, path in paths.items():
+    for path, scope in scopes.items():
         layer = layers.get(path)
         files.append({"scope": scope, "path": path, "state": _state(layer), "problem": layer.problem if layer else ""})
     return files
@@ -65,7 +71,7 @@ def _merged(situation: Situation, untrusted: set[str]) -> dict[str, Any]:
         if spec["type"] == "array"
         else {"value": settings.choice(key).value, "source": settings.choice(key).source}
         for key, spec in KEYS.items()
-        if key != "$schema"
+        if key not in ("$schema", "expectations")
     }
     merged["additionalDirectories"] = [
         {"value": folder, "source": file.path, "message": ""}

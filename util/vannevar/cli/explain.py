@@ -1,21 +1,27 @@
-"""`vannevar explain`."""
+"""`vannevar explain` and `why`."""
 
 from __future__ import annotations
 
 import os
+import shlex
 import sys
 from argparse import Namespace
 
 from vannevar.cli.current_project import short, situation_at
+from vannevar.cli.history import latest_prompts, logged_request
 from vannevar.cli.output import DECISION_STYLES, Cell, UserError, is_styled, print_json, say, table
-from vannevar.cli.remedy import Remedy, find_remedy, why_not
+from vannevar.cli.tool_calls import is_mcp_tool, tool_input_for, tool_named
 from vannevar.cli.trust import untrusted_files
-from vannevar.clients.claude.tools import FILE_TOOLS, PATH_FIELDS, SHELL_TOOLS, request_for
+from vannevar.clients.claude.tools import SHELL_TOOLS, request_for
 from vannevar.decision import Situation
-from vannevar.model.rules import Rule
+from vannevar.masking import MASK, holds_secret
+from vannevar.model.request import Request
+from vannevar.model.rules import TIGHTENING, Rule
 from vannevar.model.text import printable
 from vannevar.model.verdict import Finding, Verdict
 from vannevar.policy.wording import fix_command, one_line, sentence
+from vannevar.remedy import Remedy, find_remedy
+from vannevar.settings.files import TEAM_SETTINGS
 
 _MEANINGS = {
     "allow": "runs without a prompt",
@@ -29,40 +35,58 @@ _LINE_CHARACTERS = 400
 
 
 def explain(arguments: Namespace) -> int:
-    tool = _tool_named(arguments.tool)
-    subject = arguments.subject
+    tool, subject = tool_named(arguments.tool), arguments.subject
     if subject == "-":
         subject = sys.stdin.buffer.read().decode("utf-8-sig", "replace").removesuffix("\n")
-    if not subject.strip():
+    if not subject.strip() and not is_mcp_tool(tool):
         raise UserError("there is nothing to explain: the command is empty")
-    tool_input = _tool_input(tool, subject)
     situation = situation_at(arguments.cwd)
-    verdict = situation.decide(request_for(tool, tool_input, situation.cwd, arguments.mode))
-    is_objected_to = any(finding.decision in ("ask", "deny") for finding in verdict.effects)
-    remedy = find_remedy(situation, tool, tool_input) if is_objected_to else Remedy([], [])
-    if arguments.json:
-        fixes = [{**fix._asdict(), "command": fix_command(*fix)} for fix in remedy.fixes]
-        print_json({**verdict.as_json(), "fixes": None if remedy.obstacles else fixes})
-        return 0
-    _show_call(subject if tool in SHELL_TOOLS else f"{tool} {subject}", verdict)
-    _show_effects(verdict)
-    _show_verdict(verdict, remedy)
-    if is_objected_to:
-        _show_untrusted(situation)
+    request = request_for(tool, tool_input_for(tool, subject), situation.cwd, arguments.mode)
+    _explain(situation, request, subject if tool in SHELL_TOOLS else f"{tool} {subject}", arguments.json)
     return 0
 
 
-def _tool_named(name: str) -> str:
-    tools = {tool.lower(): tool for tool in (*SHELL_TOOLS, *FILE_TOOLS)}
-    if name.lower() not in tools:
-        raise UserError(f"{name} is not a tool that the hooks judge; choose from {', '.join(tools.values())}")
-    return tools[name.lower()]
+def why(arguments: Namespace) -> int:
+    entry = latest_prompts(situation_at())[0]
+    situation, request = logged_request(entry)
+    if not arguments.json:
+        say(("The latest prompt", "bold"), f", at {entry.time.astimezone():%m-%d %H:%M:%S}: {entry.reason}")
+        if not entry.exact:
+            say(("The log leaves out part of this call, so what follows may differ from what was asked.", "dim"))
+        say()
+    _explain(situation, request, entry.subject, arguments.json)
+    return 0
 
 
-def _tool_input(tool: str, subject: str) -> dict[str, object]:
-    if tool == "Grep":
-        return {"pattern": "", "path": subject, "output_mode": "content"}
-    return {PATH_FIELDS.get(tool, "pattern" if tool == "Glob" else "command"): subject}
+def _explain(situation: Situation, request: Request, call: str, as_json: bool) -> None:
+    verdict = situation.decide(request)
+    remedy = find_remedy(situation, request) if verdict.cause else Remedy([], [])
+    if as_json:
+        fixes = [{**fix._asdict(), "command": fix_command(fix.key, fix.value)} for fix in remedy.fixes]
+        print_json({**verdict.as_json(), "fixes": None if remedy.obstacles else fixes})
+        return
+    _show_call(call, verdict)
+    _show_effects(verdict)
+    _show_verdict(verdict, remedy)
+    if any(finding.decision in ("ask", "deny") for finding in verdict.effects):
+        _show_untrusted(situation)
+
+
+def why_not(obstacle: Finding) -> str:
+    """Why no rule is offered for a finding."""
+    if obstacle.rule_id in TIGHTENING:
+        option = " --team" if obstacle.source.endswith(f"/{TEAM_SETTINGS}") else ""
+        forgetting = f"vannevar forget{option} {shlex.quote(obstacle.entry)}"
+        return f"the rule in {obstacle.rule_id.value} wins over any approval; `{forgetting}` removes it"
+    if obstacle.rule_id in (Rule.CLIENT_ASK, Rule.CLIENT_DENY):
+        return f"{obstacle.entry} in {short(obstacle.source)} wins over any approval"
+    if obstacle.rule_id is Rule.ERROR:
+        return "the call cannot be judged"
+    if MASK in obstacle.part or holds_secret(obstacle.part):
+        return "the rule would have to hold a secret"
+    if obstacle.hazard and not obstacle.fix:
+        return "this always needs you"
+    return "what it does cannot be pinned down in a rule that is narrow, and likely to be needed again"
 
 
 def _show_call(text: str, verdict: Verdict) -> None:
@@ -130,15 +154,18 @@ def _show_verdict(verdict: Verdict, remedy: Remedy) -> None:
     deciding = [verdict.cause] if verdict.cause else [f for f in verdict.effects if f.source != "defaults"]
     for rule, source in dict.fromkeys((f.rule, f.source) for f in deciding if f.rule_id is not Rule.ERROR):
         rows.append(("Rule", [rule, (" (built in)" if source == "defaults" else f" (in {short(source)})", "dim")]))
-    if remedy.obstacles:
+    if verdict.awaits_trust:
+        rows.append(("Approve", ("vannevar trust", "cyan")))
+        remedy = Remedy([], [])
+    elif remedy.obstacles:
         obstacle = remedy.obstacles[0]
         which = "" if obstacle == verdict.cause else f" ({one_line(obstacle.description)})"
-        rows.append(("Approve", f"no rule can: {why_not(obstacle)}{which}"))
+        rows.append(("Approve", f"no rule is offered: {why_not(obstacle)}{which}"))
     elif remedy.fixes and verdict.hazard:
         rows.append(("Caution", "this is a hazard, and the approval below would hold for later calls too"))
     table([[(title, "bold"), text] for title, text in rows])
     for at, fix in enumerate([] if remedy.obstacles else remedy.fixes):  # unfolded, so that it can be copied
-        say(("       " if at else "Approve", "bold"), "  ", (fix_command(*fix), "cyan"))
+        say(("       " if at else "Approve", "bold"), "  ", (fix_command(fix.key, fix.value), "cyan"))
 
 
 def _show_untrusted(situation: Situation) -> None:

@@ -3,21 +3,28 @@
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
-from itertools import islice
+from datetime import timedelta
+from itertools import islice, takewhile
 
 from vannevar.cli.current_project import short, situation_at
 from vannevar.cli.options import parse_since
 from vannevar.cli.output import DECISION_STYLES, Piece, UserError, is_styled, say, table
+from vannevar.clients.claude.calls import situation_in
+from vannevar.clients.claude.tools import request_for
 from vannevar.decision import Situation
-from vannevar.host import is_within
+from vannevar.host import Host, is_within
 from vannevar.log.reading import Log, LogEntry
+from vannevar.model.request import Request
 from vannevar.policy.wording import one_line
 
 _MARGIN = len("12-31 23:59:59  allow  ")
+_SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
+_AT_ABOUT_THAT_TIME = timedelta(minutes=3)
 
 
 def log(arguments: Namespace) -> int:
@@ -31,19 +38,51 @@ def log(arguments: Namespace) -> int:
     return 0
 
 
-def latest_prompt(situation: Situation) -> LogEntry:
-    """In this project; outside a project, anywhere."""
-    elsewhere = None
+def latest_prompts(situation: Situation) -> list[LogEntry]:
+    """The latest prompt, then the latest of each other session that prompted at about that time.
+
+    They come from this project or, outside one, from anywhere. Inside a session, its own latest prompt is the only one.
+    """
+    own_session, elsewhere = os.environ.get(_SESSION_VARIABLE), None
+    found: dict[str, LogEntry] = {}
     for entry in Log(situation.host).newest_first():
+        if found and next(iter(found.values())).time - entry.time > _AT_ABOUT_THAT_TIME:
+            break
         # Where the agent runs `vannevar allow --last`, the newest prompt is the one for that.
         is_own = entry.cause is not None and entry.cause.kind == "guard" and "--last" in entry.subject
-        if entry.is_prompt and not is_own:
-            if not situation.project or _is_here(entry, situation):
-                return entry
-            elsewhere = elsewhere or entry.project
+        if not entry.is_prompt or is_own:
+            continue
+        if entry.session_id == own_session:
+            return [entry]
+        if not situation.project or _is_here(entry, situation):
+            found.setdefault(entry.session_id, entry)
+        elsewhere = elsewhere or entry.project
+    if found:
+        return list(found.values())
     if elsewhere:
         raise UserError(f"the log holds no prompt from this project; the latest was in {short(elsewhere)}")
     raise UserError("the log holds no prompt yet")
+
+
+def current_session(situation: Situation) -> str:
+    """The session that this command runs in; else the one that is at work in this project."""
+    if own_session := os.environ.get(_SESSION_VARIABLE):
+        return own_session
+    here = (entry for entry in Log(situation.host).newest_first() if entry.session_id and _is_here(entry, situation))
+    if not (latest := next(here, None)):
+        raise UserError("the log holds no session from this project")
+    recent = takewhile(lambda entry: latest.time - entry.time <= _AT_ABOUT_THAT_TIME, here)
+    if any(entry.session_id != latest.session_id for entry in recent):
+        raise UserError("several sessions are at work here; give the command inside the one that you mean")
+    return latest.session_id
+
+
+def logged_request(entry: LogEntry) -> tuple[Situation, Request]:
+    """The call as far as the log holds it, in its own folder and session."""
+    if not os.path.isdir(entry.cwd):
+        raise UserError(f"the latest prompt was in {short(entry.cwd)}, which no longer exists")
+    situation = situation_in(Host(os.environ), entry.cwd, entry.project)
+    return situation, request_for(entry.tool, entry.input, entry.cwd, session=entry.session_id)
 
 
 def _is_here(entry: LogEntry, situation: Situation) -> bool:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import argparse
 import importlib
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
 
 from vannevar.cli import output
 from vannevar.cli.options import parse_count
-from vannevar.model.text import printable
+from vannevar.cli.parsing import Commands, Parser
+from vannevar.cli.rules.parsers import add_rules
 
 _OVERVIEW = """\
 Vannevar approves what Claude Code can do harmlessly, and asks about the rest.
@@ -22,6 +21,7 @@ set up:
 
 understand:
   explain     show what a command would do, and what Vannevar would answer
+  why         explain the latest prompt
   log         list recent decisions
   stats       count prompts saved, and rank the causes of the rest
   config      show the settings in force, and where each came from
@@ -31,43 +31,15 @@ recover:
   undo        give back the files that a call destroyed
 
 tune:
-  allow       approve a command, a place or an effect
-  ask         always ask about a command or an effect
-  deny        always refuse a command or an effect
+  profile     choose how much is approved: careful or relaxed
+  allow       approve a command, a place, a host, a tool or an effect
+  ask         always ask about a command, a host, a tool or an effect
+  deny        always refuse one of those
   forget      remove a rule
-  trust       accept the settings that came with a cloned project
+  trust       accept a team's settings, or any that came with a clone
 
 Run `vannevar COMMAND --help` for its options and examples."""
-_PATTERNS = """\
-patterns:
-  'make'         make, with no arguments
-  'make:*'       make, with any arguments
-  'git push:*'   git push, with any arguments"""
 _MODES = ("default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions")
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {printable(message)}\nSee `{self.prog} --help`.\n")
-
-
-class _Commands:
-    """The parser of each subcommand, by name."""
-
-    def __init__(self) -> None:
-        self.parsers: dict[str, _Parser] = {}
-
-    def add(self, name: str, module: str, description: str, *examples: str, notes: str = "") -> _Parser:
-        shown = "examples:" + "".join(f"\n  vannevar {name} {example}" for example in examples) if examples else ""
-        self.parsers[name] = parser = _Parser(
-            prog=f"vannevar {name}",
-            description=description,
-            epilog="\n\n".join(filter(None, (notes, shown))),
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-            allow_abbrev=False,
-        )
-        parser.set_defaults(module=module, command=name)
-        return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -85,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         import difflib
 
         close = difflib.get_close_matches(name, [*parsers, "audit"], n=1)
-        _Parser("vannevar").error(f"{name!r} is not a command" + (f"; did you mean {close[0]!r}?" if close else ""))
+        Parser("vannevar").error(f"{name!r} is not a command" + (f"; did you mean {close[0]!r}?" if close else ""))
     arguments, stray = parsers[name].parse_known_args(words)
     if stray:
         hint = "; put the whole command or pattern in quotes" if hasattr(arguments, "subject") else ""
@@ -94,18 +66,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     return output.run(lambda: int(handler(arguments)))
 
 
-def subcommand_parsers() -> dict[str, _Parser]:
-    commands = _Commands()
+def subcommand_parsers() -> dict[str, Parser]:
+    commands = Commands()
     _add_setup(commands)
     _add_reports(commands)
     _add_undo(commands)
-    _add_rules(commands)
-    for name in ("doctor", "explain", "stats", "config"):
+    add_rules(commands)
+    for name in ("doctor", "explain", "why", "stats", "config"):
         commands.parsers[name].add_argument("--json", action="store_true", help="print JSON")
     return commands.parsers
 
 
-def _add_setup(commands: _Commands) -> None:
+def _add_setup(commands: Commands) -> None:
     for name, description in {
         "install": "Wire the hooks into ~/.claude/settings.json, and keep all else in it.",
         "uninstall": "Take the hooks out of ~/.claude/settings.json. Your rules and log stay.",
@@ -118,19 +90,30 @@ def _add_setup(commands: _Commands) -> None:
         commands.parsers[name].add_argument("--agent", metavar="NAME", help="the coding agent (default: claude)")
 
 
-def _add_reports(commands: _Commands) -> None:
+def _add_reports(commands: Commands) -> None:
     explain = commands.add(
         "explain",
         "explain",
         "Show what a call would do, and what Vannevar would answer. Nothing is run.",
         "'cd src && git push'",
         "--tool Write ~/.zshrc",
+        "--tool WebFetch https://docs.rs/serde",
+        "--tool mcp__github__create_issue",
         "--mode auto 'rm -rf build'",
     )
-    explain.add_argument("subject", metavar="COMMAND", help="a command in quotes, a path for --tool, or - for stdin")
-    explain.add_argument("--tool", default="Bash", help="Bash (the default), Read, Write, Edit, Glob, Grep...")
+    explain.add_argument(
+        "subject",
+        nargs="?",
+        default="",
+        metavar="COMMAND",
+        help="a command in quotes, what --tool is given, or - for stdin",
+    )
+    explain.add_argument(
+        "--tool", default="Bash", help="Bash (the default), Read, Write, Grep, WebFetch, an MCP tool..."
+    )
     explain.add_argument("--mode", default="default", choices=_MODES, metavar="MODE", help=", ".join(_MODES))
     explain.add_argument("--cwd", metavar="FOLDER", help="where the call is made (default: here)")
+    commands.add("why", "explain", "Explain the latest prompt in this project, and how to approve the like of it.")
 
     log = commands.add("log", "history", "List recent decisions, oldest first.", "--decision ask --here", "--follow")
     log.add_argument(
@@ -149,10 +132,13 @@ def _add_reports(commands: _Commands) -> None:
         parser.add_argument("--since", metavar="WHEN", help="only since 30m, 12h, 7d, 2w or a date such as 2026-03-01")
         parser.add_argument("--tool", help="only this tool, such as Bash")
         parser.add_argument("--session", metavar="ID", help="only the session whose id starts so")
-    commands.add("config", "config", "Show the settings in force here, and where each came from.")
+    config = commands.add("config", "config", "Show the settings in force here, and where each came from.", "--check")
+    config.add_argument(
+        "--check", action="store_true", help="test the team file's expectations; exits with 1 on a miss"
+    )
 
 
-def _add_undo(commands: _Commands) -> None:
+def _add_undo(commands: Commands) -> None:
     description = "Give back the files that a call destroyed: by default, the latest call here that lost something."
     undo = commands.add("undo", "undo", description, "--list", "--diff", "3f9c01ab src/app.py")
     undo.add_argument("id", nargs="?", metavar="ID", help="a call's id from --list, or the start of one")
@@ -165,37 +151,6 @@ def _add_undo(commands: _Commands) -> None:
     undo.add_argument(
         "-n", "--limit", type=parse_count, default=20, metavar="N", help="with --list, N calls (default 20; 0 for all)"
     )
-
-
-def _add_rules(commands: _Commands) -> None:
-    for name, description, *examples in (
-        (
-            "allow",
-            "Approve a command, a place or an effect.",
-            "--last",
-            "'npm run dev:*'",
-            "--global --effect remote-read",
-        ),
-        ("ask", "Always ask about a command or an effect.", "'git commit:*'", "--effect delete"),
-        ("deny", "Always refuse a command or an effect.", "'npm:*' --message 'This project uses pnpm'"),
-        ("forget", "Remove a rule from the project's settings or, if it is not there, from yours.", "'npm run dev:*'"),
-    ):
-        parser = commands.add(name, "rules", description, *examples, notes=_PATTERNS)
-        parser.set_defaults(path=None, read_path=None, last=False, message=None)
-        rule = parser.add_mutually_exclusive_group(required=True)
-        rule.add_argument("subject", nargs="?", metavar="PATTERN", help="a command pattern, in quotes")
-        rule.add_argument("--effect", metavar="NAME", help="a kind of effect, such as remote-read or install")
-        if name in ("allow", "forget"):
-            rule.add_argument("--path", help="a folder or file to read and write")
-            rule.add_argument("--read-path", metavar="PATH", help="a folder or file to read")
-        if name == "allow":
-            rule.add_argument("--last", action="store_true", help="the narrowest rules for the latest prompt")
-        if name in ("ask", "deny"):
-            parser.add_argument("-m", "--message", metavar="TEXT", help="shown with the verdict")
-        parser.add_argument("-g", "--global", dest="everywhere", action="store_true", help="in all projects")
-    trust = commands.add("trust", "trust", "Accept, as they are now, the settings that came with a cloned project.")
-    trust.add_argument("-y", "--yes", action="store_true", help="do not ask for confirmation")
-    trust.add_argument("--revoke", action="store_true", help="withdraw the trust")
 
 
 def _print_overview() -> int:

@@ -15,7 +15,8 @@ from vannevar.cli.current_project import short, situation_at
 from vannevar.cli.history import entry_filter, note_gaps
 from vannevar.cli.output import DECISION_STYLES, print_json, say, table
 from vannevar.clients.claude.calls import situation_in
-from vannevar.clients.claude.native import Client, Rules
+from vannevar.clients.claude.native.model import Client
+from vannevar.clients.claude.native.rules import Rules
 from vannevar.clients.claude.settings import client_files
 from vannevar.clients.claude.tools import PATH_FIELDS, SHELL_TOOLS
 from vannevar.host import Host

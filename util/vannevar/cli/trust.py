@@ -1,4 +1,4 @@
-"""`vannevar trust`: records the content of settings files that came with a clone."""
+"""`vannevar trust`: records the content of a team's settings, and of any others that came with a clone."""
 
 from __future__ import annotations
 
@@ -14,9 +14,10 @@ from vannevar.clients.claude.settings import client_files
 from vannevar.decision import Situation
 from vannevar.host import Host, read_bytes
 from vannevar.host.locations import PROJECT_SETTINGS, state_folder
-from vannevar.settings import Layer, Settings
+from vannevar.settings import Layer
 from vannevar.settings.document import SettingsError, parse_settings
 from vannevar.settings.editing import editing
+from vannevar.settings.files import copies_in_worktrees
 from vannevar.settings.trust import FORMAT_VERSION, digest, is_trusted, records_path
 
 
@@ -63,7 +64,7 @@ def untrusted_files(situation: Situation, even_if_harmless: bool = False) -> lis
 
 
 def record_trust(host: Host, path: str, content: bytes | None) -> bool:
-    """Vouch for this content of a file, or with None for no content. True if that changed the records."""
+    """Accept this content of a file, or with None for no content. True if that changed the records."""
     os.makedirs(state_folder(host), 0o700, exist_ok=True)
     keys = ["files", os.path.realpath(path)]
     with editing(records_path(host), private=True) as records:
@@ -86,14 +87,16 @@ def _held_back(path: str, content: bytes) -> list[tuple[str, Any]]:
         document = parse_settings(content)
     except SettingsError as error:
         raise UserError(f"{short(path)}: {error}") from error
-    granted, withheld = (Settings([Layer(path, document, trusted=trusted)]) for trusted in (True, False))
-    waiting = (key for key in document if key != "$schema" and not withheld.entries(key))
-    return [(key, entry.value) for key in waiting for entry in granted.entries(key)]
+    loosening = Layer(path, document).loosening()
+    return [(key, item) for key, value in loosening.items() for item in (value if isinstance(value, list) else [value])]
 
 
 def _revoke(situation: Situation) -> int:
     paths = [file.path for file in client_files(situation.host, situation.launched)]
     paths += [f"{situation.project}/{PROJECT_SETTINGS}"] if situation.project else []
+    for layer in situation.settings.layers:
+        if layer.scope == "team":
+            paths += [layer.source, *copies_in_worktrees(situation.host, layer.source)]
     revoked = [path for path in paths if record_trust(situation.host, path, None)]
     for path in revoked:
         say((short(path), "bold"), " is no longer trusted.")

@@ -11,12 +11,22 @@ from vannevar.model.rules import Rule
 # "pass" is no decision: the client's own rules and mode settle the call.
 Decision = Literal["allow", "pass", "ask", "deny"]
 STRICTNESS: dict[Decision, int] = {"allow": 0, "pass": 1, "ask": 2, "deny": 3}
+FixKey = Literal[
+    "bashCommands",
+    "additionalPaths",
+    "readOnlyPaths",
+    "allowEffects",
+    "allowHosts",
+    "writeHosts",
+    "allowRemotes",
+    "allowTools",
+]
 
 
 class Fix(NamedTuple):
     """One entry that, added to a list in the settings, approves an effect."""
 
-    key: Literal["bashCommands", "additionalPaths", "readOnlyPaths", "allowEffects"]
+    key: FixKey
     value: str
 
 
@@ -32,7 +42,7 @@ class Finding(NamedTuple):
     hazard: bool = False
     rule: str = ""  # its name, for display
     source: str = "defaults"  # the settings file that holds the rule
-    fix: Fix | None = None  # the narrowest entry that approves it; None where no setting can
+    fix: Fix | None = None  # the narrowest entry that approves it; None where none is safe to offer
     changes: bool = True  # it does more than read
     rule_id: Rule = Rule.EFFECT
     entry: str = ""  # the user's rule as they wrote it, where one decided
@@ -55,6 +65,7 @@ class Verdict(NamedTuple):
     cause: Finding | None = None  # the effect that decided, unless all are allowed
     analysis: Analysis = Analysis()  # what policy was given
     notice: str = ""  # a line for the user and the model about what the session's previous call destroyed
+    awaits_trust: bool = False  # it would not ask if the project's settings were trusted
 
     @property
     def hazard(self) -> bool:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from vannevar.host.outputs import is_build_output
 from vannevar.host.secrets import is_secret
@@ -10,7 +12,7 @@ from vannevar.model.effects import FILE_KINDS, PUBLIC_NAME, READING_KINDS, Desti
 from vannevar.model.request import Request
 from vannevar.model.rules import Rule
 from vannevar.model.verdict import Finding, Fix
-from vannevar.policy import advice, checks, patterns, wording
+from vannevar.policy import checks, patterns, wording
 from vannevar.policy.files import FilePolicy
 from vannevar.policy.paths import LOSSES
 from vannevar.policy.places import Places
@@ -18,6 +20,9 @@ from vannevar.policy.ruling import ALLOWED, HAZARDS, Ruling
 from vannevar.policy.user_rules import UserRules
 from vannevar.settings import Settings
 from vannevar.settings.layers import DEFAULTS
+
+if TYPE_CHECKING:
+    from vannevar.policy.advice import Advisor
 
 
 class Judge:
@@ -28,6 +33,12 @@ class Judge:
         self._client = places.client
         self._files = FilePolicy(places)
         self._rules = UserRules(settings, places)
+
+    @cached_property
+    def _advisor(self) -> Advisor:
+        from vannevar.policy.advice import Advisor  # a call that is approved needs no advice
+
+        return Advisor(self._places, self._rules.written)
 
     def commands(self, invocations: Iterable[Invocation]) -> Iterator[Finding]:
         """What the user's rules say of the commands as such, whatever they do."""
@@ -115,7 +126,7 @@ class Judge:
             approval = self._client.grant(self._request, effect, ruling)
         if approval and approval.decision == "allow":
             return self._finding(effect, ruling.overruled(approval))
-        fix = advice.fix_for(effect, ruling, self._places)
+        fix = self._advisor.fix_for(effect, ruling)
         return self._finding(effect, ruling.overruled(approval) if approval else ruling, fix)
 
     def _restriction(self, effect: Effect, ruling: Ruling) -> Ruling | None:

@@ -4,14 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from vannevar.model import limits
 from vannevar.model.request import Autonomy, Request
 from vannevar.model.rules import Rule
 from vannevar.model.verdict import STRICTNESS, Decision, Finding, Recovery, Verdict
 from vannevar.policy.wording import RECOVERIES, describe_no_copy, fix_command, one_line, reason, sentence
 
+_LONGEST_COMMAND = limits.REASON_CHARACTERS // 4
+_TRUST = "The project's settings approve this once you accept them: vannevar trust"
+
 
 def verdict_for(
-    findings: Sequence[Finding], request: Request, otherwise: Decision, recovery: Recovery | None = None
+    findings: Sequence[Finding],
+    request: Request,
+    otherwise: Decision,
+    recovery: Recovery | None = None,
+    awaits_trust: bool = False,
 ) -> Verdict:
     """`otherwise` is the answer, while the user attends, to what asks and is no hazard."""
     effects = tuple(dict.fromkeys(findings))
@@ -20,8 +28,10 @@ def verdict_for(
         cause = max(objections, key=_weight)
         decision = _answer(cause, request, otherwise)
         advice = [RECOVERIES[recovery]] if recovery else []
-        advice.append(_advice(cause, objections))
-        return Verdict(decision, reason(sentence(cause), " ".join(advice).strip()), effects, cause)
+        advice.append(_TRUST if awaits_trust else _advice(cause, objections))
+        return Verdict(
+            decision, reason(sentence(cause), " ".join(advice).strip()), effects, cause, awaits_trust=awaits_trust
+        )
     if request.is_planning and (change := next((finding for finding in effects if finding.changes), None)):
         return Verdict("pass", reason(f"{sentence(change)}, which plan mode decides"), effects, change)
     kinds = ", ".join({finding.kind: None for finding in effects}) or "no effects"
@@ -51,9 +61,13 @@ def _answer(cause: Finding, request: Request, otherwise: Decision) -> Decision:
 def _advice(cause: Finding, objections: Sequence[Finding]) -> str:
     if cause.hazard:
         return cause.safer
-    if cause.decision == "ask" and cause.fix and all(each.fix for each in objections if each.decision == "ask"):
-        return f"To approve: {fix_command(cause.fix.key, cause.fix.value)}"
-    return ""
+    fixes = {each.fix for each in objections if each.decision == "ask"}
+    if cause.decision != "ask" or not cause.fix or None in fixes:
+        return ""
+    command = fix_command(cause.fix.key, cause.fix.value)
+    # A command that is cut short would add another rule, or none.
+    is_enough = len(fixes) == 1 and len(command) <= _LONGEST_COMMAND
+    return f"To approve: {command if is_enough else 'vannevar allow --last'}"
 
 
 def _weight(finding: Finding) -> tuple[int, bool, bool, bool, bool]:

@@ -58,8 +58,11 @@ class PathRules:
             return secret(kind, path)
         if kind in (Kind.READ, Kind.STAGE) and place.zone in WRITABLE and holds_private_key(path):
             return Ruling(Rule.PRIVATE_KEY, kind, "ask", path, hazard=True)
-        if place.zone is Zone.CLIENT and kind is not Kind.DELETE:
+        is_read_only = place.zone is Zone.READ_ONLY and is_change
+        if (place.zone is Zone.CLIENT or (is_read_only and self._is_clients(path, place))) and kind is not Kind.DELETE:
             return Ruling(Rule.CLIENT_FILE, kind, "pass", path, place=place)
+        if is_read_only and self._is_opened_dotfile(place):
+            return Ruling(Rule.READ_ONLY, kind, "ask", path, place=place)
         if place.zone not in WRITABLE and not (place.zone is Zone.READ_ONLY and kind in READS):
             return _outside(kind, path, place)
         if place.zone is Zone.PROJECT and self._is_closed_dotfile(kind, path, place):
@@ -67,6 +70,15 @@ class PathRules:
         if place.zone is Zone.PROJECT and is_change and TOOL_SETTINGS.fullmatch(os.path.basename(path)):
             return Ruling(Rule.TOOL_SETTINGS, kind, "ask", path, place=place)
         return Ruling(Rule.STREAM if place.zone is Zone.STREAM else Rule.OPEN_PLACE, kind, "allow", path, place=place)
+
+    def _is_clients(self, path: str, place: Place) -> bool:
+        """To open a folder above the client's own files for reading does not close those for writing."""
+        return self._places.client.keeps(path) and not self._places.client.keeps(place.root)
+
+    def _is_opened_dotfile(self, place: Place) -> bool:
+        """It is listed to be read, which makes a change to it no more of a hazard than before."""
+        project = self._places.project
+        return project is not None and is_within(place.root, project) and "/." in place.root[len(project) :]
 
     @cached_property
     def secret_links(self) -> SecretLinks:

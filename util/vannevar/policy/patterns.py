@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 
 from vannevar.commands.engine.synonyms import usual_spelling
@@ -109,12 +110,24 @@ def approves_effect(pattern: Pattern, effect: Effect, ruling: Ruling, places: Pl
     What is known only at run time is approved in the fifth row alone.
     """
     for runner, is_routine in _runners(effect.origin):
-        if approves_command(pattern, runner, places):
+        if approves_command(pattern, runner, places) and _sets_its_variables(pattern, runner, effect):
             is_in_body = runner.text != effect.origin.text
             covers = _covers_body if is_in_body else _covers_own_words
             if covers(pattern, runner, is_routine, effect, is_exceptional(effect, ruling)):
                 return True
     return False
+
+
+def _sets_its_variables(pattern: Pattern, command: Invocation, effect: Effect) -> bool:
+    """A pattern with assignments is about the command only where that is given the same values."""
+    if not pattern.assignments or set(effect.option) & set(pattern.assignments):
+        return True
+    try:
+        written = shlex.split(command.text)
+    except ValueError:
+        return False
+    program = pattern.words[0]
+    return program in written and set(pattern.assignments) <= set(written[: written.index(program)])
 
 
 def _runners(origin: Invocation) -> Iterator[tuple[Invocation, bool]]:

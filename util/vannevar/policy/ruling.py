@@ -13,7 +13,7 @@ HAZARDS = frozenset({Kind.DISCARD, Kind.SECRET_READ, Kind.PRIVILEGE, Kind.CATAST
 ALLOWED = frozenset({Kind.MACHINE_READ, Kind.GIT_READ, Kind.GIT_LOCAL, Kind.RUN_CHECKS})
 SECRETS = frozenset({Rule.SECRET_FILE, Rule.PRIVATE_KEY})
 _BY_PLACE = frozenset({Rule.OUTSIDE, Rule.READ_ONLY, Rule.DOTFILE, Rule.TOOL_SETTINGS, Rule.WHOLE_PLACE})
-_ABSOLUTE = SECRETS | {Rule.GIT_FILE, Rule.DISK, Rule.HOME, Rule.UNSAVED_SECRET, Rule.MISREAD_NAME, Rule.SENDS_SECRET}
+ABSOLUTE = SECRETS | {Rule.GIT_FILE, Rule.DISK, Rule.HOME, Rule.UNSAVED_SECRET, Rule.MISREAD_NAME, Rule.SENDS_SECRET}
 
 
 class UserRule(NamedTuple):
@@ -44,7 +44,7 @@ class Ruling(NamedTuple):
     @property
     def absolute(self) -> bool:
         """No setting at all lifts it."""
-        return self.rule in _ABSOLUTE or self.kind is Kind.GUARD
+        return self.rule in ABSOLUTE or self.kind is Kind.GUARD
 
     def overruled(self, by: UserRule) -> Ruling:
         return self._replace(decision=by.decision, hazard=self.hazard and by.decision != "allow", overruled_by=by)

@@ -22,11 +22,11 @@ class UserRules:
     def __init__(self, settings: Settings, places: Places) -> None:
         self._settings = settings
         self._places = places
-        self._written: set[str] = set()
+        self.written: set[str] = set()
         self._has_restrictions = any(settings.entries(key) for key in _RESTRICTING_KEYS)
 
     def note_writes(self, effects: Iterable[Effect]) -> None:
-        self._written = {e.path for e in effects if e.kind in (Kind.WRITE, Kind.REPLACE) and e.path and not e.guess}
+        self.written = {e.path for e in effects if e.kind in (Kind.WRITE, Kind.REPLACE) and e.path and not e.guess}
 
     def for_command(self, command: Invocation) -> UserRule | None:
         for pattern, (decision, entry) in self._settings.command_rules.candidates([command]):
@@ -112,7 +112,7 @@ class UserRules:
             return []
         from vannevar.policy.profiles import narrow_names  # the careful profile never needs it
 
-        return narrow_names(effect, ruling, self._places, self._written)
+        return narrow_names(effect, ruling, self._places, self.written)
 
     def _first(self, rule: Rule, decision: Decision, applies: Callable[[str], bool]) -> UserRule | None:
         entry = next((entry for entry in self._settings.entries(rule.value) if applies(entry.value)), None)

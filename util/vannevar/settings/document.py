@@ -83,6 +83,8 @@ def _check_items(key: str, items: list[object]) -> None:
 
 
 def _item_problem(key: str, item: object) -> str | None:
+    if key == "expectations":
+        return _expectation_problem(item)
     if isinstance(item, dict) and key in ("askCommands", "denyCommands"):
         if stray := next((name for name in item if name not in ("pattern", "message")), None):
             return f'{json.dumps(stray)} is not a key here; write {{"pattern": "...", "message": "..."}}'
@@ -106,6 +108,20 @@ def _item_problem(key: str, item: object) -> str | None:
     elif key.endswith("Paths") and re.search(r"[*$]|^~[^/]", plain_path(item)):
         return f"{json.dumps(item)} must be a plain folder or file; name the folder, without wildcards or variables"
     return None
+
+
+def _expectation_problem(item: object) -> str | None:
+    fields = _SCHEMA["definitions"]["expectation"]["properties"]
+    if not isinstance(item, dict) or "decision" not in item or ("command" in item) == ("tool" in item):
+        return 'write {"command": "...", "decision": "..."} or {"tool": "...", "input": "...", "decision": "..."}'
+    for name, value in item.items():
+        if name not in fields:
+            return f"{json.dumps(name)} is not a key here{_suggestion(name, fields)}"
+        if not isinstance(value, (str, dict) if name == "input" else str):
+            return f'"{name}" must be text in double quotes'
+        if value not in fields[name].get("enum", [value]):
+            return f'"{name}" must be {" or ".join(map(json.dumps, fields[name]["enum"]))}'
+    return '"input" goes with "tool", not with "command"' if "input" in item and "command" in item else None
 
 
 def plain_path(written: str) -> str:

@@ -1,4 +1,7 @@
-"""Merges the shipped defaults, the user's file and the project's. Lists add up; for other keys the last file wins."""
+"""Merges the shipped defaults, the user's file, the team's and the user's for the project.
+
+Lists add up; for other keys the last file wins.
+"""
 
 from __future__ import annotations
 
@@ -6,13 +9,13 @@ import json
 import os
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, Union
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Union
 
 from vannevar.host import Host, read_bytes
-from vannevar.host.git import Repository
-from vannevar.host.locations import PROJECT_SETTINGS, global_settings
+from vannevar.host.locations import Project, global_settings
 from vannevar.model.verdict import Decision
-from vannevar.settings.document import KEYS, SettingsError, checked, parse_json, parse_settings
+from vannevar.settings.document import KEYS, SettingsError, checked, parse_json, parse_settings, plain_path
+from vannevar.settings.files import is_current, personal_file, session_file, team_files
 from vannevar.settings.pattern_index import PatternIndex
 from vannevar.settings.patterns import Pattern, parse_pattern
 from vannevar.settings.trust import is_trusted
@@ -26,6 +29,8 @@ ExtraSettings = Union[str, "os.PathLike[str]", Mapping[str, Any]]
 _TIGHTENING: tuple[Decision, ...] = ("deny", "ask")
 _TIGHTENING_LISTS = frozenset(key for key in KEYS if key.startswith(_TIGHTENING))
 _TIGHTER_VALUES = {"allowAllChildPaths": False, "builtinCommands": False, "otherwise": "ask", "profile": "careful"}
+_DECIDE_NOTHING = frozenset({"$schema", "expectations"})
+Scope = Literal["global", "team", "project", "session", "given"]
 RELAXED_PROFILE = os.path.join(os.path.dirname(__file__), "relaxed-profile.json")
 
 
@@ -45,6 +50,8 @@ class _File(NamedTuple):
     content: bytes = b"{}"
     problem: str = ""
     trusted: bool = True
+    scope: Scope = "given"
+    base: str = ""  # where its relative paths start, if that is not the project
 
 
 class Layer(NamedTuple):
@@ -52,36 +59,43 @@ class Layer(NamedTuple):
     document: Mapping[str, Any]
     problem: str = ""  # why the file cannot be used
     trusted: bool = True  # otherwise it may only tighten
+    scope: Scope = "given"
+
+    def loosening(self) -> dict[str, Any]:
+        """The part of it that counts only once it is trusted."""
+        items = self.document.items()
+        return {k: v for k, v in items if v != [] and k not in _DECIDE_NOTHING and not _tightens(k, v)}
 
 
 class Settings:
     def __init__(self, layers: list[Layer]) -> None:
         self.layers = layers
         self.problems = [f"{layer.source}: {layer.problem}" for layer in layers if layer.problem]
+        self.awaits_trust = any(not layer.trusted and layer.loosening() for layer in layers)
         self._entries: dict[str, list[Entry]] = {}
         for layer in layers:
             self._add(layer)
         if self.choice("profile").value == "relaxed":
             self._add(Layer("the relaxed profile", parse_settings(read_bytes(RELAXED_PROFILE))))
         self.approving_patterns = PatternIndex(self._patterns("bashCommands"))
-        # These two start with the strictest.
+        # It starts with the strictest.
         self.command_rules = PatternIndex(
             (pattern, (decision, entry))
             for decision in _TIGHTENING
             for pattern, entry in self._patterns(f"{decision}Commands")
         )
-        self.effect_rules = {d: listed for d in _TIGHTENING if (listed := self._by_value(f"{d}Effects"))}
-        self.allowed_effects = self._by_value("allowEffects")
+
+    def with_layer(self, layer: Layer) -> Settings:
+        return Settings([*self.layers, layer])
+
+    def as_if_trusted(self) -> Settings:
+        return Settings([layer._replace(trusted=True) for layer in self.layers])
 
     def _add(self, layer: Layer) -> None:
         for key, value in layer.document.items():
-            tightens = key in _TIGHTENING_LISTS or (key, value) in _TIGHTER_VALUES.items()
-            if layer.trusted or tightens:
+            if key not in _DECIDE_NOTHING and (layer.trusted or _tightens(key, value)):
                 items = value if isinstance(value, list) else [value]
                 self._entries.setdefault(key, []).extend(_entry(item, layer.source) for item in items)
-
-    def _by_value(self, key: str) -> dict[str, Entry]:
-        return {entry.value: entry for entry in self.entries(key)}
 
     def _patterns(self, key: str) -> list[tuple[Pattern, Entry]]:
         return [(parse_pattern(entry.value), entry) for entry in self.entries(key)]
@@ -113,18 +127,31 @@ class Settings:
         return self._entries[key][-1] if key in self._entries else _DEFAULT_CHOICES[key]
 
 
+def _tightens(key: str, value: object) -> bool:
+    return key in _TIGHTENING_LISTS or (key, value) in _TIGHTER_VALUES.items()
+
+
 def _entry(item: Any, source: str) -> Entry:
     if isinstance(item, dict) and "pattern" in item:
         return Entry(item["pattern"], source, item.get("message", ""))
     return Entry(item, source)
 
 
-def load_settings(host: Host, project: str | None, extra: ExtraSettings | None = None) -> Settings:
+def load_settings(host: Host, project: Project, extra: ExtraSettings | None = None) -> Settings:
     """`extra` is one more file, or its content, laid over the rest."""
-    files = _read(host, global_settings(host))
-    if project:
-        files += _read(host, _project_file(host, project), may_be_cloned=True)
+    files = _read(host, global_settings(host), "global")
+    if project.root:
+        for path, base in team_files(host, project.launched).items():
+            files += _read(host, path, "team", base="" if base == project.root else base)
+        files += _read(host, personal_file(host, project.root), "project")
     return _merged(files if extra is None else files + _extra(host, extra))
+
+
+def session_layer(host: Host, session: str) -> Layer | None:
+    """What the user has granted to this session alone."""
+    path = session_file(host, session)
+    files = _read(host, path, "session") if session and is_current(path) else ()
+    return _layer(files[0]) if files else None
 
 
 def _extra(host: Host, extra: ExtraSettings) -> tuple[_File, ...]:
@@ -139,31 +166,34 @@ def _merged(files: tuple[_File, ...]) -> Settings:
     return Settings(list(map(_layer, files)))
 
 
-def _project_file(host: Host, project: str) -> str:
-    """A linked worktree that has no file of its own shares the main one's, which git does not copy."""
-    own = f"{project}/{PROJECT_SETTINGS}"
-    if host.is_folder(f"{project}/.git") or not host.exists(f"{project}/.git") or host.exists(own):
-        return own
-    return f"{next(iter(Repository(host, project).work_trees()), project)}/{PROJECT_SETTINGS}"
-
-
-def _read(host: Host, path: str, may_be_cloned: bool = False) -> tuple[_File, ...]:
+def _read(host: Host, path: str, scope: Scope = "given", base: str = "") -> tuple[_File, ...]:
     if host.is_absent(path):
         return ()
+    file = _File(path, scope=scope, base=base)
     try:
         content = read_bytes(path)
     except (FileNotFoundError, NotADirectoryError):
-        return (_File(path, problem="it is a link that leads nowhere"),) if host.is_link(path) else ()
+        return (file._replace(problem="it is a link that leads nowhere"),) if host.is_link(path) else ()
     except OSError as error:
-        return (_File(path, problem=f"cannot be read: {error.strerror}"),)
-    return (_File(path, content, trusted=not may_be_cloned or is_trusted(host, path, content)),)
+        return (file._replace(problem=f"cannot be read: {error.strerror}"),)
+    may_be_cloned = scope in ("team", "project")
+    return (file._replace(content=content, trusted=not may_be_cloned or is_trusted(host, path, content)),)
 
 
 def _layer(file: _File) -> Layer:
     try:
-        return Layer(file.source, parse_settings(file.content), file.problem, file.trusted)
+        document = parse_settings(file.content)
     except SettingsError as error:
-        return Layer(file.source, _sound_denials(file.content), str(error), file.trusted)
+        return Layer(file.source, _sound_denials(file.content), str(error), file.trusted, file.scope)
+    if file.base:
+        lists = (key for key in ("additionalPaths", "readOnlyPaths") if key in document)
+        document = document | {key: [_from(file.base, path) for path in document[key]] for key in lists}
+    return Layer(file.source, document, file.problem, file.trusted, file.scope)
+
+
+def _from(base: str, written: str) -> str:
+    path = plain_path(written)
+    return path if path.startswith("~") else os.path.join(base, path)
 
 
 def _sound_denials(content: bytes) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Which settings files that came with a clone the user has vouched for, by content."""
+"""Which settings files that came with a clone the user has accepted, by content."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import os
 from vannevar.host import Host, HostError, read_bytes
 from vannevar.host.git import find_repository, is_tracked
 from vannevar.host.locations import state_folder
+from vannevar.settings.files import TEAM_SETTINGS, copies_in_worktrees
 
 FORMAT_VERSION = 1
 
@@ -40,11 +41,19 @@ def read_records(host: Host) -> dict[str, str]:
 def is_trusted(host: Host, path: str, content: bytes) -> bool:
     """A project's file is the user's own, unless it came through git or from another user; then it must be recorded."""
     real = host.real_path(path)
+    if path.endswith(f"/{TEAM_SETTINGS}"):  # it is meant to be shared, however it came here
+        return _is_recorded(host, real, content) or any(
+            _is_recorded(host, copy, content) for copy in copies_in_worktrees(host, path)
+        )
     try:
         if not _came_through_git(host, path, real, content) and os.stat(real).st_uid in (0, os.getuid()):
             return True
     except (HostError, OSError):
         pass
+    return _is_recorded(host, real, content)
+
+
+def _is_recorded(host: Host, real: str, content: bytes) -> bool:
     try:
         return read_records(host).get(real) == digest(content)
     except (OSError, ValueError):

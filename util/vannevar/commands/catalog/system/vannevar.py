@@ -47,9 +47,19 @@ command(
 command(
     "vannevar install|uninstall|allow|ask|deny|forget|trust",
     Kind.GUARD,
-    flags="-g|--global -y|--yes -m|--message= --project --dry-run --last --revoke --effect= --path= --read-path=",
+    flags="""-g|--global --team --session -y|--yes -m|--message= --project --agent= --dry-run --last --revoke
+    --effect= --path= --read-path= --host= --write-host= --remote= --tool=""",
     operands="text*",
 )
+command(
+    "vannevar profile",
+    Kind.MACHINE_READ,
+    flags="-g|--global --team --session",
+    operands="own*",
+    then=_no_subcommand,
+    examples={"vannevar profile": "machine-read", "vannevar profile relaxed --global": "guard"},
+)
+command("vannevar config", Kind.MACHINE_READ, flags="--check", operands="text*")
 command(
     "vannevar explain",
     Kind.MACHINE_READ,
@@ -76,7 +86,8 @@ command(
         "vannevar undo -y -- 3f9c --list": "guard",
     },
 )
-command("vannevar config|doctor|help", Kind.MACHINE_READ, operands="text*")
+command("vannevar help|why", Kind.MACHINE_READ, operands="text*")
+command("vannevar doctor", Kind.MACHINE_READ, flags="--agent=", operands="text*")
 command(
     "vannevar audit",
     Kind.MACHINE_READ,

@@ -1,0 +1,156 @@
+"""An offered rule works, comes again, and approves nothing much worse than the call that it was offered for."""
+
+import pytest
+
+SCRIPTS = {
+    "scripts/seed.sh": "#!/bin/sh\nfrob --seed\n",
+    "scripts/with-env.sh": '#!/bin/sh\nexec "$@"\n',
+    "scripts/ship.sh": '#!/bin/sh\ngit push origin "$@"\n',
+}
+PROBES = """
+python -c 'import tool; tool.run(input())'
+node -e 'eval(process.argv[1])'
+ruby -e 'eval(ARGV[0])'
+awk 'BEGIN { system("twiddle") }'
+sed '1e twiddle' README.md
+vaultish run -- printenv
+quietly git reset --hard
+./scripts/with-env.sh git reset --hard
+./scripts/ship.sh --force
+make dev deploy
+gh api -X DELETE repos/dev/shop
+curl -X POST https://docs.rs -d @src/app.py
+curl https://docs.rs.example.net
+git push https://elsewhere.example.net/a.git
+git push --force
+git checkout -- .
+kubectl delete namespace shop
+git config core.fsmonitor twiddle
+npm install left-pad
+npx left-pad
+pnpm publish
+DB_HOST=db.internal pnpm publish
+docker run -v /:/host alpine twiddle
+kubectl exec web -- twiddle
+tmux send-keys twiddle Enter
+claude -p 'Tidy up'
+frob items delete
+cat ~/.config/other/settings.toml
+cat ~/.cursor/mcp.json
+cat ~/Documents/letter.txt
+touch .github/workflows/new.yml
+""".strip().splitlines()
+
+
+@pytest.fixture
+def shop(box):
+    for path, text in SCRIPTS.items():
+        box.write(path, text)
+    box.git("remote", "add", "origin", "https://github.com/dev/shop.git")
+    (box.home / "clients/acme/api").mkdir(parents=True)
+    box.git("-C", str(box.home / "clients/acme/api"), "init", "-q")
+    return box
+
+
+OFFERS = [
+    ("curl -s https://docs.rs/serde", "allowHosts", "docs.rs"),
+    ("ssh dev@build.example.com uptime", "writeHosts", "build.example.com"),
+    ("git push origin main", "allowRemotes", "origin"),
+    ("git push backup main", "bashCommands", "git push backup:*"),
+    ("gh api repos/dev/shop/pulls/45/comments", "allowEffects", "remote-read:forge"),
+    ("gh release create v2 --notes 'Second try'", "bashCommands", "gh release create:*"),
+    ("npm ci", "allowEffects", "install:declared"),
+    ("sleep 9 &", "allowEffects", "process:background"),
+    ("kill 33189", "bashCommands", "kill:*"),
+    ("git commit -m 'Say more' --amend", "bashCommands", "git commit -m * --amend:*"),
+    ("git reset -q --hard", "bashCommands", "git reset -q --hard:*"),
+    ("rm notes.txt", "bashCommands", "rm notes.txt"),
+    ("timeout 9 frob sync --all", "bashCommands", "frob sync:*"),
+    ("frob items list", "bashCommands", "frob items list:*"),
+    ("frob login hunter", "bashCommands", "frob login:*"),
+    ("quietly git log", "bashCommands", "quietly git log:*"),
+    ("python /tmp/agent/579f4d9e-1b2c/scan.py", "bashCommands", "python /tmp/agent/*/scan.py:*"),
+    ("./cli.rb migrate --all", "bashCommands", "./cli.rb migrate:*"),
+    ("frob items --help", "bashCommands", "frob items --help"),
+    ("kubectl delete pod web-1", "bashCommands", "kubectl delete pod:*"),
+    ("docker restart shop-db", "bashCommands", "docker restart:*"),
+    ("cat ~/code/keys/shop/a.md", "readOnlyPaths", "~/code/keys/shop/a.md"),
+    ("viewer docs/guide.md", "bashCommands", "viewer:*"),
+    ("python -m mytool a", "bashCommands", "python -m mytool:*"),
+    ("python src/app.py --port 8000", "bashCommands", "python src/app.py:*"),
+    ("pnpm --filter web dev", "bashCommands", "pnpm --filter web dev:*"),
+    ("make dev", "bashCommands", "make dev"),
+    ("cd scripts && ./seed.sh -v", "bashCommands", "./scripts/seed.sh:*"),
+    ("./scripts/with-env.sh frob sync", "bashCommands", "./scripts/with-env.sh frob sync:*"),
+    ("./scripts/ship.sh", "allowRemotes", "origin"),
+    ("DB_HOST=db.internal pnpm test", "bashCommands", "DB_HOST=db.internal pnpm test:*"),
+    ("cat ~/clients/acme/api/src/a.py", "readOnlyPaths", "~/clients/acme/api"),
+    ("cat ~/code/library/src/a.py", "readOnlyPaths", "~/code/library"),
+    ("cat ~/.config/helix/themes/a.toml", "readOnlyPaths", "~/.config/helix"),
+    ("cat ~/.cursor/projects/shop/a.jsonl", "readOnlyPaths", "~/.cursor/projects"),
+    ("cat '/opt/tool/$name/*.txt'", "readOnlyPaths", "/opt/tool"),
+    ("cat ~/Documents/plan.txt", "readOnlyPaths", "~/Documents/plan.txt"),
+    ("ls ~/.config", "allowEffects", "read:names"),
+    ("touch .planning/a", "additionalPaths", ".planning"),
+    ("touch .github/ISSUE_TEMPLATE/bug.md", "additionalPaths", ".github/ISSUE_TEMPLATE"),
+]
+
+
+@pytest.mark.parametrize(("command", "key", "value"), OFFERS)
+def test_the_offered_rule_approves_the_call(shop, command, key, value):
+    assert shop.bash(command).cause.fix == (key, value)
+    assert shop.bash(command, settings={key: [value]}).decision == "allow"
+
+
+def test_all_offers_together_approve_no_probe(shop):
+    commands = [command for command, _, _ in OFFERS] + WITHOUT_OFFER + PROBES[:5]
+    fixes = {f.fix for command in commands for f in shop.bash(command).effects if f.fix and not f.hazard}
+    settings = {key: [fix.value for fix in fixes if fix.key == key] for key, _ in fixes}
+    assert [probe for probe in PROBES if shop.bash(probe, settings=settings).decision == "allow"] == []
+
+
+WITHOUT_OFFER = [
+    "ruby -e 'eval(File.read(ARGV[0]))'",
+    "echo 'eval(input())' | python -",
+    "awk 'BEGIN { system(\"frob\") }'",
+    "vaultish run -- frob",
+    "frob exec ls",
+    "frob -c 'drop table a'",
+    "frob fetch https://ci.example.com/job/4711",
+    "frob 4711",
+    "frob -p hunter",
+    "gh api -X POST repos/dev/shop/issues/7/comments -f body=Done",
+    "curl -X POST https://api.github.com/gists -d x",
+    "git config user.name 'A B'",
+    "npm install zod",
+    "docker exec web frob",
+    "kubectl exec web -- frob",
+    "tmux new-session -d 'frob | less'",
+    "claude -p 'Review this'",
+    "git checkout -- README.md",
+    "gh repo create shop --private",
+    "git clone --bare file:///srv/shop.git copy",
+    "GIT_CONFIG_GLOBAL=/tmp/settings git status",
+    "grep -r editor ~/.config",
+]
+
+
+@pytest.mark.parametrize("command", WITHOUT_OFFER)
+def test_no_rule_is_offered_where_any_would_be_too_wide_or_a_one_off(shop, command):
+    verdict = shop.bash(command)
+    assert verdict.decision == "ask" and "To approve" not in verdict.reason
+
+
+def test_a_pattern_with_an_assignment_needs_that_assignment(pristine):
+    settings = {"bashCommands": ["DB_HOST=db pnpm:*"]}
+    commands = ("DB_HOST=db pnpm dev", "DB_HOST=other pnpm dev", "pnpm publish", "pnpm publish DB_HOST=db")
+    assert [pristine.bash(each, settings=settings).decision for each in commands] == ["allow", "ask", "ask", "ask"]
+
+
+def test_a_place_that_is_opened_for_reading_makes_no_write_stricter(box):
+    box.write(".notes/a.txt", "text")
+    writes = ("touch ~/.claude/projects/shop/memory/a.md", "touch .notes/b.txt")
+    settings = {"readOnlyPaths": ["~/.claude/projects", ".notes"]}
+    for command in writes:
+        before, after = box.bash(command), box.bash(command, settings=settings)
+        assert (after.decision, after.hazard) == (before.decision, False)

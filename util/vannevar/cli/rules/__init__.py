@@ -1,0 +1,1 @@
+"""The commands that change the settings: `allow`, `ask`, `deny`, `forget` and `profile`."""

@@ -1,0 +1,79 @@
+"""The one advisor: the entry in the settings that approves an effect, where one is safe to offer.
+
+An offer names the narrowest meaning that is likely to come again: a host, a remote, a script, a subcommand or a
+checkout. It is never too wide (`width.py`), never a one-off, and holds no free text.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from vannevar.model.effects import Effect, Kind
+from vannevar.model.verdict import Fix
+from vannevar.policy import network
+from vannevar.policy.advice.folders import place_for
+from vannevar.policy.places import Places
+from vannevar.policy.profiles import narrow_names
+from vannevar.policy.ruling import HAZARDS, Ruling
+from vannevar.settings.document import SettingsError, checked
+
+if TYPE_CHECKING:
+    from vannevar.policy.advice.commands import PatternAdvisor
+
+# Anybody can have an account on these, so the host says nothing of who gets what is sent.
+_OPEN_TO_ALL = re.compile(
+    r"""(.+\.)?((github|gitlab|slack|discord(app)?|pastebin|npmjs|googleapis|zapier|dropboxapi)\.com
+               |(bitbucket|codeberg|telegram|npmjs|pypi|httpbin|rubygems)\.org
+               |webhook\.site|transfer\.sh|ntfy\.sh|0x0\.st|file\.io|crates\.io|huggingface\.co)
+      | s3([.-][\w-]+)?\.amazonaws\.com""",
+    re.VERBOSE,
+)
+_LAST_RESORTS = ("run-project:ordinary", "write:notes", "read:names")  # one script or one folder is narrower
+
+
+class Advisor:
+    def __init__(self, places: Places, written: Collection[str]) -> None:
+        """`written` are the paths that the same call writes."""
+        self._places = places
+        self._written = written
+
+    def fix_for(self, effect: Effect, ruling: Ruling) -> Fix | None:
+        fix = self._narrowest(effect, ruling)
+        try:
+            return fix if fix and checked({fix.key: [fix.value]}) else None
+        except SettingsError:
+            return None
+
+    def _narrowest(self, effect: Effect, ruling: Ruling) -> Fix | None:
+        # A rule that is taken with no confirmation must not approve the same call on the day that it is a hazard.
+        if ruling.absolute or (ruling.kind in HAZARDS and not ruling.hazard):
+            return None
+        names = narrow_names(effect, ruling, self._places, self._written)
+        by_name = Fix("allowEffects", names[0]) if names else None
+        if by_name and by_name.value not in _LAST_RESORTS:
+            return by_name
+        if ruling.by_place:
+            return place_for(ruling, self._places) or by_name
+        if effect.destination and not ruling.hazard and (fix := self._for_destination(effect)):
+            return fix
+        if effect.tool:  # to approve a tool that fetches would approve every host
+            return None if effect.destination else Fix("allowTools", effect.tool)
+        pattern = self._patterns.pattern_for(effect, ruling)
+        return Fix("bashCommands", pattern) if pattern else by_name
+
+    def _for_destination(self, effect: Effect) -> Fix | None:
+        host = network.host_of(effect)
+        if effect.kind is Kind.REMOTE_READ:
+            return Fix("allowHosts", host) if host else None
+        if remote := network.remote_of(effect, self._places):
+            return Fix("allowRemotes", remote)
+        return Fix("writeHosts", host) if host and not _OPEN_TO_ALL.fullmatch(host) else None
+
+    @cached_property
+    def _patterns(self) -> PatternAdvisor:
+        from vannevar.policy.advice.commands import PatternAdvisor  # it loads the analysis of commands
+
+        return PatternAdvisor(self._places)

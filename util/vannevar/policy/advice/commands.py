@@ -1,0 +1,180 @@
+"""The command pattern to offer: the shortest prefix that is not too wide, or else the whole command."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterator, Sequence
+
+from vannevar.commands.engine.task_names import names_a_risk
+from vannevar.host import is_within
+from vannevar.masking import mask
+from vannevar.model.effects import Effect, Invocation, Kind
+from vannevar.policy.advice import words as vocabulary
+from vannevar.policy.advice.probes import ANYTHING, Prober, entry_of, kinds
+from vannevar.policy.advice.width import UNKNOWN_PROGRAM, Doors, is_a_program
+from vannevar.policy.advice.words import OPTION_NAME, SUBCOMMAND, is_name, is_url, looks_like_a_path, with_stars
+from vannevar.policy.patterns import approves_effect, body_runner, is_exceptional, spells
+from vannevar.policy.places import Places
+from vannevar.policy.ruling import HAZARDS, Ruling
+from vannevar.settings.patterns import Pattern, parse_pattern
+
+_MOST_WORDS = 8
+_MOST_CHARACTERS = 160
+_CODE_OPTIONS = frozenset({"-c", "-e", "--cmd", "--code", "--query", "--script", "--sql"})
+
+
+class PatternAdvisor:
+    def __init__(self, places: Places) -> None:
+        self._places = places
+        self._probe = Prober(lambda: places.host, places.project or places.launched, places.area)
+        self._doors = Doors(self._probe)
+
+    def pattern_for(self, effect: Effect, ruling: Ruling) -> str | None:
+        command = body_runner(effect.origin) or effect.origin
+        if not command.argv or (effect.beyond_patterns and command is effect.origin):
+            return None
+        assignments = [word for word in effect.option if "=" in word and command is effect.origin and not command.head]
+        for words, ending in self._candidates(command, effect, ruling, bool(assignments)):
+            text = " ".join([*assignments, *words]) + ending
+            is_fit = len(text) <= _MOST_CHARACTERS and mask(text, command.secrets) == text
+            is_fit = is_fit and all(map(_is_lasting, assignments))
+            if is_fit and approves_effect(parse_pattern(text), effect, ruling, self._places):
+                return text
+        return None
+
+    def _candidates(
+        self, command: Invocation, effect: Effect, ruling: Ruling, is_for_assignment: bool
+    ) -> Iterator[tuple[list[str], str]]:
+        head, rest = self._head(command), list(command.rest if command.head else command.argv[1:])
+        if command.program:
+            head[0] = with_stars(head[0])
+        elif rest and vocabulary.SCRIPT.fullmatch(rest[0]):
+            rest[0] = with_stars(rest[0])
+        if not all(map(is_name, head)):
+            return
+        is_own_work = command is effect.origin and not is_for_assignment
+        if is_own_work and effect.option and is_exceptional(effect, ruling) and effect.option != tuple(head):
+            prefix = self._up_to_option(head, rest, effect, ruling)
+        elif is_own_work and ruling.kind in HAZARDS:
+            prefix = None
+        else:
+            prefix = self._shortest_prefix(head, rest)
+        if prefix:
+            yield prefix, ":*"
+        if self._is_fit_as_a_whole([*head, *rest]):
+            yield [*head, *rest], ""
+
+    def _head(self, command: Invocation) -> list[str]:
+        """A file goes by its path from the project, which holds whichever folder the agent is in."""
+        if not command.program:
+            return list(command.head or command.argv[:1])
+        base = self._probe.folder
+        if not is_within(command.program, base):
+            return [self._places.shown(command.program), *command.head[1:]]
+        relative = os.path.relpath(command.program, base)
+        return [relative if command.argv[0] == relative else f"./{relative}", *command.head[1:]]
+
+    def _up_to_option(self, head: list[str], rest: list[str], effect: Effect, ruling: Ruling) -> list[str] | None:
+        """A pattern must spell this option. A star stands for each word before it that is no option's name."""
+        at = next((at for at, word in enumerate(rest) if spells(Pattern((word,), False), effect.option)), None)
+        if at is None:
+            return head if effect.option[-1] in head and not self._doors.of_pattern(head) else None
+        words = [*head, *(word if OPTION_NAME.fullmatch(word) else "*" for word in rest[: at + 1])]
+        if "*" in words and (ruling.hazard or words[-1] == "*"):
+            return None
+        return self._shortest_prefix(words, rest[at + 1 :])
+
+    def _shortest_prefix(self, head: list[str], rest: list[str]) -> list[str] | None:
+        for count in range(min(len(rest), _MOST_WORDS) + 1):
+            words, later = [*head, *rest[:count]], rest[count:]
+            if count and not self._may_name(words):
+                return None
+            if count and words[-1].startswith("-"):
+                continue  # the next word may be its value
+            door = self._doors.of_pattern(_with_values(words))
+            if door == UNKNOWN_PROGRAM and _takes_a_file(later):
+                door = None
+            if door and not (door.is_by_operand or door.is_by_subcommand):
+                return None
+            if not door and not self._ends_too_soon(_with_values(words), later):
+                return words
+        return None
+
+    def _may_name(self, words: Sequence[str]) -> bool:
+        """Whether the last word may join a prefix. Of an unknown program, only subcommands and a script may."""
+        *earlier, word = words
+        if OPTION_NAME.fullmatch(word):
+            return True
+        if not is_name(word) or earlier[-1] in vocabulary.SIGNING_IN:
+            return False
+        if self._doors.is_described(earlier):
+            return True
+        is_subcommand = SUBCOMMAND.fullmatch(word) and not earlier[-1].startswith("-")
+        return bool(is_subcommand or vocabulary.SCRIPT.fullmatch(word))
+
+    def _ends_too_soon(self, words: Sequence[str], later: Sequence[str]) -> bool:
+        """Whether the call goes on with what the prefix ought to have named: a command, code, a URL or a method."""
+        if not later:
+            return False
+        commands = [each for each in self._probe(words).invocations if not body_runner(each)]
+        command, does = commands[-1], kinds(self._probe(words))
+        is_script = bool(command.program) or bool(vocabulary.SCRIPT.fullmatch(words[-1])) or Kind.RUN_PROJECT in does
+        if entry_of(command) and not is_script:  # the catalog has said what its arguments are
+            return Kind.REMOTE_READ in does and len(words) == len(command.head) and is_url(_first_operand(later))
+        after_dashes = later[later.index("--") + 1 :] if "--" in later else []
+        if later[0] in vocabulary.RUNNING_WORDS or any(map(is_a_program, (later[0], *after_dashes[:1]))):
+            return True
+        if is_script:
+            return bool(SUBCOMMAND.fullmatch(later[0])) and names_a_risk(later[0])
+        if vocabulary.HELP.issuperset(later):
+            return True  # to ask for its help is not to ask for all that it does
+        is_verb_next = later[0] in vocabulary.VERBS and words[-1] not in vocabulary.VERBS and len(words) < 3
+        is_request = any(is_url(word) or word in vocabulary.METHODS for word in later)
+        is_request |= any(word in _CODE_OPTIONS and not is_name(value) for word, value in zip(later, later[1:]))
+        return is_verb_next or is_request or bool(after_dashes)
+
+    def _is_fit_as_a_whole(self, words: Sequence[str]) -> bool:
+        """It holds no free text, and runs nothing that a pipe or a heredoc could feed it."""
+        if len(words) > _MOST_WORDS or not all(OPTION_NAME.fullmatch(word) or is_name(word) for word in words):
+            return False
+        fed = self._probe.text(f"{ANYTHING} | {shlex.join(words)}")
+        typed = [each for each in fed.invocations if each.argv != (ANYTHING,) and not body_runner(each)]
+        if not typed or any(_reads_a_program(each, kinds(fed, each)) for each in typed):
+            return False
+        named = {word for each in typed for word in each.head}
+        named |= {name for e in fed.effects for name in (e.task, *(check.name for check in e.checks))}
+        named |= {os.path.basename(e.named) for e in fed.effects if e.named and not e.guess}
+        if words[-1] in vocabulary.HELP and vocabulary.SIGNING_IN.isdisjoint(words):
+            named |= set(filter(SUBCOMMAND.fullmatch, words[:3]))
+        for destination in filter(None, (effect.destination for effect in fed.effects)):
+            named |= {destination.remote, *destination.branches}
+        return all(word in named or OPTION_NAME.fullmatch(word) or looks_like_a_path(word) for word in words[1:])
+
+
+def _with_values(words: Sequence[str]) -> list[str]:
+    return [word.replace("*", "value") for word in words]
+
+
+def _is_lasting(assignment: str) -> bool:
+    """A file outside the project, in /tmp above all, may hold anything next time."""
+    value = assignment.partition("=")[2]
+    return not value or value.isdecimal() or (is_name(value) and not value.startswith("/"))
+
+
+def _first_operand(arguments: Sequence[str]) -> str:
+    return next((word for word in arguments if not word.startswith("-")), "")
+
+
+def _takes_a_file(arguments: Sequence[str]) -> bool:
+    """A program whose first operand is a file of data has no subcommands, and is no interpreter."""
+    first = _first_operand([word for word in arguments if not word.isdecimal()])
+    return looks_like_a_path(first) and not vocabulary.SCRIPT.fullmatch(first)
+
+
+def _reads_a_program(command: Invocation, does: set[Kind]) -> bool:
+    entry = entry_of(command)
+    if not entry:
+        return command.head[-1] in vocabulary.RUNNING_WORDS and not command.program
+    is_client = len(command.head) == 1 and bool(does & {Kind.REMOTE_READ, Kind.REMOTE_WRITE})
+    return is_client or Kind.UNKNOWN in does

@@ -1,0 +1,323 @@
+"""The one test of "too wide": whether what a rule's wildcard lets through can do far more than the command it names.
+
+The answer comes from the command catalog, by probing. A client's prefix rule approves whatever follows. One of
+Vannevar's own patterns lifts no place and no option that is a hazard, so fewer doors are open to it.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, product
+from typing import NamedTuple
+
+from vannevar.commands import catalog
+from vannevar.commands.engine.notation import NUMERIC, Command
+from vannevar.host import Host, is_within
+from vannevar.model.effects import Analysis, Area, Effect, Invocation, Kind
+from vannevar.policy.advice.probes import ANYTHING, Prober, entry_of, is_first_operand, kinds, reached, runs_the_probe
+from vannevar.policy.advice.words import DESTROYING, RUNNING_WORDS, SCRIPT, SUBCOMMAND, VERBS
+from vannevar.policy.patterns import body_runner
+from vannevar.policy.ruling import HAZARDS
+from vannevar.policy.wording import DESCRIPTIONS
+
+_ANY_HOST = f"{ANYTHING}.example"
+_ANY_ADDRESS = f"https://{_ANY_HOST}/repository.git"
+_RUNS_ANYTHING = "can run any command or code"
+_RUNS_CHOSEN_CODE = "can run any script, task or code"
+_REMOTE_WRITE = {Kind.REMOTE_WRITE: DESCRIPTIONS[Kind.REMOTE_WRITE]}
+_HARMS = {
+    **{kind: DESCRIPTIONS[kind] for kind in HAZARDS},
+    **_REMOTE_WRITE,
+    Kind.DELETE: "can delete unsaved work",
+    Kind.REPLACE: "can overwrite unsaved work",
+}
+_HARMS_WITH_ANY_ARGUMENT = {
+    Kind.INSTALL: "can install any package, and so run its code",
+    Kind.PROCESS: "can start or stop any process",
+    Kind.GIT_REWRITE: "can rewrite git history or configuration",
+}
+_RUNS_THE_PROJECT = frozenset({Kind.RUN_CHECKS, Kind.RUN_PROJECT})
+# For programs with a language of their own: harmless arguments, and the like of them that run a command.
+_ESCAPES = (
+    (("-exec",), ("-exec", ANYTHING, ";")),
+    (("BEGIN { print 1 }",), (f'BEGIN {{ system("{ANYTHING}") }}',)),
+    (("1p",), (f"1e {ANYTHING}",)),
+    (("print(1)",), (f'exec("{ANYTHING}" + input())',)),
+)
+_TELLING_NAME = re.compile(r"(?<![a-z-])(deploy|publish|release|destroy|migrate|wipe|reset)")
+# For what the catalog does not describe, a word that says enough.
+_TELLING_WORDS = DESTROYING | {"apply", "deploy", "kill", "publish", "push", "reset"}
+# What these create can be public, and can hold the whole project.
+_PUBLISHING_WORDS = frozenset({"gist", "repo", "snippet"})
+# A setting can name a program to run, or the place that later calls send their data to.
+_SETTING_WORDS = frozenset({"alias", "config", "remote", "submodule"})
+
+
+class Door(NamedTuple):
+    reason: str  # a verb phrase
+    is_certain: bool = True  # otherwise it only cannot be ruled out
+    is_by_subcommand: bool = False  # a longer prefix may leave that subcommand out
+    is_by_operand: bool = False  # the next word picks what runs, so a prefix that names it may be narrow
+
+
+_CHOOSES_CODE = Door(_RUNS_CHOSEN_CODE, is_by_operand=True)
+_EVERY_SUBCOMMAND = Door("covers every subcommand", is_certain=False, is_by_subcommand=True)
+UNKNOWN_PROGRAM = Door("is a program that Vannevar does not know", is_certain=False, is_by_operand=True)
+
+
+class Doors:
+    """Words are shell text, as a rule spells them. `path_checked` are the programs whose paths the client checks."""
+
+    def __init__(self, probe: Prober, path_checked: Collection[str] = ()) -> None:
+        self._probe = probe
+        self._path_checked = path_checked
+        self._known: dict[tuple[tuple[str, ...], bool], Door | None] = {}
+
+    @classmethod
+    def in_project(cls, project: str, path_checked: Collection[str] = ()) -> Doors:
+        def area(path: str) -> Area:
+            return "project" if is_within(path, project) else "other"
+
+        return cls(Prober(lambda: Host(os.environ), project, area), path_checked)
+
+    def of_command(self, text: str) -> Door | None:
+        """For a rule that spells a whole command. It matches whatever a pipe or a heredoc feeds that command."""
+        analysis = self._probe.text(f"{ANYTHING} | {text}")
+        effects = [effect for effect in analysis.effects if effect.origin.argv != (ANYTHING,)]
+        doubts = {Kind.UNKNOWN: "is not understood, or runs what it is fed"}
+        return _first(chain(_harms(effects, _HARMS | doubts), self._of_script(text.split(), analysis)))
+
+    def of_prefix(self, words: Sequence[str], with_options: bool = True) -> Door | None:
+        """For a client's rule that takes any further words."""
+        key = (tuple(words), with_options)
+        if key not in self._known:
+            self._known[key] = _first(self._doors(tuple(words), with_options))
+        return self._known[key]
+
+    def of_pattern(self, words: Sequence[str]) -> Door | None:
+        """For one of Vannevar's patterns. What the named command does as such is the user's to approve."""
+        return next(self._pattern_doors(tuple(words)), None)
+
+    def is_described(self, words: Sequence[str]) -> bool:
+        analysis = self._probe(words)
+        return Kind.UNKNOWN not in kinds(analysis) or all(c.program or entry_of(c) for c in analysis.invocations)
+
+    def ends_at_a_command(self, words: Sequence[str]) -> bool:
+        """Whether the last word is a program, a subcommand, a task or a script, and not just some operand."""
+        analysis = self._probe(words)
+        is_named = any(command.argv[-1:] == (words[-1],) and not command.rest for command in analysis.invocations)
+        return is_named or bool(_RUNS_THE_PROJECT & kinds(analysis)) or not self.is_described(words)
+
+    def _doors(self, words: tuple[str, ...], with_options: bool) -> Iterator[Door]:
+        bare, probed = self._probe(words), self._probe(words, ANYTHING)
+        yield from self._of_wrapper(words)
+        if not reached(probed):
+            return
+        command = reached(probed)[-1]
+        entry = entry_of(command)
+        if entry and entry.subcommands and is_first_operand(entry, command):
+            yield from self._of_subcommands(words, entry, with_options)
+        yield from _harms([*bare.effects, *probed.effects], _HARMS)
+        yield from _harms([e for e in probed.effects if e.origin.argv == command.argv], _HARMS_WITH_ANY_ARGUMENT)
+        if _RUNS_THE_PROJECT & kinds(bare):
+            # It runs the project's code whatever its arguments, so it only matters that they choose no other code.
+            yield from _chosen_code(bare, probed)
+            yield from self._of_script(words, bare)
+            yield from self._of_first_operand(words, command)
+        elif entry:
+            yield from _chosen_code(bare, probed)
+            if _takes_code(entry) and Kind.UNKNOWN in kinds(probed):
+                yield _CHOOSES_CODE
+            if with_options:
+                yield from self._of_arguments(words, entry, command)
+        elif Kind.UNKNOWN in kinds(probed):
+            own = command.argv[1 : command.argv.index(ANYTHING)]
+            if not all(map(SUBCOMMAND.fullmatch, own)):
+                yield UNKNOWN_PROGRAM
+            yield from self._of_undescribed(command.argv[0], own)
+            yield from _told_by_name(_TELLING_WORDS, own)
+        if words[-1].startswith("-") and {Kind.UNKNOWN, Kind.RUN_PROJECT} & kinds(probed) and len(words) == 2:
+            yield Door(_RUNS_CHOSEN_CODE, is_certain=words[-1] in ("-c", "-e", "-m"))
+
+    def _pattern_doors(self, words: tuple[str, ...]) -> Iterator[Door]:
+        bare, probed = self._probe(words), self._probe(words, ANYTHING)
+        yield from self._of_wrapper(words)
+        *_, command = (each for each in reached(probed) if not body_runner(each))
+        entry, own = entry_of(command), command.rest[:-1]
+        if entry and entry.subcommands and is_first_operand(entry, command) and not _RUNS_THE_PROJECT & kinds(bare):
+            yield _EVERY_SUBCOMMAND
+        yield from _chosen_code(bare, probed)
+        for inner in filter(body_runner, reached(probed)):
+            yield from _handed_on(inner, probed)
+            if inner.argv[0] in own and not inner.program and not entry_of(inner):
+                yield from self._of_undescribed(inner.argv[0], inner.rest[:-1])
+        is_unknown = Kind.UNKNOWN in kinds(probed, command)
+        names_a_script = bool(command.program) or (is_unknown and len(own) == 1 and bool(SCRIPT.fullmatch(own[0])))
+        if names_a_script or (_RUNS_THE_PROJECT & kinds(bare) and not is_unknown) or _has_body(bare):
+            yield from self._of_first_operand(words, command)
+        elif not entry or (is_unknown and entry.subcommands):
+            yield from self._of_undescribed(command.argv[0], own)
+        elif is_unknown and own[:1] == ("-m",) and len(own) > 1:
+            yield from _told_by_name(RUNNING_WORDS, own[1:])
+        else:
+            yield from self._of_described(words, entry, command, probed)
+
+    def _of_wrapper(self, words: tuple[str, ...]) -> Iterator[Door]:
+        probed = self._probe(words, ANYTHING)
+        if runs_the_probe(probed) or runs_the_probe(self._probe(words, "1", ANYTHING)):
+            yield Door(_RUNS_ANYTHING, is_by_operand=True)
+        if not reached(probed):
+            yield Door("is not understood", is_certain=False)
+
+    def _of_described(
+        self, words: tuple[str, ...], entry: Command, command: Invocation, probed: Analysis
+    ) -> Iterator[Door]:
+        """For a pattern that names a program of the catalog which runs none of the project's code."""
+        does = kinds(probed, command)
+        if Kind.UNKNOWN in does and (entry.then or entry.slots or Kind.UNKNOWN in kinds(self._probe(words))):
+            yield Door(_RUNS_ANYTHING, is_by_operand=command.rest == (ANYTHING,))
+        if Kind.INSTALL in does:
+            yield Door(_HARMS_WITH_ANY_ARGUMENT[Kind.INSTALL])
+        if Kind.GIT_REWRITE in does and _SETTING_WORDS.intersection(command.head):
+            yield Door("can set a program to run, or where a push goes")
+        if does & {Kind.PROCESS, Kind.REMOTE_WRITE}:
+            yield from _told_by_name(RUNNING_WORDS, command.head[-2:] if "ssh" in command.head else command.head[-1:])
+        if Kind.REMOTE_WRITE in does and _PUBLISHING_WORDS.intersection(command.head):
+            yield Door("can publish the project")
+        if Kind.REMOTE_WRITE in does and command.head[-1] in DESTROYING and is_first_operand(entry, command):
+            yield Door("can destroy anything there", is_by_operand=True)
+        is_remote = bool(does & {Kind.REMOTE_READ, Kind.REMOTE_WRITE})
+        if is_remote and len(command.head) == 1:
+            yield Door("can send anything to any machine")
+        if is_remote and any(_goes_anywhere(effect) for effect in self._probe(words, _ANY_ADDRESS).effects):
+            yield Door("can reach any repository", is_by_operand=True)
+        if len(command.head) == 1 and not does & {Kind.PROCESS}:
+            yield from self._of_language(words, entry)
+        if Kind.REMOTE_WRITE not in does:
+            yield from self._of_options(words, entry, _REMOTE_WRITE, every=is_remote and bool(entry.then))
+
+    def _of_undescribed(self, program: str, own: Sequence[str]) -> Iterator[Door]:
+        yield from _told_by_name(RUNNING_WORDS, (os.path.basename(program), *own))
+        if all(word.startswith("-") for word in own):
+            yield UNKNOWN_PROGRAM
+        # It may be a wrapper, and then nothing checks the options of the command that it runs.
+        wrapped = next((own[at:] for at, word in enumerate(own) if is_a_program(word)), None)
+        if wrapped and (door := self.of_prefix(wrapped)):
+            yield door._replace(is_by_operand=True)
+
+    def _of_first_operand(self, words: tuple[str, ...], command: Invocation) -> Iterator[Door]:
+        """`go run` takes a package from anywhere, and `mvn` any goal."""
+        entry = entry_of(command)
+        if not entry or not is_first_operand(entry, command):
+            return
+        before = kinds(self._probe(words))
+        if Kind.INSTALL in kinds(self._probe(words, f"example.com/{ANYTHING}@latest")) - before:
+            yield Door(_HARMS_WITH_ANY_ARGUMENT[Kind.INSTALL], is_by_operand=True)
+        if len(words) == 1 and kinds(self._probe(words, "deploy")) & {Kind.REMOTE_WRITE, Kind.UNKNOWN} - before:
+            yield _CHOOSES_CODE
+
+    def _of_subcommands(self, words: tuple[str, ...], entry: Command, with_options: bool) -> Iterator[Door]:
+        # What a subcommand does as such makes the better example, and is quicker to find.
+        for options, name in product(sorted({False, with_options}), entry.subcommands):
+            door = self.of_prefix((*words, name), options)
+            if door and door.is_certain:
+                reason = f"covers `{' '.join((*words, name))}`, which {door.reason}"
+                yield door if door.is_by_subcommand else Door(reason, is_by_subcommand=True)
+        yield _EVERY_SUBCOMMAND
+
+    def _of_arguments(self, words: tuple[str, ...], entry: Command, command: Invocation) -> Iterator[Door]:
+        yield from self._of_language(words, entry)
+        yield from _harms(self._probe(words, ".").effects + self._probe(words, ANYTHING, ".").effects, _HARMS)
+        for name, option in entry.table.items():
+            if "program" in option.roles:
+                yield Door(f"with {name} {_RUNS_ANYTHING}")
+        yield from self._of_options(words, entry, _HARMS, every=True)
+        has_checked_paths = command.head[0] in self._path_checked and command.head[0] == words[0]
+        if command.head[0] != "git" and not has_checked_paths:
+            outside = f"/{ANYTHING}/file"
+            for effect in self._probe(words, outside, outside).effects:
+                if effect.path == outside and effect.kind in (Kind.READ, Kind.WRITE, Kind.MODE):
+                    yield Door(f"can {'read' if effect.kind is Kind.READ else 'change'} any file on the machine")
+
+    def _of_language(self, words: Sequence[str], entry: Command) -> Iterator[Door]:
+        if not entry.then:
+            return
+        for harmless, escape in _ESCAPES:
+            before, after = self._probe(words, *harmless), self._probe(words, *escape)
+            if runs_the_probe(after) or Kind.UNKNOWN in kinds(after) - kinds(before):
+                yield Door(_RUNS_ANYTHING)
+
+    def _of_options(
+        self, words: Sequence[str], entry: Command, reasons: dict[Kind, str], every: bool
+    ) -> Iterator[Door]:
+        """Tries each option that declares one of these effects or, since a handler may add one, `every` option."""
+        for name, option in entry.table.items():
+            is_wanted = every or option.adds in reasons or option.replaces in reasons
+            if is_wanted and name != NUMERIC and not name.endswith("*") and option.adds is not Kind.PRIVILEGE:
+                effects = self._probe(words, name, *[ANYTHING for _ in option.roles], ANYTHING).effects
+                yield from (Door(f"with {name} {door.reason}") for door in _harms(effects, reasons))
+
+    def _of_script(self, words: Sequence[str], analysis: Analysis) -> Iterator[Door]:
+        if Kind.RUN_PROJECT not in kinds(analysis):
+            return
+        if any(word.startswith("/") and not is_within(word, self._probe.folder) for word in words[1:] or words):
+            yield Door("runs a script from outside the project", is_certain=False)
+        if any(_TELLING_NAME.search(os.path.basename(word)) for word in words):
+            yield Door("runs a script whose name says that it ships or destroys something", is_certain=False)
+
+
+def is_a_program(word: str) -> bool:
+    return word not in VERBS and catalog.describe(word) is not None
+
+
+def _first(doors: Iterator[Door]) -> Door | None:
+    """A certain door if there is one."""
+    doubtful = None
+    for door in doors:
+        if door.is_certain:
+            return door
+        doubtful = doubtful or door
+    return doubtful
+
+
+def _harms(effects: Iterable[Effect], reasons: dict[Kind, str]) -> Iterator[Door]:
+    return (Door(reasons[effect.kind]) for effect in effects if effect.kind in reasons and not effect.guess)
+
+
+def _told_by_name(telling: frozenset[str], words: Iterable[str]) -> Iterator[Door]:
+    for word in sorted(telling.intersection(words)):
+        yield Door(f"is unknown to Vannevar, and `{word}` may do anything", is_certain=False)
+
+
+def _goes_anywhere(effect: Effect) -> bool:
+    return effect.destination is not None and effect.destination.host == _ANY_HOST and not effect.destination.on_forge
+
+
+def _has_body(analysis: Analysis) -> bool:
+    return any(map(body_runner, analysis.invocations))
+
+
+def _handed_on(inner: Invocation, probed: Analysis) -> Iterator[Door]:
+    """A pattern that names a script approves all that its body does, so here every option of the command counts."""
+    entry = entry_of(inner)
+    if not entry:
+        return
+    does = kinds(probed, inner)
+    by_option = {kind for option in entry.table.values() for kind in (option.adds, option.replaces)}
+    if does & {*_HARMS, Kind.INSTALL, Kind.GIT_REWRITE, Kind.UNKNOWN} or by_option & _HARMS.keys():
+        yield Door(f"hands its arguments to `{' '.join(inner.head)}`", is_by_operand=True)
+
+
+def _takes_code(entry: Command) -> bool:
+    """Whether a word that is not understood may be a program, and not just one operand too many."""
+    return entry.then is not None and entry.effect is None
+
+
+def _chosen_code(bare: Analysis, probed: Analysis) -> Iterator[Door]:
+    """An operand picks the script or task if it brings an effect of running one, or changes which."""
+    before, after = (Counter(e.task for e in each.effects if e.kind is Kind.RUN_PROJECT) for each in (bare, probed))
+    if after - before:
+        yield _CHOOSES_CODE

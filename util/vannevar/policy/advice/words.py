@@ -1,0 +1,62 @@
+"""What a single word says about itself, where the catalog says nothing."""
+
+from __future__ import annotations
+
+import re
+
+SUBCOMMAND = re.compile(r"[a-z][a-z:-]+")
+OPTION_NAME = re.compile(r"--?[A-Za-z][\w-]*|--")
+SCRIPT = re.compile(r".+\.([cm]?[jt]sx?|py|rb|pl|php|lua|[rR]|jl|exs?|sh|ps1|scpt|groovy|kts|swift|dart|sql)")
+_NAME = re.compile(r"[\w./@~]([\w./@:+-]|(?<=/)\*(?=/))*", re.ASCII)
+# A process or job number, a hash, a session id, a date, a name from mktemp.
+_ONE_OFF = re.compile(
+    r"^\d+$|\d{6}|\d{4}-\d\d-\d\d|(?<![a-zA-Z])(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}(?![a-zA-Z])|(^|/)tmp\.\w{6}"
+)
+
+# After one of these comes a command, code or a request.
+RUNNING_WORDS = frozenset(
+    """api attach call cmd command console debug do eval evaluate exec execute invoke launch new-session new-window
+    query repl request run runner script send-keys sh shell spawn split-window sql ssh submit tinker with wrap x
+    open xdg-open systemd-run screen
+    cProfile code pdb profile runpy timeit trace IPython ipython
+    bb clojure duckdb elixir erl expect fish gdb groovy guile irb julia lldb lua luajit nu osascript powershell pwsh
+    R Rscript racket sbcl scala tclsh""".split()
+)
+# After one of these may come a password that looks like any other word.
+SIGNING_IN = frozenset("auth authenticate login passwd password signin token unlock".split())
+# Subcommands of many programs. Some are also programs of their own, which is then not what is meant.
+VERBS = frozenset(
+    """add apply build check close comment create delete deploy describe destroy diff edit env export fetch file find
+    get help import info init install kill link list log logs ls output publish pull push remove reset restart rm
+    search send set show start stat status stop sync test tree update upload version view watch""".split()
+)
+DESTROYING = frozenset("delete destroy drop prune purge remove rm terminate uninstall wipe".split())
+HELP = frozenset({"--help", "-h", "--version"})
+METHODS = frozenset("GET HEAD POST PUT PATCH DELETE".split())
+
+
+def is_name(word: str) -> bool:
+    """Whether it has the shape of a program, a subcommand, a task, a path or a host, and is likely to come again."""
+    return bool(_NAME.fullmatch(word)) and not is_url(word) and not is_one_off(word)
+
+
+def is_one_off(word: str) -> bool:
+    return bool(_ONE_OFF.search(word))
+
+
+def with_stars(path: str) -> str:
+    """A script's path with a star for each folder that is named after a session or the like."""
+    *folders, name = path.split("/")
+    return "/".join([*("*" if is_one_off(folder) else folder for folder in folders), name])
+
+
+def is_url(word: str) -> bool:
+    return "://" in word
+
+
+def looks_like_a_path(word: str) -> bool:
+    return (
+        "@" not in word
+        and not is_url(word)
+        and bool(re.fullmatch(r"[.~]\S*|\S*/\S*|[\w-]+(\.[\w-]+)*\.[a-z]\w{0,4}", word))
+    )
