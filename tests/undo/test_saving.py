@@ -132,7 +132,6 @@ def test_git_is_not_written_and_runs_nothing(box, agent, undo):
         ("git push --force", NOTHING),
         ("git stash drop", NOTHING),
         ("rm -rf .git", NOTHING),
-        ("rm -rf .venv", NOTHING),
         ("dropdb orders", NOTHING),
     ],
 )
@@ -142,6 +141,10 @@ def test_a_prompt_says_what_can_be_given_back(box, agent, command, said):
     verdict = agent.ask(command)
     assert (verdict.decision, verdict.hazard) == ("ask", True)
     assert said in verdict.reason
+
+
+def test_a_folder_that_is_never_copied_is_not_promised(agent):
+    assert ALL not in agent.ask("rm -rf .venv").reason
 
 
 def test_a_prompt_about_something_else_does_not_speak_of_undo(agent):
