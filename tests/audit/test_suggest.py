@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -125,6 +126,23 @@ def test_patterns_for_vannevar(audit, box):
     assert box.bash("gh pr view 2 && python src/app.py").decision == "allow"
 
 
-def test_one_effect_stands_for_many_patterns(audit):
-    audit.history("gh pr view 1", "gh run list", "git fetch")
-    assert offered(audit, "--for", "vannevar") == ["remote-read"]
+def test_a_host_is_offered_and_never_one_jobs_address(audit):
+    audit.history(*["curl -s https://ci.example.com/job/48213/log"] * 3, "kill 33189", "kill 33189")
+    assert offered(audit) == []
+    assert [rule for rule in offered(audit, "--for", "vannevar") if re.search(r"\d", rule)] == []
+    assert "ci.example.com" in offered(audit, "--for", "vannevar")
+
+
+def test_the_advice_covers_the_file_tools(audit, box):
+    reads = [("Read", {"file_path": str(box.home / path)}) for path in ("other/notes.txt", "other/a/b", ".ssh/id_rsa")]
+    audit.history("ls", *reads)
+    advice = audit.json()["advice"]["suggestions"]
+    assert [(entry["key"], entry["rule"], entry["prompts"]) for entry in advice] == [("readOnlyPaths", "~/other", 2)]
+    assert offered(audit, "--for", "vannevar", "--apply") == ["~/other"]
+    assert audit.json()["replay"]["file_tools"]["prompts_with_vannevar"] == 1
+    assert (box.project / ".claude/vannevar-settings.local.json").stat().st_mode & 0o077 == 0
+
+
+def test_a_script_that_ships_is_not_offered_among_the_rest(audit):
+    audit.history("./deploy.sh", "python src/app.py")
+    assert offered(audit, "--for", "vannevar") == ["python src/app.py:*"]

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from vannevar.audit.table import Usage
-from vannevar.audit.wide_rules import Doors
 from vannevar.clients.claude.native.flaws import covered, why_dead
 from vannevar.clients.claude.native.model import Client
+from vannevar.clients.claude.native.operands import PATH_CHECKED
 from vannevar.clients.claude.native.rules import Rule
 from vannevar.clients.claude.settings import NativeRule
+from vannevar.policy.advice.width import Doors
 
 
 class Remark(NamedTuple):
@@ -37,7 +38,7 @@ def review(client: Client, usages: Sequence[Usage]) -> Review:
     bash_rules = [rule for rule in client.rules.all if rule.text.lstrip().lower().startswith("bash")]
     dead = {id(rule): reason for rule in bash_rules if (reason := why_dead(client, rule))}
     allowed = [rule for rule in client.rules.of("allow") if id(rule) not in dead]
-    doors = Doors(client.project)
+    doors = Doors.in_project(client.project, PATH_CHECKED)
     return Review(
         [remark(rule, covered_by=wider) for rule, wider in covered(client, allowed)],
         [remark(rule, reason=dead[id(rule)]) for rule in bash_rules if id(rule) in dead],

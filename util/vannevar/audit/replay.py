@@ -1,4 +1,4 @@
-"""Puts the history before `vannevar.decide`, to show what would have been asked with Vannevar installed."""
+"""Puts the history before the hook's own code, to show what would have been asked with Vannevar installed."""
 
 from __future__ import annotations
 
@@ -7,18 +7,22 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from vannevar import Finding, Verdict, decide
 from vannevar.audit import Progress
 from vannevar.audit.check import decide_in_place, in_place
 from vannevar.audit.extract import Call
 from vannevar.audit.table import Usage
+from vannevar.clients.claude.calls import situation_in
 from vannevar.clients.claude.native.files import decide_file
 from vannevar.clients.claude.native.model import Client, NativeVerdict
 from vannevar.clients.claude.native.outcome import Outcome, outcome_of
-from vannevar.host import is_within
+from vannevar.clients.claude.tools import request_for
+from vannevar.decision import Situation
+from vannevar.host import Host, is_within
 from vannevar.log.redaction import RedactedCall
 from vannevar.masking import mask_remark
+from vannevar.model.request import Request
 from vannevar.model.rules import Rule
+from vannevar.model.verdict import Finding, Verdict
 from vannevar.policy.wording import one_line
 from vannevar.settings.layers import ExtraSettings
 
@@ -48,7 +52,9 @@ class Replayed(NamedTuple):
         return self.call.approval.status == "auto" and self.by_vannevar
 
 
-def decide_today(root: str, call: Call | Usage, mode: str, settings: ExtraSettings | None) -> Verdict:
+def as_of_today(
+    root: str, call: Call | Usage, mode: str, settings: ExtraSettings | None = None
+) -> tuple[Situation, Request]:
     """A folder that is gone is stood in for: a subdirectory by its parent, a worktree or a project by the root."""
     project = call.project or (root if is_within(call.cwd, root) or not os.path.isabs(call.cwd) else call.cwd)
     cwd = call.cwd if os.path.isabs(call.cwd) else project
@@ -58,7 +64,8 @@ def decide_today(root: str, call: Call | Usage, mode: str, settings: ExtraSettin
         given |= {name: text.replace(project, stand_in) for name, text in given.items() if isinstance(text, str)}
         cwd, project = cwd.replace(project, stand_in, 1), stand_in
     launched = root if is_within(project, root) else project
-    return decide(tool, given, _existing(cwd), mode=mode, project=launched, settings=settings)
+    situation = situation_in(Host(os.environ), _existing(cwd), launched, settings)
+    return situation, request_for(tool, given, situation.cwd, mode)
 
 
 def replay(
@@ -70,9 +77,8 @@ def replay(
         for call in calls:
             key = (call.command, call.file_call, call.cwd, call.project, call.mode)
             if key not in known:
-                known[key] = _replayed(
-                    client, call, decide_today(client.project, call, call.mode or "default", settings)
-                )
+                situation, request = as_of_today(client.project, call, call.mode or "default", settings)
+                known[key] = _replayed(client, call, situation.decide(request))
             replayed.append(known[key]._replace(call=call))
             advance(1)
     return replayed

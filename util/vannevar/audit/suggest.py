@@ -1,4 +1,4 @@
-"""Proposes the rules that would remove the most prompts without opening the door."""
+"""Proposes the rules that would remove the most prompts and are not too wide."""
 
 from __future__ import annotations
 
@@ -11,12 +11,14 @@ from typing import NamedTuple
 from vannevar.audit.check import Checked, check
 from vannevar.audit.free_text import holds_only_names
 from vannevar.audit.table import Usage
-from vannevar.audit.wide_rules import SUBCOMMAND, Doors
 from vannevar.clients.claude.native.model import Client
+from vannevar.clients.claude.native.operands import PATH_CHECKED
 from vannevar.clients.claude.native.readonly import is_read_only
 from vannevar.clients.claude.native.syntax import Part, read_command
 from vannevar.clients.claude.native.wrappers import allow_texts, rule_text
 from vannevar.masking import holds_secret, mask_remark
+from vannevar.policy.advice.width import Doors
+from vannevar.policy.advice.words import SUBCOMMAND
 
 _DEEPEST_PREFIX = 5
 _LONGEST_EXACT_RULE = 120
@@ -69,11 +71,10 @@ class Refusals:
 Needs = dict[Usage, set[Candidate]]
 
 
-def select(needs: Needs, min_count: int, resolves: Callable[[set[Candidate], list[Usage]], list[Usage]]) -> Suggestions:
-    """A command counts for a candidate only if all else that it needs is offered too, and `resolves` confirms it."""
+def select(needs: Needs, min_count: int, confirmed: Callable[[Needs], list[Usage]] = list) -> Suggestions:
+    """A command counts for a candidate only if all else that it needs is offered too, and is `confirmed` to help."""
     needs = {usage: _without_secrets(wanted, usage.command) for usage, wanted in needs.items()}
-    possible = [usage for usage, wanted in needs.items() if wanted and not any(c.objection for c in wanted)]
-    resolved = resolves({candidate for usage in possible for candidate in needs[usage]}, possible)
+    resolved = confirmed({u: wanted for u, wanted in needs.items() if wanted and not any(c.objection for c in wanted)})
     while True:
         offered = _ranked(needs, resolved)
         rare = {suggestion.candidate for suggestion in offered if len(suggestion.usages) < min_count}
@@ -108,17 +109,18 @@ def suggest_native(client: Client, checked: Sequence[Checked], min_count: int) -
     proposer = _Proposer(client, checked)
     needs = {usage: {proposer.candidate(part) for part in verdict.uncovered} for usage, verdict in asked}
 
-    def resolves(candidates: set[Candidate], usages: list[Usage]) -> list[Usage]:
-        widened = client._replace(rules=client.rules.with_allowed(candidate.value for candidate in candidates))
-        return [usage for usage, verdict in check(widened, usages) if verdict.decision == "allow"]
+    def confirmed(possible: Needs) -> list[Usage]:
+        rules = {candidate.value for wanted in possible.values() for candidate in wanted}
+        widened = client._replace(rules=client.rules.with_allowed(rules))
+        return [usage for usage, verdict in check(widened, possible) if verdict.decision == "allow"]
 
-    return select(needs, min_count, resolves)
+    return select(needs, min_count, confirmed)
 
 
 class _Proposer:
     def __init__(self, client: Client, checked: Sequence[Checked]) -> None:
         self._project = client.project
-        self._doors = Doors(client.project)
+        self._doors = Doors.in_project(client.project, PATH_CHECKED)
         self._denied = Refusals(text.split() for row in checked for text in _denied_texts(client, row))
         self._calls: Counter[str] = Counter()
         for usage, verdict in checked:

@@ -1,65 +1,62 @@
-"""Proposes entries for Vannevar's own settings, from the fixes that its verdicts name."""
+"""Proposes entries for Vannevar's own settings: those that the advisor offers, less what needs a closer look."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
 
-from vannevar import Finding, Verdict
 from vannevar.audit import Progress
-from vannevar.audit.replay import decide_today
-from vannevar.audit.suggest import UNDESCRIBED, WAS_DENIED, Candidate, Needs, Refusals, Suggestions, select
+from vannevar.audit.replay import as_of_today
+from vannevar.audit.suggest import UNDESCRIBED, WAS_DENIED, Candidate, Refusals, Suggestions, select
 from vannevar.audit.table import Usage
-from vannevar.audit.wide_rules import Doors
+from vannevar.model.effects import Kind
+from vannevar.model.verdict import Finding, Fix
+from vannevar.policy.advice.width import Doors
+from vannevar.policy.wording import DESCRIPTIONS
+from vannevar.remedy import Remedy, find_remedy
 from vannevar.settings.patterns import parse_pattern
 
-# The one effect that changes nothing, and so may be allowed whole once it takes this many patterns.
-_REMOTE_READ = Candidate("allowEffects", "remote-read", note="any read from another machine")
-_PATTERNS_PER_EFFECT = 3
+_NO_RULE = "needs more than a rule; `vannevar explain` says what"
 
 
 def suggest_settings(root: str, usages: Sequence[Usage], min_count: int, progress: Progress) -> Suggestions:
-    def verdict(usage: Usage, settings: dict[str, list[str]] | None = None) -> Verdict:
-        return decide_today(root, usage, "default", settings)
-
-    def resolves(candidates: set[Candidate], wanted: list[Usage]) -> list[Usage]:
-        settings = {key: [c.value for c in candidates if c.key == key] for key in {c.key for c in candidates}}
-        return [usage for usage in wanted if verdict(usage, settings).decision == "allow"]
-
-    asking: dict[Usage, list[Finding]] = {}
-    with progress("Replaying the history", len(usages)) as advance:
+    asking: dict[Usage, tuple[list[Finding], Remedy]] = {}
+    with progress("Looking for rules", len(usages)) as advance:
         for usage in usages:
-            effects = verdict(usage).effects
-            if findings := [finding for finding in effects if finding.decision in ("ask", "deny")]:
-                asking[usage] = findings
+            situation, request = as_of_today(root, usage, "default")
+            if findings := [f for f in situation.decide(request).effects if f.decision in ("ask", "deny")]:
+                asking[usage] = findings, find_remedy(situation, request)
             advance(1)
-    return select(_needs(Doors(root), asking), min_count, resolves)
+    reviewer = _Reviewer(root, [fix for usage, (_, remedy) in asking.items() if usage.denied for fix in remedy.fixes])
+    needs = {usage: reviewer.candidates(findings, remedy) for usage, (findings, remedy) in asking.items()}
+    return select(needs, min_count)
 
 
-def _needs(doors: Doors, asking: dict[Usage, list[Finding]]) -> Needs:
-    refused = [finding for usage, findings in asking.items() if usage.denied for finding in findings]
-    denied = Refusals(parse_pattern(f.fix.value).words for f in refused if f.fix and f.fix.key == "bashCommands")
-    remote_reads = {f.fix for findings in asking.values() for f in findings if f.kind == _REMOTE_READ.value}
-    whole_effect = len(remote_reads) >= _PATTERNS_PER_EFFECT and all(f.kind != _REMOTE_READ.value for f in refused)
-    of_pattern = cache(doors.of_pattern)
+class _Reviewer:
+    """These rules are added all at once, so it withholds some that a prompt offers for a single call."""
 
-    def objection(words: tuple[str, ...], is_hazard: bool) -> str:
-        if door := of_pattern(words):
-            return door.reason
-        if not doors.ends_at_a_command(words):
-            return "pins an operand"
-        if is_hazard:
-            return "is a hazard"
-        return WAS_DENIED if denied.any_starts_with(words) else ""
+    def __init__(self, root: str, denied: Sequence[Fix]) -> None:
+        self._doors = Doors.in_project(root)
+        self._denied = set(denied)
+        self._denied_commands = Refusals(parse_pattern(fix.value).words for fix in denied if fix.key == "bashCommands")
+        self._reviewed = cache(self._review)
 
-    def candidate(finding: Finding) -> Candidate:
-        if finding.kind == _REMOTE_READ.value and whole_effect and finding.decision == "ask":
-            return _REMOTE_READ
-        if not finding.fix or finding.fix.key != "bashCommands":
-            return Candidate("", finding.kind, "needs more than a pattern; `vannevar explain` says what")
-        words = parse_pattern(finding.fix.value).words
-        note = "" if doors.is_described(words) else UNDESCRIBED
-        return Candidate(finding.fix.key, finding.fix.value, objection(words, finding.hazard), note)
+    def candidates(self, findings: Sequence[Finding], remedy: Remedy) -> set[Candidate]:
+        if remedy.obstacles:
+            return {Candidate("", obstacle.kind, _NO_RULE) for obstacle in remedy.obstacles}
+        if any(finding.hazard for finding in findings):
+            return {Candidate(fix.key, fix.value, "is a hazard") for fix in remedy.fixes}
+        if any(finding.kind == Kind.REMOTE_WRITE for finding in findings):
+            return {Candidate(fix.key, fix.value, DESCRIPTIONS[Kind.REMOTE_WRITE]) for fix in remedy.fixes}
+        return set(map(self._reviewed, remedy.fixes))
 
-    needs = {usage: set(map(candidate, findings)) for usage, findings in asking.items()}
-    return {usage: set() if usage.denied else wanted for usage, wanted in needs.items()}
+    def _review(self, fix: Fix) -> Candidate:
+        if fix.key != "bashCommands":
+            return Candidate(fix.key, fix.value, WAS_DENIED if fix in self._denied else "")
+        words = parse_pattern(fix.value).words
+        if self._denied_commands.any_starts_with(words):
+            return Candidate(fix.key, fix.value, WAS_DENIED)
+        is_prefix = fix.value.endswith(":*")
+        door = self._doors.of_prefix(words, with_options=False) if is_prefix else self._doors.of_command(fix.value)
+        note = "" if self._doors.is_described(words) else UNDESCRIBED
+        return Candidate(fix.key, fix.value, door.reason if door else "", note)

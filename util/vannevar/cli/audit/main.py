@@ -14,7 +14,7 @@ from vannevar.cli.options import parse_count
 _DESCRIPTIONS = {
     "extract": "List the Bash commands in this project's Claude Code history, and who approved each.",
     "check": "Show which of those commands Claude Code's rules allow, ask about or deny today.",
-    "suggest": "Propose the rules that would remove the most prompts without opening the door.",
+    "suggest": "Propose the rules that would remove the most prompts and are not too wide.",
     "redundant": "Find rules that are redundant, can never match or are dangerously wide.",
 }
 _OVERVIEW = (

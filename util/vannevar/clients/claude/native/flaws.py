@@ -9,6 +9,7 @@ from vannevar.clients.claude.native.model import Client
 from vannevar.clients.claude.native.rules import BEHAVIOURS, Rule, Rules
 from vannevar.clients.claude.native.syntax import read_command
 from vannevar.clients.claude.settings import NativeRule, fits
+from vannevar.masking import mask_rule
 
 _ANY_TEXT = "\0"  # in no rule, so only a wildcard matches it
 # A rule is best removed from the file that reaches least far.
@@ -99,5 +100,5 @@ def _why_overruled(client: Client, rule: Rule) -> str:
     for behaviour in BEHAVIOURS[: BEHAVIOURS.index(rule.behaviour)]:
         for stronger in client.rules.matching(behaviour, [_example(rule)]):
             if covers(stronger.pattern, rule.pattern):
-                return f"is overruled by the {behaviour} rule {stronger.text}"
+                return f"is overruled by the {behaviour} rule {mask_rule(stronger.text)}"
     return ""

@@ -16,6 +16,7 @@ READERS = frozenset(
     nl numfmt od paste pr rev rg sed sha1sum sha256sum sort stat strings tac tail tsort unexpand uniq wc""".split()
 ) | {"git diff", "git grep"}
 WRITERS = frozenset("cp mkdir mv rm rmdir sed tee touch".split())
+PATH_CHECKED = READERS | WRITERS
 _PROGRAM_FIRST = frozenset({"awk", "egrep", "fgrep", "git grep", "grep", "jq", "rg", "sed"})
 _TEXT_OPTIONS = {"awk": "-F -v -e", "column": "-s -o", "cut": "-d -f", "jq": "--indent", "paste": "-d", "sed": "-e"}
 _FILE_OPTION = re.compile(r"--(?:file|exclude-from|from-file|to-file)=(.+)")
@@ -33,7 +34,7 @@ def accesses(part: Part) -> list[Access]:
     words = unwrapped(part)
     length = 2 if program_of(words) == "git" else 1
     program, rest = " ".join(word.value for word in words[:length]), words[length:]
-    if program not in READERS and program not in WRITERS:
+    if program not in PATH_CHECKED:
         return found
     writes = program in WRITERS and not (program == "sed" and sed_only_prints([word.value for word in rest]))
     paths = _find_paths(rest) if program == "find" else _paths(program, rest)
