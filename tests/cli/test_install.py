@@ -33,6 +33,8 @@ def test_an_empty_home_is_wired_once_and_left_empty(cli, settings):
     assert cli("install").status == 0
     ours = {"type": "command", "command": hook_command("claude")}
     wired = hooks(("Bash|Monitor", ours), ("Read|Write|Edit|MultiEdit|NotebookEdit|Glob|Grep", ours))
+    wired["hooks"]["PreToolUse"].append({"matcher": "^(WebFetch|WebSearch|mcp__.*)$", "hooks": [ours]})
+    wired["hooks"]["SessionEnd"] = [{"matcher": "*", "hooks": [ours]}]
     assert "already wired" in cli("install").out
     assert json.loads(settings.read_text()) == wired
     assert cli("uninstall").status == 0
@@ -53,7 +55,7 @@ def test_uninstalling_gives_back_the_same_bytes(box, cli, settings, earlier):
     real = box.write(box.home / "dotfiles/claude.json", earlier, mode=0o640)
     settings.symlink_to(real)
     cli("install")
-    assert real.read_text().count("entry.py") == 2
+    assert real.read_text().count("entry.py") == 4
     (backup,) = settings.parent.rglob("settings-backup-*")
     assert (backup.read_bytes(), backup.stat().st_mode & 0o777) == (earlier.encode(), 0o600)
     cli("uninstall")
@@ -79,10 +81,10 @@ def test_a_file_that_cannot_be_used_is_named_and_untouched(box, cli, settings, c
 
 def test_a_dry_run_writes_nothing_and_shows_no_key(box, cli, settings):
     box.write(settings, {"env": {"ANTHROPIC_API_KEY": "planted-secret"}})
-    before = settings.read_bytes()
+    before = (list(settings.parent.iterdir()), settings.read_bytes())
     shown = cli("install", "--dry-run").out
     assert "Bash|Monitor" in shown and "planted-secret" not in shown
-    assert (list(settings.parent.iterdir()), settings.read_bytes()) == ([settings], before)
+    assert (list(settings.parent.iterdir()), settings.read_bytes()) == before
 
 
 def test_a_project_is_wired_outside_git(box, cli, settings, monkeypatch):

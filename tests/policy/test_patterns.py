@@ -151,13 +151,13 @@ def test_effect_lists_and_switches(pristine, settings, command, expected):
 @pytest.mark.parametrize(
     ("rule", "command", "expected"),
     [
-        ("Bash(git push *)", "git status && git push origin", "pass"),
+        ("Bash(git push *)", "git status && git push origin", "allow"),
         ("Bash(git push:*)", "git push --force", "ask"),
         ("Bash(git push *)", "git push && mytool", "ask"),
         ("Bash(cat *)", "cat .env", "ask"),
-        ("Read(~/other/**)", "cat ~/other/notes.txt", "pass"),
+        ("Read(~/other/**)", "cat ~/other/notes.txt", "allow"),
         ("Read(~/other/**)", "cat ~/.bashrc", "ask"),
-        ("Edit(.github/**)", "touch .github/a", "pass"),
+        ("Edit(.github/**)", "touch .github/a", "allow"),
         ("Edit(~/other/**)", "touch ~/other/a", "ask"),
     ],
 )

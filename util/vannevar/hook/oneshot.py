@@ -17,9 +17,13 @@ def run(payload: bytes, cwd: bytes, write: Callable[[bytes], None]) -> None:
     interpreter.add_libraries()
     from vannevar.clients.exchange import respond
     from vannevar.host.locations import has_bashlex, state_folder
+    from vannevar.model import limits
+    from vannevar.model.rules import Rule
 
+    started = time.monotonic()
     response = respond(payload, os.environ, os.fsdecode(cwd), sys.argv[1:])
-    if response.call and time.monotonic() > response.call.situation.host.deadline:
+    was_cut_short = any(finding.rule_id is Rule.ERROR for finding in response.verdict.effects)
+    if response.call and was_cut_short and time.monotonic() - started > limits.SECONDS:
         # On a crowded machine, loading modules alone can use up a decision's time. They are loaded now.
         response = respond(payload, os.environ, os.fsdecode(cwd), sys.argv[1:])
     write(response.output)

@@ -20,7 +20,7 @@ from vannevar.host.disk import ENVIRONMENT
 from vannevar.host.locations import global_settings
 from vannevar.model import limits
 
-_MOST_MEMORY_BYTES = 50_000_000
+_MOST_MEMORY_BYTES = 120_000_000
 _MOST_SECONDS = 3 * limits.SECONDS
 _BEAT_SECONDS = PATIENCE_SECONDS / 5
 

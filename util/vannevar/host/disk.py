@@ -15,7 +15,7 @@ from vannevar.model import limits
 # All of the caller's environment that a verdict may depend on.
 ENVIRONMENT = (
     "HOME PATH TMPDIR CDPATH CLAUDE_PROJECT_DIR CLAUDE_CONFIG_DIR XDG_CONFIG_HOME "
-    "GOPATH GOMODCACHE GOCACHE GOROOT CARGO_HOME RUSTUP_HOME"
+    "GOPATH GOMODCACHE GOCACHE GOROOT CARGO_HOME RUSTUP_HOME CLAUDE_PID CLAUDE_CODE_ENTRYPOINT"
 ).split()
 _MOST_LINKS = 40
 # What these lead to depends on the process that opens them, so they are never followed from here.

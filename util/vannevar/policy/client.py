@@ -11,6 +11,7 @@ from vannevar.model.request import Request
 from vannevar.settings import Entry
 
 if TYPE_CHECKING:
+    from vannevar.policy.places import Places
     from vannevar.policy.ruling import Ruling, UserRule
 
 
@@ -31,8 +32,15 @@ class Client:
         """Whether a real path is one of its own working files, such as a plan, on which it decides alone."""
         return False
 
-    def grant(self, request: Request, effect: Effect, ruling: Ruling) -> UserRule | None:
-        """The user's saved approval, if one covers an effect that would ask and is no hazard."""
+    def grant(self, request: Request, effect: Effect, ruling: Ruling, places: Places) -> UserRule | None:
+        """The user's saved approval, if one covers an effect that would ask and is no hazard.
+
+        Its decision is "allow", or "pass" where only the client can tell how far it goes.
+        """
+        return None
+
+    def tool_restriction(self, request: Request) -> UserRule | None:
+        """The user's saved rule that asks about or denies every call of this tool."""
         return None
 
     def command_restriction(self, command: Invocation) -> UserRule | None:
@@ -40,5 +48,5 @@ class Client:
         return None
 
     def effect_restriction(self, effect: Effect) -> UserRule | None:
-        """The user's saved rule that asks about or denies what this effect reaches."""
+        """The user's saved rule that asks about or denies what this effect reaches. "pass" only withholds approval."""
         return None

@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from vannevar.host import is_within, read_bytes
-from vannevar.host.git import Repository, find_repository
-from vannevar.host.search import may_match
+from vannevar.host import is_within
+from vannevar.host.git import find_repository
 from vannevar.host.secrets import is_secret
 from vannevar.host.trees import Detail, Entry, is_awkward, is_named, walk
 from vannevar.model.effects import Effect, Kind, Purpose, Selection
 from vannevar.model.rules import Rule
 from vannevar.policy.paths import IN_GIT, LOSSES, READS, WRITABLE, PathRules, secret
 from vannevar.policy.places import Places, Zone
+from vannevar.policy.reach import among, may_hold_a_match
 from vannevar.policy.ruling import Ruling
 
 _MOST_OBJECTIONS = 8
@@ -87,9 +87,9 @@ class FilePolicy:
         for entry in entries:
             self._host.check_time()
             rulings = [ruling for ruling in self._member(kind, entry, selection, seen) if ruling.decision != "allow"]
-            if (rulings or kind in LOSSES) and (kind not in READS or _may_hold_a_match(entry, selection)):
+            if (rulings or kind in LOSSES) and (kind not in READS or may_hold_a_match(entry, selection)):
                 objections[entry.path] = rulings
-        reached = self._among(list(objections), selection)
+        reached = among(self._host, list(objections), selection)
         worst_first = sorted(
             (r for path in reached for r in objections[path]), key=lambda r: (not r.absolute, not r.hazard)
         )
@@ -125,21 +125,6 @@ class FilePolicy:
         elif kind is Kind.READ and entry.type == "file" and (is_secret(path) or self.paths.secret_links.lead_to(path)):
             yield secret(kind, path)
 
-    def _among(self, paths: list[str], selection: Selection) -> list[str]:
-        """Those that a command which heeds git's lists would reach."""
-        if selection.among == "all":
-            return paths
-        by_root: dict[str, list[str]] = {}
-        for path in paths:
-            if repository := find_repository(self._host, os.path.dirname(path)):
-                by_root.setdefault(repository.root, []).append(path)
-        passed_over = {path for group in by_root.values() for path in group if IN_GIT.search(path)}
-        for root, group in by_root.items():
-            repository, listed = Repository(self._host, root), [path for path in group if path not in passed_over]
-            is_tracked_only = selection.among == "tracked"
-            passed_over |= set(listed) - repository.tracked(listed) if is_tracked_only else repository.ignored(listed)
-        return [path for path in paths if path not in passed_over]
-
 
 def _detail(kind: Kind, selection: Selection) -> Detail:
     if _is_search(kind, selection):
@@ -150,18 +135,6 @@ def _detail(kind: Kind, selection: Selection) -> Detail:
 def _is_search(kind: Kind, selection: Selection) -> bool:
     """A search answers only for secrets and for links, and not for every dotfile that it passes."""
     return kind is Kind.LIST or (kind is Kind.READ and selection.containing is not None)
-
-
-def _may_hold_a_match(entry: Entry, selection: Selection) -> bool:
-    if selection.containing is None or entry.type != "file" or selection.suffix:
-        return True
-    if selection.reparsed and is_awkward(os.path.basename(entry.path)):
-        return True
-    try:
-        # Dropping NULs lets UTF-16 text match too.
-        return may_match(selection.containing, read_bytes(entry.path).decode(errors="replace").replace("\0", ""))
-    except OSError:
-        return bool(selection.containing.patterns)
 
 
 def _varied(rulings: list[Ruling]) -> list[Ruling]:

@@ -66,6 +66,7 @@ class Judge:
 
     def effects(self, effects: Iterable[Effect]) -> Iterator[Finding]:
         effects = list(dict.fromkeys(effects))
+        yield from self._restricted_in_client(effects)
         self._rules.note_writes(effects)
         excused = {effect for effect in effects if checks.is_excused(effect, self._places)}
         if excused:
@@ -88,6 +89,17 @@ class Judge:
     def leaving_the_sandbox(self) -> Finding:
         effect = Effect(Kind.UNKNOWN, Invocation((), self._request.tool, (0, 0)))
         return self._finding(effect, Ruling(Rule.LEAVES_SANDBOX, Kind.UNKNOWN, "pass"))
+
+    def _restricted_in_client(self, effects: list[Effect]) -> Iterator[Finding]:
+        """These stand beside the other findings, so that no approval lifts them and they lift nothing."""
+        on_tool = self._client.tool_restriction(self._request)
+        for effect in effects:
+            if rule := self._client.effect_restriction(effect) or on_tool:
+                ruling = Ruling(Rule.EFFECT, effect.kind, rule.decision, effect.path, hazard=rule.decision != "pass")
+                if effect.kind in FILE_KINDS:
+                    is_below = effect.selection and self._places.host.is_folder(effect.path or "")
+                    ruling = ruling._replace(rule=Rule.OPEN_PLACE, reach="below" if is_below else "entry")
+                yield self._finding(effect, ruling.overruled(rule))
 
     def _restricted(self, effects: Iterable[Effect]) -> Iterator[Finding]:
         """A check's name excuses what it runs from the shipped policy, and from none of the user's own rules."""
@@ -123,7 +135,7 @@ class Judge:
             return self._finding(effect, ruling._replace(rule=Rule.SCRIPT_OUTPUT, decision="allow"))
         approval = self._rules.approval(effect, ruling)
         if not approval and not ruling.hazard:
-            approval = self._client.grant(self._request, effect, ruling)
+            approval = self._client.grant(self._request, effect, ruling, self._places)
         if approval and approval.decision == "allow":
             return self._finding(effect, ruling.overruled(approval))
         fix = self._advisor.fix_for(effect, ruling)
@@ -136,8 +148,6 @@ class Judge:
             # The user has named this host or tool, so no mode passes over it.
             is_named = rule.rule not in (Rule.ASK_EFFECTS, Rule.DENY_EFFECTS)
             return ruling.overruled(rule)._replace(hazard=ruling.hazard or is_named)
-        if rule := self._client.effect_restriction(effect):
-            return ruling.overruled(rule)._replace(hazard=True)
         return None
 
     def _is_scripts_output(self, effect: Effect, ruling: Ruling) -> bool:

@@ -17,7 +17,7 @@ SESSION_SECONDS = 24 * 60 * 60
 def personal_file(host: Host, project: str) -> str:
     """A linked worktree that has no file of its own shares the main one's, which git does not copy."""
     own = f"{project}/{PROJECT_SETTINGS}"
-    return own if host.exists(own) else f"{_main_checkout(host, project)}/{PROJECT_SETTINGS}"
+    return own if host.exists(own) else f"{main_checkout(host, project)}/{PROJECT_SETTINGS}"
 
 
 def team_files(host: Host, launched: str) -> dict[str, str]:
@@ -26,7 +26,7 @@ def team_files(host: Host, launched: str) -> dict[str, str]:
     folder, home = launched, host.real_path(host.home)
     while folder and not is_within(home, folder):
         path = f"{folder}/{TEAM_SETTINGS}"
-        main = _main_checkout(host, folder)
+        main = main_checkout(host, folder)
         if host.is_absent(path):
             path = f"{main}/{TEAM_SETTINGS}"  # a worktree's branch may be older than the file
         if not host.is_absent(path):
@@ -62,7 +62,7 @@ def end_session(host: Host, session: str) -> None:
         os.unlink(path)
 
 
-def _main_checkout(host: Host, folder: str) -> str:
+def main_checkout(host: Host, folder: str) -> str:
     """The folder itself, unless it is the root of a linked worktree."""
     if host.is_folder(f"{folder}/.git") or not host.exists(f"{folder}/.git"):
         return folder

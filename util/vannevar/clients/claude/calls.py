@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from functools import partial
 
 from vannevar.clients.claude.client import ClaudeClient
+from vannevar.clients.claude.flags import NO_FLAGS, Flags
 from vannevar.clients.claude.tools import NEVER_PROMPTS, request_for
 from vannevar.decision import Situation, refusal
 from vannevar.host import Host
@@ -13,10 +15,12 @@ from vannevar.model.verdict import Verdict
 from vannevar.settings.layers import ExtraSettings
 
 
-def situation_in(host: Host, cwd: str, launched: str | None = None, settings: ExtraSettings | None = None) -> Situation:
+def situation_in(
+    host: Host, cwd: str, launched: str | None = None, settings: ExtraSettings | None = None, flags: Flags = NO_FLAGS
+) -> Situation:
     if not launched and (announced := host.variable("CLAUDE_PROJECT_DIR")):
         launched = os.path.join(cwd, announced)
-    return Situation(host, cwd, launched, ClaudeClient, settings)
+    return Situation(host, cwd, launched, partial(ClaudeClient, flags=flags), settings)
 
 
 def decide(

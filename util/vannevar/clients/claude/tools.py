@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Iterator, Mapping
 
 from vannevar.clients.adapter import Fields, text_field
+from vannevar.host import read_bytes
 from vannevar.log import LoggedCall
 from vannevar.model.request import (
     Action,
@@ -17,8 +20,12 @@ from vannevar.model.request import (
     ShellCommand,
     TextSearch,
     ToolCall,
+    Unfamiliar,
+    WebSearch,
 )
 
+EVENT = "PreToolUse"
+SESSION_END = "SessionEnd"
 SHELL_TOOLS = ("Bash", "Monitor")
 # Each tool that works on one file, with the field that names it.
 PATH_FIELDS = {
@@ -29,6 +36,9 @@ PATH_FIELDS = {
     "NotebookEdit": "notebook_path",
 }
 FILE_TOOLS = (*PATH_FIELDS, "Glob", "Grep")
+WEB_TOOLS = ("WebFetch", "WebSearch")
+MCP_PREFIX = "mcp__"
+EDIT_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 NEVER_PROMPTS = "dontAsk"
 MODES = {
     "default": Autonomy.ATTENDED,
@@ -38,11 +48,30 @@ MODES = {
     NEVER_PROMPTS: Autonomy.HANDS_OFF,
     "bypassPermissions": Autonomy.HANDS_OFF,
 }
+# Every field of each tool, those of older clients included. Any other may change what the call does.
+_KNOWN_FIELDS = {
+    "Bash": "command description timeout run_in_background dangerouslyDisableSandbox sandbox",
+    "Monitor": "command ws description timeout_ms persistent",
+    "Read": "file_path offset limit pages allow_large",
+    "Write": "file_path content",
+    "Edit": "file_path old_string new_string replace_all expected_replacements",
+    "MultiEdit": "file_path edits",
+    "NotebookEdit": "notebook_path new_source cell_id cell_number cell_type edit_mode",
+    "Glob": "pattern path",
+    "Grep": "pattern path glob include type output_mode multiline head_limit offset context -A -B -C -i -n -o",
+    "WebFetch": "url prompt offset",
+    "WebSearch": "query allowed_domains blocked_domains",
+}
 _LOGGED_FIELDS = {
     **dict.fromkeys(SHELL_TOOLS, ("command",)),
-    **dict.fromkeys(FILE_TOOLS, ("pattern", "path", "glob", "output_mode")),
+    **dict.fromkeys(FILE_TOOLS, ("pattern", "path", "glob", "include", "output_mode")),
     **{tool: (field,) for tool, field in PATH_FIELDS.items()},
+    "WebFetch": ("url",),
+    "WebSearch": ("query",),
 }
+_BLANKS = re.compile(r"[\s\ufeff]*")
+_EDITED_BYTES = 8_000_000
+_MOST_TEXTS = 5_000
 _LOGGED_FLAGS = ("dangerouslyDisableSandbox", "ws", "-i", "multiline")
 
 
@@ -60,7 +89,7 @@ def request_for(tool: object, tool_input: object, cwd: str, mode: str = "default
     if not request.tool or not isinstance(tool_input, Mapping):
         return request._replace(problem="the tool's name or input is missing or of the wrong type")
     try:
-        actions = tuple(_actions(request.tool, tool_input))
+        actions = (*_actions(request.tool, tool_input, cwd), *_unfamiliar(request.tool, tool_input))
     except BadInput as error:
         return request._replace(problem=f"the tool input's {error}")
     return request._replace(actions=actions, leaves_sandbox=bool(tool_input.get("dangerouslyDisableSandbox")))
@@ -70,10 +99,27 @@ def logged_call(tool: object, tool_input: object, mode: str, interface: str = "h
     """The fields that decide the verdict, so that `request_for` can read the logged call again."""
     given = tool_input if isinstance(tool_input, Mapping) else {}
     texts = {name: given[name] for name in _LOGGED_FIELDS.get(str(tool), ()) if isinstance(given.get(name), str)}
+    if tool == "Write" and _is_blank(given.get("content")):
+        texts["content"] = ""
     return LoggedCall("claude", interface, mode, texts, tuple(name for name in _LOGGED_FLAGS if given.get(name)))
 
 
-def _actions(tool: str, given: Fields) -> Iterator[Action]:
+def matcher_takes(matcher: str, tool: str) -> bool:
+    """Whether a hook with this matcher is run for this tool."""
+    if re.fullmatch(r"[\w|, ]+", matcher):
+        return tool in re.split(r"[|, ]", matcher)
+    try:
+        return matcher == "*" or bool(re.search(matcher, tool))
+    except re.error:
+        return False
+
+
+def _unfamiliar(tool: str, given: Fields) -> Iterator[Unfamiliar]:
+    if tool in _KNOWN_FIELDS and (unknown := given.keys() - _KNOWN_FIELDS[tool].split()):
+        yield Unfamiliar(f'has the field "{min(map(str, unknown))}", which Vannevar does not know')
+
+
+def _actions(tool: str, given: Fields, cwd: str) -> Iterator[Action]:
     if tool == "Monitor" and "ws" in given:
         yield Fetch("")
         if "command" in given:
@@ -81,13 +127,63 @@ def _actions(tool: str, given: Fields) -> Iterator[Action]:
     elif tool in SHELL_TOOLS:
         yield ShellCommand(text_field(given, "command"))
     elif tool in PATH_FIELDS:
-        yield FileAccess("read" if tool == "Read" else "write", text_field(given, PATH_FIELDS[tool]))
+        path = text_field(given, PATH_FIELDS[tool])
+        if tool == "Read":
+            yield FileAccess("read", path)
+        else:
+            yield FileAccess("empty" if _leaves_nothing(tool, given, os.path.join(cwd, path)) else "write", path)
     elif tool == "Glob":
         yield NameSearch(text_field(given, "path", "."), text_field(given, "pattern"))
     elif tool == "Grep":
         yield _text_search(given)
+    elif tool == "WebFetch":
+        yield Fetch(text_field(given, "url"))
+    elif tool == "WebSearch":
+        yield WebSearch(text_field(given, "query"))
     else:
-        yield ToolCall(tool)
+        texts = tuple(dict.fromkeys(_texts_in(given)))
+        yield ToolCall(tool, texts[:_MOST_TEXTS])
+        if len(texts) > _MOST_TEXTS:
+            yield Unfamiliar(f"has more than {_MOST_TEXTS:,} texts in its input")
+
+
+def _texts_in(value: object) -> Iterator[str]:
+    pending = [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, Mapping):
+            pending += item.values()
+        elif isinstance(item, (list, tuple)):
+            pending += item
+
+
+def _leaves_nothing(tool: str, given: Fields, path: str) -> bool:
+    """Blanks count for nothing, in the file and in the call."""
+    if tool == "Write":
+        return _is_blank(given.get("content"))
+    edits = given.get("edits", [given])
+    if not isinstance(edits, list) or not edits or not isinstance(edits[-1], Mapping):
+        return False
+    if not _is_blank(edits[-1].get("new_string")):
+        return False
+    try:
+        left = _without_blanks(read_bytes(path, _EDITED_BYTES).decode(errors="replace"))
+    except OSError:
+        return False
+    for edit in (edit for edit in edits if isinstance(edit, Mapping)):
+        old, new = (_without_blanks(str(edit.get(key, ""))) for key in ("old_string", "new_string"))
+        left = left.replace(old, new) if old else left
+    return not left
+
+
+def _is_blank(value: object) -> bool:
+    return isinstance(value, str) and _BLANKS.fullmatch(value) is not None
+
+
+def _without_blanks(text: str) -> str:
+    return _BLANKS.sub("", text)
 
 
 def _text_search(given: Fields) -> TextSearch:
@@ -98,7 +194,7 @@ def _text_search(given: Fields) -> TextSearch:
         text_field(given, "path", "."),
         pattern,
         prints_lines=given.get("output_mode") not in (None, "files_with_matches", "count"),
-        glob=text_field(given, "glob", ""),
+        glob=text_field(given, "glob", text_field(given, "include", "")),
         ignores_case=bool(given.get("-i")),
         spans_lines=bool(given.get("multiline")),
     )
