@@ -25,13 +25,13 @@ def add_libraries() -> None:
         sys.path.append(user_site)
 
 
-def remember(state_folder: str) -> None:
+def remember(state_folder: str, python: str = sys.executable) -> None:
     """Spare `run.sh` the search for this interpreter, and any shim in front of it. A read-only home just stays slow."""
     with suppress(OSError):
         os.makedirs(state_folder, 0o700, exist_ok=True)
         draft = f"{state_folder}/{RECORD}.{os.getpid()}"
         with open(draft, "wb") as file:
-            file.write(os.fsencode(sys.executable) + b"\n")
+            file.write(os.fsencode(python) + b"\n")
         os.replace(draft, f"{state_folder}/{RECORD}")
 
 

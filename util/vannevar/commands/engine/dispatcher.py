@@ -50,6 +50,8 @@ _OPAQUE = (Kind.UNKNOWN, Kind.RUN_PROJECT, Kind.INSTALL)
 _MAY_HIDE_A_HAZARD = (*_OPAQUE, Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.PROCESS, Kind.PRIVILEGE, Kind.GIT_REWRITE)
 _NAMES_A_SHELL = re.compile(r"""\$\{?(SHELL|BASH)\b|^"?\$(0|\((which|command -v) (ba|z)?sh\))""")
 _ACTIVATION = re.compile(r"(.*)/bin/activate")
+# The plugin's slash command, which a nested client would take for typed, and the hook that serves it.
+_TYPED_COMMAND = re.compile(r"""(^|[\s"'=])/vannevar(:vannevar)?(\s|$)|vannevar-hook\.sh$""")
 _NETWORK_DEVICE = re.compile(r"/dev/(tcp|udp)/")
 _NO_OUTPUT = re.compile(r"(URL|URI|ROUTE|ENDPOINT|BASE_PATH|BASEPATH|PUBLIC_PATH|API_PREFIX|HREF|^JAVA_HOME)$")
 _LOOKS_LIKE_A_PATH = re.compile(r"(/|~/|\.\.?/|\.\w+$)[^\s:]*|\S*/\.\./\S*")
@@ -133,6 +135,8 @@ class Dispatcher:
             self._emptying.check_outputs(own_effects)
         if not kinds.isdisjoint(_OPAQUE) and ("vannevar" in words or "claude-audit" in words):
             _look_for_vannevar(call, argv)
+        if not kinds.isdisjoint(_MAY_HIDE_A_HAZARD) and any(map(_TYPED_COMMAND.search, (*argv, *call.stdin.values))):
+            call.does(Kind.GUARD, "gives Vannevar a command that only the user may type")
         if not kinds.isdisjoint(_MAY_HIDE_A_HAZARD):
             from vannevar.commands.hazards.guess import look_for_hazards  # a harmless call never loads it
 
