@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from vannevar.host.disk import Host, is_within
 from vannevar.host.git import find_repository
+from vannevar.host.placeholders import is_placeholder
 
 PROJECT_SETTINGS = ".claude/vannevar-settings.local.json"
 OPEN_CALLS = "open"
@@ -80,7 +81,7 @@ def find_project(host: Host, cwd: str, launched: str | None = None) -> Project:
     launched = host.real_path(launched) if launched else _likely_launch_folder(host, host.real_path(cwd))
     folder = launched
     while may_be_project(host, folder):
-        if host.exists(f"{folder}/{PROJECT_SETTINGS}"):
+        if host.exists(marker := f"{folder}/{PROJECT_SETTINGS}") and not is_placeholder(marker):
             return Project(launched, folder)
         folder = folder.rpartition("/")[0]
     return Project(launched, None if folder == launched else launched)

@@ -10,6 +10,7 @@ from functools import cached_property
 from vannevar.host import is_within
 from vannevar.host.git import is_tracked
 from vannevar.host.outputs import is_build_output
+from vannevar.host.placeholders import is_placeholder
 from vannevar.host.secret_links import SecretLinks
 from vannevar.host.secrets import holds_private_key, is_secret
 from vannevar.host.trees import DEPENDENCY_FOLDERS, TOOL_SETTINGS
@@ -127,7 +128,8 @@ class PathRules:
             or not DEPENDENCY_FOLDERS.isdisjoint(names)
             or (".git" in names and not _GIT_CONFIG.search(path))
         )
-        return not is_open and self._host.exists(path) and not is_tracked(self._host, path)
+        has_content = not is_open and self._host.exists(path) and not is_placeholder(path)
+        return has_content and not is_tracked(self._host, path)
 
     def weigh(self, paths: Iterable[str]) -> None:
         """Find out, in one go, what removing each of these paths would lose."""

@@ -60,11 +60,12 @@ class Places:
         self._roots = {project: Place(Zone.PROJECT, project)} if project else {}
         for key, zone in (("readOnlyPaths", Zone.READ_ONLY), ("additionalPaths", Zone.ADDITIONAL)):
             for entry in settings.entries(key):
-                root = self._real(entry.value)
+                root = self.real(entry.value)
                 if root != project or zone is Zone.READ_ONLY:
                     self._roots[root] = Place(zone, root, entry.source)
 
-    def _real(self, written: str) -> str:
+    def real(self, written: str) -> str:
+        """Where a path from the settings leads."""
         path = plain_path(written)
         return self.host.real_path(self.home + path[1:] if path[0] == "~" else os.path.join(self._base, path))
 
@@ -125,11 +126,15 @@ class Places:
 
     @cached_property
     def _guards(self) -> set[str]:
+        return {path.lower() for path in self.guarded_paths()}
+
+    def guarded_paths(self) -> set[str]:
+        """Vannevar's code, settings and state, and the client's settings."""
         paths = [f"{self._config}/vannevar", locations.state_folder(self.host), *self.client.guarded_paths()]
         paths += (layer.source for layer in self._settings.layers if layer.source.startswith("/"))
         paths += [sys.prefix] if sys.prefix != sys.base_prefix else []
         code = locations.checkout() or locations.PACKAGE_FOLDER
-        return {code.lower(), *(self.host.real_path(path).lower() for path in paths)}
+        return {code, *map(self.host.real_path, paths)}
 
     @cached_property
     def _all_roots(self) -> dict[str, Place]:
@@ -151,7 +156,7 @@ class Places:
             if root.startswith(tuple(f"{folder}/" for folder in temporary)):
                 roots[root] = Place(Zone.ELSEWHERE, root)
         for folder in self.client.opened_folders():
-            root = self._real(folder.value)
+            root = self.real(folder.value)
             roots[root] = Place(Zone.ADDITIONAL, root, folder.source)
         roots |= {root: Place(Zone.PROJECT, root) for root in self._work_trees() if not is_within(self.home, root)}
         # Naming /tmp as an additional path, as is common, must not make it any stricter.

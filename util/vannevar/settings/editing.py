@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, Union
 
 from vannevar.host import read_bytes
+from vannevar.host.placeholders import is_placeholder
 from vannevar.settings.document import SettingsError, parse_json
 
 KeyPath = Sequence[Union[str, int]]
@@ -173,6 +174,8 @@ def editing(path: str | os.PathLike[str], dry_run: bool = False, private: bool =
             document = JsonText(_content(real))
             yield document
             if document.is_changed:
+                if is_placeholder(real):
+                    os.unlink(real)
                 write_atomically(real, document.content, private)
     except (SettingsError, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
@@ -222,7 +225,7 @@ def _locked(folder: str) -> Iterator[None]:
 
 def _content(path: str) -> bytes | None:
     try:
-        return read_bytes(path, _LARGEST_FILE)
+        return None if is_placeholder(path) else read_bytes(path, _LARGEST_FILE)
     except FileNotFoundError:
         return None
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Union
 
 from vannevar.host import Host, read_bytes
 from vannevar.host.locations import Project, global_settings
+from vannevar.host.placeholders import is_placeholder
 from vannevar.model.verdict import Decision
 from vannevar.settings.document import KEYS, SettingsError, checked, parse_json, parse_settings, plain_path
 from vannevar.settings.files import is_current, personal_file, session_file, team_files
@@ -167,7 +168,7 @@ def _merged(files: tuple[_File, ...]) -> Settings:
 
 
 def _read(host: Host, path: str, scope: Scope = "given", base: str = "") -> tuple[_File, ...]:
-    if host.is_absent(path):
+    if host.is_absent(path) or is_placeholder(path):
         return ()
     file = _File(path, scope=scope, base=base)
     try:
@@ -186,7 +187,7 @@ def _layer(file: _File) -> Layer:
     except SettingsError as error:
         return Layer(file.source, _sound_denials(file.content), str(error), file.trusted, file.scope)
     if file.base:
-        lists = (key for key in ("additionalPaths", "readOnlyPaths") if key in document)
+        lists = (key for key in document if key.endswith("Paths"))
         document = document | {key: [_from(file.base, path) for path in document[key]] for key in lists}
     return Layer(file.source, document, file.problem, file.trusted, file.scope)
 

@@ -59,6 +59,13 @@ command(
     then=_no_subcommand,
     examples={"vannevar profile": "machine-read", "vannevar profile relaxed --global": "guard"},
 )
+command(
+    "vannevar sandbox",
+    Kind.MACHINE_READ,
+    operands="own*",
+    then=_no_subcommand,
+    examples={"vannevar sandbox": "machine-read", "vannevar sandbox on": "guard", "vannevar sandbox off": "guard"},
+)
 command("vannevar config", Kind.MACHINE_READ, flags="--check", operands="text*")
 command(
     "vannevar explain",
