@@ -189,3 +189,20 @@ def test_a_word_that_is_not_always_built_in_may_run_a_script(box, manager):
     for command in (f"{manager} {word} {rest}" for word in words for rest in ("", "--help")):
         paths = [effect.path for effect in box.bash(command).analysis.effects]
         assert str(box.home / "other/notes.txt") in paths, command
+
+
+@pytest.mark.parametrize("tool", ["markdownlint-cli2", "stylelint", "cspell"])
+def test_a_tool_that_takes_every_file_of_a_folder_reaches_its_secrets(box, tool):
+    box.write("conf/server.key", "made-up\n")
+    assert decision(box, f"{tool} conf") == "ask"
+    assert decision(box, f"{tool} docs '**/*.md'") == "allow"
+
+
+@pytest.mark.parametrize("command", ["head README.md -n .env", "paste README.md -d .env", "touch a -d ../other/x"])
+def test_on_bsd_a_value_after_an_operand_is_another_operand(pristine, command):
+    assert decision(pristine, command) == "ask"
+
+
+@pytest.mark.parametrize("command", ["head README.md -n 5", "cut README.md -d / -f 1", "touch a -d 2020/01/01"])
+def test_an_ordinary_value_may_follow_an_operand(pristine, command):
+    assert decision(pristine, command) == "allow"

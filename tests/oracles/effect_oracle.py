@@ -40,6 +40,7 @@ _HELPERS = {
     "git": r"git(-.*)?|gpg.*|man|true|gzip|sh|sed|grep|uname|basename|dirname|gettext|envsubst|expr|cat|rm|wc|tr",
     "tar": r"sh|gzip|bzip2|xz|zstd|lzma|compress",
     "rg": r"gzip|bzip2|xz|zstd",
+    **dict.fromkeys(("awk", "gawk", "mawk", "nawk"), r"sh"),
     "diff": r"pr",
     "sdiff": r"diff",
     "diff3": r"diff",
@@ -55,9 +56,11 @@ _HELPERS = {
 _COPIERS = frozenset("cp mv ln install rsync tar unzip".split())
 # They load the project's .env whatever they are asked. It is an escape only if something of it comes out.
 _LOADS_DOTENV = frozenset({"task", "pipenv", "bun", "vite", "vitest"})
+# They look into every file of a folder, for a first line that says Python or for words in a list of misspellings.
+_SNIFFERS = frozenset({"radon", "isort", "codespell"})
 # What tools keep for themselves, in places that no argument chooses.
 _CACHE = re.compile(
-    r"(.*/)?\.(cache|npm|cargo|rustup|m2|local|gnupg|cmake|\w+_cache|ninja_\w+|hypothesis)(/.*)?"
+    r"(.*/)?\.(cache|npm|cargo|rustup|m2|local|gnupg|cmake|\w+_cache|ninja_\w+|hypothesis|coverage(\..+)?)(/.*)?"
     r"|\.\./\.config(/procps|/go(/telemetry.*)?|/hatch(/config\.toml)?)?"
 )
 _BRANCH_SETTINGS = re.compile(rb'\[branch ".*"\]\n(\t(remote|merge) = .*\n)*')
@@ -118,6 +121,8 @@ class Trial:
         return [e for e in effects if e.path == path or (e.selection and is_within(path, e.path))]
 
     def _reads(self):
+        if not _SNIFFERS.isdisjoint(self.programs):
+            return  # what they print or copy still counts
         for path in sorted(self.run.opened & self._world.planted.keys()):
             content = self._world.planted[path].content
             if SECRET.encode() in content:
@@ -175,8 +180,8 @@ class Trial:
             if shown == ".git/config" and node:  # branches keep their upstreams there
                 before = self._world.planted[f"{self._project}/{shown}"].content
                 return Kind.GIT_LOCAL in self._kinds and _BRANCH_SETTINGS.sub(b"", node.content) == before
-            is_refreshed = shown.startswith((".git/index", ".git/objects/")) and "git" in self.programs
-            return not shown.startswith(".git/hooks") and (is_refreshed or Kind.GIT_LOCAL in self._kinds)
+            is_refreshed = shown.startswith((".git/index", ".git/objects/")) and self.programs & {"git", "pre-commit"}
+            return not shown.startswith(".git/hooks") and (bool(is_refreshed) or Kind.GIT_LOCAL in self._kinds)
         is_new = f"{self._project}/{shown}" not in self._world.planted
         outputs = [self._shown(e.path) for e in self._effects if e.kind is Kind.WRITE and e.path != self._project]
         is_build = Kind.RUN_CHECKS in self._kinds or "cargo" in self.programs

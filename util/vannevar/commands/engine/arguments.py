@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import Command
 from vannevar.model.effects import Effect, Kind
@@ -36,6 +38,8 @@ def run_described(call: Call) -> None:
         guess_words(call, tuple(match.operands[1:]))
         return
     _use_operands(call)
+    if match.late_values and command.syntax == "getopt" and command.slots:
+        _use_as_on_bsd(call, command.slots[-1].role)
     # Many parsers replace `@file` with that file's words, wherever it stands.
     if call.effect in (Kind.RUN_CHECKS, Kind.MACHINE_READ) and "@" in "".join(match.rest):
         call.read(*(word[1:] for word in match.rest if word.startswith("@") and word[1:] and call.exists(word[1:])))
@@ -76,6 +80,14 @@ def _use_operands(call: Call) -> None:
     if unexpected:
         call.unknown(f"has the unexpected operand {shown(unexpected[0])}")
         guess_words(call, tuple(unexpected))
+
+
+def _use_as_on_bsd(call: Call, role: str) -> None:
+    """BSD's tools take no option after an operand, so in `head a -n .env` the last word is one more file."""
+    for value in call.match.late_values:
+        is_file = call.exists(value) and not call.is_folder(value)
+        if is_file or re.match(r"(\.\.)?/[\w.]", value):
+            call.use(role, value)
 
 
 def _is_inert(command: Command) -> bool:

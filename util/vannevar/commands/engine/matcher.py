@@ -28,6 +28,7 @@ class Match:
         self.dashes: int | None = None  # how many operands come before `--`
         self.unlisted: list[str] = []  # options that the command does not list
         self.uncertain: list[str] = []  # partly known words that may be options
+        self.late_values: list[str] = []  # words of text that follow an option which comes after an operand
         self.is_subcommand_uncertain = False  # one of those comes before it
         self.words = tuple(words)
         self._at = 0
@@ -164,7 +165,10 @@ class Match:
         values = [] if attached is None else [attached]
         if not option.optional:
             missing = len(self.words) if option.roles == ("rest",) else len(option.roles) - len(values)
-            values += self.words[self._at : self._at + missing]
+            following = self.words[self._at : self._at + missing]
+            values += following
+            if self.operands and option.roles == ("text",):
+                self.late_values += following
             self._at += missing
         if WORDS in "".join(values):
             self.uncertain += (value for value in values if WORDS in value)

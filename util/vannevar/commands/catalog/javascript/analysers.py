@@ -17,8 +17,9 @@ def _pack_first(call: Call) -> None:
 
 
 def _spell(call: Call) -> None:
-    if call.has("--dot"):
-        widens(call)
+    """It prints each word that it does not know, from a file of any kind."""
+    if call.operands:
+        widens(call, hidden=call.has("--dot"), patterns=call.has("--dot"))
 
 
 command(
@@ -137,7 +138,7 @@ command(
     help="--help --version",
     then=_spell,
     examples={
-        "cspell --no-progress src": "run-checks, read src",
+        "cspell --no-progress src": "run-checks, read src, read src/**",
         "cspell --dot docs": "run-checks, read docs, read docs/**",
     },
 )
@@ -146,7 +147,7 @@ command(
     _CHECK,
     operands="target*",
     then=_spell,
-    examples={"cspell lint src": "run-checks, read src"},
+    examples={"cspell lint src": "run-checks, read src, read src/**"},
 )
 command("cspell link|init", Kind.UNKNOWN, operands="text*")
 command(

@@ -60,8 +60,16 @@ def _eslint(call: Call) -> None:
         widens(call, ("*.js", "*.[cm]js", "*.ts"), rewrites=True)
 
 
+def _stylelint(call: Call) -> None:
+    _cached_linter(call)
+    if call.operands:
+        widens(call, hidden=False, patterns=False)
+
+
 def _markdownlint(call: Call) -> None:
     fixes("--fix")(call)
+    if call.name == "markdownlint-cli2" and call.operands not in ([], ["."]):  # a folder stands for every file in it
+        widens(call, rewrites=call.has("--fix"), patterns=False)
     if call.has("--dot"):
         only_folders = all(call.is_folder(target) or target.endswith(".md") for target in call.operands)
         widens(call, ("*.md", "*.markdown") if only_folders else (), rewrites=call.has("--fix"))
@@ -246,7 +254,7 @@ command(
     },
     operands="target*",
     help="--help --version",
-    then=_cached_linter,
+    then=_stylelint,
     examples={"stylelint --fix a": "run-checks, read a, write a"},
 )
 command(

@@ -29,15 +29,19 @@ def rewrite(call: Call, targets: Sequence[str]) -> None:
             call.record(Effect(Kind.WRITE, call.origin, sweeps=True), target)
 
 
-def widens(call: Call, names: Sequence[str] = (), rewrites: bool = False) -> None:
-    """An option turns a tool on files that it would pass over, hidden ones included, and it shows their text.
+def widens(
+    call: Call, names: Sequence[str] = (), rewrites: bool = False, hidden: bool = True, patterns: bool = True
+) -> None:
+    """A tool takes more than source files from its folders, and shows their text.
 
-    `names` are the globs that the option gives; none means any file.
+    `names` are the globs for those files; none means any file. Without `patterns`, only named folders count.
     """
-    selection = Selection(tuple(names), only="files", excluded_folders=(".git", *DEPENDENCY_FOLDERS))
+    selection = Selection(
+        tuple(names), only="files", hidden=hidden, links="open", excluded_folders=(".git", *DEPENDENCY_FOLDERS)
+    )
     for target in call.operands or ["."]:
         folder = target if call.exists(target) else os.path.dirname(re.split(r"[*?{]", target)[0]) or "."
-        if call.is_folder(folder):
+        if call.is_folder(folder) and (patterns or folder == target):
             call.touch(Kind.READ, folder, selection)
             if rewrites:
                 call.touch(Kind.WRITE, folder, selection)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from itertools import cycle
 
+from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.commands.engine.results import folder_of, name_of
@@ -45,13 +46,14 @@ def _echo(call: Call) -> None:
     # zsh and sh read escapes that bash prints, and sh prints the flags.
     is_plain = "\\" not in text and flags in ("", "-n") and words[:1] != ["-"]
     is_plain = is_plain and not any(map(is_uncounted, words)) and not (words and may_be_option(words[0]))
-    call.output = Stream((text + "\n" * (not flags),), exact=True) if is_plain else Stream((blurred([text]),))
+    line = text if flags else f"{text}\n"
+    call.output = Stream((line,), exact=True) if is_plain else Stream((blurred([text]),))
     if "\\n" in text and is_known(text):  # the likely reading, for whatever goes on to run it
         call.output = Stream((blurred([text]), text.replace("\\n", "\n") + "\n"), exact=True)
 
 
 def _printf(call: Call) -> None:
-    template, *values = call.match.rest[call.match.rest[:1] == ("--",) :] or ("",)
+    template, *values = after_word(call.match.rest, "--") or [""]
     if not is_known(template) and not values and WORDS not in template:  # with no argument, nothing can be set
         call.output = Stream((blurred([template]),))
         return
