@@ -160,7 +160,8 @@ def test_a_named_file_that_is_too_large_asks(box, agent, monkeypatch, mode):
     verdict = agent.ask("echo x > data.csv", permission_mode=mode)
     assert verdict.decision == "ask"
     assert "no copy of data.csv" in verdict.reason
-    for harmless in ("echo x > build/app", "rm -r build", "rm docs/clean.csv"):
+    scratch = box.write(box.root / "app", bytes(101))
+    for harmless in ("echo x > build/app", "rm -r build", "rm docs/clean.csv", "echo x >> data.csv", f"rm {scratch}"):
         assert agent.ask(harmless, permission_mode=mode).decision == "allow"
 
 

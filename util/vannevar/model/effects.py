@@ -124,6 +124,7 @@ class Purpose(Enum):
     REVIEW_REPLY = "answers a comment in a review"
     DECLARED = "installs what the project's manifests name"
     BACKGROUND = "leaves running a command that is judged on its own"
+    APPEND = "adds to the end of a file"
     NEW_FOLDER = "makes a folder, or removes one that holds nothing unsaved"
 
 

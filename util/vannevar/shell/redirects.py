@@ -124,7 +124,8 @@ class Plumbing:
                 self._add_input(stream)
         if ">" in operator:
             empties = not operator.endswith(">>") and operator != "<>"
-            world.redirected(Kind.REPLACE if empties and self._prints_nothing else Kind.WRITE, path, context)
+            kind = Kind.REPLACE if empties and self._prints_nothing else Kind.WRITE
+            world.redirected(kind, path, context, appends=operator.endswith(">>"))
             is_output = redirect.descriptor in ("", "1")
             if is_output:
                 self._divert_output(redirect)

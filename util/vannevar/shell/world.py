@@ -55,7 +55,7 @@ class World(Protocol):
     def assigned(self, name: str, value: str, exported: bool, context: Context) -> None:
         """Record that a variable is set."""
 
-    def redirected(self, kind: Kind, path: str, context: Context) -> Stream:
+    def redirected(self, kind: Kind, path: str, context: Context, appends: bool = False) -> Stream:
         """Record that the shell opens a path, and say what reading it gives."""
 
     def feeding(self) -> AbstractContextManager[None]:

@@ -13,7 +13,7 @@ from vannevar.model.request import Autonomy, Request, ShellCommand
 from vannevar.model.verdict import Finding, Recovery, Verdict
 from vannevar.policy.destruction import OPAQUE_KINDS, is_opaque, overwrites, stashes
 from vannevar.policy.modes import without_a_copy
-from vannevar.policy.places import Places
+from vannevar.policy.places import Places, Zone
 from vannevar.policy.wording import destruction_notice
 from vannevar.undo import limits
 from vannevar.undo.endings import close, leave_open
@@ -35,8 +35,10 @@ def save_before(request: Request, verdict: Verdict, places: Places) -> tuple[lis
     except Exception as error:
         has_targets = any(overwrites(effect) and not effect.guess for effect in verdict.analysis.effects)
         return [without_a_copy("its targets", f"saving failed: {error}")] if would_run and has_targets else [], None
-    if saved.missed and would_run and not verdict.hazard:
-        path, cause = min(saved.missed.items())
+    # What lies in a temporary folder is nobody's work, and often a large binary.
+    missed = [(path, cause) for path, cause in saved.missed.items() if places.locate(path).zone is not Zone.TEMPORARY]
+    if missed and would_run and not verdict.hazard:
+        path, cause = min(missed)
         return [without_a_copy(places.shown(path), cause)], Recovery.NONE
     return [], _recovery(verdict, saved, places.host) if verdict.decision != "allow" else None
 

@@ -11,7 +11,7 @@ from vannevar.host.git import find_repository
 from vannevar.host.locations import may_be_project
 from vannevar.host.secrets import is_secret
 from vannevar.host.trees import walk
-from vannevar.model.effects import Analysis, Effect, Kind, Selection
+from vannevar.model.effects import Analysis, Effect, Kind, Purpose, Selection
 from vannevar.policy.destruction import OPAQUE_KINDS, overwrites
 from vannevar.policy.places import Places
 
@@ -20,7 +20,7 @@ _WORKS_IN_A_FOLDER = OPAQUE_KINDS | {Kind.GIT_LOCAL}
 
 class Targets(NamedTuple):
     named: dict[str, bool]  # each path, with whether it is deleted. The call must not go unasked without their copies.
-    optional: list[str]  # files that are moved or compressed, or that an unknown program is given
+    optional: list[str]  # files that are moved, compressed or appended to, or that an unknown program is given
     trees: list[str]  # folders in which any file may change
 
 
@@ -34,7 +34,7 @@ def targets_of(analysis: Analysis, is_opaque: bool, places: Places, cwd: str) ->
         if effect.guess:
             if not is_folder and host.exists(effect.path) and not is_secret(effect.path):
                 targets.optional.append(effect.path)
-        elif effect.kind is Kind.MOVE:
+        elif effect.kind is Kind.MOVE or (effect.kind is Kind.WRITE and effect.purpose is Purpose.APPEND):
             if effect.selection or not is_folder:
                 targets.optional.extend(_reached(host, effect))
         elif is_folder and effect.kind is Kind.WRITE and effect.selection is None:

@@ -176,7 +176,7 @@ class Dispatcher:
     def background(self, origin: Invocation) -> None:
         self.recorder.add(Effect(Kind.PROCESS, origin, "is left running in the background", purpose=Purpose.BACKGROUND))
 
-    def redirected(self, kind: Kind, path: str, context: Context) -> Stream:
+    def redirected(self, kind: Kind, path: str, context: Context, appends: bool = False) -> Stream:
         if _NETWORK_DEVICE.match(path):
             self.recorder.add(Effect(Kind.REMOTE_WRITE, context.origin, "opens a connection", beyond_patterns=True))
             return Stream((DOWNLOAD,))
@@ -184,7 +184,9 @@ class Dispatcher:
             self.unknown("opens a path", context.origin, path)
         if kind is Kind.WRITE and not path.startswith("/dev/") and restores_from_git(context.origin.argv):
             kind = Kind.REPLACE
-        self.recorder.touch(Effect(kind, context.origin), path, context.cwd)
+        self.recorder.touch(
+            Effect(kind, context.origin, purpose=Purpose.APPEND if appends else None), path, context.cwd
+        )
         return self.content(path, context) if kind is Kind.READ else UNKNOWN_OUTPUT
 
     def content(self, path: str, context: Context) -> Stream:
