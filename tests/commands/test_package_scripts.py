@@ -61,7 +61,7 @@ SCRIPTS = {
         ("npm run test:own -- --out=../other/a", "write"),
         ("npm run test:own -- -exec a", "unknown"),
         ("npm run lint -- --fix .github", "write"),
-        ("npm --prefix ../other test", "write"),
+        ("npm --prefix ../other test", "read"),
         ("echo {} > package.json && npm test", "unknown"),
         ("npm pkg set scripts.test=a && npm test", "unknown"),
         ("bun run rm -rf src", "discard"),
