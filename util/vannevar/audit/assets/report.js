@@ -88,13 +88,14 @@ function showProfiles() {
   const other = inForce === "careful" ? "relaxed" : "careful";
   byId("profile-summary").append("Hazards ask in both. To switch: ", element("code", "", `vannevar profile ${other}`));
   for (const { command, invocations } of differences) byId("relaxed").append(item(command, "", promptCount(invocations)));
+  byId("relaxed-title").append(` (${number(differences.length)})`);
   byId("relaxed-title").hidden = !differences.length;
 }
 
 function showRules() {
   const { suggest, advice, redundant } = data;
   byId("advice-summary").textContent = advice.suggestions.length
-    ? "To add them: claude-audit-suggest --for vannevar --apply"
+    ? `${counted(advice.suggestions.length, "setting")}, added by claude-audit-suggest --for vannevar --apply`
     : "No safe setting would remove a prompt.";
   for (const { key, rule, note, invocations } of advice.suggestions) {
     byId("advice").append(item(rule, note ? `${key}; ${note}` : key, promptCount(invocations)));
