@@ -81,6 +81,8 @@ def main() -> None:
         if not arguments.only:
             print("\nThe audit's extraction: ", end="", flush=True)
             subprocess.run([sys.executable, HERE / "audit_extract.py", "--megabytes", "200"], check=True)
+            print("\nThe whole audit, as the project grows:\n", flush=True)
+            subprocess.run([sys.executable, HERE / "audit_scale.py"], check=True)
 
 
 if __name__ == "__main__":
