@@ -13,7 +13,7 @@ def forked(box):
     box.git("switch", "-qc", "topic")
     box.git("tag", "milestone")
     scripts = {"dev": "vite", "both": "concurrently a b", "ship": "node x.js", "gen": "node gen.js && git push -f"}
-    box.write("package.json", {"scripts": scripts})
+    box.write("package.json", {"scripts": scripts, "dependencies": {"zod": "^3.0.0", "ours": "workspace:*"}})
     box.write("requirements.txt", "rich\n")
     box.write("tidy.py", "import shutil\nshutil.rmtree(folder)\n")
     box.write("run.sh", "#!/bin/sh\nmytool --fast\n", mode=0o755)
@@ -41,6 +41,13 @@ THE_LOOP = """
     gh pr comment 3 --body done
     gh api repos/acme/shop/pulls/3/comments/9/replies -f body=done
     gh api graphql -f query='mutation {resolveReviewThread(input: {threadId: "T"}) {thread {id}}}'
+    gh api repos/acme/shop/pulls/3/comments -f body=done -F in_reply_to=9
+    gh pr review 3 --comment --body done
+    git worktree add ../shop-fix -b fix
+    echo dist >> .gitignore
+    npm install zod
+    sleep 9 & kill -9 %1
+    timeout 9 node -e "require('./src/lib.js').check(1)"
     ls ~/other
     npm ci
     pnpm install --frozen-lockfile
@@ -93,6 +100,17 @@ def test_what_leaves_the_loop_still_asks(forked):
         git switch main && git push
         git -c push.default=matching push
         gh pr merge 3
+        gh pr review 3 --approve
+        git worktree add ~/.config/systemd
+        git worktree add /opt/shop
+        mkdir ../shop-fix
+        echo a >> .gitattributes
+        echo a >> .husky/.gitignore
+        npm install zod left-pad
+        npm install zod@npm:left-pad
+        npm install ours
+        kill %1 1234
+        kill %1 -1234
         gh pr create -R stranger/shop --fill
         GH_REPO=stranger/shop gh pr comment 3 -F src/app.py
         gh pr comment https://github.com/stranger/shop/pull/3 --body a

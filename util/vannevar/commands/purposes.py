@@ -5,6 +5,7 @@ Each answer needs positive evidence: a command or an option that is not listed h
 
 from __future__ import annotations
 
+import json
 import re
 from typing import TYPE_CHECKING
 
@@ -44,9 +45,10 @@ _OTHER_SOURCE = re.compile(
     r"--(.*registry|.*index.*|find-links|source|repository.*|config.*|userconfig|proxy|latest|remote|upgrade.*|target"
     r"|prefix|root|global|location|user|system|break-system-packages|gemfile)|-[gUi]"
 )
+_ADDS_A_PACKAGE = re.compile(r"(npm|pnpm|yarn|bun) (install|add)")
 _OWN_PACKAGE = re.compile(r"\.(/[\w./-]*)?(\[[\w, -]+\])?")
 _FORGE_CHANGE = re.compile(r"gh pr (create|new|edit|comment|ready)|glab mr (create|new|update|note|comment)")
-_REVIEW_REPLY = re.compile(r"/?repos/([^/]+/[^/]+)/pulls/([^/]+/)?comments/[^/]+/replies")
+_REVIEW_REPLY = re.compile(r"/?repos/([^/]+/[^/]+)/pulls/(([^/]+/)?comments/[^/]+/replies|[^/]+/comments)")
 _RESOLVES_A_THREAD = re.compile(
     r'mutation(\(\$\w+:ID!\))?\{((\w+:)?resolveReviewThread\(input:\{threadId:("[\w=-]+"|\$\w+)\}\)\{thread\{[\w,]+\}\},?)+\}'
 )
@@ -55,6 +57,7 @@ _PUSHES_MORE = ("--all", "--tags", "--follow-tags", "--mirror", "--recurse-submo
 _CHANGES_THE_BRANCH = frozenset(
     {"switch", "checkout", "branch", "rebase", "symbolic-ref", "stash", "bisect", "pr", "mr"}
 )
+_JOB = re.compile(r"%(\d+|[%+-])?")
 _SSH_DETOURS = ("-J", "-L", "-R", "-D", "-W", "-A", "-F", "-w")
 
 
@@ -63,8 +66,16 @@ def with_purpose(effect: Effect, call: Call) -> Effect:
     if effect.kind is Kind.INSTALL:
         return effect._replace(purpose=Purpose.DECLARED) if _installs_what_is_declared(call, command) else effect
     if effect.kind is Kind.PROCESS:
-        return effect._replace(purpose=Purpose.BACKGROUND) if command in ("nohup", "setsid") else effect
-    if command in ("git push", "git fetch", "git pull", "git ls-remote", "git remote update", "git remote prune"):
+        return effect._replace(purpose=Purpose.BACKGROUND) if _is_about_its_own_job(call, command) else effect
+    if command in (
+        "git push",
+        "git clone",
+        "git fetch",
+        "git pull",
+        "git ls-remote",
+        "git remote update",
+        "git remote prune",
+    ):
         return effect._replace(destination=_git_destination(call, command))
     if call.name in ("gh", "glab"):
         return _on_a_forge(effect, call, command)
@@ -74,6 +85,14 @@ def with_purpose(effect: Effect, call: Call) -> Effect:
     if effect.kind is Kind.REMOTE_READ and _ASKS_A_REGISTRY.fullmatch(command) and is_plain:
         return effect._replace(purpose=Purpose.REGISTRY)
     return effect
+
+
+def _is_about_its_own_job(call: Call, command: str) -> bool:
+    """Each call has a new shell, so a job's number can only name what the same call started."""
+    targets = [word for word in call.origin.rest if not re.fullmatch(r"-([A-Z]+|\d+)", word)]
+    signals_first = all(word in targets for word in call.origin.rest[1:])
+    stops_a_job = command == "kill" and signals_first and bool(targets) and all(map(_JOB.fullmatch, targets))
+    return stops_a_job or command in ("nohup", "setsid")
 
 
 def _has_other_source(call: Call) -> bool:
@@ -89,10 +108,22 @@ def _installs_what_is_declared(call: Call, command: str) -> bool:
         folders = [package.partition("[")[0] for package in packages]
         is_own = all(map(_OWN_PACKAGE.fullmatch, packages)) and _are_the_projects(call, [*files, *folders])
         return is_own and bool(files or packages) and not call.was_changed("pyproject.toml")
+    if _ADDS_A_PACKAGE.fullmatch(command) and call.operands:
+        return _are_the_projects(call, ["package.json"]) and _dependencies(call).issuperset(call.operands)
     manifests = next((names for commands, names in _MANIFESTS.items() if re.fullmatch(commands, command)), None)
     if manifests is None or (call.operands and not command.startswith(("git", "dotnet"))):
         return False
     return _are_the_projects(call, [*manifests.split(), *call.operands])
+
+
+def _dependencies(call: Call) -> set[str]:
+    """Those that package.json takes from the registry. For any other, the bare name would be a stranger's package."""
+    try:
+        manifest = json.loads(call.file_text("package.json") or "{}")
+        versions = {**manifest.get("dependencies", {}), **manifest.get("devDependencies", {})}
+        return {name for name, version in versions.items() if re.match(r"[~^]?\d", version)}
+    except (ValueError, TypeError, AttributeError):
+        return set()
 
 
 def _are_the_projects(call: Call, paths: list[str]) -> bool:
@@ -113,6 +144,8 @@ def _git_destination(call: Call, command: str) -> Destination | None:
     if "/" in remote or ":" in remote:
         host, repository = host_and_path(remote)
         return Destination(host, remote, repository=repository)
+    if command == "git clone":  # of a folder, which is no remote's name
+        return None
     if not remote and (call.has("--all") or command == "git remote update") and command != "git push":
         remote = "*"
     branches = _branches_pushed(call, refspecs) if command == "git push" else ()
@@ -148,7 +181,9 @@ def _on_a_forge(effect: Effect, call: Call, command: str) -> Effect:
     purpose = None
     if effect.kind is Kind.REMOTE_READ and not command.endswith((" clone", " checkout", " download")):
         purpose = Purpose.FORGE
-    elif _FORGE_CHANGE.fullmatch(command) and not call.has("--delete-last"):
+    elif (_FORGE_CHANGE.fullmatch(command) and not call.has("--delete-last")) or (
+        command == "gh pr review" and call.has("--comment") and not call.has("--approve", "--request-changes")
+    ):
         purpose = Purpose.PULL_REQUEST
     elif reply and (call.value("--method") or "POST").upper() == "POST" and not call.has("--header"):
         purpose, repository = Purpose.REVIEW_REPLY, "" if reply[1] == "{owner}/{repo}" else reply[1]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 _KEPT_FOR_NOTES = frozenset(".planning .specify .changeset .changes .notes .plans .docs .context .scratch .tmp".split())
+_INERT_DOTFILES = frozenset({".gitignore", ".dockerignore", ".gitkeep", ".keep", ".coverage"})
 _CONFIGURES_A_TOOL = re.compile(
     r"""\.(claude|codex|cursor|gemini|copilot|opencode|qwen|windsurf|codeium|cline|roo|kilo|kiro|junie|continue|aider|amazonq
           |augment|trae|goose|factory|pi|amp|crush|agent|ai|mcp|rules                               # agents
@@ -22,12 +23,15 @@ _STEERS = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _PROSE_OR_DATA = re.compile(
-    r"[^.].*\.(mdx?|markdown|txt|rst|adoc|org|jsonl?|ya?ml|csv|tsv|log|html|svg|png)", re.IGNORECASE
+    r"[^.].*\.(mdx?|markdown|txt|rst|adoc|org|jsonl?|ya?ml|csv|tsv|log|html|svg|png|(db|sqlite3?)(-\w+)?)",
+    re.IGNORECASE,
 )
 
 
 def is_note(relative_path: str, is_folder: bool = False) -> bool:
     names = relative_path.split("/")
+    if names[-1] in _INERT_DOTFILES and not any(name.startswith(".") for name in names[:-1]):
+        return not is_folder
     folders = names if is_folder else names[:-1]
     dotted = [name for name in folders if name.startswith(".")]
     if len(dotted) != 1 or _CONFIGURES_A_TOOL.fullmatch(dotted[0]):

@@ -57,7 +57,7 @@ def is_ordinary(effect: Effect, places: Places, written: Collection[str]) -> boo
         return False
     if not scripts and places.area(effect.path or places.cwd) != "project":
         return False
-    is_risky = _is_risky_name(effect.task) or any(map(_has_risky_words, commands))
+    is_risky = _is_risky_name(effect.task) or any(map(_has_risky_words, _without_plain_wrappers(commands)))
     return not is_risky and not any(_shows_a_risk(script, places) for script in scripts)
 
 
@@ -99,6 +99,15 @@ def _scripts(command: Invocation, folder: str, places: Places) -> Iterator[str]:
 
 def _is_risky_name(name: str) -> bool:
     return any(map(_RISKY_WORD.fullmatch, name_words(name)))
+
+
+def _without_plain_wrappers(commands: list[Invocation]) -> list[Invocation]:
+    """Each wrapper of inline code that has been read, such as `uv run`, less the words that it only hands on."""
+    innermost, *wrappers = commands
+    if not _is_inline(innermost):
+        return commands
+    size = len(innermost.argv)
+    return [innermost, *(w._replace(rest=w.rest[:-size]) if w.rest[-size:] == innermost.argv else w for w in wrappers)]
 
 
 def _has_risky_words(command: Invocation) -> bool:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Collection
 
+from vannevar.host import is_within
 from vannevar.host.secrets import is_secret
 from vannevar.model.effects import Effect, Kind, Purpose
 from vannevar.model.rules import Rule
 from vannevar.policy import network, notes, own_programs
 from vannevar.policy.places import Places
 from vannevar.policy.ruling import Ruling
+
+_LOADED_BY_TOOLS = re.compile(r"/(\.|(Library|bin|node_modules)(/|$))")
 
 
 def narrow_names(effect: Effect, ruling: Ruling, places: Places, written: Collection[str]) -> list[str]:
@@ -24,6 +29,8 @@ def narrow_names(effect: Effect, ruling: Ruling, places: Places, written: Collec
     elif ruling.rule is Rule.OUTSIDE:
         if kind is Kind.LIST and not is_secret(ruling.path or ""):
             return ["read:names"]
+        if _is_a_new_worktree(effect, places):
+            return ["write:worktree"]
     elif effect.destination or effect.purpose is Purpose.REGISTRY:
         return [f"{kind.value}:{name}" for name in network.narrow_names(effect, places)]
     elif ruling.rule is Rule.EFFECT:
@@ -34,3 +41,12 @@ def narrow_names(effect: Effect, ruling: Ruling, places: Places, written: Collec
         if kind in (Kind.RUN_PROJECT, Kind.UNKNOWN) and own_programs.is_ordinary(effect, places, written):
             return ["run-project:ordinary"]
     return []
+
+
+def _is_a_new_worktree(effect: Effect, places: Places) -> bool:
+    """In an ordinary folder of the user's: a tool could load what appears in a hidden one."""
+    if effect.purpose is not Purpose.NEW_FOLDER or effect.origin.head[:2] != ("git", "worktree") or not effect.path:
+        return False
+    starts = (places.home, os.path.dirname(places.project or places.home))
+    ways = [effect.path[len(start) :] for start in starts if start != "/" and is_within(effect.path, start)]
+    return bool(ways) and not _LOADED_BY_TOOLS.search(ways[0]) and places.host.is_absent(effect.path)

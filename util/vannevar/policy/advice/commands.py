@@ -20,7 +20,7 @@ from vannevar.policy.ruling import HAZARDS, Ruling
 from vannevar.settings.patterns import Pattern, parse_pattern
 
 _MOST_WORDS = 8
-_MOST_CHARACTERS = 160
+_MOST_CHARACTERS = 200
 _CODE_OPTIONS = frozenset({"-c", "-e", "--cmd", "--code", "--query", "--script", "--sql"})
 
 
@@ -126,7 +126,7 @@ class PatternAdvisor:
         if later[0] in vocabulary.RUNNING_WORDS or any(map(is_a_program, (later[0], *after_dashes[:1]))):
             return True
         if is_script:
-            return bool(SUBCOMMAND.fullmatch(later[0])) and names_a_risk(later[0])
+            return is_name(later[0]) and not looks_like_a_path(later[0]) and names_a_risk(later[0])
         if vocabulary.HELP.issuperset(later):
             return True  # to ask for its help is not to ask for all that it does
         is_verb_next = later[0] in vocabulary.VERBS and words[-1] not in vocabulary.VERBS and len(words) < 3

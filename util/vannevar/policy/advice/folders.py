@@ -25,7 +25,7 @@ _SHARED = re.compile(
       | ~/\.(claude[\w-]*|codex|cursor|gemini|copilot|cargo|gradle|nuget|bundle|terraform\.d) | ~/\.config/(git|gh)
       | / | /(home|Users|root|mnt|media|Volumes|srv|opt|usr(/local)?|dev|proc|sys|run|Library|Applications)
       | /(home|Users|mnt|media|Volumes)/[^/]+ | /mnt/./Users(/[^/]+)? | /proc/[^/]+
-      | (/private)?(/etc|/var(/(lib|log|run|folders(/[^/]+){0,3}))?)? | /opt/homebrew(/(etc|var))?
+      | (/private)?(/etc|/var(/(lib|log|run|folders(/[^/]+){0,2}))?)? | /opt/homebrew(/(etc|var))?
     """,
     re.VERBOSE,
 )

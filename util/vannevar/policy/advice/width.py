@@ -54,6 +54,7 @@ _TELLING_WORDS = DESTROYING | {"apply", "deploy", "kill", "publish", "push", "re
 _PUBLISHING_WORDS = frozenset({"gist", "repo", "snippet"})
 # A setting can name a program to run, or the place that later calls send their data to.
 _SETTING_WORDS = frozenset({"alias", "config", "remote", "submodule"})
+_IDENTITY = frozenset({"user.name", "user.email"})
 
 
 class Door(NamedTuple):
@@ -181,8 +182,8 @@ class Doors:
             yield Door(_RUNS_ANYTHING, is_by_operand=command.rest == (ANYTHING,))
         if Kind.INSTALL in does:
             yield Door(_HARMS_WITH_ANY_ARGUMENT[Kind.INSTALL])
-        if Kind.GIT_REWRITE in does and _SETTING_WORDS.intersection(command.head):
-            yield Door("can set a program to run, or where a push goes")
+        if Kind.GIT_REWRITE in does and _SETTING_WORDS.intersection(command.head) and words[-1] not in _IDENTITY:
+            yield Door("can set a program to run, or where a push goes", is_by_operand=command.head[-1] == "config")
         if does & {Kind.PROCESS, Kind.REMOTE_WRITE}:
             yield from _told_by_name(RUNNING_WORDS, command.head[-2:] if "ssh" in command.head else command.head[-1:])
         if Kind.REMOTE_WRITE in does and _PUBLISHING_WORDS.intersection(command.head):

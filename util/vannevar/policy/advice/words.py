@@ -58,5 +58,5 @@ def looks_like_a_path(word: str) -> bool:
     return (
         "@" not in word
         and not is_url(word)
-        and bool(re.fullmatch(r"[.~]\S*|\S*/\S*|[\w-]+(\.[\w-]+)*\.[a-z]\w{0,4}", word))
+        and bool(re.fullmatch(r"[.~]\S*|\S*/\S*|[\w-]+(\.[\w-]+)*\.[a-z]\w{0,7}", word))
     )
