@@ -61,7 +61,8 @@ def test_secrets_heredocs_and_scripts_reach_no_field(box, hook, log_file, comman
 
 @pytest.mark.parametrize("tool", ["Write", "Edit", "NotebookEdit", "WebFetch"])
 def test_what_a_tool_writes_is_not_logged(hook, log_file, tool):
-    content = dict.fromkeys(("content", "old_string", "new_string", "new_source", "url"), "planted")
+    content = dict.fromkeys(("content", "old_string", "new_string", "new_source", "prompt"), "planted")
+    content["url"] = "https://me:planted@example.com/a?code=planted"
     hook({"file_path": "/etc/x", "notebook_path": "/etc/x", **content}, tool)
     assert tool in log_file.read_text() and "planted" not in log_file.read_text()
 
