@@ -31,7 +31,7 @@ def hooks(bench: Workbench) -> Iterator[Row]:
     times, for_files = defaultdict(list), defaultdict(list)
     for start in range(0, _HOOK_CALLS, 4):  # both kinds of call are spread over the same stretch of time
         for results, programs, calls in (
-            (times, ["bare", "bashgate", "bash", "installed"], bench.bash_calls),
+            (times, ["bare", "bashgate", "bash", "installed", "plugin"], bench.bash_calls),
             (for_files, ["file", "installed"], bench.file_calls),
         ):
             for program, taken in bench.race(programs, calls[start : start + 4]).items():
@@ -45,6 +45,7 @@ def hooks(bench: Workbench) -> Iterator[Row]:
     for name, ours in {
         "Bash hook through `run.sh`": times["bash"],
         "Bash hook as installed": times["installed"],
+        "Bash hook as a plugin": times["plugin"],
         "File hook through `run.sh`": for_files["file"],
         "File hook as installed": for_files["installed"],
     }.items():

@@ -14,7 +14,8 @@ from typing import NamedTuple
 from calls import Call, bash
 
 from support.hooks import BASH_HOOK, FILE_HOOK, hook_path, read_answer, wait_for
-from support.sandbox import Sandbox
+from support.plugin import plugin_command
+from support.sandbox import CHECKOUT, Sandbox
 from vannevar.hook import resident
 from vannevar.hook.wiring import hook_command
 from vannevar.host import Host
@@ -27,6 +28,7 @@ PROGRAMS = {
     "bash": [str(BASH_HOOK)],
     "file": [str(FILE_HOOK)],
     "installed": ["/bin/sh", "-c", hook_command("claude")],
+    "plugin": ["/bin/sh", "-c", plugin_command("PreToolUse")],
 }
 # This peer comes from npm. It only blocks, and never approves.
 if _safety_net := shutil.which("cc-safety-net"):
@@ -62,7 +64,8 @@ def p95(times: Sequence[float]) -> float:
 class Workbench:
     def __init__(self, box: Sandbox, calls: list[Call]) -> None:
         self.box = box
-        self.environment = {**box.env, "PATH": hook_path(box)}
+        plugin = {"CLAUDE_PLUGIN_ROOT": str(CHECKOUT), "CLAUDE_PLUGIN_DATA": str(box.home / "plugin-data")}
+        self.environment = {**box.env, "PATH": hook_path(box), **plugin}
         self.calls = calls
         self.bash_calls = [call for call in calls if call.tool == "Bash"]
         self.file_calls = [call for call in calls if call.tool != "Bash"]

@@ -1,5 +1,7 @@
 import json
+import resource
 import shutil
+import sys
 
 import pytest
 
@@ -135,6 +137,27 @@ def test_doctor_names_the_trouble(box, cli, path, content, expected):
     cli("install")
     box.write(path, content)
     assert expected in failures(cli)
+
+
+def test_doctor_is_not_content_where_nothing_can_be_written(cli):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))  # a write then fails as it does on a full disk
+    try:
+        failed = failures(cli)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "the log cannot be kept in" in failed
+
+
+def test_doctor_knows_the_plugin(box, cli, settings):
+    plugins = settings.parent / "plugins"
+    box.write(settings, {"enabledPlugins": {"vannevar@vannevar": True}})
+    box.write(plugins / "installed_plugins.json", {"plugins": {"vannevar@vannevar": [{"installPath": str(CHECKOUT)}]}})
+    box.write(plugins / "data/vannevar-vannevar/failed", "no network")
+    assert "no network" in failures(cli)
+    box.write(plugins / "data/vannevar-vannevar/python", sys.executable + "\n")
+    assert failures(cli) == ""
+    assert "the hook answers in" in cli("doctor").out
 
 
 def test_doctor_runs_no_command_from_a_settings_file(box, cli):

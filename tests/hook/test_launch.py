@@ -184,6 +184,13 @@ def test_the_command_of_an_installed_package_works_and_never_blocks(box, clone):
     assert subprocess.run(command, shell=True, input=b"").returncode == 1
 
 
+@pytest.mark.parametrize("missing", ["validate-bash/run.py", "util/launch.sh", "util/find_python.sh"])
+def test_a_clone_that_is_being_replaced_never_blocks(box, clone, hook, missing):
+    (clone / missing).unlink()
+    environment = {**box.env, "PATH": hook_path(box)}
+    assert subprocess.run([hook], input=b"", env=environment, cwd=box.project, capture_output=True).returncode == 1
+
+
 def test_the_client_imports_next_to_nothing():
     program = (
         f"import sys; before = set(sys.modules); sys.path.insert(0, {str(Path(ENTRY).parents[2])!r});"

@@ -11,8 +11,7 @@ import zipfile
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib import metadata
-
-import pytest
+from unittest import SkipTest
 
 from support.sandbox import CHECKOUT
 
@@ -33,7 +32,7 @@ def bare_python(box):
     """A PATH on which no Python has Vannevar's dependencies."""
     for python in filter(os.path.exists, ("/usr/local/bin/python3", "/usr/bin/python3")):
         if not subprocess.run([python, "-Ic", "import bashlex"], capture_output=True).returncode:
-            pytest.skip(f"{python} has bashlex")
+            raise SkipTest(f"{python} has bashlex")
     venv.create(box.root / "bare", symlinks=True)
     return f"{box.root}/bare/bin:/usr/bin:/bin"
 
