@@ -1,10 +1,13 @@
 """The rules that the user has saved in Claude Code, and where it keeps them."""
 
 import json
+import os
 
 import pytest
 
+from support.hooks import wait_for
 from vannevar.clients.claude import settings as client_settings
+from vannevar.host.trees import has_settled
 
 LOCAL = ".claude/settings.local.json"
 
@@ -108,6 +111,14 @@ def test_path_rules_of_other_shapes(box, rule, command, expected):
     box.commit("src/deep")
     save(box, deny=[rule])
     assert box.bash(command).decision == expected
+
+
+def test_a_covered_file_that_is_new_since_the_last_search_is_seen(box):
+    save(box, deny=["Read(*.sql)"])
+    wait_for(lambda: has_settled(os.stat(box.project / "src")))
+    assert box.bash("grep -r select src").decision == "allow"
+    box.write("src/dump.sql", "select\n")
+    assert box.bash("grep -r select src").decision == "ask"
 
 
 def test_a_later_rule_takes_a_file_out_again(box):

@@ -10,24 +10,27 @@ from typing import Protocol
 from vannevar.host import Host, read_bytes
 from vannevar.host.git import Repository, find_repository, is_tracked
 from vannevar.host.search import may_match
-from vannevar.host.trees import DEPENDENCY_FOLDERS, Entry, is_awkward, listing, walk
+from vannevar.host.trees import DEPENDENCY_FOLDERS, Entry, Listing, is_awkward, listing, walk
 from vannevar.model.effects import Selection
 from vannevar.policy.paths import IN_GIT
 from vannevar.shell import globs
 
 _MOST_FILES_READ = 300
+_MOST_REMEMBERED = 40_000
 
 
 class Covered(Protocol):
     """A set of paths, such as those that a client's deny rules name. A folder in it stands for all that it holds."""
-
-    only_dotted: bool  # each is a dotfile or lies in a dot-folder
 
     def rule_for(self, path: str) -> object: ...
 
     def leads_to_one(self, folder: str) -> bool: ...
 
     def may_match_below(self, folder: str) -> bool: ...
+
+
+# The covered names in a folder hold for as long as `listing` hands out the same object for it.
+_remembered: dict[tuple[Covered, str], tuple[Listing, frozenset[str]]] = {}
 
 
 def among(host: Host, paths: list[str], selection: Selection) -> list[str]:
@@ -74,9 +77,7 @@ def _covered_entries(host: Host, root: str, selection: Selection, covered: Cover
             if covered.rule_for(path := host.real_path(entry.path + selection.suffix)):
                 yield Entry(path, "file")
         return
-    for entry in _candidates(host, root, selection, covered):
-        if covered.rule_for(entry.path):
-            yield entry
+    yield from _covered_in_place(host, root, selection, covered)
     if selection.links == "skip":
         return
     for link in walk(host, root, selection):
@@ -90,26 +91,42 @@ def _covered_entries(host: Host, root: str, selection: Selection, covered: Cover
             yield from _covered_entries(host, target, selection, covered, seen)
 
 
-def _candidates(host: Host, root: str, selection: Selection, covered: Covered) -> Iterator[Entry]:
-    """The selected entries in each folder that may hold a covered one. No other folder is listed."""
+def _covered_in_place(host: Host, root: str, selection: Selection, covered: Covered) -> Iterator[Entry]:
+    """Follows no link, and lists only the folders that may hold something covered."""
     pruned = [globs.matcher(name).fullmatch for name in selection.excluded_folders if globs.is_exact(name)]
     pending = [(root, 1, bool(covered.rule_for(root)))]
     while pending:
+        host.check_time()
         folder, depth, is_covered = pending.pop()
-        is_whole = is_covered or not covered.only_dotted or "/." in folder
-        yield from walk(host, folder, selection._replace(max_depth=1), "all" if is_whole else "dotted")
+        entries = listing(folder)
+        names = frozenset() if is_covered else _covered_names(folder, entries, covered)
+        if is_covered or names:
+            selected = walk(host, folder, selection._replace(max_depth=1), "all")
+            yield from (entry for entry in selected if covered.rule_for(entry.path))
         if depth == selection.max_depth:
             continue
-        for name in listing(folder).folders:
+        for name in entries.folders:
             path = f"{folder.rstrip('/')}/{name}"
             if (name[0] == "." and not selection.hidden) or any(matches(name) for matches in pruned):
                 continue
-            if is_covered:
-                pending.append((path, depth + 1, True))
-            elif covered.rule_for(path):
-                pending += [(path, depth + 1, True)] if _is_entered(host, path, selection) else []
+            if is_covered or name in names:
+                if is_covered or _is_entered(host, path, selection):
+                    pending.append((path, depth + 1, True))
             elif covered.leads_to_one(path) or (covered.may_match_below(path) and not _is_foreign(name)):
                 pending.append((path, depth + 1, False))
+
+
+def _covered_names(folder: str, entries: Listing, covered: Covered) -> frozenset[str]:
+    known = _remembered.get((covered, folder))
+    if known and known[0] is entries:
+        return known[1]
+    whole = listing(folder, whole=True)
+    every_name = (*whole.files, *whole.links, *whole.folders)
+    names = frozenset(name for name in every_name if covered.rule_for(f"{folder.rstrip('/')}/{name}"))
+    if len(_remembered) >= _MOST_REMEMBERED:
+        _remembered.clear()
+    _remembered[covered, folder] = (entries, names)
+    return names
 
 
 def _is_entered(host: Host, folder: str, selection: Selection) -> bool:

@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from vannevar.clients.claude.native.index import PathIndex
 from vannevar.clients.claude.native.rules import Rule
 from vannevar.clients.claude.settings import starts_with
 from vannevar.host import is_within
@@ -32,19 +31,18 @@ class PathRules:
 
     def __init__(self, rules: Sequence[Rule], homes: Sequence[str], launched: str) -> None:
         self._patterns = [_pattern(rule, home, launched) for rule in rules for home in _homes_for(rule, homes)]
-        self._index = PathIndex(
-            [each.rule.pattern._replace(body="/".join((each.folder, *each.rest))) for each in self._patterns]
-        )
+        self._by_letters: dict[str, list[int]] = {}
+        for at, each in enumerate(self._patterns):
+            rarest = min(_triples(each.piece), key=lambda key: len(self._by_letters.get(key, ())), default="")
+            self._by_letters.setdefault(rarest, []).append(at)
         covering = [each for each in self._patterns if not each.is_exception]
         self._open_ended = {each.folder for each in covering if each.rest}
         self._on_the_way = {above for each in covering for above in _folders_above(each.folder)}
-        self.only_dotted = all(
-            any(name.startswith(".") for name in each.rest or each.folder.split("/")[-1:]) for each in covering
-        )
 
     def rule_for(self, path: str) -> Rule | None:
         path = path.lower()
-        candidates = (self._patterns[at] for at in self._index.candidates(path))
+        keys = self._by_letters.keys() & {"", *_triples(path)}
+        candidates = (self._patterns[at] for at in sorted(at for key in keys for at in self._by_letters[key]))
         last_in_file = {each.rule.file.path: each for each in candidates if _matches(each, path)}
         return next((each.rule for each in last_in_file.values() if not each.is_exception), None)
 
@@ -71,7 +69,8 @@ def _pattern(rule: Rule, home: str, launched: str) -> _Pattern:
     names = [name.lower() for name in names if name]
     fixed = next((at for at, name in enumerate(names) if globs.has_wildcard(name)), len(names))
     folder = "/".join((root.lower().rstrip("/"), *map(globs.unescape, names[:fixed]))) or "/"
-    piece = max((text for name in names[fixed:] for text in _WILD.split(name)), key=len, default="")
+    texts = [text for name in names[fixed:] for text in _WILD.split(name) if text]
+    piece = max(texts, key=len) if texts else folder
     return _Pattern(rule, folder, tuple(names[fixed:]), piece, is_exception=plain != body)
 
 
@@ -79,6 +78,11 @@ def _matches(pattern: _Pattern, path: str) -> bool:
     if pattern.piece not in path or not is_within(path, pattern.folder):
         return False
     return starts_with([name for name in path[len(pattern.folder) :].split("/") if name], pattern.rest)
+
+
+def _triples(text: str) -> list[str]:
+    """Rules run into the thousands, so each is filed under three letters in a row that any match holds."""
+    return [text[at : at + 3] for at in range(len(text) - 2)]
 
 
 def _folders_above(path: str) -> Iterator[str]:
