@@ -48,6 +48,10 @@ class Listing(NamedTuple):
 _remembered: dict[str, Listing] = {}
 
 
+def can_list(folder: str) -> bool:
+    return os.access(folder, os.R_OK | os.X_OK)
+
+
 def is_awkward(name: str) -> bool:
     """Whether a file's name could turn into other words, an option or code when it is parsed again."""
     return bool(_AWKWARD_NAME.search(name))
@@ -85,13 +89,15 @@ def walk(
         folder = folder.rstrip("/")
         if entries.links and passed_links is not None:
             passed_links += (f"{folder}/{name}" for name in entries.links)
-        for name in entries.files if selection.only != "folders" else ():
-            if (selection.hidden or name[0] != ".") and is_selected(name):
-                yield Entry(f"{folder}/{name}", "file")
-        for name in entries.links if selection.links != "skip" or selection.only == "any" else ():
-            is_entered = selection.links == "descend" and os.path.isdir(f"{folder}/{name}")
-            if (selection.hidden or name[0] != ".") and (is_entered or is_selected(name)):
-                yield Entry(f"{folder}/{name}", "link")
+        if selection.only != "folders":
+            for name in entries.files:
+                if (selection.hidden or name[0] != ".") and is_selected(name):
+                    yield Entry(f"{folder}/{name}", "file")
+        if selection.links != "skip" or selection.only == "any":
+            for name in entries.links:
+                is_entered = selection.links == "descend" and os.path.isdir(f"{folder}/{name}")
+                if (selection.hidden or name[0] != ".") and (is_entered or is_selected(name)):
+                    yield Entry(f"{folder}/{name}", "link")
         for name in entries.folders:
             if (name[0] == "." and not selection.hidden) or (pruned and any(m(name) for m in pruned)):
                 continue

@@ -10,7 +10,7 @@ from vannevar.host import Host
 from vannevar.host.git import Repository, find_repository
 from vannevar.host.outputs import is_output
 from vannevar.host.secrets import is_secret
-from vannevar.host.trees import DEPENDENCY_FOLDERS, walk
+from vannevar.host.trees import DEPENDENCY_FOLDERS, can_list, walk
 from vannevar.model import limits
 from vannevar.model.effects import Selection
 
@@ -60,7 +60,7 @@ class _Recovery:
             # Git tracks a submodule as one entry, which says nothing of the files in it.
             if (entry in self._saved and not self._host.is_real_folder(entry)) or _ALWAYS_REMADE.fullmatch(entry):
                 continue
-            is_listable = self._host.is_real_folder(entry) and os.access(entry, os.R_OK | os.X_OK)
+            is_listable = self._host.is_real_folder(entry) and can_list(entry)
             if is_listable and (entry in self._holding_saved or not is_output(self._host, entry)):
                 pending += (f"{entry}/{name}" for name in self._host.names(entry))
             else:

@@ -68,9 +68,10 @@ def run_recipes(
     def collect(needed: str) -> None:
         call.step()
         recipes[needed] = recipe = find(needed)
-        for inner in recipe.needs if recipe else ():
-            if inner not in recipes:
-                collect(inner)
+        if recipe:
+            for inner in recipe.needs:
+                if inner not in recipes:
+                    collect(inner)
         recipes[needed] = recipes.pop(needed)  # it runs after them
 
     collect(name)

@@ -84,7 +84,8 @@ def _statements(tokens: list[str]) -> Iterator[list[str]]:
     """A dot-command ends with its line."""
     statement: list[str] = []
     for token in tokens:
-        statement += [token] * (token != ";")
+        if token != ";":
+            statement.append(token)
         if statement and (token == ";" or _is_dot_command(statement[0])):
             yield statement
             statement = []

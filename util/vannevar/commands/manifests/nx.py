@@ -33,9 +33,10 @@ class NxTargets:
         names = set(call.overlay.names(folder))
         if "project.json" in names:
             yield folder, self._sources.document(f"{folder}/project.json", "json")
-        for name in sorted(names - _HOLD_NO_PROJECTS) if depth < _DEEPEST_PROJECT else ():
-            if not name.startswith(".") and call.host.is_real_folder(f"{folder}/{name}"):
-                yield from self._below(f"{folder}/{name}", depth + 1)
+        if depth < _DEEPEST_PROJECT:
+            for name in sorted(names - _HOLD_NO_PROJECTS):
+                if not name.startswith(".") and call.host.is_real_folder(f"{folder}/{name}"):
+                    yield from self._below(f"{folder}/{name}", depth + 1)
 
     def recipe(self, name: str) -> Recipe | None:
         """The target that is asked for first runs in the selected projects, and those that it needs in any."""
@@ -45,9 +46,12 @@ class NxTargets:
         needs: list[str] = []
         for folder in folders:
             targets = table(self._projects[folder], "targets")
-            for target in (table(self._defaults, name), table(targets, name)) if name in targets else ():
-                needs += (str(table(need).get("target", need)).lstrip("^") for need in items(target.get("dependsOn")))
-                bodies += self._commands(target, folder)
+            if name in targets:
+                for target in (table(self._defaults, name), table(targets, name)):
+                    needs += (
+                        str(table(need).get("target", need)).lstrip("^") for need in items(target.get("dependsOn"))
+                    )
+                    bodies += self._commands(target, folder)
         return Recipe(tuple(dict.fromkeys(bodies)), tuple(needs), self._root) if bodies or needs else None
 
     def _commands(self, target: Table, folder: str) -> Iterator[str]:

@@ -102,8 +102,9 @@ class PythonTasks:
         """Each is a command or another script's name."""
         if isinstance(entry, str):
             yield _PLACEHOLDER.sub("", entry).removeprefix("- ")
-        for item in entry if isinstance(entry, list) else ():
-            yield from self._steps(item)
+        if isinstance(entry, list):
+            for item in entry:
+                yield from self._steps(item)
         fields = table(entry)
         command = fields.get("cmd")
         if self._runner == "poe":  # it shows a command with its variables filled in

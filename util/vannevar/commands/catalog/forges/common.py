@@ -38,7 +38,7 @@ def api(call: Call) -> None:
     if endpoint.strip("/") == "graphql":
         asks = not call.has("--input") and _only_queries(call)
     else:
-        asks = only_asks(methods or ["POST"] * sends, call.values("-H"))
+        asks = only_asks(methods or ["POST" if sends else "GET"], call.values("-H"))
     call.effect = Kind.REMOTE_READ if asks else Kind.REMOTE_WRITE
     if _SECRET_ENDPOINT.search(endpoint) or names_secret(endpoint):
         call.does(Kind.SECRET_READ, "fetches what may be a secret")

@@ -35,6 +35,8 @@ command(
 )
 command("apksigner|bundletool", secrets_only=True, secrets=[within_words(r"\bpass:(.+)")])
 command("gpg|gpg2|gpgsm", options={"--passphrase|--override-session-key": "secret"}, secrets_only=True)
+command("pkcs11-tool", options={"-p|--pin|--so-pin|--new-pin": "secret"}, secrets_only=True)
+command("oathtool", operands="secret*", secrets_only=True)
 command("pk12util", options={"-W|-K": "secret"}, secrets_only=True)
 command("7z|7za|7zr|7zz|rar|unrar", options={"-p*|-hp*": "secret"}, secrets_only=True)
 command("pdftk", secrets_only=True, secrets=[following("input_pw|owner_pw|user_pw")])
@@ -42,6 +44,8 @@ command("qpdf", options={"--encrypt": "secret secret"}, secrets_only=True)
 
 # Accounts
 command("htpasswd", flags="-b -C= -r=", secrets_only=True, secrets=[_batch_password])
+command("smbpasswd", options={"-w": "secret"}, secrets_only=True)
+command("drush", secrets_only=True, secrets=[following("user:password|upwd", 2)])
 command("mkpasswd", flags="-m|--method= -R|--rounds= -S|--salt=", operands="secret? text*", secrets_only=True)
 command("dscl", secrets_only=True, secrets=[following("-P"), following("-passwd", 2), following("-passwd", 3)])
 command(
@@ -69,6 +73,7 @@ command("plink|pscp|psftp", options={"-pw": "secret"}, syntax="long", secrets_on
 command("ipmitool", flags="-H= -U= -I=", options={"-P|-k|-y": "secret"}, secrets_only=True)
 command("snmpget|snmpset|snmpwalk|snmpbulkwalk", flags="-v= -u= -l=", options={"-c|-A|-X": "secret"}, secrets_only=True)
 command("nmcli", secrets_only=True, secrets=[following(r"password|.*\.(psk|password)")])
+command("iwconfig", secrets_only=True, secrets=[following("key|enc")])
 command("wpa_passphrase", operands="text secret?", secrets_only=True)
 command("ab", options={"-A|-P|-C": "secret"}, secrets_only=True)
 command("hey|oha", options={"-a": "secret"}, secrets_only=True)
@@ -76,6 +81,7 @@ command("swaks", options={"-ap|--auth-password": "secret"}, syntax="long", secre
 
 # Databases and brokers
 command("sqlcmd|bcp|tsql|mosquitto_pub|mosquitto_sub", flags="-S= -U= -Q=", options={"-P": "secret"}, secrets_only=True)
+command("snowsql", options={"-p|--password|--mfa-passcode": "secret"}, secrets_only=True)
 command("mosquitto_passwd", flags="-b -H=", secrets_only=True, secrets=[_batch_password])
 command("sqlplus|expdp|impdp", secrets_only=True, secrets=[within_words(r"^\w+/([^@\s]+)")])
 command(

@@ -95,7 +95,7 @@ def _parse(call: Call, text: str, refusals: list[str]) -> ast.Module:
     if _ENCODING.match(text):
         raise Unreadable("declares an encoding")
     text = call.searches.reparsed(text)
-    holes = {_STAND_IN.format(ord(hole)): hole for hole in (() if is_known(text) else set(text)) if not is_known(hole)}
+    holes = {_STAND_IN.format(ord(hole)): hole for hole in set(text) if not is_known(hole)}
     filled = text.removeprefix("\ufeff").translate({ord(hole): digits for digits, hole in holes.items()})
     try:
         tree = ast.parse(filled, _FILE_NAME)
@@ -145,11 +145,12 @@ def _restore(constants: list[ast.Constant], digits: str, hole: str) -> int:
 
 def _interpret(call: Call, tree: ast.Module, text: str, argv: Sequence[str]) -> Calls:
     shared: set[str] = set()
-    for node in ast.walk(tree) if _MAY_SHARE_NAMES.search(text) else ():
-        if isinstance(node, (ast.Global, ast.Nonlocal)):
-            shared.update(node.names)
-        elif isinstance(node, ast.NamedExpr):
-            shared.add(node.target.id)
+    if _MAY_SHARE_NAMES.search(text):
+        for node in ast.walk(tree):
+            if isinstance(node, (ast.Global, ast.Nonlocal)):
+                shared.update(node.names)
+            elif isinstance(node, ast.NamedExpr):
+                shared.add(node.target.id)
     heap = Heap()
     while heap.passes < _MOST_PASSES:
         heap.start_pass()

@@ -110,10 +110,11 @@ class Project:
             names = self._names(module)
             if name in names.functions or name in names.fields:
                 return Own("code" if name in names.functions else "object")
-            for imported in names.imports if len(modules) < _MOST_MODULES else ():
-                source = self._source(module, imported)
-                inner = [source, OwnModule(f"{source.stem}/{imported.name}")] if source else []
-                modules += (other for other in inner if other not in modules and self._file(other))
+            if len(modules) < _MOST_MODULES:
+                for imported in names.imports:
+                    source = self._source(module, imported)
+                    inner = [source, OwnModule(f"{source.stem}/{imported.name}")] if source else []
+                    modules += (other for other in inner if other not in modules and self._file(other))
         return None
 
 
@@ -134,8 +135,9 @@ def _read(text: str) -> _Names:
     bindings: dict[str, list[_Import | Literal["code", "object"]]] = {}
     functions, fields = set(), set()
     for node, is_outermost in statements:
-        for name, source in _imports(node) if is_outermost else ():
-            bindings.setdefault(name, []).append(source)
+        if is_outermost:
+            for name, source in _imports(node):
+                bindings.setdefault(name, []).append(source)
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
             functions.add(node.name)
             bindings.setdefault(node.name, []).extend(["code"] if is_outermost else [])

@@ -148,8 +148,9 @@ class Statements(Expressions):
     def _importfrom(self, node: ast.ImportFrom) -> None:
         outside, module = self.calls.outside, "." * node.level + (node.module or "")
         for alias in node.names:
-            for name in _WORTH_WATCHING.get(module, "").split() if alias.name == "*" else ():
-                self.bind(name, outside.foreign(f"{module}.{name}", f"imports all of {module}"))
+            if alias.name == "*":
+                for name in _WORTH_WATCHING.get(module, "").split():
+                    self.bind(name, outside.foreign(f"{module}.{name}", f"imports all of {module}"))
             # A folder without `__init__.py` is the project's where the module taken from it is.
             inner = None if outside.project.has(module) else outside.project.load(f"{module}.{alias.name}")
             if inner:

@@ -125,8 +125,9 @@ class _Search:
                 self._deletes_unnamed = True
         if prints_its_value:
             self._prints([tokens])
-        for pattern in filter(is_known, self._listed) if self._deletes_unnamed else ():
-            self._delete(Globbed(pattern), is_tree=False)
+        if self._deletes_unnamed:
+            for pattern in filter(is_known, self._listed):
+                self._delete(Globbed(pattern), is_tree=False)
         if self._loses_a_tree and not self._listed:
             guesses.deletes_tree(self._call, self._loses_a_tree)
 
