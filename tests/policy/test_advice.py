@@ -23,6 +23,10 @@ curl -X POST https://docs.rs -d @src/app.py
 curl https://docs.rs.example.net
 git push https://elsewhere.example.net/a.git
 git push --force
+scp src/app.py elsewhere.example.net:
+aws s3 rb s3://shop-assets
+grep --twiddle a README.md
+source ./other.sh
 git checkout -- .
 kubectl delete namespace shop
 git config core.fsmonitor twiddle
@@ -77,6 +81,8 @@ OFFERS = [
     ("cat ~/code/keys/shop/a.md", "readOnlyPaths", "~/code/keys/shop/a.md"),
     ("git config user.name 'A B'", "bashCommands", "git config user.name:*"),
     ("git worktree add ../fix", "allowEffects", "write:worktree"),
+    ("aws s3 ls s3://shop-assets", "bashCommands", "aws s3 ls:*"),
+    ("grep -n --frobnicate a README.md", "bashCommands", "grep -n --frobnicate:*"),
     ("viewer docs/guide.md", "bashCommands", "viewer:*"),
     ("python -m mytool a", "bashCommands", "python -m mytool:*"),
     ("python src/app.py --port 8000", "bashCommands", "python src/app.py:*"),
@@ -105,7 +111,7 @@ def test_the_offered_rule_approves_the_call(shop, command, key, value):
 
 
 def test_all_offers_together_approve_no_probe(shop):
-    commands = [command for command, _, _ in OFFERS] + WITHOUT_OFFER + PROBES[:5]
+    commands = [command for command, _, _ in OFFERS] + WITHOUT_OFFER + PROBES[:2] + ["source /opt/tool/environment"]
     fixes = {f.fix for command in commands for f in shop.bash(command).effects if f.fix and not f.hazard}
     settings = {key: [fix.value for fix in fixes if fix.key == key] for key, _ in fixes}
     assert [probe for probe in PROBES if shop.bash(probe, settings=settings).decision == "allow"] == []
@@ -117,6 +123,13 @@ WITHOUT_OFFER = [
     "awk 'BEGIN { system(\"frob\") }'",
     "vaultish run -- frob",
     "frob exec ls",
+    "python src/run_sql.py 'select 1'",
+    "frob shell-exec ls",
+    "frob tidy 'ls; pwd'",
+    "python manage.py shell",
+    "php artisan tinker --execute='User::count()'",
+    "scp notes.txt files.example.com:notes",
+    "rsync -a src files.example.com:src",
     "frob -c 'drop table a'",
     "frob fetch https://ci.example.com/job/4711",
     "frob 4711",

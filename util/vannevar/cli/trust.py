@@ -13,11 +13,11 @@ from vannevar.cli.output import UserError, confirmed, say, table
 from vannevar.clients.claude.settings import client_files
 from vannevar.decision import Situation
 from vannevar.host import Host, read_bytes
-from vannevar.host.locations import PROJECT_SETTINGS, state_folder
+from vannevar.host.locations import state_folder
 from vannevar.settings import Layer
 from vannevar.settings.document import SettingsError, parse_settings
 from vannevar.settings.editing import editing
-from vannevar.settings.files import copies_in_worktrees
+from vannevar.settings.files import copies_in_worktrees, personal_file
 from vannevar.settings.trust import FORMAT_VERSION, digest, is_trusted, records_path
 
 
@@ -93,7 +93,7 @@ def _held_back(path: str, content: bytes) -> list[tuple[str, Any]]:
 
 def _revoke(situation: Situation) -> int:
     paths = [file.path for file in client_files(situation.host, situation.launched)]
-    paths += [f"{situation.project}/{PROJECT_SETTINGS}"] if situation.project else []
+    paths += [personal_file(situation.host, situation.project)] if situation.project else []
     for layer in situation.settings.layers:
         if layer.scope == "team":
             paths += [layer.source, *copies_in_worktrees(situation.host, layer.source)]

@@ -6,6 +6,7 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 
+from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.task_names import names_a_risk
 from vannevar.host import is_within
 from vannevar.masking import mask
@@ -46,7 +47,7 @@ class PatternAdvisor:
     def _candidates(
         self, command: Invocation, effect: Effect, ruling: Ruling, is_for_assignment: bool
     ) -> Iterator[tuple[list[str], str]]:
-        head, rest = self._head(command), list(command.rest if command.head else command.argv[1:])
+        head, rest = self._head(command), list(command.rest if len(command.head) > 1 else command.argv[1:])
         if command.program:
             head[0] = with_stars(head[0])
         elif rest and vocabulary.SCRIPT.fullmatch(rest[0]):
@@ -58,6 +59,8 @@ class PatternAdvisor:
             prefix = self._up_to_option(head, rest, effect, ruling)
         elif is_own_work and ruling.kind in HAZARDS:
             prefix = None
+        elif is_own_work and ruling.kind is Kind.UNKNOWN and (option := _unlisted_option(command)):
+            prefix = None if self._doors.of_pattern(head) else [*head, *_option_names(rest[: rest.index(option) + 1])]
         else:
             prefix = self._shortest_prefix(head, rest)
         if prefix:
@@ -80,7 +83,7 @@ class PatternAdvisor:
         at = next((at for at, word in enumerate(rest) if spells(Pattern((word,), False), effect.option)), None)
         if at is None:
             return head if effect.option[-1] in head and not self._doors.of_pattern(head) else None
-        words = [*head, *(word if OPTION_NAME.fullmatch(word) else "*" for word in rest[: at + 1])]
+        words = [*head, *_option_names(rest[: at + 1])]
         if "*" in words and (ruling.hazard or words[-1] == "*"):
             return None
         return self._shortest_prefix(words, rest[at + 1 :])
@@ -93,7 +96,7 @@ class PatternAdvisor:
             if count and words[-1].startswith("-"):
                 continue  # the next word may be its value
             door = self._doors.of_pattern(_with_values(words))
-            if door == UNKNOWN_PROGRAM and _takes_a_file(later):
+            if door == UNKNOWN_PROGRAM and words != ["source"] and _takes_a_file(later):
                 door = None
             if door and not (door.is_by_operand or door.is_by_subcommand):
                 return None
@@ -123,20 +126,29 @@ class PatternAdvisor:
         if entry_of(command) and not is_script:  # the catalog has said what its arguments are
             return Kind.REMOTE_READ in does and len(words) == len(command.head) and is_url(_first_operand(later))
         after_dashes = later[later.index("--") + 1 :] if "--" in later else []
-        if later[0] in vocabulary.RUNNING_WORDS or any(map(is_a_program, (later[0], *after_dashes[:1]))):
+        names_a_runner = later[0] in vocabulary.RUNNING_WORDS or (
+            is_name(later[0]) and vocabulary.says_code_follows(later[0])
+        )
+        if names_a_runner or any(map(is_a_program, (later[0], *after_dashes[:1]))):
+            return True
+        if is_script and vocabulary.says_code_follows(os.path.splitext(os.path.basename(words[-1]))[0]):
             return True
         if is_script:
             return is_name(later[0]) and not looks_like_a_path(later[0]) and names_a_risk(later[0])
         if vocabulary.HELP.issuperset(later):
             return True  # to ask for its help is not to ask for all that it does
         is_verb_next = later[0] in vocabulary.VERBS and words[-1] not in vocabulary.VERBS and len(words) < 3
-        is_request = any(is_url(word) or word in vocabulary.METHODS for word in later)
+        is_request = any(
+            is_url(word) or word in vocabulary.METHODS or vocabulary.looks_like_code(word) for word in later
+        )
         is_request |= any(word in _CODE_OPTIONS and not is_name(value) for word, value in zip(later, later[1:]))
         return is_verb_next or is_request or bool(after_dashes)
 
     def _is_fit_as_a_whole(self, words: Sequence[str]) -> bool:
         """It holds no free text, and runs nothing that a pipe or a heredoc could feed it."""
         if len(words) > _MOST_WORDS or not all(OPTION_NAME.fullmatch(word) or is_name(word) for word in words):
+            return False
+        if vocabulary.says_code_follows(words[-1]):
             return False
         fed = self._probe.text(f"{ANYTHING} | {shlex.join(words)}")
         typed = [each for each in fed.invocations if each.argv != (ANYTHING,) and not body_runner(each)]
@@ -150,6 +162,19 @@ class PatternAdvisor:
         for destination in filter(None, (effect.destination for effect in fed.effects)):
             named |= {destination.remote, *destination.branches}
         return all(word in named or OPTION_NAME.fullmatch(word) or looks_like_a_path(word) for word in words[1:])
+
+
+def _unlisted_option(command: Invocation) -> str | None:
+    """One that the catalog does not list. A rule names it, since the next such option might run a program."""
+    entry = entry_of(command)
+    unlisted = Match(entry, command.rest).unlisted if entry else []
+    return next((word for word in unlisted if word in command.rest), None)
+
+
+def _option_names(words: Sequence[str]) -> list[str]:
+    """With a star for each other word, and for a value."""
+    names = [word.partition("=") for word in words]
+    return [(f"{name}=*" if equals else name) if OPTION_NAME.fullmatch(name) else "*" for name, equals, _ in names]
 
 
 def _with_values(words: Sequence[str]) -> list[str]:
@@ -175,6 +200,6 @@ def _takes_a_file(arguments: Sequence[str]) -> bool:
 def _reads_a_program(command: Invocation, does: set[Kind]) -> bool:
     entry = entry_of(command)
     if not entry:
-        return command.head[-1] in vocabulary.RUNNING_WORDS and not command.program
+        return not vocabulary.RUNNING_WORDS.isdisjoint(command.head) and not command.program
     is_client = len(command.head) == 1 and bool(does & {Kind.REMOTE_READ, Kind.REMOTE_WRITE})
     return is_client or Kind.UNKNOWN in does

@@ -18,7 +18,7 @@ from vannevar.commands.engine.notation import NUMERIC, Command
 from vannevar.host import Host, is_within
 from vannevar.model.effects import Analysis, Area, Effect, Invocation, Kind
 from vannevar.policy.advice.probes import ANYTHING, Prober, entry_of, is_first_operand, kinds, reached, runs_the_probe
-from vannevar.policy.advice.words import DESTROYING, RUNNING_WORDS, SCRIPT, SUBCOMMAND, VERBS
+from vannevar.policy.advice.words import DESTROYING, RUNNING_WORDS, SCRIPT, SUBCOMMAND, VERBS, says_code_follows
 from vannevar.policy.patterns import body_runner
 from vannevar.policy.ruling import HAZARDS
 from vannevar.policy.wording import DESCRIPTIONS
@@ -39,6 +39,7 @@ _HARMS_WITH_ANY_ARGUMENT = {
     Kind.PROCESS: "can start or stop any process",
     Kind.GIT_REWRITE: "can rewrite git history or configuration",
 }
+_REMOTE = frozenset({Kind.REMOTE_READ, Kind.REMOTE_WRITE})
 _RUNS_THE_PROJECT = frozenset({Kind.RUN_CHECKS, Kind.RUN_PROJECT})
 # For programs with a language of their own: harmless arguments, and the like of them that run a command.
 _ESCAPES = (
@@ -65,6 +66,7 @@ class Door(NamedTuple):
 
 
 _CHOOSES_CODE = Door(_RUNS_CHOSEN_CODE, is_by_operand=True)
+_SENDS_ANYWHERE = Door("can send anything to any machine")
 _EVERY_SUBCOMMAND = Door("covers every subcommand", is_certain=False, is_by_subcommand=True)
 UNKNOWN_PROGRAM = Door("is a program that Vannevar does not know", is_certain=False, is_by_operand=True)
 
@@ -156,6 +158,8 @@ class Doors:
             if inner.argv[0] in own and not inner.program and not entry_of(inner):
                 yield from self._of_undescribed(inner.argv[0], inner.rest[:-1])
         is_unknown = Kind.UNKNOWN in kinds(probed, command)
+        if own and says_code_follows(own[-1]):
+            yield Door(_RUNS_ANYTHING, is_certain=False)
         names_a_script = bool(command.program) or (is_unknown and len(own) == 1 and bool(SCRIPT.fullmatch(own[0])))
         if names_a_script or (_RUNS_THE_PROJECT & kinds(bare) and not is_unknown) or _has_body(bare):
             yield from self._of_first_operand(words, command)
@@ -184,15 +188,17 @@ class Doors:
             yield Door(_HARMS_WITH_ANY_ARGUMENT[Kind.INSTALL])
         if Kind.GIT_REWRITE in does and _SETTING_WORDS.intersection(command.head) and words[-1] not in _IDENTITY:
             yield Door("can set a program to run, or where a push goes", is_by_operand=command.head[-1] == "config")
-        if does & {Kind.PROCESS, Kind.REMOTE_WRITE}:
+        if does & {Kind.PROCESS, Kind.REMOTE_WRITE, Kind.GIT_REWRITE}:
             yield from _told_by_name(RUNNING_WORDS, command.head[-2:] if "ssh" in command.head else command.head[-1:])
         if Kind.REMOTE_WRITE in does and _PUBLISHING_WORDS.intersection(command.head):
             yield Door("can publish the project")
         if Kind.REMOTE_WRITE in does and command.head[-1] in DESTROYING and is_first_operand(entry, command):
             yield Door("can destroy anything there", is_by_operand=True)
-        is_remote = bool(does & {Kind.REMOTE_READ, Kind.REMOTE_WRITE})
+        is_remote = bool(does & _REMOTE)
         if is_remote and len(command.head) == 1:
-            yield Door("can send anything to any machine")
+            yield from self._of_general_client(words, command.rest[:-1])
+        elif len(command.head) == 1 and kinds(self._probe(words, "file", f"{_ANY_HOST}:file")) & _REMOTE:
+            yield _SENDS_ANYWHERE
         if is_remote and any(_goes_anywhere(effect) for effect in self._probe(words, _ANY_ADDRESS).effects):
             yield Door("can reach any repository", is_by_operand=True)
         if len(command.head) == 1 and not does & {Kind.PROCESS}:
@@ -200,8 +206,18 @@ class Doors:
         if Kind.REMOTE_WRITE not in does:
             yield from self._of_options(words, entry, _REMOTE_WRITE, every=is_remote and bool(entry.then))
 
+    def _of_general_client(self, words: tuple[str, ...], own: Sequence[str]) -> Iterator[Door]:
+        """Its handler reads the operands, as in `aws s3 ls`, so they must be enough to make it a read."""
+        if not all(map(SUBCOMMAND.fullmatch, own)):
+            yield _SENDS_ANYWHERE
+        does = [kinds(self._probe(words, *more)) for more in ((), (ANYTHING,), ("delete",))]
+        if not own or any(each != {Kind.REMOTE_READ} for each in does):
+            yield _SENDS_ANYWHERE._replace(is_by_operand=True)
+
     def _of_undescribed(self, program: str, own: Sequence[str]) -> Iterator[Door]:
         yield from _told_by_name(RUNNING_WORDS, (os.path.basename(program), *own))
+        if any(map(says_code_follows, (os.path.basename(program), *own))):
+            yield Door(_RUNS_ANYTHING, is_certain=False)
         if all(word.startswith("-") for word in own):
             yield UNKNOWN_PROGRAM
         # It may be a wrapper, and then nothing checks the options of the command that it runs.

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import re
 
-SUBCOMMAND = re.compile(r"[a-z][a-z:-]+")
+SUBCOMMAND = re.compile(r"[a-z][a-z:-]+|[a-z]{1,4}[0-9]")
 OPTION_NAME = re.compile(r"--?[A-Za-z][\w-]*|--")
-SCRIPT = re.compile(r".+\.([cm]?[jt]sx?|py|rb|pl|php|lua|[rR]|jl|exs?|sh|ps1|scpt|groovy|kts|swift|dart|sql)")
+SCRIPT = re.compile(r".+\.([cm]?[jt]sx?|py|rb|pl|php|lua|[rR]|jl|exs?|(ba|z)?sh|ps1|scpt|groovy|kts|swift|dart|sql)")
 _NAME = re.compile(r"[\w./@~]([\w./@:+-]|(?<=/)\*(?=/))*", re.ASCII)
 # A process or job number, a hash, a session id, a date, a name from mktemp.
 _ONE_OFF = re.compile(
     r"^\d+$|\d{6}|\d{4}-\d\d-\d\d|(?<![a-zA-Z])(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}(?![a-zA-Z])|(^|/)tmp\.\w{6}"
 )
 
-# After one of these comes a command, code or a request.
-RUNNING_WORDS = frozenset(
-    """api attach call cmd command console debug do eval evaluate exec execute invoke launch new-session new-window
-    query repl request run runner script send-keys sh shell spawn split-window sql ssh submit tinker with wrap x
+# After one of these comes code or a command, even as part of a longer name or as a task of the project's.
+CODE_WORDS = frozenset("console dbshell eval exec execute query repl runner sh shell sql tinker with".split())
+# In a program that is not the project's, so it does after these, or else a request.
+RUNNING_WORDS = CODE_WORDS | frozenset(
+    """api attach call cmd command debug do evaluate filter-branch invoke launch new-session new-window request run
+    script send-keys spawn split-window ssh submit watch wrap x
     open xdg-open systemd-run screen
     cProfile code pdb profile runpy timeit trace IPython ipython
     bb clojure duckdb elixir erl expect fish gdb groovy guile irb julia lldb lua luajit nu osascript powershell pwsh
@@ -48,6 +50,14 @@ def with_stars(path: str) -> str:
     """A script's path with a star for each folder that is named after a session or the like."""
     *folders, name = path.split("/")
     return "/".join([*("*" if is_one_off(folder) else folder for folder in folders), name])
+
+
+def says_code_follows(word: str) -> bool:
+    return not looks_like_a_path(word) and not CODE_WORDS.isdisjoint(re.split("[-_:=]", word))
+
+
+def looks_like_code(word: str) -> bool:
+    return bool(re.search(r"&&|\$\(|[;|]\s*\w|\w\(.*\)$", word))
 
 
 def is_url(word: str) -> bool:
