@@ -21,6 +21,7 @@ from vannevar.cli.config import settings_files
 from vannevar.cli.current_project import short, situation_at
 from vannevar.cli.install import wiring_for
 from vannevar.cli.output import print_json, table
+from vannevar.cli.sandbox import sandbox_checks
 from vannevar.cli.trust import untrusted_files
 from vannevar.cli.undo_store import undo_checks
 from vannevar.clients.wiring import PROBED_SECRET, WIRINGS, Check, Wiring
@@ -51,6 +52,7 @@ def doctor(arguments: Namespace) -> int:
         checks += [check._replace(name=label + check.name) for check in own]
     checks += [*_resident(situation, wirings), *_log(situation, wirings), *_settings(situation)]
     checks += (Check(status, "undo", detail) for status, detail in undo_checks(situation))
+    checks += sandbox_checks(situation_at())
     is_healthy = all(check.status != "FAIL" for check in checks)
     if arguments.json:
         print_json({"ok": is_healthy, "checks": [{**c._asdict(), "status": c.status.lower()} for c in checks]})

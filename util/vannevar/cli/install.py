@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from vannevar.cli.current_project import keep_out_of_git, short, situation_at
 from vannevar.cli.output import UserError, say
+from vannevar.cli.sandbox import switch_off
 from vannevar.cli.undo_store import say_where_copies_are
 from vannevar.clients.user_files import Change, UserFile
 from vannevar.clients.wiring import DEFAULT_AGENT, WIRINGS, Wiring, wiring_class
@@ -47,6 +48,8 @@ def uninstall(arguments: Namespace) -> int:
     situation = situation_at()
     wiring = wiring_for(situation, arguments.agent)
     files = _files(situation, wiring, arguments.project)
+    if wiring.name == DEFAULT_AGENT and not arguments.dry_run:  # without the hooks, hazards would run in it unasked
+        switch_off(situation, only_here=arguments.project)
     changes = [change for file in reversed(files) if (change := file.take_out(situation.host, arguments.dry_run))]
     if not changes:
         say("Vannevar is not wired into ", _named(files), ".")

@@ -18,6 +18,7 @@ set up:
   install     wire the hooks into Claude Code's settings
   uninstall   take them out again
   doctor      check that the hooks are wired, answer and fire
+  sandbox     confine commands, so that the project's programs need no prompt
 
 understand:
   explain     show what a command would do, and what Vannevar would answer
@@ -39,6 +40,7 @@ tune:
   trust       accept a team's settings, or any that came with a clone
 
 Run `vannevar COMMAND --help` for its options and examples."""
+_CHANGING_RULES = ("allow", "ask", "deny", "forget", "profile", "trust")
 _MODES = ("default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions")
 
 
@@ -63,7 +65,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         hint = "; put the whole command or pattern in quotes" if hasattr(arguments, "subject") else ""
         parsers[name].error(f"did not expect {' '.join(stray)}{hint}")
     handler = getattr(importlib.import_module(f"vannevar.cli.{arguments.module}"), name)
-    return output.run(lambda: int(handler(arguments)))
+    status = output.run(lambda: int(handler(arguments)))
+    if not status and name in _CHANGING_RULES:
+        from vannevar.cli.sandbox import keep_in_step
+
+        return output.run(keep_in_step)
+    return status
 
 
 def subcommand_parsers() -> dict[str, Parser]:
@@ -86,6 +93,9 @@ def _add_setup(commands: Commands) -> None:
         parser.add_argument("--project", action="store_true", help="use this project's .claude/settings.local.json")
         parser.add_argument("--dry-run", action="store_true", help="show the change, and write nothing")
     commands.add("doctor", "doctor", "Check that the hooks are wired, answer and fire. Exits with 1 on trouble.")
+    description = "Write Claude Code's sandbox settings from your rules, or put back what was there."
+    sandbox = commands.add("sandbox", "sandbox", description, "on", "off")
+    sandbox.add_argument("state", nargs="?", choices=("on", "off"), help="leave it out to see which it is")
     for name in ("install", "uninstall", "doctor"):
         commands.parsers[name].add_argument("--agent", metavar="NAME", help="the coding agent (default: claude)")
 

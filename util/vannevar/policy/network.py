@@ -14,7 +14,7 @@ from vannevar.policy.places import Places
 
 _LOOPBACK = re.compile(r"localhost|127(\.\d{1,3}){3}|0\.0\.0\.0|\[::1\]")
 _DOCKER_PORT = re.compile(r":237[56]\b")  # whoever may post there is root
-_REGISTRIES = frozenset(
+REGISTRIES = frozenset(
     """registry.npmjs.org www.npmjs.com registry.yarnpkg.com jsr.io pypi.org files.pythonhosted.org crates.io
     index.crates.io static.crates.io proxy.golang.org pkg.go.dev rubygems.org repo1.maven.org repo.maven.apache.org
     api.nuget.org www.nuget.org packagist.org repo.packagist.org hex.pm pub.dev""".split()
@@ -64,7 +64,7 @@ def narrow_names(effect: Effect, places: Places) -> Iterator[str]:
     if _LOOPBACK.fullmatch(host) and destination.url and not _DOCKER_PORT.search(destination.url):
         yield "loopback"
     elif effect.kind is Kind.REMOTE_READ:
-        if effect.purpose is Purpose.REGISTRY or host in _REGISTRIES:
+        if effect.purpose is Purpose.REGISTRY or host in REGISTRIES:
             yield "registry"
         elif _reads_own_forge(effect, places):
             yield "forge"

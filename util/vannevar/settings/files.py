@@ -8,6 +8,7 @@ import time
 from vannevar.host import Host, is_within
 from vannevar.host.git import Repository, find_repository
 from vannevar.host.locations import PROJECT_SETTINGS, state_folder
+from vannevar.host.placeholders import is_placeholder
 
 TEAM_SETTINGS = ".claude/vannevar-settings.json"
 # A session that crashes never says that it has ended.
@@ -17,7 +18,7 @@ SESSION_SECONDS = 24 * 60 * 60
 def personal_file(host: Host, project: str) -> str:
     """A linked worktree that has no file of its own shares the main one's, which git does not copy."""
     own = f"{project}/{PROJECT_SETTINGS}"
-    return own if host.exists(own) else f"{main_checkout(host, project)}/{PROJECT_SETTINGS}"
+    return own if host.exists(own) and not is_placeholder(own) else f"{main_checkout(host, project)}/{PROJECT_SETTINGS}"
 
 
 def team_files(host: Host, launched: str) -> dict[str, str]:
@@ -27,9 +28,9 @@ def team_files(host: Host, launched: str) -> dict[str, str]:
     while folder and not is_within(home, folder):
         path = f"{folder}/{TEAM_SETTINGS}"
         main = main_checkout(host, folder)
-        if host.is_absent(path):
+        if host.is_absent(path) or is_placeholder(path):
             path = f"{main}/{TEAM_SETTINGS}"  # a worktree's branch may be older than the file
-        if not host.is_absent(path):
+        if not host.is_absent(path) and not is_placeholder(path):
             found.append((path, folder))
         if main != folder or host.is_folder(f"{folder}/.git"):
             break

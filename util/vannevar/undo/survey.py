@@ -12,6 +12,7 @@ from vannevar.host import Host, HostError, is_within
 from vannevar.host.git import Repository, find_repository
 from vannevar.host.locations import may_be_project, state_folder
 from vannevar.host.outputs import is_output
+from vannevar.host.placeholders import looks_like_placeholder
 from vannevar.host.secrets import is_secret
 from vannevar.host.trees import DEPENDENCY_FOLDERS, walk
 from vannevar.model.effects import Selection
@@ -167,6 +168,8 @@ class Survey:
 
     def _take(self, path: str, status: os.stat_result, largest: int) -> None:
         if path in self.found or not (stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode)):
+            return
+        if looks_like_placeholder(status):  # it vanishes by itself, which is no loss
             return
         if status.st_size > largest:
             self.left_out[path] = f"it is larger than {largest / 1e6:g} MB"

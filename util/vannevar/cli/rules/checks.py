@@ -11,6 +11,7 @@ from vannevar.cli.current_project import short
 from vannevar.cli.explain import why_not
 from vannevar.cli.output import UserError, say
 from vannevar.cli.tool_calls import WEB_TOOLS, is_mcp_tool
+from vannevar.clients.claude.sandbox.secrets import CLIENT_VARIABLES
 from vannevar.clients.claude.tools import FILE_TOOLS, SHELL_TOOLS
 from vannevar.decision import Situation
 from vannevar.host import is_within
@@ -47,6 +48,8 @@ def check_effect(situation: Situation, key: str, value: str, scope: Scope) -> No
         problem = _is_no_command(value) or (_approves_nothing(situation, value) if key == "bashCommands" else "")
     elif key.endswith("Tools"):
         problem = _is_no_tool(value)
+    elif key.startswith("sandbox"):
+        problem = _shares_nothing(key, value, scope)
     elif key.endswith("Paths"):
         problem = _opens_nothing(situation, key, value, scope)
     elif key == "allowRemotes":
@@ -97,6 +100,16 @@ def _is_no_remote(situation: Situation, name: str, scope: Scope) -> str:
     names = Remotes(repository).names if repository else []
     if scope in ("project", "session") and name not in names:
         return f"this project has no git remote {name}" + (f"; it has {', '.join(names)}" if names else "")
+    return ""
+
+
+def _shares_nothing(key: str, value: str, scope: Scope) -> str:
+    if scope == "session":
+        return "the sandbox's settings are the same for every session"
+    if key == "sandboxVariables" and not value.isidentifier():
+        return "--sandbox-variable takes one variable's name, such as DATABASE_URL"
+    if value in CLIENT_VARIABLES and scope != "global":
+        return f"{value} is hidden in every project; add --global"
     return ""
 
 

@@ -26,6 +26,8 @@ RULE_OPTIONS = {
     "--remote": RuleOption("NAME", "a git remote to fetch from and push to, unforced", {"allow": "allowRemotes"}),
     "--path": RuleOption("PATH", "a folder or file to read and write", {"allow": "additionalPaths"}),
     "--read-path": RuleOption("PATH", "a folder or file to read", {"allow": "readOnlyPaths"}),
+    "--sandbox-read": RuleOption("PATH", "a secret that sandboxed programs may read", {"allow": "sandboxReadPaths"}),
+    "--sandbox-variable": RuleOption("NAME", "a secret variable that they keep", {"allow": "sandboxVariables"}),
 }
 _PATTERNS = """\
 patterns:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from vannevar.clients.adapter import Adapter, Call, Fields, text_field, working_directory
+from vannevar.clients.claude import sandbox
 from vannevar.clients.claude.calls import situation_in
 from vannevar.clients.claude.client import ClaudeClient
 from vannevar.clients.claude.dialog import is_left_to_client
 from vannevar.clients.claude.flags import Flags, flags_of
 from vannevar.clients.claude.plugins import as_typed
-from vannevar.clients.claude.tools import EVENT, NEVER_PROMPTS, SESSION_END, logged_call, request_for
+from vannevar.clients.claude.tools import EVENT, NEVER_PROMPTS, SESSION_END, SHELL_TOOLS, logged_call, request_for
 from vannevar.host import Host
 from vannevar.model.request import BadInput
 from vannevar.model.verdict import Verdict
@@ -45,6 +46,11 @@ class ClaudeAdapter(Adapter):
         fields = {} if verdict.decision == "pass" else decision_fields(verdict)
         if call and self._is_told_its_client and is_left_to_client(verdict, call.request, call.situation):
             fields = self._reason_in_dialog(verdict, call)
+        if call and self._is_told_its_client and _would_slip_through_sandbox(verdict, call):
+            if not call.request.can_prompt:  # without the sandbox, the client would refuse it
+                fields = decision_fields(verdict._replace(decision="deny"))
+            elif verdict.decision == "ask":
+                fields = decision_fields(verdict)
         if verdict.notice:
             fields |= {"hookEventName": EVENT, "additionalContext": verdict.notice}
             return {"systemMessage": verdict.notice, "hookSpecificOutput": fields}
@@ -72,6 +78,18 @@ class ClaudeAdapter(Adapter):
         own = tool_input.get("description")
         description = f"{verdict.reason}\n{own}" if isinstance(own, str) and own.strip() else verdict.reason
         return {"hookEventName": EVENT, "updatedInput": {**tool_input, "description": description}}
+
+
+def _would_slip_through_sandbox(verdict: Verdict, call: Call) -> bool:
+    """With the sandbox on, the client runs unasked whatever command the hook makes no decision about.
+
+    This may wait for the client until the decision's time is up, so it is the last thing to look at the disk.
+    """
+    if call.request.tool not in SHELL_TOOLS or not sandbox.is_on(call.situation.host):
+        return False
+    from vannevar.clients.claude.sandbox.calls import may_be_left
+
+    return not may_be_left(verdict, call.situation)
 
 
 def _is_wired_too(client: ClaudeClient, tool: str) -> bool:

@@ -47,7 +47,7 @@ class ClaudeClient(Client):
     def opened_folders(self) -> Iterator[Entry]:
         for file in self.files:
             folders = [folder for folder in file.permissions("additionalDirectories") if folder.strip()]
-            if folders and self._is_the_users(file):
+            if folders and self.is_the_users(file):
                 yield from (Entry(folder, file.path) for folder in folders)
 
     def guarded_paths(self) -> Iterator[str]:
@@ -106,15 +106,15 @@ class ClaudeClient(Client):
         return self._standings[file.path]
 
     def _find_standing(self, file: ClientFile) -> Decision:
-        if file.scope != "project" and self._is_the_users(file):
+        if file.scope != "project" and self.is_the_users(file):
             return "allow"
         if file.scope == "flags":
             return "ask"
         if is_folder_trusted(self.host, self.launched):
             return "allow"
-        return "pass" if self._is_the_users(file) else "ask"
+        return "pass" if self.is_the_users(file) else "ask"
 
-    def _is_the_users(self, file: ClientFile) -> bool:
+    def is_the_users(self, file: ClientFile) -> bool:
         """As opposed to a file that came with a clone."""
         if file.scope == "flags":
             return self.flags.may_grant
