@@ -123,7 +123,7 @@ WITHOUT_OFFER = [
     "awk 'BEGIN { system(\"frob\") }'",
     "vaultish run -- frob",
     "frob exec ls",
-    "python src/run_sql.py 'select 1'",
+    "python /tmp/run_sql.py 'select 1'",
     "frob shell-exec ls",
     "frob tidy 'ls; pwd'",
     "python manage.py shell",
@@ -169,3 +169,8 @@ def test_a_place_that_is_opened_for_reading_makes_no_write_stricter(box):
     for command in writes:
         before, after = box.bash(command), box.bash(command, settings=settings)
         assert (after.decision, after.hazard) == (before.decision, False)
+
+
+def test_advice_on_very_many_commands_leaves_time_for_the_verdict(pristine):
+    verdict = pristine.bash("; ".join(f"frob{number} build" for number in range(200)))
+    assert not verdict.hazard and 0 < sum(finding.fix is not None for finding in verdict.effects) < 50

@@ -12,14 +12,16 @@ from vannevar.host import is_within
 from vannevar.masking import mask
 from vannevar.model.effects import Effect, Invocation, Kind
 from vannevar.policy.advice import words as vocabulary
+from vannevar.policy.advice.doors import UNKNOWN_PROGRAM, is_a_program
 from vannevar.policy.advice.probes import ANYTHING, Prober, entry_of, kinds
-from vannevar.policy.advice.width import UNKNOWN_PROGRAM, Doors, is_a_program
+from vannevar.policy.advice.width import Doors
 from vannevar.policy.advice.words import OPTION_NAME, SUBCOMMAND, is_name, is_url, looks_like_a_path, with_stars
 from vannevar.policy.patterns import approves_effect, body_runner, is_exceptional, spells
 from vannevar.policy.places import Places
 from vannevar.policy.ruling import HAZARDS, Ruling
 from vannevar.settings.patterns import Pattern, parse_pattern
 
+_MOST_COMMANDS = 24  # in one call; probing more would only use up the decision's time
 _MOST_WORDS = 8
 _MOST_CHARACTERS = 200
 _CODE_OPTIONS = frozenset({"-c", "-e", "--cmd", "--code", "--query", "--script", "--sql"})
@@ -30,10 +32,14 @@ class PatternAdvisor:
         self._places = places
         self._probe = Prober(lambda: places.host, places.project or places.launched, places.area)
         self._doors = Doors(self._probe)
+        self._advised: set[tuple[str, ...]] = set()
 
     def pattern_for(self, effect: Effect, ruling: Ruling) -> str | None:
         command = body_runner(effect.origin) or effect.origin
         if not command.argv or (effect.beyond_patterns and command is effect.origin):
+            return None
+        self._advised.add(command.argv)
+        if len(self._advised) > _MOST_COMMANDS:
             return None
         assignments = [word for word in effect.option if "=" in word and command is effect.origin and not command.head]
         for words, ending in self._candidates(command, effect, ruling, bool(assignments)):
@@ -121,6 +127,8 @@ class PatternAdvisor:
         if not later:
             return False
         commands = [each for each in self._probe(words).invocations if not body_runner(each)]
+        if not commands:
+            return True
         command, does = commands[-1], kinds(self._probe(words))
         is_script = bool(command.program) or bool(vocabulary.SCRIPT.fullmatch(words[-1])) or Kind.RUN_PROJECT in does
         if entry_of(command) and not is_script:  # the catalog has said what its arguments are

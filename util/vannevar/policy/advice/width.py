@@ -8,32 +8,38 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, product
-from typing import NamedTuple
 
-from vannevar.commands import catalog
 from vannevar.commands.engine.notation import NUMERIC, Command
 from vannevar.host import Host, is_within
-from vannevar.model.effects import Analysis, Area, Effect, Invocation, Kind
+from vannevar.model.effects import Analysis, Area, Invocation, Kind
+from vannevar.policy.advice.doors import (
+    ANY_HOST,
+    CHOOSES_CODE,
+    EVERY_SUBCOMMAND,
+    HARMS,
+    REMOTE_WRITE,
+    RUNS_CHOSEN_CODE,
+    SENDS_ANYWHERE,
+    UNKNOWN_PROGRAM,
+    Door,
+    chosen_code,
+    goes_anywhere,
+    handed_on,
+    harms,
+    has_body,
+    is_a_program,
+    most_certain,
+    takes_code,
+    told_by_name,
+)
 from vannevar.policy.advice.probes import ANYTHING, Prober, entry_of, is_first_operand, kinds, reached, runs_the_probe
-from vannevar.policy.advice.words import DESTROYING, RUNNING_WORDS, SCRIPT, SUBCOMMAND, VERBS, says_code_follows
+from vannevar.policy.advice.words import DESTROYING, RUNNING_WORDS, SCRIPT, SUBCOMMAND, says_code_follows
 from vannevar.policy.patterns import body_runner
-from vannevar.policy.ruling import HAZARDS
-from vannevar.policy.wording import DESCRIPTIONS
 
-_ANY_HOST = f"{ANYTHING}.example"
-_ANY_ADDRESS = f"https://{_ANY_HOST}/repository.git"
+_ANY_ADDRESS = f"https://{ANY_HOST}/repository.git"
 _RUNS_ANYTHING = "can run any command or code"
-_RUNS_CHOSEN_CODE = "can run any script, task or code"
-_REMOTE_WRITE = {Kind.REMOTE_WRITE: DESCRIPTIONS[Kind.REMOTE_WRITE]}
-_HARMS = {
-    **{kind: DESCRIPTIONS[kind] for kind in HAZARDS},
-    **_REMOTE_WRITE,
-    Kind.DELETE: "can delete unsaved work",
-    Kind.REPLACE: "can overwrite unsaved work",
-}
 _HARMS_WITH_ANY_ARGUMENT = {
     Kind.INSTALL: "can install any package, and so run its code",
     Kind.PROCESS: "can start or stop any process",
@@ -58,19 +64,6 @@ _SETTING_WORDS = frozenset({"alias", "config", "remote", "submodule"})
 _IDENTITY = frozenset({"user.name", "user.email"})
 
 
-class Door(NamedTuple):
-    reason: str  # a verb phrase
-    is_certain: bool = True  # otherwise it only cannot be ruled out
-    is_by_subcommand: bool = False  # a longer prefix may leave that subcommand out
-    is_by_operand: bool = False  # the next word picks what runs, so a prefix that names it may be narrow
-
-
-_CHOOSES_CODE = Door(_RUNS_CHOSEN_CODE, is_by_operand=True)
-_SENDS_ANYWHERE = Door("can send anything to any machine")
-_EVERY_SUBCOMMAND = Door("covers every subcommand", is_certain=False, is_by_subcommand=True)
-UNKNOWN_PROGRAM = Door("is a program that Vannevar does not know", is_certain=False, is_by_operand=True)
-
-
 class Doors:
     """Words are shell text, as a rule spells them. `path_checked` are the programs whose paths the client checks."""
 
@@ -91,13 +84,13 @@ class Doors:
         analysis = self._probe.text(f"{ANYTHING} | {text}")
         effects = [effect for effect in analysis.effects if effect.origin.argv != (ANYTHING,)]
         doubts = {Kind.UNKNOWN: "is not understood, or runs what it is fed"}
-        return _first(chain(_harms(effects, _HARMS | doubts), self._of_script(text.split(), analysis)))
+        return most_certain(chain(harms(effects, HARMS | doubts), self._of_script(text.split(), analysis)))
 
     def of_prefix(self, words: Sequence[str], with_options: bool = True) -> Door | None:
         """For a client's rule that takes any further words."""
         key = (tuple(words), with_options)
         if key not in self._known:
-            self._known[key] = _first(self._doors(tuple(words), with_options))
+            self._known[key] = most_certain(self._doors(tuple(words), with_options))
         return self._known[key]
 
     def of_pattern(self, words: Sequence[str]) -> Door | None:
@@ -123,17 +116,17 @@ class Doors:
         entry = entry_of(command)
         if entry and entry.subcommands and is_first_operand(entry, command):
             yield from self._of_subcommands(words, entry, with_options)
-        yield from _harms([*bare.effects, *probed.effects], _HARMS)
-        yield from _harms([e for e in probed.effects if e.origin.argv == command.argv], _HARMS_WITH_ANY_ARGUMENT)
+        yield from harms([*bare.effects, *probed.effects], HARMS)
+        yield from harms([e for e in probed.effects if e.origin.argv == command.argv], _HARMS_WITH_ANY_ARGUMENT)
         if _RUNS_THE_PROJECT & kinds(bare):
             # It runs the project's code whatever its arguments, so it only matters that they choose no other code.
-            yield from _chosen_code(bare, probed)
+            yield from chosen_code(bare, probed)
             yield from self._of_script(words, bare)
             yield from self._of_first_operand(words, command)
         elif entry:
-            yield from _chosen_code(bare, probed)
-            if _takes_code(entry) and Kind.UNKNOWN in kinds(probed):
-                yield _CHOOSES_CODE
+            yield from chosen_code(bare, probed)
+            if takes_code(entry) and Kind.UNKNOWN in kinds(probed):
+                yield CHOOSES_CODE
             if with_options:
                 yield from self._of_arguments(words, entry, command)
         elif Kind.UNKNOWN in kinds(probed):
@@ -141,9 +134,9 @@ class Doors:
             if not all(map(SUBCOMMAND.fullmatch, own)):
                 yield UNKNOWN_PROGRAM
             yield from self._of_undescribed(command.argv[0], own)
-            yield from _told_by_name(_TELLING_WORDS, own)
+            yield from told_by_name(_TELLING_WORDS, own)
         if words[-1].startswith("-") and {Kind.UNKNOWN, Kind.RUN_PROJECT} & kinds(probed) and len(words) == 2:
-            yield Door(_RUNS_CHOSEN_CODE, is_certain=words[-1] in ("-c", "-e", "-m"))
+            yield Door(RUNS_CHOSEN_CODE, is_certain=words[-1] in ("-c", "-e", "-m"))
 
     def _pattern_doors(self, words: tuple[str, ...]) -> Iterator[Door]:
         bare, probed = self._probe(words), self._probe(words, ANYTHING)
@@ -151,22 +144,22 @@ class Doors:
         *_, command = (each for each in reached(probed) if not body_runner(each))
         entry, own = entry_of(command), command.rest[:-1]
         if entry and entry.subcommands and is_first_operand(entry, command) and not _RUNS_THE_PROJECT & kinds(bare):
-            yield _EVERY_SUBCOMMAND
-        yield from _chosen_code(bare, probed)
+            yield EVERY_SUBCOMMAND
+        yield from chosen_code(bare, probed)
         for inner in filter(body_runner, reached(probed)):
-            yield from _handed_on(inner, probed)
+            yield from handed_on(inner, probed)
             if inner.argv[0] in own and not inner.program and not entry_of(inner):
                 yield from self._of_undescribed(inner.argv[0], inner.rest[:-1])
         is_unknown = Kind.UNKNOWN in kinds(probed, command)
         if own and says_code_follows(own[-1]):
             yield Door(_RUNS_ANYTHING, is_certain=False)
         names_a_script = bool(command.program) or (is_unknown and len(own) == 1 and bool(SCRIPT.fullmatch(own[0])))
-        if names_a_script or (_RUNS_THE_PROJECT & kinds(bare) and not is_unknown) or _has_body(bare):
+        if names_a_script or (_RUNS_THE_PROJECT & kinds(bare) and not is_unknown) or has_body(bare):
             yield from self._of_first_operand(words, command)
         elif not entry or (is_unknown and entry.subcommands):
             yield from self._of_undescribed(command.argv[0], own)
         elif is_unknown and own[:1] == ("-m",) and len(own) > 1:
-            yield from _told_by_name(RUNNING_WORDS, own[1:])
+            yield from told_by_name(RUNNING_WORDS, own[1:])
         else:
             yield from self._of_described(words, entry, command, probed)
 
@@ -189,7 +182,7 @@ class Doors:
         if Kind.GIT_REWRITE in does and _SETTING_WORDS.intersection(command.head) and words[-1] not in _IDENTITY:
             yield Door("can set a program to run, or where a push goes", is_by_operand=command.head[-1] == "config")
         if does & {Kind.PROCESS, Kind.REMOTE_WRITE, Kind.GIT_REWRITE}:
-            yield from _told_by_name(RUNNING_WORDS, command.head[-2:] if "ssh" in command.head else command.head[-1:])
+            yield from told_by_name(RUNNING_WORDS, command.head[-2:] if "ssh" in command.head else command.head[-1:])
         if Kind.REMOTE_WRITE in does and _PUBLISHING_WORDS.intersection(command.head):
             yield Door("can publish the project")
         if Kind.REMOTE_WRITE in does and command.head[-1] in DESTROYING and is_first_operand(entry, command):
@@ -197,25 +190,25 @@ class Doors:
         is_remote = bool(does & _REMOTE)
         if is_remote and len(command.head) == 1:
             yield from self._of_general_client(words, command.rest[:-1])
-        elif len(command.head) == 1 and kinds(self._probe(words, "file", f"{_ANY_HOST}:file")) & _REMOTE:
-            yield _SENDS_ANYWHERE
-        if is_remote and any(_goes_anywhere(effect) for effect in self._probe(words, _ANY_ADDRESS).effects):
+        elif len(command.head) == 1 and kinds(self._probe(words, "file", f"{ANY_HOST}:file")) & _REMOTE:
+            yield SENDS_ANYWHERE
+        if is_remote and any(goes_anywhere(effect) for effect in self._probe(words, _ANY_ADDRESS).effects):
             yield Door("can reach any repository", is_by_operand=True)
         if len(command.head) == 1 and not does & {Kind.PROCESS}:
             yield from self._of_language(words, entry)
         if Kind.REMOTE_WRITE not in does:
-            yield from self._of_options(words, entry, _REMOTE_WRITE, every=is_remote and bool(entry.then))
+            yield from self._of_options(words, entry, REMOTE_WRITE, every=is_remote and bool(entry.then))
 
     def _of_general_client(self, words: tuple[str, ...], own: Sequence[str]) -> Iterator[Door]:
         """Its handler reads the operands, as in `aws s3 ls`, so they must be enough to make it a read."""
         if not all(map(SUBCOMMAND.fullmatch, own)):
-            yield _SENDS_ANYWHERE
+            yield SENDS_ANYWHERE
         does = [kinds(self._probe(words, *more)) for more in ((), (ANYTHING,), ("delete",))]
         if not own or any(each != {Kind.REMOTE_READ} for each in does):
-            yield _SENDS_ANYWHERE._replace(is_by_operand=True)
+            yield SENDS_ANYWHERE._replace(is_by_operand=True)
 
     def _of_undescribed(self, program: str, own: Sequence[str]) -> Iterator[Door]:
-        yield from _told_by_name(RUNNING_WORDS, (os.path.basename(program), *own))
+        yield from told_by_name(RUNNING_WORDS, (os.path.basename(program), *own))
         if any(map(says_code_follows, (os.path.basename(program), *own))):
             yield Door(_RUNS_ANYTHING, is_certain=False)
         if all(word.startswith("-") for word in own):
@@ -234,7 +227,7 @@ class Doors:
         if Kind.INSTALL in kinds(self._probe(words, f"example.com/{ANYTHING}@latest")) - before:
             yield Door(_HARMS_WITH_ANY_ARGUMENT[Kind.INSTALL], is_by_operand=True)
         if len(words) == 1 and kinds(self._probe(words, "deploy")) & {Kind.REMOTE_WRITE, Kind.UNKNOWN} - before:
-            yield _CHOOSES_CODE
+            yield CHOOSES_CODE
 
     def _of_subcommands(self, words: tuple[str, ...], entry: Command, with_options: bool) -> Iterator[Door]:
         # What a subcommand does as such makes the better example, and is quicker to find.
@@ -243,15 +236,15 @@ class Doors:
             if door and door.is_certain:
                 reason = f"covers `{' '.join((*words, name))}`, which {door.reason}"
                 yield door if door.is_by_subcommand else Door(reason, is_by_subcommand=True)
-        yield _EVERY_SUBCOMMAND
+        yield EVERY_SUBCOMMAND
 
     def _of_arguments(self, words: tuple[str, ...], entry: Command, command: Invocation) -> Iterator[Door]:
         yield from self._of_language(words, entry)
-        yield from _harms(self._probe(words, ".").effects + self._probe(words, ANYTHING, ".").effects, _HARMS)
+        yield from harms(self._probe(words, ".").effects + self._probe(words, ANYTHING, ".").effects, HARMS)
         for name, option in entry.table.items():
             if "program" in option.roles:
                 yield Door(f"with {name} {_RUNS_ANYTHING}")
-        yield from self._of_options(words, entry, _HARMS, every=True)
+        yield from self._of_options(words, entry, HARMS, every=True)
         has_checked_paths = command.head[0] in self._path_checked and command.head[0] == words[0]
         if command.head[0] != "git" and not has_checked_paths:
             outside = f"/{ANYTHING}/file"
@@ -275,7 +268,7 @@ class Doors:
             is_wanted = every or option.adds in reasons or option.replaces in reasons
             if is_wanted and name != NUMERIC and not name.endswith("*") and option.adds is not Kind.PRIVILEGE:
                 effects = self._probe(words, name, *[ANYTHING for _ in option.roles], ANYTHING).effects
-                yield from (Door(f"with {name} {door.reason}") for door in _harms(effects, reasons))
+                yield from (Door(f"with {name} {door.reason}") for door in harms(effects, reasons))
 
     def _of_script(self, words: Sequence[str], analysis: Analysis) -> Iterator[Door]:
         if Kind.RUN_PROJECT not in kinds(analysis):
@@ -284,57 +277,3 @@ class Doors:
             yield Door("runs a script from outside the project", is_certain=False)
         if any(_TELLING_NAME.search(os.path.basename(word)) for word in words):
             yield Door("runs a script whose name says that it ships or destroys something", is_certain=False)
-
-
-def is_a_program(word: str) -> bool:
-    return word not in VERBS and catalog.describe(word) is not None
-
-
-def _first(doors: Iterator[Door]) -> Door | None:
-    """A certain door if there is one."""
-    doubtful = None
-    for door in doors:
-        if door.is_certain:
-            return door
-        doubtful = doubtful or door
-    return doubtful
-
-
-def _harms(effects: Iterable[Effect], reasons: dict[Kind, str]) -> Iterator[Door]:
-    return (Door(reasons[effect.kind]) for effect in effects if effect.kind in reasons and not effect.guess)
-
-
-def _told_by_name(telling: frozenset[str], words: Iterable[str]) -> Iterator[Door]:
-    for word in sorted(telling.intersection(words)):
-        yield Door(f"is unknown to Vannevar, and `{word}` may do anything", is_certain=False)
-
-
-def _goes_anywhere(effect: Effect) -> bool:
-    return effect.destination is not None and effect.destination.host == _ANY_HOST and not effect.destination.on_forge
-
-
-def _has_body(analysis: Analysis) -> bool:
-    return any(map(body_runner, analysis.invocations))
-
-
-def _handed_on(inner: Invocation, probed: Analysis) -> Iterator[Door]:
-    """A pattern that names a script approves all that its body does, so here every option of the command counts."""
-    entry = entry_of(inner)
-    if not entry:
-        return
-    does = kinds(probed, inner)
-    by_option = {kind for option in entry.table.values() for kind in (option.adds, option.replaces)}
-    if does & {*_HARMS, Kind.INSTALL, Kind.GIT_REWRITE, Kind.UNKNOWN} or by_option & _HARMS.keys():
-        yield Door(f"hands its arguments to `{' '.join(inner.head)}`", is_by_operand=True)
-
-
-def _takes_code(entry: Command) -> bool:
-    """Whether a word that is not understood may be a program, and not just one operand too many."""
-    return entry.then is not None and entry.effect is None
-
-
-def _chosen_code(bare: Analysis, probed: Analysis) -> Iterator[Door]:
-    """An operand picks the script or task if it brings an effect of running one, or changes which."""
-    before, after = (Counter(e.task for e in each.effects if e.kind is Kind.RUN_PROJECT) for each in (bare, probed))
-    if after - before:
-        yield _CHOOSES_CODE
