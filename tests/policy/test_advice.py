@@ -23,6 +23,8 @@ curl -X POST https://docs.rs -d @src/app.py
 curl https://docs.rs.example.net
 git push https://elsewhere.example.net/a.git
 git push --force
+psql -d shop -c 'update users set admin = true'
+redis-cli set a b
 scp src/app.py elsewhere.example.net:
 aws s3 rb s3://shop-assets
 grep --twiddle a README.md
@@ -83,6 +85,7 @@ OFFERS = [
     ("git worktree add ../fix", "allowEffects", "write:worktree"),
     ("aws s3 ls s3://shop-assets", "bashCommands", "aws s3 ls:*"),
     ("grep -n --frobnicate a README.md", "bashCommands", "grep -n --frobnicate:*"),
+    ("psql -d shop -c 'select 1'", "allowEffects", "remote-read:database"),
     ("viewer docs/guide.md", "bashCommands", "viewer:*"),
     ("python -m mytool a", "bashCommands", "python -m mytool:*"),
     ("python src/app.py --port 8000", "bashCommands", "python src/app.py:*"),
@@ -123,6 +126,7 @@ WITHOUT_OFFER = [
     "awk 'BEGIN { system(\"frob\") }'",
     "vaultish run -- frob",
     "frob exec ls",
+    'word=hunter; frob "$word"',
     "python /tmp/run_sql.py 'select 1'",
     "frob shell-exec ls",
     "frob tidy 'ls; pwd'",

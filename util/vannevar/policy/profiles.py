@@ -14,6 +14,7 @@ from vannevar.policy import network, notes, own_programs
 from vannevar.policy.places import Places
 from vannevar.policy.ruling import Ruling
 
+_DATABASE_CLIENTS = (("psql",), ("mysql",), ("mariadb",), ("redis-cli",))
 _LOADED_BY_TOOLS = re.compile(r"/(\.|(Library|bin|node_modules)(/|$))")
 
 
@@ -31,6 +32,8 @@ def narrow_names(effect: Effect, ruling: Ruling, places: Places, written: Collec
             return ["read:names"]
         if _is_a_new_worktree(effect, places):
             return ["write:worktree"]
+    elif kind is Kind.REMOTE_READ and effect.origin.head in _DATABASE_CLIENTS:
+        return ["remote-read:database"]
     elif effect.destination or effect.purpose is Purpose.REGISTRY:
         return [f"{kind.value}:{name}" for name in network.narrow_names(effect, places)]
     elif ruling.rule is Rule.EFFECT:

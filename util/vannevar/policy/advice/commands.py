@@ -46,6 +46,7 @@ class PatternAdvisor:
             text = " ".join([*assignments, *words]) + ending
             is_fit = len(text) <= _MOST_CHARACTERS and mask(text, command.secrets) == text
             is_fit = is_fit and all(map(_is_lasting, assignments))
+            is_fit = is_fit and all(_is_written_out(word, command) for word in words)
             if is_fit and approves_effect(parse_pattern(text), effect, ruling, self._places):
                 return text
         return None
@@ -187,6 +188,11 @@ def _option_names(words: Sequence[str]) -> list[str]:
 
 def _with_values(words: Sequence[str]) -> list[str]:
     return [word.replace("*", "value") for word in words]
+
+
+def _is_written_out(word: str, command: Invocation) -> bool:
+    """What a variable supplies may be a password, whatever it looks like."""
+    return word in command.text or word in command.head or "*" in word or "/" in word or looks_like_a_path(word)
 
 
 def _is_lasting(assignment: str) -> bool:
