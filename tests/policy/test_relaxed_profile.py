@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 RELAXED = {"profile": "relaxed"}
@@ -157,6 +159,8 @@ def test_what_leaves_the_loop_still_asks(forked):
 
 @pytest.mark.parametrize("setting", [("push.default", "upstream"), ("remote.origin.push", "topic:line")])
 def test_a_push_that_git_may_send_to_another_branch_asks(forked, setting):
+    time.sleep(0.1)  # until the configuration is old enough to be remembered
+    assert wrong(forked, "git push", "allow") == []
     forked.git("config", *setting)
     assert wrong(forked, "git push\ngit push origin topic", "ask") == []
 

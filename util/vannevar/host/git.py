@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -24,6 +24,7 @@ _LARGEST_REMEMBERED = 1000
 _MOST_PATHSPECS = 100
 # Answers that hold while the index does, by repository and question.
 _remembered: dict[tuple[str, Hashable], tuple[object, frozenset[str]]] = {}
+_configurations: dict[tuple[str, ...], tuple[object, Mapping[str, str]]] = {}  # by the files that hold each
 
 
 class NoSuchRevision(HostError):
@@ -176,13 +177,31 @@ class Repository:
             ("stored", name), lambda: self.run("cat-file", "--batch-check", stdin=name.encode()).split(), stores
         )
 
+    def settings(self) -> Mapping[str, str]:
+        """Git's configuration here, with the last value of each key. It is kept while its files stand."""
+        user_folder = self._host.variable("XDG_CONFIG_HOME", f"{self._host.home}/.config")
+        own = (self.settings_file, f"{self.git_folder}/config.worktree")
+        files = (*own, f"{self._host.home}/.gitconfig", f"{user_folder}/git/config", "/etc/gitconfig")
+        statuses = list(map(_status, files))
+        known = _configurations.get(files)
+        if known and known[0] == _stamp(statuses):
+            return known[1]
+        entries = (entry.partition("\n") for entry in self.names("config", "-z", "--list"))
+        settings = {key: value for key, _, value in entries}
+        includes_others = any(key.startswith("include") for key in settings)
+        if not includes_others and all(map(has_settled, filter(None, statuses))):
+            if len(_configurations) >= _MOST_REMEMBERED:
+                _configurations.clear()
+            _configurations[files] = _stamp(statuses), settings
+        return settings
+
     def _while_index_stands(
         self, question: Hashable, ask: Callable[[], Iterable[str]], other_files: Sequence[str] = ()
     ) -> frozenset[str]:
         statuses = [_status(path) for path in (f"{self.git_folder}/index", *other_files)]
         if not statuses[0]:
             return frozenset()
-        stamp = [status and (status.st_ino, status.st_ctime_ns, status.st_size) for status in statuses]
+        stamp = _stamp(statuses)
         known = _remembered.get((self.root, question))
         if known and known[0] == stamp:
             return known[1]
@@ -256,6 +275,10 @@ class Repository:
             failure = NoSuchRevision if is_missing and not done.stdout else HostError
             raise failure(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
         return os.fsdecode(done.stdout)
+
+
+def _stamp(statuses: Iterable[os.stat_result | None]) -> object:
+    return [status and (status.st_ino, status.st_ctime_ns, status.st_size) for status in statuses]
 
 
 def _status(path: str) -> os.stat_result | None:

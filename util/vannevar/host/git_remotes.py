@@ -18,8 +18,7 @@ def host_and_path(address: str) -> tuple[str, str]:
 class Remotes:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
-        entries = (entry.partition("\n") for entry in repository.names("config", "-z", "--list"))
-        self._settings = {key: value for key, _, value in entries}
+        self._settings = repository.settings()
         self.names = [
             key[len("remote.") : -len(".url")] for key in self._settings if re.fullmatch(r"remote\..+\.url", key)
         ]
