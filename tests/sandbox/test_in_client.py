@@ -29,8 +29,10 @@ for mode, paths in {
             pass
 print(*(name for name in ("ANTHROPIC_API_KEY", "GH_TOKEN") if name in os.environ))
 os.remove("notes.txt")
+import vannevar  # which must not take the placeholders for broken settings
+print(vannevar.decide("Bash", {"command": "echo"}).reason.count("fix the settings"))
 """
-# A name is sent to the sandbox's proxy, which alone can reach the machine's loopback.
+# Only the sandbox's proxy can reach the machine's loopback.
 FETCH = """
 import os, sys, urllib.request
 os.environ["no_proxy"] = os.environ["NO_PROXY"] = ""
@@ -79,10 +81,10 @@ def test_programs_run_unasked_and_confined_and_undo_covers_the_inside(on):
     on.write("deploy.key", "planted-secret\n")  # git must pass over it, which the hook sees to
     calls = [bash("python3 app.py"), bash("git reset --hard"), bash("git add -A")]
 
-    session = run_client(on, calls, env={"GH_TOKEN": "planted-secret"})
+    session = run_client(on, calls, env={"GH_TOKEN": "planted-secret", "PYTHONPATH": str(CHECKOUT / "util")})
 
     assert session.outcomes == ["ran", "prompted", "ran"]
-    assert session.calls[0].result.split() == ["api/.env", "../shared/out.txt", "src/out.txt"]
+    assert session.calls[0].result.split() == ["api/.env", "../shared/out.txt", "src/out.txt", "0"]
     staged = on.git("diff", "--cached", "--name-only").split()
     assert staged == ["app.py", "fetch.py", "outside", "src/dirty.py", "src/out.txt"]
     vannevar(on, "undo", "--yes")

@@ -7,7 +7,7 @@ from argparse import Namespace
 
 from vannevar.cli.current_project import short, situation_at
 from vannevar.cli.output import UserError, say
-from vannevar.clients.claude.sandbox import checks, is_on, syncing
+from vannevar.clients.claude.sandbox import checks, is_on, syncing, user_record
 from vannevar.clients.claude.wiring import ClaudeWiring
 from vannevar.clients.wiring import Check
 from vannevar.decision import Situation
@@ -63,6 +63,8 @@ def sandbox_checks(situation: Situation) -> list[Check]:
     """Brings the settings in step first, as the next call would."""
     if not is_on(situation.host):
         return []
+    if not os.access(os.path.dirname(user_record(situation.host)), os.W_OK):
+        return [Check("note", "sandbox", "not checked: Vannevar's state is read-only here, as it is in the sandbox")]
     if problem := _sync_problem(situation):
         return [Check("FAIL", "sandbox", problem)]
     found = list(checks.findings(situation_at()))

@@ -10,8 +10,12 @@ import stat
 
 
 def is_placeholder(path: str) -> bool:
+    """As seen from outside the sandbox, or from inside, where the null device lies on it."""
     try:
-        return looks_like_placeholder(os.lstat(path))
+        status = os.lstat(path)
+        if stat.S_ISCHR(status.st_mode):
+            return path != os.devnull and os.path.samestat(status, os.stat(os.devnull))
+        return looks_like_placeholder(status)
     except OSError:
         return False
 

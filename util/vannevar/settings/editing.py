@@ -174,7 +174,7 @@ def editing(path: str | os.PathLike[str], dry_run: bool = False, private: bool =
             document = JsonText(_content(real))
             yield document
             if document.is_changed:
-                if is_placeholder(real):
+                if is_placeholder(real) and os.path.isfile(real):
                     os.unlink(real)
                 write_atomically(real, document.content, private)
     except (SettingsError, OSError) as error:
