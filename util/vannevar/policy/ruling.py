@@ -12,8 +12,37 @@ from vannevar.policy.places import Place
 HAZARDS = frozenset({Kind.DISCARD, Kind.SECRET_READ, Kind.PRIVILEGE, Kind.CATASTROPHE, Kind.GUARD})
 ALLOWED = frozenset({Kind.MACHINE_READ, Kind.GIT_READ, Kind.GIT_LOCAL, Kind.RUN_CHECKS})
 SECRETS = frozenset({Rule.SECRET_FILE, Rule.PRIVATE_KEY})
-_BY_PLACE = frozenset({Rule.OUTSIDE, Rule.READ_ONLY, Rule.DOTFILE, Rule.TOOL_SETTINGS, Rule.WHOLE_PLACE})
-ABSOLUTE = SECRETS | {Rule.GIT_FILE, Rule.DISK, Rule.HOME, Rule.UNSAVED_SECRET, Rule.MISREAD_NAME, Rule.SENDS_SECRET}
+# What in the user's settings can approve a call that a shipped rule objects to. A rule that is missing here is an
+# error, and so asks: no rule yields to a pattern by default.
+_LIFTED_BY: dict[Rule, Literal["nothing", "a place", "a pattern"]] = {
+    Rule.SECRET_FILE: "nothing",
+    Rule.PRIVATE_KEY: "nothing",
+    Rule.SENDS_SECRET: "nothing",
+    Rule.UNSAVED_SECRET: "nothing",
+    Rule.GUARDED_FILE: "nothing",
+    Rule.GIT_FILE: "nothing",
+    Rule.DISK: "nothing",
+    Rule.HOME: "nothing",
+    Rule.MISREAD_NAME: "nothing",
+    Rule.OUTSIDE: "a place",
+    Rule.READ_ONLY: "a place",
+    Rule.DOTFILE: "a place",
+    Rule.TOOL_SETTINGS: "a place",
+    Rule.WHOLE_PLACE: "a place",
+    Rule.EFFECT: "a pattern",
+    Rule.SHARED_WILDCARD: "a pattern",
+    Rule.ENVIRONMENT: "a pattern",
+    Rule.UNSAVED: "a pattern",
+    Rule.OTHER_TOOL: "a pattern",
+    Rule.BUILTIN_COMMANDS: "a pattern",
+    # These never ask.
+    Rule.OPEN_PLACE: "a pattern",
+    Rule.STREAM: "a pattern",
+    Rule.SCRIPT_OUTPUT: "a pattern",
+    Rule.CLIENT_FILE: "a pattern",
+    Rule.LEAVES_SANDBOX: "a pattern",
+}
+ABSOLUTE = frozenset(rule for rule, lifter in _LIFTED_BY.items() if lifter == "nothing")
 
 
 class UserRule(NamedTuple):
@@ -39,12 +68,12 @@ class Ruling(NamedTuple):
     @property
     def by_place(self) -> bool:
         """No command pattern lifts it."""
-        return self.rule in _BY_PLACE
+        return _LIFTED_BY[self.rule] == "a place"
 
     @property
     def absolute(self) -> bool:
         """No setting at all lifts it."""
-        return self.rule in ABSOLUTE or self.kind is Kind.GUARD
+        return _LIFTED_BY[self.rule] == "nothing" or self.kind is Kind.GUARD
 
     def overruled(self, by: UserRule) -> Ruling:
         return self._replace(decision=by.decision, hazard=self.hazard and by.decision != "allow", overruled_by=by)
