@@ -64,16 +64,17 @@ class Situation:
         findings: list[Finding] = []
         awaits_trust = False
         try:
-            self._add_grants(request.session)
-            self._check(request)
+            self._add_session_rules(request.session)
+            self._check_input(request)
             own_programs = self.settings.own_programs(self.project or self.launched)
             analysis = analyse(request, self.host, self.places.area, own_programs)
             for finding in self._findings(request, analysis):  # those before a failure still count, a denial above all
                 findings.append(finding)
             if self.settings.problems:
                 raise BadInput(f"fix the settings in {self.settings.problems[0]}")
-            if self.settings.awaits_trust and _objects(findings):
-                awaits_trust = not _objects(self.under(self.settings.as_if_trusted())._findings(request, analysis))
+            if self.settings.awaits_trust and _has_objection(findings):
+                trusting = self.under(self.settings.as_if_trusted())
+                awaits_trust = not _has_objection(trusting._findings(request, analysis))
         except Exception as error:
             findings.insert(0, unjudged(_explained(error)))
         return self._verdict(findings, request, analysis, awaits_trust=awaits_trust)
@@ -119,12 +120,12 @@ class Situation:
             verdict = unattended.narrowed(verdict, request, self.places)
         return verdict._replace(analysis=analysis)
 
-    def _add_grants(self, session: str) -> None:
+    def _add_session_rules(self, session: str) -> None:
         layer = session_layer(self.host, session)
         if layer and layer not in self.settings.layers:
             self._use(self.settings.with_layer(layer))
 
-    def _check(self, request: Request) -> None:
+    def _check_input(self, request: Request) -> None:
         if request.problem:
             raise BadInput(request.problem)
         if not self.host.is_folder(request.cwd):
@@ -147,7 +148,7 @@ def refusal(error: Exception, can_prompt: bool = True) -> Verdict:
     return verdict_for([unjudged(_explained(error))], Request("", (), "/", can_prompt=can_prompt), "ask")
 
 
-def _objects(findings: Iterable[Finding]) -> bool:
+def _has_objection(findings: Iterable[Finding]) -> bool:
     return any(finding.decision in ("ask", "deny") for finding in findings)
 
 

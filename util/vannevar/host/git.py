@@ -45,6 +45,15 @@ def _marks_a_repository(host: Host, marker: str) -> bool:
     return host.exists(marker) and not (host.is_folder(marker) and host.is_absent(f"{marker}/HEAD"))
 
 
+def by_work_tree(host: Host, paths: Iterable[str]) -> dict[str | None, list[str]]:
+    """The paths, under the root of the work tree in which each is an entry, or under None."""
+    groups: dict[str | None, list[str]] = {}
+    for path in paths:
+        repository = find_repository(host, os.path.dirname(path))
+        groups.setdefault(repository.root if repository else None, []).append(path)
+    return groups
+
+
 def is_tracked(host: Host, path: str) -> bool:
     repository = find_repository(host, os.path.dirname(path))
     return repository is not None and repository.tracks(path)

@@ -48,6 +48,13 @@ class Listing(NamedTuple):
 _remembered: dict[str, Listing] = {}
 
 
+def up_to(path: str, root: str) -> Iterator[str]:
+    """A path within `root` and the folders above it, short of `root`."""
+    while len(path) > len(root):
+        yield path
+        path = os.path.dirname(path)
+
+
 def can_list(folder: str) -> bool:
     return os.access(folder, os.R_OK | os.X_OK)
 

@@ -18,7 +18,7 @@ def is_excused(effect: Effect, places: Places) -> bool:
     if effect.guess:
         return not _is_elsewhere_in_home(effect, places)
     if effect.variable is not None:
-        return not _prints_a_secret_variable(effect)
+        return not effect.inexcusable
     if effect.kind is Kind.READ:
         return _loads_an_env_file(effect, places)
     if effect.kind in (Kind.UNKNOWN, Kind.RUN_PROJECT):
@@ -28,10 +28,6 @@ def is_excused(effect: Effect, places: Places) -> bool:
 
 def _is_elsewhere_in_home(effect: Effect, places: Places) -> bool:
     return effect.path is not None and is_within(effect.path, places.host.home) and places.area(effect.path) == "other"
-
-
-def _prints_a_secret_variable(effect: Effect) -> bool:
-    return effect.variable == "named like a secret" and effect.origin.argv[:1] in (("echo",), ("printf",), ("cat",))
 
 
 def _loads_an_env_file(effect: Effect, places: Places) -> bool:

@@ -28,23 +28,29 @@ class FilePolicy:
     def rulings(self, effect: Effect) -> list[Ruling]:
         """One ruling on the path itself, and some on the entries below it that are not simply allowed."""
         assert effect.path is not None
-        kind, path, selection = effect.kind, effect.path, effect.selection
-        named = effect.named or path
+        path, selection = effect.path, effect.selection
         if selection is None or selection.max_depth == 0 or not self._host.is_folder(path):
-            suffix = selection.suffix if selection else ""
-            if selection and selection.results and not is_named(selection, os.path.basename(named)):
-                kind = Kind.LIST
-            ruling = self.paths.entry(kind, path + suffix, named + suffix, effect.wildcard)
-            if effect.purpose is Purpose.NEW_FOLDER and ruling.rule is Rule.OUTSIDE:
-                return [ruling._replace(hazard=False)]
-            if effect.sweeps:
-                return [ruling, *(self._folder(kind, root, root) for root in self._places.read_only_below(path))]
-            losses = self.paths.losses(kind, [path + suffix])
-            return losses if losses and ruling.decision == "allow" else [ruling, *losses]
+            return self._one_entry(effect, path, effect.named or path)
+        return self._tree(effect.kind, path, effect.named or path, selection)
+
+    def _one_entry(self, effect: Effect, path: str, named: str) -> list[Ruling]:
+        kind, selection = effect.kind, effect.selection
+        suffix = selection.suffix if selection else ""
+        if selection and selection.results and not is_named(selection, os.path.basename(named)):
+            kind = Kind.LIST  # the search starts here, and does not yield it
+        ruling = self.paths.entry(kind, path + suffix, named + suffix, effect.wildcard)
+        if effect.purpose is Purpose.NEW_FOLDER and ruling.rule is Rule.OUTSIDE:
+            return [ruling._replace(hazard=False)]
+        if effect.sweeps:
+            return [ruling, *(self._folder(kind, root, root) for root in self._places.read_only_below(path))]
+        losses = self.paths.losses(kind, [path + suffix])
+        return losses if losses and ruling.decision == "allow" else [ruling, *losses]
+
+    def _tree(self, kind: Kind, path: str, named: str, selection: Selection) -> list[Ruling]:
         holds_home = is_within(self._places.home, path)
         if kind is Kind.READ and (holds_home or is_secret(path)):
             return [secret(kind, path)._replace(reach="below")]
-        if kind is Kind.DELETE and (holds_home or self._places.locate(path)[:2] == (Zone.TEMPORARY, path)):
+        if kind is Kind.DELETE and (holds_home or self._is_temporary_root(path)):
             return [self.paths.entry(kind, path, named)]
         root = self._folder(kind, path, named)
         if kind is Kind.STAGE:
@@ -52,6 +58,10 @@ class FilePolicy:
         if root.decision != "allow" and (root.hazard or kind is Kind.LIST):
             return [root]
         return [root, *self._below(kind, path, selection, seen={path})]
+
+    def _is_temporary_root(self, path: str) -> bool:
+        place = self._places.locate(path)
+        return place.zone is Zone.TEMPORARY and place.root == path
 
     def _folder(self, kind: Kind, path: str, named: str) -> Ruling:
         judged_as = Kind.LIST if kind in READS or kind is Kind.STAGE else Kind.WRITE
@@ -67,18 +77,20 @@ class FilePolicy:
         secrets = [path for path in files if is_secret(path) and not IN_GIT.search(path)]
         secrets += filter(self.paths.secret_links.lead_to, linked)
         staged = repository.changed_files(secrets, untracked=True) if secrets else set()
-        staged |= repository.ignored(secrets) if selection.among == "all" else set()
+        if selection.among == "all":
+            staged |= repository.ignored(secrets)
         return [secret(Kind.STAGE, path) for path in secrets if path in staged]
 
     def _below(self, kind: Kind, root: str, selection: Selection, seen: set[str]) -> list[Ruling]:
         if kind is Kind.LIST and selection.links == "skip" and not selection.reparsed and not selection.suffix:
             return []
-        is_whole = kind in LOSSES or bool(selection.suffix)
+        needs_every_entry = kind in LOSSES or bool(selection.suffix)
         links: list[str] = []
-        entries = list(walk(self._host, root, selection, "all" if is_whole else _detail(kind, selection), links))
-        if kind is not Kind.LIST and not is_whole:
+        detail: Detail = "all" if needs_every_entry else _detail(kind, selection)
+        entries = list(walk(self._host, root, selection, detail, links))
+        if kind is not Kind.LIST and not needs_every_entry:
             entries += self._linked_secrets(root, selection, links)
-        may_yield_folders = is_whole and selection.results and selection.only != "files"
+        may_yield_folders = needs_every_entry and selection.results and selection.only != "files"
         if may_yield_folders and is_named(selection, os.path.basename(root)):
             entries.append(Entry(root, "folder"))
         if kind not in READS:
@@ -105,7 +117,8 @@ class FilePolicy:
                 if is_named(selection, os.path.basename(target)) and self._host.exists(target):
                     yield Entry(target, "file")
             elif is_within(target, root) or is_within(root, target):
-                yield from walk(self._host, max(target, root, key=len), selection, "all")
+                inner = target if is_within(target, root) else root
+                yield from walk(self._host, inner, selection, "all")
 
     def _member(self, kind: Kind, entry: Entry, selection: Selection, seen: set[str]) -> Iterator[Ruling]:
         named = path = entry.path + selection.suffix
@@ -116,7 +129,8 @@ class FilePolicy:
             path = self._host.real_paths(named, {}, follow=descends or kind not in (Kind.DELETE, Kind.MOVE))[0]
         is_folder = path != named and self._host.is_folder(path)
         if is_folder and descends and not selection.suffix:
-            yield (folder := self._folder(kind, path, named))
+            folder = self._folder(kind, path, named)
+            yield folder
             if path not in seen and not folder.hazard:
                 seen.add(path)
                 yield from self._below(kind, path, selection, seen)

@@ -16,7 +16,7 @@ from vannevar.policy import checks, patterns, wording
 from vannevar.policy.files import FilePolicy
 from vannevar.policy.paths import LOSSES
 from vannevar.policy.places import Places
-from vannevar.policy.ruling import ALLOWED, HAZARDS, Ruling
+from vannevar.policy.ruling import ALLOWED, HAZARDS, Ruling, UserRule
 from vannevar.policy.user_rules import UserRules
 from vannevar.settings import Settings
 from vannevar.settings.layers import DEFAULTS
@@ -42,27 +42,15 @@ class Judge:
 
     def commands(self, invocations: Iterable[Invocation]) -> Iterator[Finding]:
         """What the user's rules say of the commands as such, whatever they do."""
-        knowledge = self._settings.choice("builtinCommands")
+        uses_catalog = self._settings.choice("builtinCommands")
         for command in invocations:
             self._places.host.check_time()
             if rule := self._rules.for_command(command) or self._client.command_restriction(command):
-                yield Finding(
-                    "command",
-                    rule.decision,
-                    wording.describe_match(rule, command),
-                    command.text,
-                    command.span,
-                    hazard=True,
-                    rule=wording.user_rule_name(rule),
-                    source=rule.source,
-                    rule_id=rule.rule,
-                    entry=rule.entry,
-                )
-            if not knowledge.value:
-                finding = self._settled(
-                    Effect(Kind.UNKNOWN, command), Ruling(Rule.BUILTIN_COMMANDS, Kind.UNKNOWN, "ask")
-                )
-                yield finding._replace(source=knowledge.source) if finding.source == DEFAULTS else finding
+                yield _caught_by(rule, command)
+            if not uses_catalog.value:
+                ruling = Ruling(Rule.BUILTIN_COMMANDS, Kind.UNKNOWN, "ask")
+                finding = self._settled(Effect(Kind.UNKNOWN, command), ruling)
+                yield finding._replace(source=uses_catalog.source) if finding.source == DEFAULTS else finding
 
     def effects(self, effects: Iterable[Effect]) -> Iterator[Finding]:
         effects = list(dict.fromkeys(effects))
@@ -72,15 +60,21 @@ class Judge:
         if excused:
             yield from self._restricted(effect for effect in effects if effect in excused and not effect.guess)
             effects = [effect for effect in effects if effect not in excused]
+        yield from self._judged(effects)
+
+    def _judged(self, effects: list[Effect]) -> Iterator[Finding]:
+        """The guesses come last, as they count only for a command that would be approved without them."""
         if removed := [e.path for e in effects if e.kind in LOSSES and e.path and not e.selection]:
-            self._files.paths.weigh(removed)
+            self._files.paths.look_up_losses(removed)
+        evident = [effect for effect in effects if not effect.guess]
+        guesses = [effect for effect in effects if effect.guess]
         objected_to = set()
-        for effect in (effect for effect in effects if not effect.guess):
+        for effect in evident:
             for finding in self._findings(effect):
                 if finding.decision in ("ask", "deny"):
                     objected_to.add(effect.origin.span)
                 yield finding
-        for guess in (effect for effect in effects if effect.guess):
+        for guess in guesses:
             # A secret that is really there is a hazard even in a command that asks for another reason.
             is_secret_there = guess.path and self._places.host.exists(guess.path) and is_secret(guess.path)
             if is_secret_there or guess.origin.span not in objected_to:
@@ -121,7 +115,7 @@ class Judge:
         if effect.tool and kind not in HAZARDS:
             return [Ruling(Rule.OTHER_TOOL, kind, "pass")]
         is_hazard = kind in HAZARDS and not effect.must_be_spelled
-        ruling = Ruling(Rule.EFFECT, kind, "allow" if kind in ALLOWED else "ask", effect.path, is_hazard)
+        ruling = Ruling(Rule.EFFECT, kind, "allow" if kind in ALLOWED else "ask", effect.path, hazard=is_hazard)
         objection = self._files.paths.work_place(effect) if effect.path else None
         return [ruling, objection] if objection else [ruling]
 
@@ -155,24 +149,40 @@ class Judge:
         return is_by_script and is_build_output(self._places.shown(ruling.path or ""))
 
     def _finding(self, effect: Effect, ruling: Ruling, fix: Fix | None = None) -> Finding:
-        user_rule, decided_by = ruling.overruled_by, ruling.overruled_by or ruling.place
+        user_rule = ruling.overruled_by
+        decided_by = user_rule or ruling.place
         return Finding(
-            PUBLIC_NAME[ruling.kind],
-            ruling.decision,
-            wording.describe(ruling, effect, self._places.shown),
-            effect.origin.text,
-            effect.origin.span,
-            ruling.path,
-            ruling.hazard,
-            wording.rule_name(ruling),
-            decided_by.source if decided_by else DEFAULTS,
-            fix,
+            kind=PUBLIC_NAME[ruling.kind],
+            decision=ruling.decision,
+            description=wording.describe(ruling, effect, self._places.shown),
+            part=effect.origin.text,
+            span=effect.origin.span,
+            path=ruling.path,
+            hazard=ruling.hazard,
+            rule=wording.rule_name(ruling),
+            source=decided_by.source if decided_by else DEFAULTS,
+            fix=fix,
             changes=ruling.kind not in READING_KINDS and ruling.rule is not Rule.STREAM,
             rule_id=user_rule.rule if user_rule else ruling.rule,
             entry=user_rule.entry if user_rule else "",
             destroys=effect.kind is Kind.DELETE or ruling.kind is Kind.DISCARD,
             safer=effect.safer,
         )
+
+
+def _caught_by(rule: UserRule, command: Invocation) -> Finding:
+    return Finding(
+        kind="command",
+        decision=rule.decision,
+        description=wording.describe_match(rule, command),
+        part=command.text,
+        span=command.span,
+        hazard=True,
+        rule=wording.user_rule_name(rule),
+        source=rule.source,
+        rule_id=rule.rule,
+        entry=rule.entry,
+    )
 
 
 def _carries_a_secret(destination: Destination) -> bool:

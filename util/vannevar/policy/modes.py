@@ -29,12 +29,11 @@ def verdict_for(
         decision = _answer(cause, request, otherwise)
         advice = [RECOVERIES[recovery]] if recovery else []
         advice.append(_TRUST if awaits_trust else _advice(cause, objections))
-        return Verdict(
-            decision, reason(sentence(cause), " ".join(advice).strip()), effects, cause, awaits_trust=awaits_trust
-        )
+        text = reason(sentence(cause), " ".join(advice).strip())
+        return Verdict(decision, text, effects, cause, awaits_trust=awaits_trust)
     if request.is_planning and (change := next((finding for finding in effects if finding.changes), None)):
         return Verdict("pass", reason(f"{sentence(change)}, which plan mode decides"), effects, change)
-    kinds = ", ".join({finding.kind: None for finding in effects}) or "no effects"
+    kinds = ", ".join(dict.fromkeys(finding.kind for finding in effects)) or "no effects"
     return Verdict("allow", f"Vannevar: harmless ({kinds})", effects)
 
 
@@ -71,6 +70,7 @@ def _advice(cause: Finding, objections: Sequence[Finding]) -> str:
 
 
 def _weight(finding: Finding) -> tuple[int, bool, bool, bool, bool]:
+    """The heaviest objection decides, and is the one that the reason names."""
     return (
         STRICTNESS[finding.decision],
         finding.hazard,

@@ -35,13 +35,13 @@ class PathRules:
     def __init__(self, places: Places) -> None:
         self._places = places
         self._host = places.host
-        self._lost: dict[str, str | None] = {}
+        self._lost: dict[str, str | None] = {}  # for each path, an entry that would be lost with it
 
     def work_place(self, effect: Effect) -> Ruling | None:
         """The objection, if any, to the folder in which git or a build works."""
         assert effect.path is not None
         place = self._places.locate(effect.path)
-        if place.zone in WRITABLE or (place.zone is Zone.READ_ONLY and effect.kind in READS):
+        if _is_open(place, effect.kind):
             return None
         ruling = _outside(Kind.READ if effect.kind in READS else Kind.WRITE, effect.path, place)
         # A commit or a build loses nothing there either. What does is an effect of its own.
@@ -52,7 +52,7 @@ class PathRules:
         place = self._places.locate(path)
         if kind is Kind.READ and self._host.is_real_folder(path):
             kind = Kind.LIST
-        is_change = kind not in READS and kind is not Kind.STAGE
+        is_change = _is_change(kind)
         if is_change and (hazard := self._hazardous_change(kind, path, named, place, wildcard)):
             return hazard
         if kind is not Kind.LIST and self._is_secret(path, named, place):
@@ -60,11 +60,12 @@ class PathRules:
         if kind in (Kind.READ, Kind.STAGE) and place.zone in WRITABLE and holds_private_key(path):
             return Ruling(Rule.PRIVATE_KEY, kind, "ask", path, hazard=True)
         is_read_only = place.zone is Zone.READ_ONLY and is_change
-        if (place.zone is Zone.CLIENT or (is_read_only and self._is_clients(path, place))) and kind is not Kind.DELETE:
+        is_clients = place.zone is Zone.CLIENT or (is_read_only and self._is_clients(path, place))
+        if is_clients and kind is not Kind.DELETE:
             return Ruling(Rule.CLIENT_FILE, kind, "pass", path, place=place)
         if is_read_only and self._is_opened_dotfile(place):
             return Ruling(Rule.READ_ONLY, kind, "ask", path, place=place)
-        if place.zone not in WRITABLE and not (place.zone is Zone.READ_ONLY and kind in READS):
+        if not _is_open(place, kind):
             return _outside(kind, path, place)
         if place.zone is Zone.PROJECT and self._is_closed_dotfile(kind, path, place):
             return Ruling(Rule.DOTFILE, kind, "ask", path, place=place)
@@ -131,17 +132,18 @@ class PathRules:
         has_content = not is_open and self._host.exists(path) and not is_placeholder(path)
         return has_content and not is_tracked(self._host, path)
 
-    def weigh(self, paths: Iterable[str]) -> None:
+    def look_up_losses(self, paths: Iterable[str]) -> None:
         """Find out, in one go, what removing each of these paths would lose."""
         zones = (Zone.PROJECT, Zone.ADDITIONAL)
-        kept = {path for path in paths if path not in self._lost and self._places.locate(path).zone in zones}
-        self._lost |= {**dict.fromkeys(kept), **unsaved(self._host, kept)}
+        new = {path for path in paths if path not in self._lost and self._places.locate(path).zone in zones}
+        lost = unsaved(self._host, new)
+        self._lost.update({path: lost.get(path) for path in new})
 
     def losses(self, kind: Kind, paths: list[str]) -> list[Ruling]:
         """One ruling for the worst of what would be lost; none if all can be had back."""
         if kind not in LOSSES:
             return []
-        self.weigh(paths)
+        self.look_up_losses(paths)
         lost = {path: entry for path in paths if (entry := self._lost.get(path)) and not _MESSAGE_IN_GIT.search(path)}
         work = [entry for path, entry in lost.items() if not self._is_environment(path)]
         if precious := [entry for entry in work if is_secret(entry) or IN_GIT.search(entry)]:
@@ -159,6 +161,14 @@ def secret(kind: Kind, path: str) -> Ruling:
     return Ruling(Rule.SECRET_FILE, kind, "ask", path, hazard=True)
 
 
+def _is_change(kind: Kind) -> bool:
+    return kind not in READS and kind is not Kind.STAGE
+
+
+def _is_open(place: Place, kind: Kind) -> bool:
+    return place.zone in WRITABLE or (place.zone is Zone.READ_ONLY and kind in READS)
+
+
 def _outside(kind: Kind, path: str, place: Place) -> Ruling:
     rule = Rule.READ_ONLY if place.zone is Zone.READ_ONLY else Rule.OUTSIDE
-    return Ruling(rule, kind, "ask", path, hazard=kind not in READS and kind is not Kind.STAGE, place=place)
+    return Ruling(rule, kind, "ask", path, hazard=_is_change(kind), place=place)

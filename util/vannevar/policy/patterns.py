@@ -53,11 +53,9 @@ def approves_command(pattern: Pattern, command: Invocation, places: Places) -> b
     if "/" not in program:
         return program == "*"
     base = places.project or places.launched
-    named = os.path.normpath(
-        places.host.home + program[1:] if program.startswith("~/") else os.path.join(base, program)
-    )
+    path = places.host.home + program[1:] if program.startswith("~/") else os.path.join(base, program)
     as_written = os.path.normpath(program) == os.path.normpath(command.argv[0]) and is_within(command.program, base)
-    is_same = as_written or _same_word(named, command.program)
+    is_same = as_written or _same_word(os.path.normpath(path), command.program)
     return is_same and _starts(pattern._replace(words=pattern.words[1:]), command.argv[1:])
 
 
@@ -67,8 +65,11 @@ def catches_command(pattern: Pattern, command: Invocation) -> bool:
         return False
     wanted = (os.path.basename(pattern.words[0]), *pattern.words[1:])
     readings = {(os.path.basename(command.argv[0]), *command.argv[1:]), command.head + command.rest} - {()}
-    pairs = {(spell(wanted), spell(words)) for words in readings for spell in (tuple, usual_spelling)}
-    return any(_catches(pattern._replace(words=words), command, given) for words, given in pairs)
+    usual = pattern._replace(words=usual_spelling(wanted))
+    as_given = pattern._replace(words=wanted)
+    return any(
+        _catches(as_given, command, words) or _catches(usual, command, usual_spelling(words)) for words in readings
+    )
 
 
 def _catches(pattern: Pattern, command: Invocation, words: Sequence[str]) -> bool:
@@ -87,12 +88,14 @@ def _has_option(command: Invocation, option: str) -> bool:
 
 def _among_options(wanted: Sequence[str], words: Sequence[str]) -> bool:
     """Whether the operands may start with `wanted`, given that any option may take the word after it."""
-    matched = {0}
+    matched = {0}  # how many of the wanted words may have been seen so far
     for previous, word in zip(("", *words), words):
         may_skip = word.startswith("-") or (previous.startswith("-") and "=" not in previous)
         advanced = {count + 1 for count in matched if count < len(wanted) and _same_word(wanted[count], word)}
-        matched = advanced | (matched if may_skip else matched & {len(wanted)})
-    return len(wanted) in matched
+        if len(wanted) in advanced:
+            return True
+        matched = advanced | matched if may_skip else advanced
+    return not wanted
 
 
 def approves_effect(pattern: Pattern, effect: Effect, ruling: Ruling, places: Places) -> bool:

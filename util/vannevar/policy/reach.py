@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Protocol
 
 from vannevar.host import Host, read_bytes
-from vannevar.host.git import Repository, find_repository, is_tracked
+from vannevar.host.git import Repository, by_work_tree, find_repository, is_tracked
 from vannevar.host.search import may_match
 from vannevar.host.trees import DEPENDENCY_FOLDERS, Entry, Listing, is_awkward, listing, walk
 from vannevar.model.effects import Selection
@@ -37,15 +37,16 @@ def among(host: Host, paths: list[str], selection: Selection) -> list[str]:
     """Those that a command which heeds git's lists would reach."""
     if selection.among == "all":
         return paths
-    by_root: dict[str, list[str]] = {}
-    for path in paths:
-        if repository := find_repository(host, os.path.dirname(path)):
-            by_root.setdefault(repository.root, []).append(path)
-    passed_over = {path for group in by_root.values() for path in group if IN_GIT.search(path)}
-    for root, group in by_root.items():
+    passed_over: set[str] = set()
+    for root, group in by_work_tree(host, paths).items():
+        if root is None:
+            continue
+        passed_over.update(filter(IN_GIT.search, group))
         repository, listed = Repository(host, root), [path for path in group if path not in passed_over]
-        is_tracked_only = selection.among == "tracked"
-        passed_over |= set(listed) - repository.tracked(listed) if is_tracked_only else repository.ignored(listed)
+        if selection.among == "tracked":
+            passed_over |= set(listed) - repository.tracked(listed)
+        else:
+            passed_over |= repository.ignored(listed)
     return [path for path in paths if path not in passed_over]
 
 
@@ -86,7 +87,8 @@ def _covered_entries(host: Host, root: str, selection: Selection, covered: Cover
             continue
         seen.add(target)
         if not host.is_folder(target):
-            yield from [Entry(target, "file")] if covered.rule_for(target) else []
+            if covered.rule_for(target):
+                yield Entry(target, "file")
         elif selection.links == "descend":
             yield from _covered_entries(host, target, selection, covered, seen)
 

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from vannevar.host import Host
-from vannevar.host.git import Repository, find_repository
+from vannevar.host.git import Repository, by_work_tree
 from vannevar.host.outputs import is_output
 from vannevar.host.secrets import is_secret
-from vannevar.host.trees import DEPENDENCY_FOLDERS, can_list, walk
+from vannevar.host.trees import DEPENDENCY_FOLDERS, can_list, up_to, walk
 from vannevar.model import limits
 from vannevar.model.effects import Selection
 
@@ -19,11 +19,8 @@ _ALWAYS_REMADE = re.compile(r".*/__pycache__(/[^/]+\.pyc)?")
 
 def unsaved(host: Host, paths: Iterable[str]) -> dict[str, str]:
     """For each real path whose removal would lose something for good, one entry that would be lost."""
-    by_root: dict[str | None, list[str]] = {}
-    for path in filter(host.exists, paths):
-        repository = find_repository(host, os.path.dirname(path))
-        by_root.setdefault(repository.root if repository else None, []).append(path)
-    return {path: lost for root, group in by_root.items() for path, lost in _Recovery(host, root, group).losses()}
+    groups = by_work_tree(host, filter(host.exists, paths))
+    return {path: lost for root, group in groups.items() for path, lost in _Recovery(host, root, group).losses()}
 
 
 class _Recovery:
@@ -36,20 +33,21 @@ class _Recovery:
         self._repository = Repository(host, root) if root else None
         self._saved = self._repository.saved_files(paths) if self._repository else set()
         parents = {os.path.dirname(path) for path in self._saved}
-        self._holding_saved = {folder for parent in parents for folder in _up_to(parent, self._root)}
+        self._holding_saved = {folder for parent in parents for folder in up_to(parent, self._root)}
 
     def losses(self) -> Iterator[tuple[str, str]]:
         outputs: list[tuple[str, str, list[str]]] = []
         for path in self._paths:
             for entry in self._unsaved_entries(path):
-                builds = [place for place in _up_to(entry, self._root) if is_output(self._host, place)]
+                builds = [place for place in up_to(entry, self._root) if is_output(self._host, place)]
                 if not builds or not self._repository:
                     yield path, entry
                     break
                 outputs.append((path, entry, builds))
         ignored = self._repository.ignored({b for *_, builds in outputs for b in builds}) if self._repository else set()
         for path, entry, builds in outputs:
-            if lost := entry if ignored.isdisjoint(builds) else self._stowaway(entry):
+            lost = entry if ignored.isdisjoint(builds) else self._precious_in(entry)
+            if lost:
                 yield path, lost
 
     def _unsaved_entries(self, path: str) -> Iterator[str]:
@@ -67,15 +65,8 @@ class _Recovery:
                 yield entry
             limits.check(len(pending), limits.TREE_ENTRIES, "entries under a folder")
 
-    def _stowaway(self, output: str) -> str | None:
+    def _precious_in(self, output: str) -> str | None:
         """A secret or a repository among build output."""
         is_searched = os.path.basename(output) not in DEPENDENCY_FOLDERS and self._host.is_real_folder(output)
         inner = (entry.path for entry in walk(self._host, output, Selection())) if is_searched else ()
         return next((path for path in (output, *inner) if path.endswith("/.git") or is_secret(path)), None)
-
-
-def _up_to(path: str, root: str) -> Iterator[str]:
-    """The path and the folders above it, short of `root`."""
-    while len(path) > len(root):
-        yield path
-        path = os.path.dirname(path)

@@ -13,8 +13,11 @@ from vannevar.policy.places import Places
 from vannevar.policy.ruling import SECRETS, Ruling, UserRule
 from vannevar.settings import Settings
 
-_STRICTEST_FIRST: tuple[Decision, ...] = ("deny", "ask")
-_RESTRICTING_KEYS = ("askEffects", "denyEffects", "askHosts", "denyHosts", "askTools", "denyTools")
+# The lists for tools, hosts and effects that restrict, the strictest first.
+_RESTRICTING: dict[Decision, tuple[Rule, Rule, Rule]] = {
+    "deny": (Rule.DENY_TOOLS, Rule.DENY_HOSTS, Rule.DENY_EFFECTS),
+    "ask": (Rule.ASK_TOOLS, Rule.ASK_HOSTS, Rule.ASK_EFFECTS),
+}
 _MAY_REACH_A_HOST = (Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.INSTALL, Kind.UNKNOWN)
 
 
@@ -23,7 +26,7 @@ class UserRules:
         self._settings = settings
         self._places = places
         self.written: set[str] = set()
-        self._has_restrictions = any(settings.entries(key) for key in _RESTRICTING_KEYS)
+        self._has_restrictions = any(settings.entries(rule.value) for rules in _RESTRICTING.values() for rule in rules)
 
     def note_writes(self, effects: Iterable[Effect]) -> None:
         self.written = {e.path for e in effects if e.kind in (Kind.WRITE, Kind.REPLACE) and e.path and not e.guess}
@@ -31,7 +34,8 @@ class UserRules:
     def for_command(self, command: Invocation) -> UserRule | None:
         for pattern, (decision, entry) in self._settings.command_rules.candidates([command]):
             if patterns.catches_command(pattern, command):
-                return UserRule(Rule(f"{decision}Commands"), decision, entry.value, entry.source, entry.message)
+                rule = Rule.DENY_COMMANDS if decision == "deny" else Rule.ASK_COMMANDS
+                return UserRule(rule, decision, entry.value, entry.source, entry.message)
         return None
 
     def restriction(self, effect: Effect, ruling: Ruling) -> UserRule | None:
@@ -40,11 +44,11 @@ class UserRules:
         names = {PUBLIC_NAME[ruling.kind], PUBLIC_NAME[effect.kind], *self._narrow_names(effect, ruling)}
         if ruling.rule in SECRETS and ruling.kind is Kind.READ:
             names.add(PUBLIC_NAME[Kind.SECRET_READ])
-        for decision in _STRICTEST_FIRST:
+        for decision, (tools, hosts, effects) in _RESTRICTING.items():
             rule = (
-                self._for_tool(Rule(f"{decision}Tools"), decision, effect)
-                or self._for_possible_hosts(Rule(f"{decision}Hosts"), decision, effect)
-                or self._first(Rule(f"{decision}Effects"), decision, names.__contains__)
+                self._for_tool(tools, decision, effect)
+                or self._for_possible_hosts(hosts, decision, effect)
+                or self._first(effects, decision, lambda listed: listed in names)
             )
             if rule:
                 return rule
@@ -104,7 +108,8 @@ class UserRules:
         return self._first(rule, decision, lambda listed: any(network.is_host(listed, host) for host in hosts))
 
     def _for_narrow_name(self, effect: Effect, ruling: Ruling) -> UserRule | None:
-        return self._first(Rule.ALLOW_EFFECTS, "allow", self._narrow_names(effect, ruling).__contains__)
+        names = self._narrow_names(effect, ruling)
+        return self._first(Rule.ALLOW_EFFECTS, "allow", lambda listed: listed in names)
 
     def _narrow_names(self, effect: Effect, ruling: Ruling) -> list[str]:
         lists = map(self._settings.entries, ("allowEffects", "askEffects", "denyEffects"))

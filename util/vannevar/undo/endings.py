@@ -57,7 +57,8 @@ def close(host: Host, session: str) -> Destruction | None:
             if _is_work(host, record, path) and _is_destroyed(store, record, path, before, now)
         }
     named = {path: version for path, version in destroyed.items() if not record.tree_of(path)}
-    paths = sorted(destroyed.keys() - _committed(host, record.call.project, named) if named else destroyed)
+    committed = _committed(host, record.call.project, named) if named else set()
+    paths = sorted(destroyed.keys() - committed)
     return Destruction(record, paths) if paths else None
 
 
@@ -84,5 +85,5 @@ def _is_destroyed(store: Store, record: Record, path: str, before: Version, now:
         return before.digest != now.digest
     with suppress(OSError, Damaged):
         old, new = set(store.get(before.digest).split()), set(content_of(path, os.lstat(path)).split())
-        return 2 * len(old & new) < len(old)
+        return len(old & new) < len(old) / 2
     return False

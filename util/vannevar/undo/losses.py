@@ -11,6 +11,7 @@ from typing import NamedTuple
 from vannevar.host import Host, HostError, is_within
 from vannevar.host.git import Repository
 from vannevar.host.outputs import is_build_output, is_output
+from vannevar.host.trees import up_to
 from vannevar.undo.committed import committed_files
 from vannevar.undo.records import Ending, Record, State, Tree, Version, is_same, stamp_of
 from vannevar.undo.saving import content_of
@@ -28,10 +29,10 @@ class Loss(NamedTuple):
     before: Version
     after: State
     now: State
-    is_minor: bool  # no reason to choose this call: lines were only added, git has it, it is build output, and so on
-    is_late: bool  # it changed only after the call had ended, so probably by another hand
-    is_edited_since: bool
-    was_restored: bool
+    is_minor: bool = False  # no reason to choose this call: lines were only added, git has it, it is build output
+    is_late: bool = False  # it changed only after the call had ended, so probably by another hand
+    is_edited_since: bool = False
+    was_restored: bool = False
 
     @property
     def is_back(self) -> bool:
@@ -85,7 +86,8 @@ class History:
         unlisted = [path for path in wanted if path not in states and path not in found]
         for path, state in (states | self._unlisted(record, states, unlisted)).items():
             if isinstance(state, Version) and path not in found and any(is_within(path, top) for top in wanted):
-                found[path] = Loss(path, state, self.now(path), self.now(path), False, False, True, False)
+                now = self.now(path)
+                found[path] = Loss(path, state, after=now, now=now, is_edited_since=True)
         return [loss for path, loss in sorted(found.items()) if any(is_within(path, top) for top in wanted)]
 
     def content(self, version: Version) -> bytes:
@@ -120,7 +122,7 @@ class History:
             return False
         try:
             newer = content_of(path, os.lstat(path)) if is_same(after, self.now(path)) else self.content(after)
-            remaining = iter(newer.splitlines())
+            remaining = iter(newer.splitlines())  # `in` consumes it, so the old lines must come in their order
             return all(line in remaining for line in self.content(before).splitlines())
         except (OSError, Damaged):
             return False
@@ -134,7 +136,8 @@ class History:
             states = self.store.states(record)
             unlisted = [path for path in pending if path not in states and not saved[path].is_folder]
             found = {path: states[path] for path in pending if path in states}
-            found |= self._unlisted(record, states, unlisted) if record.trees else {}
+            if record.trees:
+                found |= self._unlisted(record, states, unlisted)
             seen |= {path: state for path, state in found.items() if not isinstance(state, str)}
             pending -= seen.keys()
             if record.trees:  # which does not list the folders that git knows
@@ -202,11 +205,7 @@ def _is_kept(before: Version, after: State, is_from_git: bool) -> bool:
 
 
 def is_made_by_a_build(host: Host, path: str, project: str) -> bool:
-    while is_within(path, project) and path != project:
-        if is_output(host, path):
-            return True
-        path = os.path.dirname(path)
-    return False
+    return is_within(path, project) and any(is_output(host, entry) for entry in up_to(path, project))
 
 
 def state_on_disk(path: str, known: Version | None = None) -> State:

@@ -15,7 +15,7 @@ from vannevar.host import Host, is_within
 from vannevar.host.git import find_repository
 from vannevar.host.trees import has_settled
 from vannevar.undo import limits
-from vannevar.undo.records import Call, Record, State, Version, stamp_of
+from vannevar.undo.records import Call, Record, State, Tree, Version, stamp_of
 from vannevar.undo.store import Damaged, Store
 from vannevar.undo.survey import OUT_OF_TIME, Survey, reason_for
 from vannevar.undo.targets import Targets
@@ -87,8 +87,8 @@ def _crowds(host: Host, named: Iterable[str]) -> dict[str, list[str]]:
     return {os.path.commonpath(group): group for group in by_root.values() if len(group) > _MOST_NAMED_ONE_BY_ONE}
 
 
-def _scope(store: Store, trees: Iterable[tuple[str, str, str]]) -> tuple[str, ...]:
-    return (store.folder, *(folder for folder, _, _ in trees))
+def _scope(store: Store, trees: Iterable[Tree]) -> tuple[str, ...]:
+    return (store.folder, *(tree.folder for tree in trees))
 
 
 def _earlier_pages(store: Store, survey: Survey) -> dict[str, Mapping[str, State]]:
@@ -155,7 +155,7 @@ def content_of(path: str, status: os.stat_result) -> bytes:
 
 def _paged(store: Store, states: Mapping[str, State], earlier: Mapping[str, Mapping[str, State]]) -> tuple[str, ...]:
     """A path always goes to the same page, so one changed file among thousands costs one new page."""
-    count = 1 << (len(states) // _STATES_PER_PAGE).bit_length()
+    count = 2 ** (len(states) // _STATES_PER_PAGE).bit_length()  # a power of two, so that it seldom changes
     pages: list[dict[str, State]] = [{} for _ in range(count)]
     for path, state in states.items():
         pages[zlib.crc32(path.encode(errors="surrogatepass")) % count][path] = state

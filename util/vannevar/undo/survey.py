@@ -14,7 +14,7 @@ from vannevar.host.locations import may_be_project, state_folder
 from vannevar.host.outputs import is_output
 from vannevar.host.placeholders import looks_like_placeholder
 from vannevar.host.secrets import is_secret
-from vannevar.host.trees import DEPENDENCY_FOLDERS, walk
+from vannevar.host.trees import DEPENDENCY_FOLDERS, up_to, walk
 from vannevar.model.effects import Selection
 from vannevar.policy.destruction import holds_files
 from vannevar.undo import limits
@@ -81,11 +81,8 @@ class Survey:
                 self._add_secrets_in(path)
 
     def _is_in_output(self, path: str, root: str) -> bool:
-        while path != root:
-            if os.path.basename(path) in _ALWAYS_REMADE or is_output(self._host, path):
-                return True
-            path = os.path.dirname(path)
-        return False
+        way = up_to(path, root)
+        return any(os.path.basename(entry) in _ALWAYS_REMADE or is_output(self._host, entry) for entry in way)
 
     def _add_secrets_in(self, output: str) -> None:
         for entry in walk(self._host, output, Selection(only="files")):
@@ -104,7 +101,7 @@ class Survey:
         count = 0
         while pending:
             count += 1
-            if obstacle := self._obstacle(count if is_sampled else 0):
+            if obstacle := self._obstacle(count, is_sampled):
                 self.left_out[top] = obstacle
                 return
             path = pending.popleft()
@@ -125,8 +122,8 @@ class Survey:
         for path in outputs:
             self._add_all(path, skipped, is_named, is_deleted, is_sampled=True)
 
-    def _obstacle(self, sampled: int) -> str | None:
-        if sampled > limits.IGNORED_FOLDER_ENTRIES:
+    def _obstacle(self, count: int, is_sampled: bool) -> str | None:
+        if is_sampled and count > limits.IGNORED_FOLDER_ENTRIES:
             return f"only its first {limits.IGNORED_FOLDER_ENTRIES} entries are saved"
         if len(self.found) >= limits.CALL_ENTRIES:
             return f"the call reaches more than {limits.CALL_ENTRIES:,} unsaved files"

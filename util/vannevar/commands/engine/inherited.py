@@ -22,10 +22,14 @@ def use_of_inherited_variable(origin: Invocation, command: str) -> Effect:
 
     `command` is the whole text of the call.
     """
+    program = origin.argv[0] if origin.argv else ""
     names = set(_EXPANDED.findall(origin.text))
     if any(map(_SECRET_NAME.search, names)):
-        return Effect(Kind.SECRET_READ, origin, _MAY_HOLD_A_SECRET, variable="named like a secret")
-    if "".join(origin.argv[:1]) not in _PRINTERS and "<<" not in origin.text:
+        is_printed = program in ("echo", "printf", "cat")
+        return Effect(
+            Kind.SECRET_READ, origin, _MAY_HOLD_A_SECRET, inexcusable=is_printed, variable="named like a secret"
+        )
+    if program not in _PRINTERS and "<<" not in origin.text:
         return Effect(Kind.UNKNOWN, origin, _NOT_SET, beyond_patterns=True)
     if names and (_is_in_a_script(origin) or _are_set_in(command, names)):
         return Effect(Kind.UNKNOWN, origin, _NOT_SET, beyond_patterns=True, variable="plainly named")

@@ -73,7 +73,7 @@ class Match:
         while self._at < len(words):
             word = words[self._at]
             self._at += 1
-            if takes_options and word[:1] == "-" != word:
+            if takes_options and word[:1] == "-" and word != "-":
                 if word == "--":
                     takes_options, self.dashes = False, len(self.operands)
                 else:
@@ -87,7 +87,8 @@ class Match:
                 if not word.isascii() and (may_be_option(word) if takes_options else WORDS in word):
                     self.uncertain.append(word)
                 self.operands.append(word)
-                takes_options = takes_options and not self.command.options_first
+                if self.command.options_first:
+                    takes_options = False
 
     def _option(self, word: str) -> None:
         table, syntax = self.command.table, self.command.syntax
@@ -149,7 +150,10 @@ class Match:
             if option is None:
                 if letter.isdigit() and NUMERIC in self.command.table:
                     continue
-                (self.unlisted if is_known(letter) else self.uncertain).append(word)
+                if is_known(letter):
+                    self.unlisted.append(word)
+                else:
+                    self.uncertain.append(word)
             elif option.roles:
                 if remainder.startswith("=") and self.command.syntax != "getopt":  # most parsers drop it; some do not
                     self._take(option, remainder[1:])
@@ -178,7 +182,7 @@ class Match:
 def _filled(slots: Sequence[Slot], operands: list[str]) -> tuple[list[tuple[Slot, list[str]]], list[str]]:
     filled = []
     for index, slot in enumerate(slots):
-        needed_later = sum(not later.repeat for later in slots[index + 1 :])
+        needed_later = len([later for later in slots[index + 1 :] if not later.repeat])
         spare = max(len(operands) - needed_later, 0)
         count = {"": 1, "?": min(spare, 1), "*": spare}[slot.repeat]
         filled.append((slot, operands[:count]))

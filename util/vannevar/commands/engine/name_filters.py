@@ -54,12 +54,11 @@ def plain_names(globs: Iterable[str]) -> tuple[str, ...]:
     for glob in globs:
         name = os.path.basename(glob)
         braces = re.fullmatch(r"([^{}]*)\{([^{}]*)\}([^{}]*)", name)
-        names += [name, *(braces[1] + arm + braces[3] for arm in braces[2].split(","))] if braces else [name]
-        if (
-            not name
-            or not is_known(glob)
-            or (not braces and re.search("[{}]", glob))
-            or re.search(r"[!^]|,(?![^{]*})", glob)
-        ):
+        has_other_braces = not braces and re.search("[{}]", glob)
+        is_negated_or_a_list = re.search(r"[!^]|,(?![^{]*})", glob)
+        if not name or not is_known(glob) or has_other_braces or is_negated_or_a_list:
             return ()
+        names.append(name)
+        if braces:
+            names += (braces[1] + arm + braces[3] for arm in braces[2].split(","))
     return tuple(names)

@@ -28,7 +28,9 @@ def manifest_text(call: Call, path: str | None, name: str = "") -> str | None:
 @contextmanager
 def inside(call: Call, folder: str) -> Iterator[None]:
     """Judge the block as if the command worked in `folder`."""
-    outer, call.cwd = call.cwd, call.absolute(folder) if folder else call.cwd
+    outer = call.cwd
+    if folder:
+        call.cwd = call.absolute(folder)
     yield
     call.cwd = outer
 
@@ -109,7 +111,8 @@ def _runs_project(call: Call, name: str) -> None:
 @contextmanager
 def task(call: Call, name: str, is_read: bool, arguments: Sequence[str] = ()) -> Iterator[None]:
     """Judge a task whose body is walked inside the block. `is_read` says that the block covers all it does."""
-    with call.watching() as kinds, call.through(Check(name, tuple(arguments))) if is_check(name) else nullcontext():
+    as_a_check = call.through(Check(name, tuple(arguments))) if is_check(name) else nullcontext()
+    with call.watching() as kinds, as_a_check:
         yield
     if is_check(name):
         call.does(Kind.RUN_CHECKS)

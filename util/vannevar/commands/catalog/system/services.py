@@ -11,7 +11,6 @@ from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
 
 _READ = Kind.MACHINE_READ
-_FILE_SYSTEMS = "ext2 ext3 ext4 xfs btrfs vfat fat msdos exfat ntfs f2fs minix bfs cramfs".split()
 
 
 def _show(call: Call) -> None:
@@ -176,7 +175,6 @@ command(
 )
 command("diskutil", syntax="long", help="--help --version")
 command("diskutil list|info|listFilesystems", _READ, flags="-plist -all", operands="text*")
-_ERASING = "eraseDisk eraseVolume reformat partitionDisk zeroDisk randomDisk secureErase splitPartition mergePartitions"
 command(
     "diskutil eraseDisk|eraseVolume|reformat|partitionDisk|zeroDisk|randomDisk|secureErase|splitPartition|"
     "mergePartitions|erasedisk|erasevolume|partitiondisk|zerodisk|randomdisk|secureerase|splitpartition|"
