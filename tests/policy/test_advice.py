@@ -2,6 +2,10 @@
 
 import pytest
 
+from vannevar.commands import catalog
+from vannevar.model.effects import Kind
+from vannevar.policy.advice.width import Doors
+
 SCRIPTS = {
     "scripts/seed.sh": "#!/bin/sh\nfrob --seed\n",
     "scripts/with-env.sh": '#!/bin/sh\nexec "$@"\n',
@@ -74,7 +78,6 @@ OFFERS = [
     ("timeout 9 frob sync --all", "bashCommands", "frob sync:*"),
     ("frob items list", "bashCommands", "frob items list:*"),
     ("frob login hunter", "bashCommands", "frob login:*"),
-    ("quietly git log", "bashCommands", "quietly git log:*"),
     ("python /tmp/agent/579f4d9e-1b2c/scan.py", "bashCommands", "python /tmp/agent/*/scan.py:*"),
     ("./cli.rb migrate --all", "bashCommands", "./cli.rb migrate:*"),
     ("frob items --help", "bashCommands", "frob items --help"),
@@ -126,6 +129,7 @@ WITHOUT_OFFER = [
     "awk 'BEGIN { system(\"frob\") }'",
     "vaultish run -- frob",
     "frob exec ls",
+    "quietly git log",
     'word=hunter; frob "$word"',
     "python /tmp/run_sql.py 'select 1'",
     "frob shell-exec ls",
@@ -178,3 +182,19 @@ def test_a_place_that_is_opened_for_reading_makes_no_write_stricter(box):
 def test_advice_on_very_many_commands_leaves_time_for_the_verdict(pristine):
     verdict = pristine.bash("; ".join(f"frob{number} build" for number in range(200)))
     assert not verdict.hazard and 0 < sum(finding.fix is not None for finding in verdict.effects) < 50
+
+
+def test_no_pattern_for_a_reading_command_approves_a_write_by_an_option(pristine):
+    """The advisor answers from the catalog's entry. Trying each option for real must find nothing more."""
+    doors = Doors.in_project(str(pristine.project))
+    readers = [words for words, entry in entries(catalog.load()) if entry.then and entry.effect is Kind.REMOTE_READ]
+    offered = [words for words in readers if not doors.of_pattern(words)]
+    reasons = {words: door.reason for words in offered if (door := doors.of_prefix(words))}
+    assert len(offered) > 20
+    assert {words: reason for words, reason in reasons.items() if "can change a server" in reason} == {}
+
+
+def entries(table, before=()):
+    for entry, name in {entry: name for name, entry in table.items()}.items():
+        yield (*before, name), entry
+        yield from entries(entry.subcommands, (*before, name))

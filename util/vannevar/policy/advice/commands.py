@@ -6,14 +6,14 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 
+from vannevar.commands import catalog
 from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.task_names import names_a_risk
 from vannevar.host import is_within
-from vannevar.masking import mask
 from vannevar.model.effects import Effect, Invocation, Kind
 from vannevar.policy.advice import words as vocabulary
 from vannevar.policy.advice.doors import UNKNOWN_PROGRAM, is_a_program
-from vannevar.policy.advice.probes import ANYTHING, Prober, entry_of, kinds
+from vannevar.policy.advice.probes import ANYTHING, Prober, entry_of, kinds, reached
 from vannevar.policy.advice.width import Doors
 from vannevar.policy.advice.words import OPTION_NAME, SUBCOMMAND, is_name, is_url, looks_like_a_path, with_stars
 from vannevar.policy.patterns import approves_effect, body_runner, is_exceptional, spells
@@ -24,6 +24,8 @@ from vannevar.settings.patterns import Pattern, parse_pattern
 _MOST_COMMANDS = 24  # in one call; probing more would only use up the decision's time
 _MOST_WORDS = 8
 _MOST_CHARACTERS = 200
+# Of a subcommand that does one of these, the catalog has said what the arguments are.
+_ACTS_ITSELF = (Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.PROCESS, Kind.GIT_REWRITE, Kind.GIT_LOCAL)
 _CODE_OPTIONS = frozenset({"-c", "-e", "--cmd", "--code", "--query", "--script", "--sql"})
 
 
@@ -44,7 +46,8 @@ class PatternAdvisor:
         assignments = [word for word in effect.option if "=" in word and command is effect.origin and not command.head]
         for words, ending in self._candidates(command, effect, ruling, bool(assignments)):
             text = " ".join([*assignments, *words]) + ending
-            is_fit = len(text) <= _MOST_CHARACTERS and mask(text, command.secrets) == text
+            is_catalogs = not assignments and tuple(words) == command.head and entry_of(command) is not None
+            is_fit = len(text) <= _MOST_CHARACTERS and (is_catalogs or _hides_nothing(text, command))
             is_fit = is_fit and all(map(_is_lasting, assignments))
             is_fit = is_fit and all(_is_written_out(word, command) for word in words)
             if is_fit and approves_effect(parse_pattern(text), effect, ruling, self._places):
@@ -118,22 +121,24 @@ class PatternAdvisor:
             return True
         if not is_name(word) or earlier[-1] in vocabulary.SIGNING_IN:
             return False
-        if self._doors.is_described(earlier):
+        probed = self._probe(_with_values(earlier), ANYTHING)
+        if all(each.program or entry_of(each) for each in reached(probed) if each.argv[0] != ANYTHING):
             return True
         is_subcommand = SUBCOMMAND.fullmatch(word) and not earlier[-1].startswith("-")
         return bool(is_subcommand or vocabulary.SCRIPT.fullmatch(word))
 
     def _ends_too_soon(self, words: Sequence[str], later: Sequence[str]) -> bool:
         """Whether the call goes on with what the prefix ought to have named: a command, code, a URL or a method."""
-        if not later:
+        program = catalog.describe(words[0])
+        match = Match(program, words[1:]) if program and "/" not in words[0] else None
+        if not later or (match and match.subcommands and match.command.effect in _ACTS_ITSELF):
             return False
-        commands = [each for each in self._probe(words).invocations if not body_runner(each)]
-        if not commands:
-            return True
-        command, does = commands[-1], kinds(self._probe(words))
+        probed = self._probe(words, ANYTHING)
+        *_, command = (each for each in reached(probed) if not body_runner(each))
+        does = kinds(probed)
         is_script = bool(command.program) or bool(vocabulary.SCRIPT.fullmatch(words[-1])) or Kind.RUN_PROJECT in does
-        if entry_of(command) and not is_script:  # the catalog has said what its arguments are
-            return Kind.REMOTE_READ in does and len(words) == len(command.head) and is_url(_first_operand(later))
+        if entry_of(command) and not is_script:
+            return False
         after_dashes = later[later.index("--") + 1 :] if "--" in later else []
         names_a_runner = later[0] in vocabulary.RUNNING_WORDS or (
             is_name(later[0]) and vocabulary.says_code_follows(later[0])
@@ -188,6 +193,12 @@ def _option_names(words: Sequence[str]) -> list[str]:
 
 def _with_values(words: Sequence[str]) -> list[str]:
     return [word.replace("*", "value") for word in words]
+
+
+def _hides_nothing(text: str, command: Invocation) -> bool:
+    from vannevar.masking import mask  # its patterns are slow to compile
+
+    return mask(text, command.secrets) == text
 
 
 def _is_written_out(word: str, command: Invocation) -> bool:

@@ -17,10 +17,10 @@ from vannevar.policy.wording import DESCRIPTIONS
 
 ANY_HOST = f"{ANYTHING}.example"
 RUNS_CHOSEN_CODE = "can run any script, task or code"
-REMOTE_WRITE = {Kind.REMOTE_WRITE: DESCRIPTIONS[Kind.REMOTE_WRITE]}
+# With one of these, the handler of a client such as curl or psql decides whether the request writes.
+_SHAPES_A_REQUEST = frozenset({"--request", "--method", "--command", "--execute"})
 HARMS = {
-    **{kind: DESCRIPTIONS[kind] for kind in HAZARDS},
-    **REMOTE_WRITE,
+    **{kind: DESCRIPTIONS[kind] for kind in (*HAZARDS, Kind.REMOTE_WRITE)},
     Kind.DELETE: "can delete unsaved work",
     Kind.REPLACE: "can overwrite unsaved work",
 }
@@ -79,6 +79,13 @@ def handed_on(inner: Invocation, probed: Analysis) -> Iterator[Door]:
     by_option = {kind for option in entry.table.values() for kind in (option.adds, option.replaces)}
     if does & {*HARMS, Kind.INSTALL, Kind.GIT_REWRITE, Kind.UNKNOWN} or by_option & HARMS.keys():
         yield Door(f"hands its arguments to `{' '.join(inner.head)}`", is_by_operand=True)
+
+
+def writes_by_option(entry: Command, is_remote: bool) -> Iterator[Door]:
+    """A pattern need not spell an option that turns a command into a remote write."""
+    for name, option in entry.table.items():
+        if Kind.REMOTE_WRITE in (option.adds, option.replaces) or (is_remote and name in _SHAPES_A_REQUEST):
+            yield Door(f"with {name} {DESCRIPTIONS[Kind.REMOTE_WRITE]}")
 
 
 def takes_code(entry: Command) -> bool:

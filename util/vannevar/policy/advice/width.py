@@ -19,7 +19,6 @@ from vannevar.policy.advice.doors import (
     CHOOSES_CODE,
     EVERY_SUBCOMMAND,
     HARMS,
-    REMOTE_WRITE,
     RUNS_CHOSEN_CODE,
     SENDS_ANYWHERE,
     UNKNOWN_PROGRAM,
@@ -33,6 +32,7 @@ from vannevar.policy.advice.doors import (
     most_certain,
     takes_code,
     told_by_name,
+    writes_by_option,
 )
 from vannevar.policy.advice.probes import ANYTHING, Prober, entry_of, is_first_operand, kinds, reached, runs_the_probe
 from vannevar.policy.advice.words import DESTROYING, RUNNING_WORDS, SCRIPT, SUBCOMMAND, says_code_follows
@@ -62,6 +62,8 @@ _PUBLISHING_WORDS = frozenset({"gist", "repo", "snippet"})
 # A setting can name a program to run, or the place that later calls send their data to.
 _SETTING_WORDS = frozenset({"alias", "config", "remote", "submodule"})
 _IDENTITY = frozenset({"user.name", "user.email"})
+_KNOWN_EVERYWHERE: dict[tuple[str, ...], Door | None] = {}  # for patterns, in any project
+_MOST_KNOWN = 1_000
 
 
 class Doors:
@@ -95,7 +97,13 @@ class Doors:
 
     def of_pattern(self, words: Sequence[str]) -> Door | None:
         """For one of Vannevar's patterns. What the named command does as such is the user's to approve."""
-        return next(self._pattern_doors(tuple(words)), None)
+        key = tuple(words)
+        if key in _KNOWN_EVERYWHERE:
+            return _KNOWN_EVERYWHERE[key]
+        door = next(self._pattern_doors(key), None)
+        if len(_KNOWN_EVERYWHERE) < _MOST_KNOWN and _depends_on_the_catalog_alone(self._probe(key, ANYTHING)):
+            _KNOWN_EVERYWHERE[key] = door
+        return door
 
     def is_described(self, words: Sequence[str]) -> bool:
         analysis = self._probe(words)
@@ -139,10 +147,17 @@ class Doors:
             yield Door(RUNS_CHOSEN_CODE, is_certain=words[-1] in ("-c", "-e", "-m"))
 
     def _pattern_doors(self, words: tuple[str, ...]) -> Iterator[Door]:
-        bare, probed = self._probe(words), self._probe(words, ANYTHING)
-        yield from self._of_wrapper(words)
+        """A prompt waits for this, so each further probe is made only where it can tell something."""
+        probed = self._probe(words, ANYTHING)
+        if runs_the_probe(probed) or not reached(probed) or has_body(probed):
+            yield from self._of_wrapper(words)
         *_, command = (each for each in reached(probed) if not body_runner(each))
         entry, own = entry_of(command), command.rest[:-1]
+        if entry and any(slot.role == "run" for slot in entry.slots):
+            yield from self._of_wrapper(words)
+        is_a_program_of_its_own = bool(command.program) and not has_body(probed)
+        may_choose = (_RUNS_THE_PROJECT & kinds(probed) or has_body(probed)) and not is_a_program_of_its_own
+        bare = self._probe(words) if may_choose else probed
         if entry and entry.subcommands and is_first_operand(entry, command) and not _RUNS_THE_PROJECT & kinds(bare):
             yield EVERY_SUBCOMMAND
         yield from chosen_code(bare, probed)
@@ -192,12 +207,16 @@ class Doors:
             yield from self._of_general_client(words, command.rest[:-1])
         elif len(command.head) == 1 and kinds(self._probe(words, "file", f"{ANY_HOST}:file")) & _REMOTE:
             yield SENDS_ANYWHERE
-        if is_remote and any(goes_anywhere(effect) for effect in self._probe(words, _ANY_ADDRESS).effects):
+        if (
+            is_remote
+            and command.head[0] == "git"
+            and any(goes_anywhere(effect) for effect in self._probe(words, _ANY_ADDRESS).effects)
+        ):
             yield Door("can reach any repository", is_by_operand=True)
         if len(command.head) == 1 and not does & {Kind.PROCESS}:
             yield from self._of_language(words, entry)
         if Kind.REMOTE_WRITE not in does:
-            yield from self._of_options(words, entry, REMOTE_WRITE, every=is_remote and bool(entry.then))
+            yield from writes_by_option(entry, is_remote)
 
     def _of_general_client(self, words: tuple[str, ...], own: Sequence[str]) -> Iterator[Door]:
         """Its handler reads the operands, as in `aws s3 ls`, so they must be enough to make it a read."""
@@ -214,9 +233,8 @@ class Doors:
         if all(word.startswith("-") for word in own):
             yield UNKNOWN_PROGRAM
         # It may be a wrapper, and then nothing checks the options of the command that it runs.
-        wrapped = next((own[at:] for at, word in enumerate(own) if is_a_program(word)), None)
-        if wrapped and (door := self.of_prefix(wrapped)):
-            yield door._replace(is_by_operand=True)
+        if any(map(is_a_program, own)):
+            yield Door(_RUNS_ANYTHING, is_certain=False)
 
     def _of_first_operand(self, words: tuple[str, ...], command: Invocation) -> Iterator[Door]:
         """`go run` takes a package from anywhere, and `mvn` any goal."""
@@ -244,7 +262,7 @@ class Doors:
         for name, option in entry.table.items():
             if "program" in option.roles:
                 yield Door(f"with {name} {_RUNS_ANYTHING}")
-        yield from self._of_options(words, entry, HARMS, every=True)
+        yield from self._of_options(words, entry)
         has_checked_paths = command.head[0] in self._path_checked and command.head[0] == words[0]
         if command.head[0] != "git" and not has_checked_paths:
             outside = f"/{ANYTHING}/file"
@@ -260,15 +278,11 @@ class Doors:
             if runs_the_probe(after) or Kind.UNKNOWN in kinds(after) - kinds(before):
                 yield Door(_RUNS_ANYTHING)
 
-    def _of_options(
-        self, words: Sequence[str], entry: Command, reasons: dict[Kind, str], every: bool
-    ) -> Iterator[Door]:
-        """Tries each option that declares one of these effects or, since a handler may add one, `every` option."""
+    def _of_options(self, words: Sequence[str], entry: Command) -> Iterator[Door]:
         for name, option in entry.table.items():
-            is_wanted = every or option.adds in reasons or option.replaces in reasons
-            if is_wanted and name != NUMERIC and not name.endswith("*") and option.adds is not Kind.PRIVILEGE:
+            if name != NUMERIC and not name.endswith("*") and option.adds is not Kind.PRIVILEGE:
                 effects = self._probe(words, name, *[ANYTHING for _ in option.roles], ANYTHING).effects
-                yield from (Door(f"with {name} {door.reason}") for door in harms(effects, reasons))
+                yield from (Door(f"with {name} {door.reason}") for door in harms(effects, HARMS))
 
     def _of_script(self, words: Sequence[str], analysis: Analysis) -> Iterator[Door]:
         if Kind.RUN_PROJECT not in kinds(analysis):
@@ -277,3 +291,10 @@ class Doors:
             yield Door("runs a script from outside the project", is_certain=False)
         if any(_TELLING_NAME.search(os.path.basename(word)) for word in words):
             yield Door("runs a script whose name says that it ships or destroys something", is_certain=False)
+
+
+def _depends_on_the_catalog_alone(probed: Analysis) -> bool:
+    """It is one subcommand of the catalog, which runs no script or task that another project may have instead."""
+    if len(probed.invocations) != 1 or kinds(probed) & {*_RUNS_THE_PROJECT, Kind.UNKNOWN}:
+        return False
+    return len(probed.invocations[0].head) > 1

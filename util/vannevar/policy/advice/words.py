@@ -30,7 +30,7 @@ SIGNING_IN = frozenset("auth authenticate login passwd password signin token unl
 VERBS = frozenset(
     """add apply build check close comment create delete deploy describe destroy diff edit env export fetch file find
     get help import info init install kill link list log logs ls output publish pull push remove reset restart rm
-    search send set show start stat status stop sync test tree update upload version view watch""".split()
+    search send set show start stat status stop sync test tree type update upload version view watch""".split()
 )
 DESTROYING = frozenset("delete destroy drop prune purge remove rm terminate uninstall wipe".split())
 HELP = frozenset({"--help", "-h", "--version"})
