@@ -45,6 +45,10 @@ class Adapter(ABC):
         """Whether a verdict of "ask" reaches a person."""
         return True
 
+    def deliverable(self, verdict: Verdict, call: Call) -> Verdict:
+        """The verdict as far as this client can carry it out, which is what is answered and logged."""
+        return verdict
+
 
 def text_field(fields: Fields, name: str, default: str | None = None) -> str:
     value = fields.get(name)

@@ -17,7 +17,13 @@ from vannevar.model.verdict import Verdict
 
 PAYLOAD_BYTES = 64_000_000
 # For each name that may follow `--client`, the class in its package's module `adapter`.
-ADAPTERS = {"claude": "ClaudeAdapter"}
+ADAPTERS = {
+    "claude": "ClaudeAdapter",
+    "codex": "CodexAdapter",
+    "gemini": "GeminiAdapter",
+    "copilot": "CopilotAdapter",
+    "opencode": "OpenCodeAdapter",
+}
 _BARE = "claude"  # whose protocol a hook speaks when it is not told its client
 
 
