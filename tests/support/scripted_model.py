@@ -27,7 +27,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.server_close()
 
     def step_for(self, request):
-        """The next call's id, name and arguments. It goes by the results so far, so a repeated request skips nothing."""
+        """The next call's id, name and arguments. It counts the results so far, so that a retry skips nothing."""
         is_side_question = not request.get("tools") or "format" in request.get("text", {})
         if is_side_question:
             return None

@@ -29,6 +29,12 @@ _MEANINGS = {
     "ask": "Claude Code asks you first",
     "deny": "Claude Code refuses it",
 }
+_MEANINGS_IN_OTHER_AGENTS = {
+    "allow": "Vannevar has no objection",
+    "pass": "Vannevar gives no decision, so the agent's own rules and mode settle it",
+    "ask": "it needs you, and a hazard is denied where the agent cannot prompt",
+    "deny": "the agent refuses it",
+}
 _MOST_EFFECTS = 40
 _MOST_LINES = 12
 _LINE_CHARACTERS = 400
@@ -54,11 +60,11 @@ def why(arguments: Namespace) -> int:
         if not entry.exact:
             say(("The log leaves out part of this call, so what follows may differ from what was asked.", "dim"))
         say()
-    _explain(situation, request, entry.subject, arguments.json)
+    _explain(situation, request, entry.subject, arguments.json, entry.agent)
     return 0
 
 
-def _explain(situation: Situation, request: Request, call: str, as_json: bool) -> None:
+def _explain(situation: Situation, request: Request, call: str, as_json: bool, agent: str = "claude") -> None:
     verdict = situation.decide(request)
     remedy = find_remedy(situation, request) if verdict.cause else Remedy([], [])
     if as_json:
@@ -67,7 +73,7 @@ def _explain(situation: Situation, request: Request, call: str, as_json: bool) -
         return
     _show_call(call, verdict)
     _show_effects(verdict)
-    _show_verdict(verdict, remedy)
+    _show_verdict(verdict, remedy, agent)
     if any(finding.decision in ("ask", "deny") for finding in verdict.effects):
         _show_untrusted(situation)
 
@@ -145,9 +151,9 @@ def _described(finding: Finding) -> tuple[str, str]:
     return one_line(finding.description), f" ({'; '.join(notes)})" if notes else ""
 
 
-def _show_verdict(verdict: Verdict, remedy: Remedy) -> None:
+def _show_verdict(verdict: Verdict, remedy: Remedy, agent: str) -> None:
     style = DECISION_STYLES[verdict.decision]
-    meaning = _MEANINGS[verdict.decision]
+    meaning = (_MEANINGS if agent == "claude" else _MEANINGS_IN_OTHER_AGENTS)[verdict.decision]
     rows: list[tuple[str, Cell]] = [("Verdict", [(verdict.decision, f"bold {style}"), f": {meaning}"])]
     if verdict.cause:
         rows.append(("Because", one_line(sentence(verdict.cause))))

@@ -16,6 +16,7 @@ from vannevar.cli.options import parse_since
 from vannevar.cli.output import DECISION_STYLES, Piece, UserError, is_styled, say, table
 from vannevar.clients.claude.calls import situation_in
 from vannevar.clients.claude.tools import request_for
+from vannevar.clients.logged_actions import logged_actions
 from vannevar.decision import Situation
 from vannevar.host import Host, is_within
 from vannevar.log.reading import Log, LogEntry
@@ -81,6 +82,10 @@ def logged_request(entry: LogEntry) -> tuple[Situation, Request]:
     """The call as far as the log holds it, in its own folder and session."""
     if not os.path.isdir(entry.cwd):
         raise UserError(f"the latest prompt was in {short(entry.cwd)}, which no longer exists")
+    if entry.agent != "claude":
+        actions = tuple(logged_actions(entry.tool, entry.input))
+        request = Request(entry.tool, actions, entry.cwd, session=entry.session_id)
+        return Situation(Host(os.environ), entry.cwd, entry.project), request
     situation = situation_in(Host(os.environ), entry.cwd, entry.project)
     return situation, request_for(entry.tool, entry.input, entry.cwd, session=entry.session_id)
 
@@ -127,7 +132,8 @@ def _print_entries(entries: Iterable[LogEntry], as_json: bool) -> None:
 
 def _time_and_decision(entry: LogEntry) -> list[Piece]:
     stamp = f"{entry.time.astimezone():%m-%d %H:%M:%S}  "
-    return [(stamp, "dim"), (f"{entry.decision:7}", DECISION_STYLES[entry.decision])]
+    agent = "" if entry.agent == "claude" else f"[{one_line(entry.agent, 20)}] "
+    return [(stamp, "dim"), (f"{entry.decision:7}", DECISION_STYLES[entry.decision]), (agent, "dim")]
 
 
 def note_gaps(situation: Situation, decisions: Log, is_empty: bool) -> None:

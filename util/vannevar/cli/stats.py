@@ -24,7 +24,7 @@ from vannevar.log.reading import Log, LogEntry
 from vannevar.model.verdict import Fix
 from vannevar.policy.wording import fix_command
 
-_OUTCOMES = {"allow": "approved", "ask": "asked", "deny": "denied", "pass": "left to Claude Code"}
+_OUTCOMES = {"allow": "approved", "ask": "asked", "deny": "denied", "pass": "left to the agent"}
 _EDITING_TOOLS = PATH_FIELDS.keys() - {"Read"}
 
 
@@ -51,7 +51,8 @@ class _Tally:
         self.decisions[entry.decision] += 1
         if entry.cause and entry.is_prompt:
             self.prompts.setdefault(entry.cause.fix or entry.cause.description, []).append(entry)
-        elif entry.decision == "allow" and not entry.cause:  # under the SDK, an approval with a cause was asked for
+        elif entry.decision == "allow" and not entry.cause and entry.agent == "claude":
+            # Under the SDK, an approval with a cause was asked for. What other agents would ask about is not known.
             if entry.tool in SHELL_TOOLS and entry.mode in ("default", "acceptEdits"):
                 self.approved_commands[_Command(str(entry.input.get("command")), entry.cwd, entry.project)] += 1
             elif entry.tool in _EDITING_TOOLS and entry.mode == "default":

@@ -42,16 +42,21 @@ class Response(NamedTuple):
 def respond(
     payload: bytes, environment: Mapping[str, str], started_in: str = "", arguments: Sequence[str] = ()
 ) -> Response:
-    """Judge one hook call. Whatever goes wrong on the way becomes a verdict that names the cause."""
-    adapter = adapter_class(_BARE)(arguments, {})
+    """Judge one hook call. Whatever goes wrong on the way becomes a verdict that names the cause.
+
+    An adapter that cannot be loaded raises, as no other can answer in its client's words.
+    """
+    client = _client_named(arguments)
+    adapter = adapter_class(client or _BARE)(arguments, {})
     call = None
     try:
-        adapter = adapter_class(_client_named(arguments))(arguments, {})
+        if not client:
+            raise BadInput(f"the hook's command must end in --client and one of {', '.join(ADAPTERS)}, or in nothing")
         adapter.payload = _parse(payload)
+        if client == "claude" and _is_from_copilot(adapter.payload):
+            adapter = adapter_class("copilot")(arguments, adapter.payload)
         call = adapter.read(Host(environment), started_in)
-        verdict = call.situation.decide(call.request) if call else Verdict("pass", "Vannevar: nothing to judge")
-        if call and call.precedes_run:
-            verdict = call.situation.prepare(call.request, verdict)
+        verdict = _verdict(adapter, call) if call else Verdict("pass", "Vannevar: nothing to judge")
     except Exception as error:
         verdict = refusal(error, adapter.can_prompt())
     answer = adapter.answer(verdict, call)
@@ -63,12 +68,22 @@ def adapter_class(client: str) -> type[Adapter]:
     return found
 
 
-def _client_named(arguments: Sequence[str]) -> str:
+def _verdict(adapter: Adapter, call: Call) -> Verdict:
+    verdict = call.situation.decide(call.request)
+    if call.precedes_run:
+        verdict = call.situation.prepare(call.request, verdict)
+    return adapter.deliverable(verdict, call)
+
+
+def _client_named(arguments: Sequence[str]) -> str | None:
     if not arguments:
         return _BARE
-    if len(arguments) < 2 or arguments[0] != "--client" or arguments[1] not in ADAPTERS:
-        raise BadInput(f"the hook's command must end in --client and one of {', '.join(ADAPTERS)}, or in nothing")
-    return arguments[1]
+    return arguments[1] if len(arguments) > 1 and arguments[0] == "--client" and arguments[1] in ADAPTERS else None
+
+
+def _is_from_copilot(payload: Fields) -> bool:
+    """Copilot also runs a project's Claude Code hooks, with the same names of tools and other fields in them."""
+    return "timestamp" in payload and "permission_mode" not in payload and "transcript_path" not in payload
 
 
 def _parse(payload: bytes) -> Fields:

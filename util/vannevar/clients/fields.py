@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from vannevar.clients.adapter import Fields
+from vannevar.clients.adapter import Fields, text_field
 from vannevar.host import read_bytes
-from vannevar.model.request import Action, BadInput, ToolCall, Unfamiliar
+from vannevar.model.request import Action, BadInput, TextSearch, ToolCall, Unfamiliar
 
 _BLANKS = re.compile(r"[\s\ufeff]*")
 _EDITED_BYTES = 8_000_000
@@ -33,6 +33,18 @@ def search_pattern(given: Fields) -> str:
     if not isinstance(pattern, str):
         raise BadInput('"pattern" is missing or not text')
     return pattern
+
+
+def ripgrep_search(given: Fields, path: str) -> TextSearch:
+    """The search tool of Claude Code and of Copilot."""
+    return TextSearch(
+        path,
+        search_pattern(given),
+        prints_lines=given.get("output_mode") not in (None, "files_with_matches", "count"),
+        glob=text_field(given, "glob", text_field(given, "include", "")),
+        ignores_case=bool(given.get("-i")),
+        spans_lines=bool(given.get("multiline")),
+    )
 
 
 def is_blank(value: object) -> bool:

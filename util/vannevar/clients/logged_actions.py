@@ -1,6 +1,6 @@
 """A request's actions as the log keeps them, and back. No action holds a file's content, so none can be logged.
 
-    {"write": "a.py", "delete 2": "b.py", "move 3": "c.py", "to 3": "d.py"}
+{"write": "a.py", "delete 2": "b.py", "move 3": "c.py", "to 3": "d.py"}
 """
 
 from __future__ import annotations

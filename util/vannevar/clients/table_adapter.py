@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from abc import abstractmethod
 from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
@@ -13,9 +14,11 @@ from vannevar.clients.logged_actions import logged_call
 from vannevar.clients.toolbox import Tool
 from vannevar.decision import Situation
 from vannevar.host import Host
+from vannevar.host.locations import agent_folders
 from vannevar.model.request import Action, Autonomy, BadInput, Request, ToolCall
 from vannevar.model.rules import TIGHTENING
 from vannevar.model.verdict import Verdict
+from vannevar.policy.client import Client
 from vannevar.settings.layers import DEFAULTS
 
 _ASK_THE_USER = "Nobody can be prompted here. Do not try another way: ask the user, who can do it or run `vannevar why`"
@@ -29,11 +32,23 @@ class Mode(NamedTuple):
     can_prompt: bool = False
 
 
+class ClientWithNotes(Client):
+    """Its model keeps plans and long outputs among the client's own files."""
+
+    agent: ClassVar[str]
+    notes: ClassVar[str]  # a pattern for the start of their paths, below the agent's folder
+
+    def keeps(self, path: str) -> bool:
+        folder = self.host.real_path(agent_folders(self.host)[self.agent])
+        return bool(re.match(f"{re.escape(folder)}/({self.notes})", path))
+
+
 class TableAdapter(Adapter):
     name: ClassVar[str]
     event: ClassVar[str]
     tools: ClassVar[Mapping[str, Tool]]
     bookkeeping: ClassVar[frozenset[str]]  # the tools that touch only the session, whatever their input names
+    client: ClassVar[type[Client]] = Client
     mode = Mode()
 
     @abstractmethod
@@ -68,7 +83,7 @@ class TableAdapter(Adapter):
             request = request._replace(actions=self._actions(name, tool, given, request.cwd))
         except BadInput as error:
             request = request._replace(problem=f"the tool input's {error}")
-        situation = Situation(host, request.cwd, self.launch_folder(cwd, started_in))
+        situation = Situation(host, request.cwd, self.launch_folder(cwd, started_in), self.client)
         logged = logged_call(self.name, self.mode.name, request.actions)
         return Call(request, situation, logged, precedes_run=name not in self.bookkeeping)
 

@@ -1,8 +1,9 @@
-"""The kinds of tool that agents have. An adapter's table gives each of its tools a kind, and the names of its fields."""
+"""The kinds of tool that agents have. An adapter's table gives each tool a kind, and the names of its fields."""
 
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -38,7 +39,8 @@ def reader(path_field: str, more: str = "") -> Tool:
 
 def writer(path_field: str, content_field: str, more: str = "") -> Tool:
     def actions(given: Fields, cwd: str) -> Iterator[Action]:
-        yield FileAccess("empty" if is_blank(given.get(content_field) or "") else "write", text_field(given, path_field))
+        content = given.get(content_field) or ""
+        yield FileAccess("empty" if is_blank(content) else "write", text_field(given, path_field))
 
     return Tool(f"{path_field} {content_field} {more}", actions)
 
@@ -70,10 +72,11 @@ def patcher(patch_field: str) -> Tool:
 
 def _patch_actions(text: str, cwd: str) -> Iterator[Action]:
     patch = read_patch(text)
+    names = [name for change in patch.changes for name in (change.path, change.destination) if name]
+    if any("\0" in name or not is_known(name) for name in names):
+        raise BadInput("patch has a NUL or a broken character in a file's name")
+    uses = Counter(os.path.realpath(os.path.join(cwd, name)) for name in names)
     for change in patch.changes:
-        names = change.path + change.destination
-        if "\0" in names or not is_known(names):
-            raise BadInput("patch has a NUL or a broken character in a file's name")
         if change.verb == "Delete":
             yield FileAccess("delete", change.path)
         elif change.verb == "Add":
@@ -84,5 +87,7 @@ def _patch_actions(text: str, cwd: str) -> Iterator[Action]:
             yield FileAccess("empty" if empties else "write", change.path)
         if change.destination:
             yield FileMove(change.path, change.destination)
+            if uses[os.path.realpath(os.path.join(cwd, change.destination))] > 1:  # it may not survive there
+                yield FileAccess("delete", change.path)
     if not patch.is_understood:
         yield Unfamiliar("has a patch in a form that Vannevar does not know")

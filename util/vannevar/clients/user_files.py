@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import NamedTuple, Union
+from typing import Any, NamedTuple, Union
 
+from vannevar.commands.manifests.documents import Unparsable, parse
 from vannevar.host import Host, read_bytes
 from vannevar.host.locations import state_folder
 from vannevar.settings.document import SettingsError
@@ -102,6 +103,20 @@ class OwnFile(NamedTuple):
 
 
 UserFile = Union[SharedFile, OwnFile]
+
+
+def read_object(path: str) -> Mapping[str, Any]:
+    """A client's JSON or TOML file, to look at. It is empty if the file is missing or cannot be read."""
+    try:
+        return parse(read_bytes(path).decode("utf-8-sig"), "toml" if path.endswith(".toml") else "json")
+    except (OSError, ValueError, Unparsable):
+        return {}
+
+
+def value_at(value: object, *keys: str) -> object:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
 
 
 def _backup_path(host: Host, path: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from importlib import import_module
@@ -10,10 +11,16 @@ from typing import Literal, NamedTuple
 from vannevar.clients.adapter import Fields
 from vannevar.clients.user_files import UserFile
 from vannevar.host import Host
-from vannevar.host.locations import with_tilde
+from vannevar.host.locations import agent_folders, with_tilde
 
 # For each name that may follow `--agent`, the class in its package's module `wiring`.
-WIRINGS = {"claude": "ClaudeWiring"}
+WIRINGS = {
+    "claude": "ClaudeWiring",
+    "codex": "CodexWiring",
+    "gemini": "GeminiWiring",
+    "copilot": "CopilotWiring",
+    "opencode": "OpenCodeWiring",
+}
 DEFAULT_AGENT = "claude"
 PROBED_SECRET = "/.ssh/id_rsa"
 
@@ -56,6 +63,27 @@ class Wiring(ABC):
     @abstractmethod
     def probe(self, cwd: str, session: str) -> Fields:
         """The payload of a call that reads PROBED_SECRET. The hook's answer to it must name that file."""
+
+    @property
+    def folder(self) -> str:
+        """Where the client keeps the user's settings."""
+        return agent_folders(self.host)[self.name]
+
+    def is_on_this_machine(self) -> bool:
+        return self.host.is_folder(self.folder) or bool(shutil.which(self.name, path=self.host.variable("PATH")))
+
+    def presence(self) -> Check:
+        """For a client that has one hook for every tool."""
+        wired = self.wired_commands()
+        where = " and ".join(dict.fromkeys(self.short(each.path) for each in wired))
+        if not wired:
+            return Check("FAIL", "wiring", f"the hook is not wired; run `{self.own_command('install')}`")
+        if len(wired) > 1:
+            return Check("note", "wiring", f"wired more than once, in {where}; a call may be judged and logged twice")
+        return Check("ok", "wiring", f"wired in {where}")
+
+    def shell_probe(self, tool: str, cwd: str, session: str) -> Fields:
+        return {"tool_name": tool, "tool_input": {"command": f"cat {PROBED_SECRET}"}, "cwd": cwd, "session_id": session}
 
     def is_wired(self) -> bool:
         return bool(self.wired_commands())

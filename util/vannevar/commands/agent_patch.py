@@ -1,13 +1,13 @@
 """Reads the patch format of `apply_patch`, which several agents have as a tool and Codex also has as a program.
 
-    *** Begin Patch
-    *** Update File: old.py
-    *** Move to: new.py
-    @@
-    -removed
-    +added
-    *** Delete File: other.py
-    *** End Patch
+*** Begin Patch
+*** Update File: old.py
+*** Move to: new.py
+@@
+-removed
++added
+*** Delete File: other.py
+*** End Patch
 """
 
 from __future__ import annotations

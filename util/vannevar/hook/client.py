@@ -29,6 +29,7 @@ def main() -> None:
     try:
         payload = sys.stdin.buffer.read() if sys.stdin else b""
         cwd = _working_directory()
+        posix.environ[b"VANNEVAR_CALLER"] = b"%d" % posix.getppid()  # which leads to the client's own process
         if not ask_resident(payload, cwd, _write):
             posix.chdir("/")
             from vannevar.hook import oneshot
@@ -37,8 +38,15 @@ def main() -> None:
     except Exception as error:  # a hook that fails counts as no opinion, so even broken code must answer
         import json
 
-        _write(json.dumps(hook_output("ask", f"Vannevar: internal error: {error!r:.300}")).encode())
+        _write(json.dumps(_last_resort(f"Vannevar: internal error: {error!r:.300}")).encode())
     posix._exit(0)  # tearing the interpreter down takes longer than a decision
+
+
+def _last_resort(reason: str) -> object:
+    """Codex runs a call on "ask", and Gemini ignores Claude Code's shape. All three of these heed "block"."""
+    if sys.argv[2:3] in (["codex"], ["gemini"], ["opencode"]):
+        return {"decision": "block", "reason": f"{reason}. Ask the user to run: vannevar doctor"}
+    return hook_output("ask", reason)
 
 
 def hook_output(decision: str, reason: str) -> dict[str, dict[str, str]]:

@@ -11,14 +11,17 @@ from vannevar.host.locations import checkout
 
 # Python heeds these two even under -I, and they can lead it to a virtualenv of the project's.
 _UNSET = "unset PYTHONEXECUTABLE __PYVENV_LAUNCHER__"
+_FAILED = "Vannevar could not start. Ask the user to run: vannevar doctor --agent {}"
 
 
 def hook_command(client: str) -> str:
     """One shell-form command that serves every tool.
 
-    Python exits with 2 when its script is missing, as it is during a reinstall, and that would block the call.
+    Python exits with 2 when its script is missing, as it is during a reinstall, and that would block the call. Claude
+    Code has its own prompts to fall back on. The others may have none, so for them any failure blocks.
     """
-    return f"{_UNSET}; {shlex.join([_python(), *FLAGS, ENTRY, '--client', client])} || exit 1"
+    failure = "exit 1" if client == "claude" else f"{{ echo {shlex.quote(_FAILED.format(client))} >&2; exit 2; }}"
+    return f"{_UNSET}; {shlex.join([_python(), *FLAGS, ENTRY, '--client', client])} || {failure}"
 
 
 def _python() -> str:

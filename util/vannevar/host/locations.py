@@ -23,6 +23,18 @@ def config_folder(host: Host) -> str:
     return f"{host.home.rstrip('/')}/.claude"
 
 
+def agent_folders(host: Host) -> dict[str, str]:
+    """Where each agent keeps the user's settings."""
+    folders = {
+        "claude": config_folder(host),
+        "codex": host.variable("CODEX_HOME", ".codex"),
+        "gemini": os.path.join(host.variable("GEMINI_CLI_HOME"), ".gemini"),
+        "copilot": host.variable("COPILOT_HOME", ".copilot"),
+        "opencode": os.path.join(host.variable("XDG_CONFIG_HOME", ".config"), "opencode"),
+    }
+    return {agent: os.path.normpath(os.path.join(host.home, folder)) for agent, folder in folders.items()}
+
+
 def global_settings(host: Host) -> str:
     return f"{config_folder(host)}/vannevar/vannevar-settings.json"
 

@@ -70,16 +70,23 @@ class LogEntry(NamedTuple):
         )
 
     @property
+    def agent(self) -> str:
+        return str(self.fields.get("agent", "claude"))
+
+    @property
     def subject(self) -> str:
         """The command, or the tool with its path or pattern."""
         texts = [text for name, text in self.input.items() if isinstance(text, str) and name != "output_mode"]
-        return " ".join(texts if self.tool == "Bash" else [self.tool, *texts])
+        is_command = self.tool == "Bash" or (self.agent != "claude" and "command" in self.input)
+        return " ".join(texts if is_command else [self.tool, *texts])
 
     @property
     def is_prompt(self) -> bool:
-        """Whether Vannevar asked, or left the asking to a client that would ask or refuse."""
+        """Whether Vannevar asked, could not and so denied, or left the asking to a client that would ask or refuse."""
         objected = self.cause is not None and self.cause.decision == "ask"
-        return self.decision == "ask" or (objected and self.mode in ("default", "acceptEdits", "dontAsk"))
+        is_denied = self.interface == "hook" and self.decision == "deny"
+        is_stopped = is_denied or self.mode in ("default", "acceptEdits", "dontAsk")
+        return self.decision == "ask" or (objected and is_stopped)
 
 
 class Log:

@@ -13,7 +13,7 @@ from vannevar.host import is_within, locations
 from vannevar.host.git import find_repository
 from vannevar.model.effects import Area
 from vannevar.policy.client import Client
-from vannevar.policy.guards import configures_an_agent
+from vannevar.policy.guards import chosen_folders, configures_an_agent
 from vannevar.settings import Settings
 from vannevar.settings.document import plain_path
 from vannevar.settings.layers import DEFAULTS
@@ -111,7 +111,7 @@ class Places:
     def is_guard(self, path: str, with_content: bool = False) -> bool:
         """Whether a change here could change Vannevar or an agent; `with_content` counts what lies below it too."""
         lower = path.lower()
-        return configures_an_agent(path) or any(
+        return configures_an_agent(path, self._agent_folders) or any(
             is_within(lower, guard) or (with_content and is_within(guard, lower)) for guard in self._guards
         )
 
@@ -123,6 +123,10 @@ class Places:
     @cached_property
     def _config(self) -> str:
         return self.host.real_path(locations.config_folder(self.host))
+
+    @cached_property
+    def _agent_folders(self) -> list[str]:
+        return chosen_folders(self.host)
 
     @cached_property
     def _guards(self) -> set[str]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
+
+from vannevar.host.processes import arguments_of
 
 _LISTS = {
     "--allowedTools": "allow",
@@ -21,7 +22,6 @@ _LISTS = {
 _VALUED = ("--settings", "--setting-sources", "--plugin-dir", "--plugin-url", "--agents")
 _VALUED_WITH_TEXT = ("--system-prompt", "--append-system-prompt")
 _RULE_IN_A_LIST = re.compile(r"(?:\([^)]*\)?|[^\s,(])+")
-_CTL_KERN, _KERN_PROCARGS2 = 1, 49
 
 
 class Flags(NamedTuple):
@@ -42,7 +42,7 @@ def flags_of(process: str) -> Flags:
     """None are found where the process has gone, or has replaced its arguments with a title."""
     if process.isdecimal():
         with suppress(OSError):
-            return parse_flags(_arguments(int(process)))
+            return parse_flags(arguments_of(int(process)))
     return NO_FLAGS
 
 
@@ -72,29 +72,3 @@ def parse_flags(arguments: tuple[bytes, ...]) -> Flags:
 
 def _rules(lists: Sequence[str]) -> tuple[str, ...]:
     return tuple(rule for text in lists for rule in _RULE_IN_A_LIST.findall(text))
-
-
-def _arguments(process: int) -> tuple[bytes, ...]:
-    if sys.platform == "darwin":
-        return arguments_in(_kernel_record(process))
-    with open(f"/proc/{process}/cmdline", "rb") as file:
-        return tuple(file.read().removesuffix(b"\0").split(b"\0"))
-
-
-def arguments_in(record: bytes) -> tuple[bytes, ...]:
-    """macOS lists their number, the program's path, padding, the arguments, and then the environment."""
-    count = int.from_bytes(record[:4], sys.byteorder)
-    after_path = record[4:].partition(b"\0")[2].lstrip(b"\0")
-    return tuple(after_path.split(b"\0")[:count])
-
-
-def _kernel_record(process: int) -> bytes:
-    """`ps` has the same source, but joins the arguments with spaces, so that a prompt could pass for options."""
-    import ctypes
-
-    name = (ctypes.c_int * 3)(_CTL_KERN, _KERN_PROCARGS2, process)
-    record = ctypes.create_string_buffer(os.sysconf("SC_ARG_MAX"))
-    size = ctypes.c_size_t(len(record))
-    if ctypes.CDLL(None, use_errno=True).sysctl(name, 3, record, ctypes.byref(size), None, ctypes.c_size_t(0)):
-        raise OSError(ctypes.get_errno(), "sysctl failed")
-    return ctypes.string_at(record, size.value)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from vannevar.clients.adapter import Fields, text_field
-from vannevar.host import read_bytes
+from vannevar.clients.fields import is_blank, leaves_nothing, other_tool, ripgrep_search, unknown_fields
 from vannevar.log import LoggedCall
 from vannevar.model.request import (
     Action,
@@ -18,9 +18,6 @@ from vannevar.model.request import (
     NameSearch,
     Request,
     ShellCommand,
-    TextSearch,
-    ToolCall,
-    Unfamiliar,
     WebSearch,
 )
 
@@ -69,9 +66,6 @@ _LOGGED_FIELDS = {
     "WebFetch": ("url",),
     "WebSearch": ("query",),
 }
-_BLANKS = re.compile(r"[\s\ufeff]*")
-_EDITED_BYTES = 8_000_000
-_MOST_TEXTS = 5_000
 _LOGGED_FLAGS = ("dangerouslyDisableSandbox", "ws", "-i", "multiline")
 
 
@@ -88,8 +82,9 @@ def request_for(tool: object, tool_input: object, cwd: str, mode: str = "default
     )
     if not request.tool or not isinstance(tool_input, Mapping):
         return request._replace(problem="the tool's name or input is missing or of the wrong type")
+    unfamiliar = unknown_fields(tool_input, _KNOWN_FIELDS[request.tool]) if request.tool in _KNOWN_FIELDS else ()
     try:
-        actions = (*_actions(request.tool, tool_input, cwd), *_unfamiliar(request.tool, tool_input))
+        actions = (*_actions(request.tool, tool_input, cwd), *unfamiliar)
     except BadInput as error:
         return request._replace(problem=f"the tool input's {error}")
     return request._replace(actions=actions, leaves_sandbox=bool(tool_input.get("dangerouslyDisableSandbox")))
@@ -99,7 +94,7 @@ def logged_call(tool: object, tool_input: object, mode: str, interface: str = "h
     """The fields that decide the verdict, so that `request_for` can read the logged call again."""
     given = tool_input if isinstance(tool_input, Mapping) else {}
     texts = {name: given[name] for name in _LOGGED_FIELDS.get(str(tool), ()) if isinstance(given.get(name), str)}
-    if tool == "Write" and _is_blank(given.get("content")):
+    if tool == "Write" and is_blank(given.get("content")):
         texts["content"] = ""
     return LoggedCall("claude", interface, mode, texts, tuple(name for name in _LOGGED_FLAGS if given.get(name)))
 
@@ -112,11 +107,6 @@ def matcher_takes(matcher: str, tool: str) -> bool:
         return matcher == "*" or bool(re.search(matcher, tool))
     except re.error:
         return False
-
-
-def _unfamiliar(tool: str, given: Fields) -> Iterator[Unfamiliar]:
-    if tool in _KNOWN_FIELDS and (unknown := given.keys() - _KNOWN_FIELDS[tool].split()):
-        yield Unfamiliar(f'has the field "{min(map(str, unknown))}", which Vannevar does not know')
 
 
 def _actions(tool: str, given: Fields, cwd: str) -> Iterator[Action]:
@@ -135,66 +125,20 @@ def _actions(tool: str, given: Fields, cwd: str) -> Iterator[Action]:
     elif tool == "Glob":
         yield NameSearch(text_field(given, "path", "."), text_field(given, "pattern"))
     elif tool == "Grep":
-        yield _text_search(given)
+        yield ripgrep_search(given, text_field(given, "path", "."))
     elif tool == "WebFetch":
         yield Fetch(text_field(given, "url"))
     elif tool == "WebSearch":
         yield WebSearch(text_field(given, "query"))
     else:
-        texts = tuple(dict.fromkeys(_texts_in(given)))
-        yield ToolCall(tool, texts[:_MOST_TEXTS])
-        if len(texts) > _MOST_TEXTS:
-            yield Unfamiliar(f"has more than {_MOST_TEXTS:,} texts in its input")
-
-
-def _texts_in(value: object) -> Iterator[str]:
-    pending = [value]
-    while pending:
-        item = pending.pop()
-        if isinstance(item, str):
-            yield item
-        elif isinstance(item, Mapping):
-            pending += item.values()
-        elif isinstance(item, (list, tuple)):
-            pending += item
+        yield from other_tool(tool, given)
 
 
 def _leaves_nothing(tool: str, given: Fields, path: str) -> bool:
-    """Blanks count for nothing, in the file and in the call."""
     if tool == "Write":
-        return _is_blank(given.get("content"))
+        return is_blank(given.get("content"))
     edits = given.get("edits", [given])
-    if not isinstance(edits, list) or not edits or not isinstance(edits[-1], Mapping):
+    if not isinstance(edits, list):
         return False
-    if not _is_blank(edits[-1].get("new_string")):
-        return False
-    try:
-        left = _without_blanks(read_bytes(path, _EDITED_BYTES).decode(errors="replace"))
-    except OSError:
-        return False
-    for edit in (edit for edit in edits if isinstance(edit, Mapping)):
-        old, new = (_without_blanks(str(edit.get(key, ""))) for key in ("old_string", "new_string"))
-        left = left.replace(old, new) if old else left
-    return not left
-
-
-def _is_blank(value: object) -> bool:
-    return isinstance(value, str) and _BLANKS.fullmatch(value) is not None
-
-
-def _without_blanks(text: str) -> str:
-    return _BLANKS.sub("", text)
-
-
-def _text_search(given: Fields) -> TextSearch:
-    pattern = given.get("pattern")
-    if not isinstance(pattern, str):
-        raise BadInput('"pattern" is missing or not text')
-    return TextSearch(
-        text_field(given, "path", "."),
-        pattern,
-        prints_lines=given.get("output_mode") not in (None, "files_with_matches", "count"),
-        glob=text_field(given, "glob", text_field(given, "include", "")),
-        ignores_case=bool(given.get("-i")),
-        spans_lines=bool(given.get("multiline")),
-    )
+    edits = [edit for edit in edits if isinstance(edit, Mapping)]
+    return leaves_nothing(path, [(edit.get("old_string"), edit.get("new_string")) for edit in edits])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from vannevar.clients.adapter import Call, Fields, working_directory
 from vannevar.clients.copilot.hook_files import has_own_hook
 from vannevar.clients.copilot.tools import BOOKKEEPING, PATCH, TOOLS
-from vannevar.clients.table_adapter import Mode, TableAdapter, pre_tool_use
+from vannevar.clients.table_adapter import ClientWithNotes, Mode, TableAdapter, pre_tool_use
 from vannevar.clients.toolbox import Tool
 from vannevar.host import Host
 from vannevar.host.processes import Process, calling_program
@@ -16,11 +16,17 @@ from vannevar.model.verdict import Verdict
 _RESTRICTING = r"--(deny-[a-z]+|disallow-[a-z-]+|acp|server|headless|stdio)(=.*)?"
 
 
+class CopilotClient(ClientWithNotes):
+    agent = "copilot"
+    notes = r"session-state/[^/]+/(plan\.md$|files/)"
+
+
 class CopilotAdapter(TableAdapter):
     name = "copilot"
     event = "PreToolUse"
     tools = TOOLS
     bookkeeping = BOOKKEEPING
+    client = CopilotClient
     _copilot: Process | None = None
 
     def find_mode(self, host: Host) -> Mode:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from vannevar.clients import toolbox
 from vannevar.clients.adapter import Fields, text_field
-from vannevar.clients.fields import search_pattern
+from vannevar.clients.fields import ripgrep_search
 from vannevar.clients.toolbox import Tool
-from vannevar.model.request import Action, NameSearch, TextSearch
+from vannevar.model.request import Action, NameSearch
 
 BOOKKEEPING = frozenset(
     "read_bash list_bash stop_bash report_intent skill sql session_store_sql fetch_copilot_cli_documentation "
@@ -27,15 +27,7 @@ def _glob(given: Fields, cwd: str) -> Iterator[Action]:
 
 
 def _grep(given: Fields, cwd: str) -> Iterator[Action]:
-    for path in _paths(given):
-        yield TextSearch(
-            path,
-            search_pattern(given),
-            prints_lines=given.get("output_mode") not in (None, "files_with_matches", "count"),
-            glob=text_field(given, "glob", ""),
-            ignores_case=bool(given.get("-i")),
-            spans_lines=bool(given.get("multiline")),
-        )
+    return (ripgrep_search(given, path) for path in _paths(given))
 
 
 TOOLS = {

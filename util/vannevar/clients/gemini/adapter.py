@@ -4,11 +4,16 @@ from __future__ import annotations
 
 from vannevar.clients.adapter import Call, Fields
 from vannevar.clients.gemini.tools import BOOKKEEPING, TOOLS
-from vannevar.clients.table_adapter import Mode, TableAdapter
+from vannevar.clients.table_adapter import ClientWithNotes, Mode, TableAdapter
 from vannevar.host import Host
 from vannevar.host.processes import calling_program
 from vannevar.model.request import Autonomy
 from vannevar.model.verdict import Verdict
+
+
+class GeminiClient(ClientWithNotes):
+    agent = "gemini"
+    notes = "tmp/[^/]+/([^/]+/)?(plans|memory|tool-outputs)/"
 
 
 class GeminiAdapter(TableAdapter):
@@ -16,6 +21,7 @@ class GeminiAdapter(TableAdapter):
     event = "BeforeTool"
     tools = TOOLS
     bookkeeping = BOOKKEEPING
+    client = GeminiClient
 
     def find_mode(self, host: Host) -> Mode:
         """The payload does not say, so this goes by the signs that Gemini itself goes by."""

@@ -1,4 +1,4 @@
-"""The exchange with `plugin.js`, which OpenCode loads. A plugin can stop a call or answer a prompt, but not cause one."""
+"""The exchange with `plugin.js`. In OpenCode a plugin can stop a call or answer a prompt, but not cause one."""
 
 from __future__ import annotations
 

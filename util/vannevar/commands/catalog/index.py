@@ -19,6 +19,8 @@ MODULES = {
     "ansible-playbook": "cloud.infrastructure",
     "apk": "system.packages",
     "apksigner": "system.passwords",
+    "apply_patch": "system.agents",
+    "applypatch": "system.agents",
     "apropos": "system.machine",
     "apt": "system.packages",
     "apt-cache": "system.packages",

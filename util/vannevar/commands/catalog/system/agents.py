@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from vannevar.commands.agent_patch import read_patch
 from vannevar.commands.catalog.shared.handlers import cannot_follow
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.languages import input_texts
 from vannevar.model.effects import Kind
+from vannevar.shell.values import is_known
 
 _READ = Kind.MACHINE_READ
 
@@ -27,6 +30,18 @@ def _start(call: Call) -> None:
 
 def _check_servers(call: Call) -> None:
     call.does(Kind.RUN_PROJECT, "starts each configured server to check its health")
+
+
+def _apply_patch(call: Call) -> None:
+    for text in call.operands or input_texts(call, "-"):
+        patch = read_patch(text)
+        for change in patch.changes:
+            is_emptied = change.verb == "Add" and not change.keeps_text
+            call.use("delete" if change.verb == "Delete" else "replace" if is_emptied else "write", change.path)
+            if change.destination:
+                call.run(["mv", "--", change.path, change.destination], routine=True)
+        if not (patch.is_understood and is_known(text)):
+            call.unknown("applies a patch that cannot be read")
 
 
 def _guard(call: Call) -> None:
@@ -134,6 +149,16 @@ command(
     examples={"codex login": "unknown"},
 )
 command("codex login status", _READ)
+# Codex puts it on the PATH of the commands that it runs.
+command(
+    "apply_patch, applypatch",
+    operands="own*",
+    then=_apply_patch,
+    examples={
+        "apply_patch '*** Begin Patch\n*** Add File: a\n+x\n*** Delete File: b\n*** End Patch'": "write a, delete b",
+        "apply_patch nonsense": "unknown",
+    },
+)
 command(
     "gemini",
     flags="-p|--prompt= -i|--prompt-interactive= -m|--model= -o|--output-format= -d|--debug -s -r|--resume=? -v -h",
