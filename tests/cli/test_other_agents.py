@@ -54,6 +54,24 @@ def test_the_users_file_comes_back_to_the_byte(box, cli, agent):
     assert file.read_bytes() == theirs
 
 
+def test_a_plain_install_names_the_agents_that_it_finds(box, cli):
+    (box.home / ".codex").mkdir()
+    assert "`vannevar install --agent codex`" in cli("install").out
+    cli("install", "--agent", "codex")
+    assert "codex" not in cli("install").out
+
+
+def test_install_warns_of_a_file_that_git_tracks(box, cli):
+    box.commit(box.write(".gemini/settings.json", {"ui": {}}))
+    assert "Do not commit" in cli("install", "--agent", "gemini", "--project").out
+
+
+def test_doctor_notices_claude_codes_hook_in_codex(box, cli):
+    hooks = [{"hooks": [{"type": "command", "command": hook_command("claude")}]}]
+    box.write(box.home / ".codex/hooks.json", {"hooks": {"PreToolUse": hooks}})
+    assert "--client codex" in failures(cli, "codex")["wiring"]
+
+
 def test_install_follows_the_clients_variable(box, cli, monkeypatch):
     monkeypatch.setenv("CODEX_HOME", str(box.home / "elsewhere"))
     cli("install", "--agent", "codex")
@@ -143,6 +161,6 @@ def test_a_patch_that_codex_reports_twice_is_saved_once(box, cli):
     call(box, "codex", f"apply_patch <<'EOF'\n{text}EOF")
     call(box, "codex", {"command": text}, "apply_patch", parent_tool_use_id="step0")
     box.write("notes.txt", "changed\n")
-    assert len(cli("undo", "--list", "--all").out.strip().splitlines()) == 1
-    assert cli("undo").status == 0
+    assert len(cli("undo", "--list", "--json").json) == 1
+    assert cli("undo", "--yes").status == 0
     assert (box.project / "notes.txt").read_text() == "unsaved\n"

@@ -7,8 +7,9 @@ import sys
 import pytest
 
 from support.hooks import payload
-from vannevar.clients.claude.flags import arguments_in, parse_flags
+from vannevar.clients.claude.flags import parse_flags
 from vannevar.clients.exchange import respond
+from vannevar.host.processes import arguments_in
 
 TOLD = ("--client", "claude")
 REWRITER = {"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "shorten"}]}]}}

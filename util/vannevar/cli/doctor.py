@@ -24,7 +24,7 @@ from vannevar.cli.output import print_json, table
 from vannevar.cli.sandbox import sandbox_checks
 from vannevar.cli.trust import untrusted_files
 from vannevar.cli.undo_store import undo_checks
-from vannevar.clients.wiring import PROBED_SECRET, WIRINGS, Check, Wiring
+from vannevar.clients.wiring import DEFAULT_AGENT, PROBED_SECRET, WIRINGS, Check, Wiring
 from vannevar.decision import Situation
 from vannevar.hook import resident
 from vannevar.host import read_bytes
@@ -52,7 +52,8 @@ def doctor(arguments: Namespace) -> int:
         checks += [check._replace(name=label + check.name) for check in own]
     checks += [*_resident(situation, wirings), *_log(situation, wirings), *_settings(situation)]
     checks += (Check(status, "undo", detail) for status, detail in undo_checks(situation))
-    checks += sandbox_checks(situation_at())
+    if any(wiring.name == DEFAULT_AGENT for wiring in wirings):
+        checks += sandbox_checks(situation_at())
     is_healthy = all(check.status != "FAIL" for check in checks)
     if arguments.json:
         print_json({"ok": is_healthy, "checks": [{**c._asdict(), "status": c.status.lower()} for c in checks]})
@@ -143,12 +144,15 @@ def _resident(situation: Situation, wirings: list[Wiring]) -> Iterator[Check]:
 
 def _log(situation: Situation, wirings: list[Wiring]) -> Iterator[Check]:
     log, switch = Log(situation.host), situation.settings.choice("log")
+    agents = [wiring.name for wiring in wirings]
     if obstacle := _obstacle_to_writing(Path(log.path)):
         status: Literal["FAIL", "note"] = "FAIL" if switch.value else "note"
         yield Check(status, "last fired", f"not known: the log cannot be kept in {obstacle}")
     elif not switch.value:
         yield Check("note", "last fired", f'not known: "log" is false in {short(switch.source)}')
-    elif entry := next((entry for entry in log.newest_first() if entry.interface == "hook"), None):
+    elif entry := next(
+        (each for each in log.newest_first() if each.interface == "hook" and each.agent in agents), None
+    ):
         yield Check("ok", "last fired", f"{_ago(entry.time)}, in {short(entry.project)}")
     else:
         titles = " or ".join(wiring.title for wiring in wirings)

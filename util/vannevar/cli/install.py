@@ -15,6 +15,7 @@ from vannevar.clients.wiring import DEFAULT_AGENT, WIRINGS, Wiring, wiring_class
 from vannevar.decision import Situation
 from vannevar.hook import resident
 from vannevar.hook.wiring import hook_command
+from vannevar.host.git import find_repository
 from vannevar.masking import mask
 
 
@@ -40,7 +41,11 @@ def install(arguments: Namespace) -> int:
             _mention_backup(change)
             if arguments.project and keep_out_of_git(change.path):
                 say(("The file is listed in .git/info/exclude, so it stays out of git.", "dim"))
+            elif arguments.project and _is_tracked(situation, change.path):
+                say(("Do not commit this change:", "yellow"), " the hook's path is true of this machine only.")
         say(f"{wiring.next_step()} `{wiring.own_command('doctor')}` checks them.")
+    if not arguments.agent:
+        _name_other_agents(situation)
     return 0
 
 
@@ -75,6 +80,17 @@ def _files(situation: Situation, wiring: Wiring, in_project: bool) -> Sequence[U
     if in_project and not situation.project:
         raise UserError(f"{short(situation.launched)} is not a project; run this in one, or leave out --project")
     return wiring.files(in_project)
+
+
+def _is_tracked(situation: Situation, path: str) -> bool:
+    repository = find_repository(situation.host, situation.launched)
+    return bool(repository and repository.tracks(path))
+
+
+def _name_other_agents(situation: Situation) -> None:
+    for wiring in (wiring_for(situation, agent) for agent in WIRINGS if agent != DEFAULT_AGENT):
+        if wiring.is_on_this_machine() and not wiring.is_wired():
+            say(f"{wiring.title} is here too; `{wiring.own_command('install')}` gives it the same policy.")
 
 
 def _named(files: Sequence[UserFile]) -> tuple[str, str]:

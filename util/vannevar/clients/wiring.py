@@ -78,6 +78,9 @@ class Wiring(ABC):
         where = " and ".join(dict.fromkeys(self.short(each.path) for each in wired))
         if not wired:
             return Check("FAIL", "wiring", f"the hook is not wired; run `{self.own_command('install')}`")
+        if not all(f"--client {self.name}" in each.command for each in wired):
+            detail = f"a hook in {where} lacks `--client {self.name}`, so its answers are for another agent"
+            return Check("FAIL", "wiring", f"{detail}; run `{self.own_command('install')}`")
         if len(wired) > 1:
             return Check("note", "wiring", f"wired more than once, in {where}; a call may be judged and logged twice")
         return Check("ok", "wiring", f"wired in {where}")
