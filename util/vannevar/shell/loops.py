@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from vannevar.model import limits
 from vannevar.shell import tree
 from vannevar.shell.expansion import Expander
+from vannevar.shell.fork_bombs import floods
 from vannevar.shell.state import UNSET, Binding, Outcome, State, either, join
 from vannevar.shell.values import Globbed, is_known, single
 from vannevar.shell.world import Context
@@ -26,6 +27,8 @@ def while_loop(walker: Walker, node: tree.While, state: State) -> Outcome:
         # Whether `continue` in the condition ends the loop depends on the shell.
         return Outcome(join(_round(walker, node.body, inside, entered), *continued), join(left, *continued))
 
+    if floods(node):
+        walker.world.fork_bomb(walker.context(tree.first_source(node.body), state).origin)
     return _repeat(walker, state, one_round)
 
 

@@ -29,6 +29,7 @@ _CALLED_BY_THE_SHELL = re.compile(r"command_not_found_handler?|chpwd|precmd|pree
 _LONG_WORD = 16  # each so many characters count as one more word
 _Result = TypeVar("_Result")
 _FRAGMENT = re.compile(r"[^;&|\n`()]+")
+_FROM_A_QUOTED_WORD = re.compile(r"""(?<!\S)[^\s'"]*['"].*""")
 _LEADING_KEYWORDS = re.compile(r"(\s*(if|then|elif|else|do|while|until|time|coproc(\s+\w+(?=\s+\{))?|[{!])\s)*")
 
 
@@ -79,11 +80,14 @@ class Walker:
         """The verdict is already no approval; this looks for hazards in the parts that can be read."""
         for fragment in _FRAGMENT.finditer(text):
             self.step()
-            try:
-                node = parse(_LEADING_KEYWORDS.sub("", fragment[0], count=1), self._depth, fragment.span())
-            except tree.ShellSyntaxError:
-                continue
-            state = self.walk(node, state).either or state
+            command = _LEADING_KEYWORDS.sub("", fragment[0], count=1)
+            for reading in (command, _FROM_A_QUOTED_WORD.sub("", command)):  # a quote may be left open
+                try:
+                    node = parse(reading, self._depth, fragment.span())
+                except tree.ShellSyntaxError:
+                    continue
+                state = self.walk(node, state).either or state
+                break
 
     def walk(self, node: tree.Node, state: State) -> Outcome:
         outcome = _VISITORS[type(node)](self, node, state)

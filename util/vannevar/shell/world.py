@@ -68,7 +68,7 @@ class World(Protocol):
         """Record that the shell runs text which is only partly known."""
 
     def fork_bomb(self, origin: Invocation) -> None:
-        """Record a function that would start copies of itself without end."""
+        """Record a function or a loop that would start copies of itself without end."""
 
     def unknown(self, detail: str, origin: Invocation, value: str = "") -> None:
         """Record something that cannot be followed, with the text at fault if that is partly known."""

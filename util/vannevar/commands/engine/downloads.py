@@ -21,6 +21,8 @@ def follow_downloads(call: Call, effects: Sequence[Effect]) -> None:
     if is_fed or holds_download(call.output):
         saved = (effect for effect in effects if effect.kind in (Kind.WRITE, Kind.REPLACE) and not effect.guess)
         written.downloads.update(effect.path for effect in saved if effect.path and not effect.path.startswith("/dev/"))
+    if is_fed:
+        written.unpacked_in.update(call.overlay.rewritten_trees)
     if is_fed and any(map(is_unbounded, call.output.values)):
         call.output = Stream((*call.output.values, DOWNLOAD)).altered()
 

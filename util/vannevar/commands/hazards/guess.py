@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator, Set
 
 from vannevar.commands.engine.call import TREE, Call
+from vannevar.commands.engine.downloads import holds_download
 from vannevar.commands.hazards import requests, secrets
+from vannevar.commands.hazards.agents import changed_rules
 from vannevar.commands.hazards.inner import git_alias, look_inside
 from vannevar.commands.hazards.particular import particular_hazard
 from vannevar.commands.hazards.runners import Inner, Place, namesake, run_by_any_program, run_by_known_runner
@@ -23,11 +25,13 @@ _HIDES_COMMANDS = frozenset({Kind.UNKNOWN, Kind.PRIVILEGE, Kind.PROCESS, Kind.GI
 # Their arguments and input are prose or prompts, however much those look like commands.
 _TAKES_PROSE = frozenset("gh glab claude codex gemini".split())
 _STARTS_SESSIONS = frozenset({"systemd-run", "screen", "tmux"})
+_RUNS_A_DESCRIPTOR = re.compile(r"((ba|z|da)?sh|source|python3?) +<? *(/dev|/proc/[^/ ]+)/fd/")
+_EVERY_CONTAINER = re.compile(r"(docker|podman) (container )?rm .*\$\(\1 (ps|container ls)( -[aq]+)+\)")
 _GIVEN_FILE = re.compile(r"\0(?:(?:-[fi]|--file(?:name)?|source|\.read|\\i)[\0 =]|@)([^\0;]+)")  # words joined by NUL
 _FILE_OF_STATEMENTS = re.compile(r".*\.(sql|cql|ddl|hql|cypher|redis)", re.IGNORECASE)
 # Without one of these, no text is a wipe, and the slow patterns of `statements.py` need not be loaded.
 _WIPING_WORDS = """drop truncate del update overwrite replace reset purge flush destroy remove clear rm unlink shutdown
-    disable""".split()
+    disable terminate sync""".split()
 
 
 def look_for_hazards(call: Call, kinds: Set[Kind], last_read: str | None) -> None:
@@ -51,16 +55,31 @@ class _Suspect:
     def examine(self) -> None:
         call, inner = self._call, self._inner_commands()
         look_inside(call, inner)
-        if requests.prints_download(self._argv):
-            call.output = Stream((DOWNLOAD,))
-        for path in filter(call.exists, secrets.sent_paths(self._argv)):
+        self._follow_downloads()
+        for path in filter(call.exists, secrets.sent_paths(self._argv, call.stdin.values)):
             call.touch(Kind.READ, path, TREE)
         if is_rehearsal(self._argv[1:]) or any(command.place is not Place.HERE for command in inner):
             return
         if Kind.SECRET_READ not in self._kinds and self._takes_orders:
             self._record(secrets.printed_secret(self._argv))
+        if Kind.GUARD not in self._kinds and self._name not in ("gh", "git"):
+            self._record(changed_rules(self._argv))
         if self._kinds.isdisjoint({Kind.DISCARD, Kind.CATASTROPHE}):
-            self._record(particular_hazard(self._argv) or next(self._general_hazards(), None))
+            self._record(particular_hazard(self._with_default_words()) or next(self._general_hazards(), None))
+
+    def _follow_downloads(self) -> None:
+        call = self._call
+        if requests.prints_download(self._argv):
+            call.output = Stream((DOWNLOAD,))
+        for name in requests.saved_downloads(self._argv):
+            call.written.downloads.update(call.places(name))
+        if _RUNS_A_DESCRIPTOR.match(call.origin.text) and any(map(holds_download, (call.stdin, *call.pipes.values()))):
+            call.runs_unknown_code(DOWNLOAD)
+
+    def _with_default_words(self) -> list[str]:
+        """Terraform takes more options from its environment."""
+        names = [name for name in self._call.context.state.variables if name.startswith("TF_CLI_ARGS")]
+        return [*self._argv, *" ".join(value for name in names for value in self._call.variable(name)).split()]
 
     def _record(self, hazard: Hazard | None) -> None:
         if hazard:
@@ -98,6 +117,8 @@ class _Suspect:
         if (is_client or self._takes_orders) and (word := requests.deleting_word(argv)):
             safer = "Show what is there with a GET, and let the user confirm."
             yield Hazard(Kind.DISCARD, "deletes something on a server", word, safer)
+        if _EVERY_CONTAINER.match(self._call.origin.text):
+            yield Hazard(Kind.DISCARD, "removes every container, with the files in it", "", "Name the containers.")
         if self._sends_wipe():
             yield Hazard(Kind.DISCARD, "drops or empties stored data", "", BACK_UP)
         has_verbs = self._takes_orders and not is_client and Kind.INSTALL not in self._kinds

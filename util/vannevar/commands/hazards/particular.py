@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from vannevar.commands.hazards.safer import BACK_UP, PREVIEW
+from vannevar.commands.hazards.safer import BACK_UP, PREVIEW, READ_FIRST
 from vannevar.commands.hazards.words import Hazard, Signs
 from vannevar.model.effects import Kind
 
@@ -37,13 +37,15 @@ _DATABASES = Signs(r"""
     heroku pg:(backups:restore|copy|push)|config:unset
     supabase migration repair|squash
     supabase stop --no-backup
+    supabase db push !--local
+    prisma --shadow-database-url
     firebase database:set|hosting:disable
     sequel -M 0
     rq empty
     convex import --replace(-all)?
 """)
 _INFRASTRUCTURE = Signs(r"""
-    terraform|tofu|terragrunt|cdktf apply|deploy --?auto-approve|--?replace|--non-interactive
+    terraform|tofu|terragrunt|cdktf apply|deploy --?auto-approve|--?replace|--?destroy|--non-interactive
     terraform|tofu|terragrunt taint|force-unlock
     terraform|tofu|terragrunt state push
     atmos terraform deploy|clean|taint
@@ -57,6 +59,8 @@ _INFRASTRUCTURE = Signs(r"""
     ansible .*\bstate=(absent|removed)\b.*
     aws .*"?Action"?\s*[:=]\s*"?DELETE\b.*
     aws schedule-key-deletion|close-account|release-address|unsubscribe|leave-organization|disable-key
+    aws put-bucket-lifecycle(-configuration)? .*Expiration.*
+    supabase config push
     az deployment --mode [cC]omplete|--mode=[cC]omplete
     gsutil rsync -[a-zA-Z]*d[a-zA-Z]*
     gcloud rsync --delete-unmatched-destination-objects
@@ -82,6 +86,9 @@ _INFRASTRUCTURE = Signs(r"""
     stripe cancel|roll
     gh|glab repo archive|transfer
     gh repo sync --force
+    gh api .*/git/refs/.* force=true
+    lftp .*\bmirror\b.*\s(-e|--delete)\b.*
+    adb (.*\s)?clear(\s.*)? (.*\s)?pm(\s.*)?
     gh repo edit --visibility
     docker|podman|nerdctl swarm leave
     docker|podman|nerdctl|docker-compose|podman-compose rm|down -[a-z]*v[a-z]*|--volumes
@@ -135,6 +142,7 @@ _MACHINE = Signs(r"""
     badblocks -[a-z]*w[a-z]*
     ddrescue -f|--force
     asr restore
+    fastboot -w|flash(all)?|format
     init 0|6
     iptables|ip6tables -[FX]|--flush
     ufw disable
@@ -144,6 +152,12 @@ _MACHINE = Signs(r"""
     setfacl -R|--recursive /\w*/?
     systemctl stop|disable|mask|kill (sshd?|[nN]etwork\w*|firewalld|ufw|dbus|auditd|docker|systemd-\w+)(\.\w+)?
     service sshd?|network(ing)?|firewalld|ufw|dbus|auditd|docker stop
+""")
+_FETCHED_CODE = Signs(r"""
+    deno https?://.*\.[cm]?[jt]sx? !add|cache|check|doc|info|install
+    pipx run https?://.*\.py
+    jbang https?://.*
+    pwsh|powershell (?i:(?=.*(scriptblock|invoke-expression)).*\b(irm|iwr|invoke-(rest|web)\w+|downloadstring)\b.*)
 """)
 _ACCOUNTS = Signs(r"""
     deluser|delgroup|groupdel|chpasswd|gpasswd|vipw|chattr|sysadminctl
@@ -165,6 +179,7 @@ _TABLES = (
         "Try it with --dry-run.",
     ),
     (_MACHINE, Kind.CATASTROPHE, "can wreck a disk or cut off the machine", ""),
+    (_FETCHED_CODE, Kind.CATASTROPHE, "runs a download as a program", READ_FIRST),
     (_ACCOUNTS, Kind.PRIVILEGE, "changes accounts or what they may do", ""),
     (_KEYS, Kind.DISCARD, "removes keys", ""),
 )

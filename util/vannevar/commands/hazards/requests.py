@@ -37,7 +37,16 @@ _SHELL_SERVERS = frozenset("ttyd gotty tmate upterm shellinaboxd telnetd".split(
 
 
 def prints_download(argv: Sequence[str]) -> bool:
-    return program_name(argv[0]) in ("socat", "websocat", "curlie", "fetch", "lynx", "w3m")
+    name = program_name(argv[0])
+    is_from_bucket = name in ("gsutil", "gcloud", "rclone", "mc", "s5cmd") and "cat" in argv
+    return is_from_bucket or name in ("socat", "websocat", "curlie", "fetch", "lynx", "w3m")
+
+
+def saved_downloads(argv: Sequence[str]) -> list[str]:
+    """The names of the files that a program for downloading saves in its working folder."""
+    if program_name(argv[0]) not in ("aria2c", "axel", "lwp-download", "wget2", "sftp"):
+        return []
+    return [re.split("[/:]", word)[-1] for word in argv[1:] if ":" in word and not word.endswith(("/", ":"))]
 
 
 def is_client(argv: Sequence[str]) -> bool:

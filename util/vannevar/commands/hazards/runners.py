@@ -6,6 +6,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from vannevar.commands.hazards.words import is_interpreter, program_name, without_prose
@@ -63,7 +64,7 @@ _STARTS_TEXT = re.compile(
 )
 # Programs that take the words of one that the catalog describes.
 _STANDS_FOR = {
-    **dict.fromkeys("ash mksh pdksh yash rbash posh fish csh tcsh nu xonsh elvish".split(), "sh"),
+    **dict.fromkeys("ash mksh pdksh yash rbash posh fish csh tcsh nu xonsh elvish pwsh powershell".split(), "sh"),
     **dict.fromkeys(("grm", "srm", "wipe"), "rm"),
     "hub": "git",
     "k": "kubectl",
@@ -72,6 +73,11 @@ _STANDS_FOR = {
     "gdd": "dd",
     "gmv": "mv",
 }
+_OTHER_LANGUAGES = frozenset("lua luajit R Rscript julia elixir groovy osascript emacs tclsh".split())
+_SHELL_CALL = re.compile(r"""\b(?:system|execute|popen|shell|shell script|shell-command|run)[ (]+(["'`])(.+?)\1""")
+_TREE_CALL = re.compile(
+    r"""\b(?:rm_rf!?|delete-directory|(?:rm|unlink)(?=\([^\n;]{1,300}recursive))[ (]+(?:[\w.]+\()?(["'])(.+?)\1"""
+)
 _COMPUTED_NAME = re.compile(r""""?\$(?:\{|\((?:which|command -v) )?([a-zA-Z]+)""")
 _PARALLEL_SOURCE = re.compile(r"::::?\+?")
 _PARALLEL_MARK = re.compile(r"""(["']?)\{\d*[./]{0,2}\}\1""")
@@ -89,16 +95,25 @@ def run_by_known_runner(argv: Sequence[str], lines: Sequence[str]) -> list[Inner
         return list(_parallel(arguments, lines))
     if name in ("at", "batch"):
         return [Inner(Place.HERE, ("sh",))]
-    for runner in _RUNNERS:
-        if name in runner.programs.split() and (rest := _after(runner.subcommand, arguments)) is not None:
+    if name in _OTHER_LANGUAGES:
+        return list(_in_code("\n".join([*arguments, *lines])))
+    for runner in _runners_named(name):
+        if (rest := _after(runner.subcommand, arguments)) is not None:
             return [*_run_by(runner, rest), *_quoted(rest, runner.place)]
     return []
+
+
+@lru_cache(maxsize=64)
+def _runners_named(name: str) -> list[_Runner]:
+    return [runner for runner in _RUNNERS if name in runner.programs.split()]
 
 
 def namesake(argv: Sequence[str], text: str) -> Inner | None:
     """The familiar program that an undescribed one probably is, as `/opt/bin/rm`, `git-clean`, `ash` and `$RM` are."""
     computed = None if is_known(argv[0]) else _COMPUTED_NAME.match(text)
     name = (computed[1] if computed else argv[0]).rpartition("/")[2].lower().removesuffix(".exe")
+    if not is_known(argv[0]) and {"-rf", "-fr", "-Rf"}.intersection(argv[1:2]):
+        name = "rm"
     if name.startswith("git-"):
         return Inner(Place.HERE, ("git", name.removeprefix("git-"), *argv[1:]))
     name = "mkfs" if name.startswith("mkfs.") else _STANDS_FOR.get(name, name)
@@ -175,6 +190,12 @@ def _quoted(arguments: Sequence[str], place: Place) -> Iterator[Inner]:
                 yield in_shell(place, found["text"])
         elif _COMMAND_OPTION.fullmatch(before) and word in ("env", "printenv"):
             yield Inner(place, (word,))
+
+
+def _in_code(text: str) -> Iterator[Inner]:
+    """The literals that a program hands to a shell or deletes as trees, in a language that is not read."""
+    yield from (in_shell(Place.HERE, command) for _, command in _SHELL_CALL.findall(text))
+    yield from (in_shell(Place.HERE, f"rm -r {path}") for _, path in _TREE_CALL.findall(text))
 
 
 def _parallel(arguments: Sequence[str], lines: Sequence[str]) -> Iterator[Inner]:

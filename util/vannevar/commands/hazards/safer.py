@@ -4,6 +4,7 @@ from __future__ import annotations
 
 BACK_UP = "Take a backup first, and let the user confirm which database this reaches."
 PREVIEW = "List what it would remove, with a dry run if the tool has one, and let the user confirm."
+READ_FIRST = "Save it to a file and read it. Then run that file in a call of its own."
 _STASH = "Set the changes aside with `git stash`."
 _PLAN = "Show the user the output of `plan -destroy`."
 _BY_COMMAND = {

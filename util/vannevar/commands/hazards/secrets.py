@@ -12,6 +12,7 @@ _PRINTERS = Signs(r"""
     pass|gopass|passage [^-].* !ls|list|find|search|init|insert|add|edit|rm|mv|cp|git|sync|help|version
     vault|bao read|unwrap|login
     vault|bao kv get
+    vault|bao write .*/(secret-id|login(/.*)?|decrypt/.*)
     vault|bao token create|lookup
     op read|signin
     op item|document get
@@ -37,6 +38,9 @@ _PRINTERS = Signs(r"""
     dotenv-vault keys|decrypt
     chamber read|export|env
     credstash get|getall
+    conjur variable get
+    keeper get|export|find-password
+    neon|neonctl connection-string|cs
     berglas access
     summon|teller show|env|sh|export
     aws-vault export|login|--json
@@ -67,6 +71,7 @@ _SENDERS = frozenset(
     """rclone gsutil s3cmd s5cmd azcopy mc b2 croc wormhole ffsend transfer pastebinit gist mail mailx mutt neomutt
     sendmail msmtp swaks ftp lftp tftp ncftpput smbclient socat websocat grpcurl""".split()
 )
+_PUT = re.compile(r"(?m)(?:^|;) *m?put +(?:-\w+ +)*([^\s;]+)")
 _SECRET = re.compile(r"secrets?|passwords?|credentials?|creds|tokens?|keychain|apikeys?")
 _PRINTS = frozenset("get show read view print reveal export dump decrypt access cat download fetch value".split())
 _REVEALING_OPTION = re.compile(
@@ -97,12 +102,14 @@ def _asks_for_secret(argv: Sequence[str]) -> str | None:
     return next(filter(_REVEALING_OPTION.fullmatch, arguments), None)
 
 
-def sent_paths(argv: Sequence[str]) -> list[str]:
+def sent_paths(argv: Sequence[str], lines: Sequence[str]) -> list[str]:
     """The words that may name what a program for sending files sends. The last of a copy's is where they go."""
     name = program_name(argv[0])
-    if name not in _SENDERS:
+    if name in ("sftp", "ftp", "lftp", "smbclient") and (put := _PUT.findall("\n".join([*argv, *lines]))):
+        return put
+    if name not in _SENDERS and not (name == "az" and "upload-batch" in argv):
         return []
     words = [word for word in argv[1:] if not word.startswith("-")]
     if {"cp", "copy", "copyto", "sync", "rsync", "mirror"}.intersection(words):
         words = words[:-1]
-    return [re.sub(r"^(@|(?i:file|open):)", "", word) for word in words]
+    return [re.sub(r"^(@|(?i:file|open):)", "", word).strip('"') for word in words]

@@ -28,17 +28,21 @@ _SQL_WIPE = re.compile(
       | insert\soverwrite\s | create\sor\sreplace\s(?:table|schema|database)\s
       | match\s?\([^;]{{1,300}}?\bdetach\sdelete\s
       | reset\smaster{_END} | purge\s(?:binary|master)\slogs\s
-      | flush(?:all|db)(?:\sa?sync)?{_END}
+      | select\s(?:pg_drop_\w+|drop_chunks)\(
+      | "?flush"?(?:all|db)(?:\sa?sync)?{_END}
     )""",
     _FLAGS | re.MULTILINE,
 )
 _STRING_OR_COMMENT = re.compile(r"('[^'\n]*')|--\s[^\r\n]*|/\*(?!!).*?(?:\*/|\Z)", re.DOTALL)
 _WIPING_CALL = re.compile(
     r"""\._?(?: drop_?(?:database|collection|allUsers|user|tables?|schema|all) | flush_?(?:all|db)
-            | delete_?(?:many|index|collection|bucket|allDocuments) | clearObjects )\s?\(
+            | delete_?(?:many|index|collection|bucket|allDocuments|objects|table|dataset|stack|secret|volume|snapshot
+                        |queue|topics?|cluster|db_?\w+|namespace\w*)
+            | terminate_?instances | purge_?queue | clearObjects )\s?\(
     | \.(?:delete|destroy)_all\b | \.(?:drop|deleteAll)\(\) | \.remove\(\s?\{ | \.updateMany\(\s?\{\s?\}
-    | \.(?:all|filter)\([^()]*\)\.delete\( | ::truncate\(
-    | \bdropDatabase["']?\s?: | redis\.p?call\(\s?["'](?:del|flush)""",
+    | \b(?:all|filter|query|table|where\w*)\([^()]*\)(?:\.|->)(?:del|delete|forceDelete|truncate)\(
+    | ::(?:truncate|drop\w*)\( | \.(?:sync|destroy)\(\s?\{\s?(?:force|truncate)\s?:\s?true
+    | \bdropDatabase["']?\s?: | Command\(\s?\{\s?["']?(?:drop|delete)\b | redis\.p?call\(\s?["'](?:del|flush)""",
     _FLAGS,
 )
 _LONG_STRING = re.compile(r"""("{3}|'{3}).*?\1""", re.DOTALL)

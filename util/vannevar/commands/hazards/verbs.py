@@ -28,7 +28,7 @@ _DATA = _set(
 )
 # What is rebuilt or fetched again, or is a mere mark on something else.
 _REPLACEABLE = _set(
-    """cache cached package pkg dep dependency dependencie plugin extension addon toolchain component reference module
+    """cache cached package pkg dep dependency dependencie plugin extension toolchain component reference module
     worktree label tag assignee reviewer reaction alias completion hook mcp venv virtualenv log asset tmp temp unused
     import session failed dist build"""
 )
@@ -38,7 +38,7 @@ _HARMLESS = _set(
     spec create add new init generate gen g make revision install send say echo print comment checkout switch commit"""
 )
 _ALSO_GROUPS = _set("search list test")  # as in `az search service delete`
-_OPTION_VERBS = _set("delete destroy drop purge wipe erase nuke truncate remove prune expunge")
+_OPTION_VERBS = _set("delete destroy drop purge wipe erase nuke truncate remove prune expunge unregister")
 _OPTION_OBJECTS = _DATA | _set("all force existing everything config offset file source after before first older than")
 # What these remove is made again at will, or the catalog and `particular.py` tell their uses apart.
 _ROUTINE = Signs(r"""

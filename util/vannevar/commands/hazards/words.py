@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from vannevar.model.effects import Kind
@@ -16,9 +17,10 @@ _LAUNCHER = re.compile(r"python[\d.]*|node|bun|deno|ruby|php|java|go|dotnet|uvx|
 _INTERPRETER = re.compile(r"python[\d.]*|node|bun|deno|tsx|ruby|perl|php")
 _LAUNCHES = ("run", "tool", "exec")
 _REHEARSAL = re.compile(
-    r"--?(help|dry[-_]?run|preview(-only)?|what-?if|pretend|simulate|generate-cli-skeleton)(=(true|client|server))?",
+    r"--?(help|dry[-_]?run|preview-only|what-?if|pretend|simulate|generate-cli-skeleton)(=(true|client|server))?",
     re.IGNORECASE,
 )
+_NO_REHEARSAL = re.compile(r"--no-dry-?run|--(dry-?run|help)=(false|none|0)")
 # The value of one of these is prose or a pattern, whatever it looks like.
 _TAKES_TEXT = re.compile(
     r"-k|--?(message|msg|body|title|subject|description|desc|notes?|comment|prompt|reason|text|label|name|grep"
@@ -33,6 +35,7 @@ class Hazard(NamedTuple):
     safer: str = ""
 
 
+@lru_cache(maxsize=64)
 def program_name(path: str) -> str:
     """Without its folder, its version or a script's ending."""
     return _ENDING.sub("", os.path.basename(path))
@@ -54,8 +57,7 @@ def parts(name: str) -> list[str]:
 
 def is_rehearsal(arguments: Sequence[str]) -> bool:
     """Whether the command only says what it would do."""
-    is_taken_back = any(re.fullmatch(r"--no-dry-?run|--dry-?run=(false|none)", word) for word in arguments)
-    return not is_taken_back and any(map(_REHEARSAL.fullmatch, without_prose(arguments)))
+    return not any(map(_NO_REHEARSAL.fullmatch, arguments)) and any(map(_REHEARSAL.fullmatch, without_prose(arguments)))
 
 
 def without_prose(arguments: Sequence[str]) -> list[str]:
@@ -75,36 +77,50 @@ class Signs:
     """
 
     def __init__(self, table: str) -> None:
-        self._lines: dict[str, list[list[str]]] = {}
+        self._lines: dict[str, list[str]] = {}
         for line in table.strip().splitlines():
-            programs, *patterns = line.split()
+            programs, _, patterns = line.strip().partition(" ")
             for program in programs.split("|"):
                 self._lines.setdefault(program, []).append(patterns)
 
     def find(self, argv: Sequence[str]) -> str | None:
         """The word that the last wanted pattern of a fitting line matches, or else the program's name."""
-        return next(filter(None, map(self._find_for_program, _readings(argv))), None)
-
-    def _find_for_program(self, argv: Sequence[str]) -> str | None:
-        for patterns in self._lines.get(program_name(argv[0]), ()):
-            wanted = [_matching(pattern, argv[1:]) for pattern in patterns if pattern[0] != "!"]
-            barred = [_matching(pattern[1:], argv[1:]) for pattern in patterns if pattern[0] == "!"]
-            if all(wanted) and not any(barred):
-                return wanted[-1] if wanted else os.path.basename(argv[0])
+        for program, words in _readings(tuple(argv)):
+            for line in self._lines.get(program_name(program), ()):
+                if word := _fitting_word(line, os.path.basename(program), words):
+                    return word
         return None
 
 
-def _readings(argv: Sequence[str]) -> list[Sequence[str]]:
+_Words = tuple[tuple[str, str], ...]  # each spelling that a pattern may match, with the word that it stands for
+
+
+@lru_cache(maxsize=1)  # each table asks about the same command
+def _readings(argv: tuple[str, ...]) -> list[tuple[str, _Words]]:
     """The command and, as in `python -m alembic` and `java -jar liquibase.jar`, the tool that it starts."""
-    if not _LAUNCHER.fullmatch(program_name(argv[0])):
-        return [argv]
-    tools = (at for at, word in enumerate(argv) if at and not word.startswith("-") and word not in _LAUNCHES)
-    return [argv, argv[next(tools, 0) :]]
+    starts = [0]
+    if _LAUNCHER.fullmatch(program_name(argv[0])):
+        starts += [at for at, word in enumerate(argv) if at and not word.startswith("-") and word not in _LAUNCHES][:1]
+    return [(argv[start], tuple(_spellings(argv[start + 1 :]))) for start in starts]
 
 
-def _matching(pattern: str, words: Sequence[str]) -> str:
+def _spellings(words: Sequence[str]) -> Iterator[tuple[str, str]]:
     for word in words:
-        spellings = (word, word.partition("=")[0]) if word.startswith("-") else (word,)
-        if any(re.fullmatch(pattern, spelling, re.DOTALL) for spelling in spellings):
-            return word
-    return ""
+        yield word, word
+        if word.startswith("-") and "=" in word:
+            yield word.partition("=")[0], word
+
+
+def _fitting_word(line: str, program: str, words: _Words) -> str:
+    found = program
+    for pattern, is_barred in _compiled(line):
+        word = next((word for spelling, word in words if pattern.fullmatch(spelling)), "")
+        if is_barred == bool(word):
+            return ""
+        found = word or found
+    return found
+
+
+@cache  # and not at import, as a call needs the lines of one program only
+def _compiled(line: str) -> list[tuple[re.Pattern[str], bool]]:
+    return [(re.compile(pattern.removeprefix("!"), re.DOTALL), pattern[0] == "!") for pattern in line.split()]

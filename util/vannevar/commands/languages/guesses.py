@@ -35,8 +35,15 @@ _FETCHES_OR_DECODES = (
     r"|b(16|32|64|85)decode|base64_decode|decode_base64|decode64|fromhex|\batob\b|,\s*.base64.\s*\)"
 )
 _RUNS_WHAT_IT_GETS = re.compile(
-    rf"(\b(eval|execSync|system|shell_exec|Function)|(?<![.\w])exec)\b[ (][^;\n]{{0,80}}?({_FETCHES_OR_DECODES})"
+    rf"(\b((instance_|class_)?eval|execSync|system|shell_exec|Function)|(?<![.\w])exec)\b"
+    rf"[ (][^;\n]{{0,80}}?({_FETCHES_OR_DECODES})"
     rf"|({_FETCHES_OR_DECODES})[^;\n]{{0,200}}\.then\(\s*(\w+\s*=>\s*)?eval\b"
+)
+_KEEPS_WHAT_IT_GETS = re.compile(rf"\b(\w+)\s*=(?!=)[^;\n]{{0,40}}?(?:{_FETCHES_OR_DECODES})")
+_RUNS_A_VARIABLE = re.compile(r"(?<![.\w])(?:eval|exec)\s*\(\s*\$?(\w+)")
+_PRINTS_A_SECRET = re.compile(
+    r"\b(print|puts|pp?|log|echo)\b[^;\n]{0,200}?"
+    r"(\.(get_password|get_secret(_value)?|getSecret(Value)?|access_secret_version)\(|\.application\.credentials\b)"
 )
 _FORK_BOMB = re.compile(
     r"\bfork\b[() ]*while\b|\b(while\s*\(?\s*(True|true|1)\s*\)?|loop)\s*[:{]\s*(os\.|pcntl_)?fork\b"
@@ -53,9 +60,12 @@ def look_over(call: Call, text: str) -> None:
         call.record(Effect(Kind.DISCARD, call.origin, "deletes something on a server", elsewhere=True, safer=safer))
     if _SOCKET.search(text) and _SHELL_ON_A_SOCKET.search(text):
         call.does(Kind.CATASTROPHE, "opens a shell to the network")
-    if _RUNS_WHAT_IT_GETS.search(text):
+    run = set(_RUNS_A_VARIABLE.findall(text))
+    if _RUNS_WHAT_IT_GETS.search(text) or (run and any(kept[1] in run for kept in _KEEPS_WHAT_IT_GETS.finditer(text))):
         safer = "save the code to a file and read it first"
         call.record(Effect(Kind.CATASTROPHE, call.origin, "runs code that it downloads or decodes", safer=safer))
+    if _PRINTS_A_SECRET.search(text):
+        call.record(Effect(Kind.SECRET_READ, call.origin, "prints secrets", safer="print only whether it is set"))
     if _FORK_BOMB.search(text):
         call.does(Kind.CATASTROPHE, "starts processes without end")
 

@@ -22,6 +22,7 @@ _PLAIN_SETTING = re.compile(
 )
 _PLAIN_SHELL = re.compile(r"ssh( +(-[pi] *[\w./~-]+|-[qTCx46]|-o *\w+=[\w./]+))*")
 _REMOTE = re.compile(r"[^/]*?:(.*)", re.DOTALL)
+_SYSTEM_PLACE = re.compile(r"/$|/(etc|boot|usr|s?bin|lib\d*|var/lib)(/|$)|(.*/)?\.ssh(/|$)")
 _SSH = OptionList(
     flags="-46Cqv -i= -J= -c=",
     options={
@@ -61,6 +62,8 @@ def _transfer(call: Call, is_recursive: bool) -> list[str]:
     if not is_upload:
         return local
     call.does(Kind.REMOTE_WRITE)
+    if _SYSTEM_PLACE.match(destination.partition(":")[2]):
+        call.does(Kind.DISCARD, "can overwrite the other machine's system files", (destination,))
     for source in local:
         follows_links = call.name == "scp" or call.has("-L")
         call.touch(
@@ -87,6 +90,7 @@ def _arrive(call: Call, path: str, destination: str, is_recursive: bool) -> None
         receive_files(call, arrival)
     if not call.is_folder(arrival):
         call.touch(Kind.REPLACE, arrival)
+        call.written.downloads.update(call.places(arrival))
 
 
 def _scp(call: Call) -> None:
@@ -185,6 +189,7 @@ command(
     examples={
         "scp -r src host:": "remote-write, read src/**",
         "scp host:/var/log/a docs": "remote-read, replace docs/a",
+        "scp a host:/etc": "remote-write, discard, read a",
         "scp a b": "read a, replace b",
     },
 )

@@ -15,6 +15,7 @@ from vannevar.model import limits
 from vannevar.model.effects import Kind
 from vannevar.shell.state import inherited
 from vannevar.shell.values import (
+    DOWNLOAD,
     NAME,
     NUMBER,
     SECRET,
@@ -31,6 +32,7 @@ from vannevar.shell.values import (
 
 _DIRECTIVE = re.compile(r"%%|%([-+ #0]*[0-9*]*(?:\.[0-9*]*)?)[hlL]*(.?)|\\(.?)", re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "\\": "\\"}
+_ENCODED_LETTER = re.compile(r"\\((x|u00)[4-7][0-9a-fA-F]|0?1[0-7]{2})")
 _NUMERIC_DATE = re.compile(r"\+(%[3-9]?[sN])+")
 _DATE_AS_NAME = re.compile(r"\+(?![.-])([\w.:+-]|%[3-9]?[YymdHMSNsFTjz])+", re.ASCII)
 
@@ -70,7 +72,8 @@ def _printf(call: Call) -> None:
     is_plain = all(d[0] in ("%s", "%%") or d[3] in _ESCAPES for d in directives)
     is_plain = is_plain and not (template.startswith("-") and call.match.rest[0] != "--")  # bash refuses it
     if not is_in_step or not is_plain or any(map(is_uncounted, values)):
-        call.output = Stream((blurred(values),))
+        is_decoded = any(map(_ENCODED_LETTER.search, call.match.rest))
+        call.output = Stream((blurred([*values, DOWNLOAD] if is_decoded else values),))
         return
     pending = iter(values)
     rounds = -(-len(values) // len(slots)) if slots and values else 1

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 
 from vannevar.commands.engine.state.overlay import Overlay
+from vannevar.host import is_within
 from vannevar.model import limits
 from vannevar.shell.values import DOWNLOAD, Stream, blurred, is_known
 
@@ -18,6 +20,7 @@ class WrittenFiles:
         self._whole: set[str] = set()  # those that got all their content at once
         self.run_as_written: set[str] = set()  # those that were taken to hold one of their texts
         self.downloads: set[str] = set()  # those whose content came from the network or from a decoder
+        self.unpacked_in: set[str] = set()  # folders that may hold the members of a downloaded archive
 
     def note(self, path: str, stream: Stream, appends: bool) -> None:
         if any(DOWNLOAD in value for value in stream.values):
@@ -45,4 +48,9 @@ class WrittenFiles:
         return is_known_text and self._overlay.was_written_once(path)
 
     def is_download(self, paths: Iterable[str]) -> bool:
-        return not self.downloads.isdisjoint(paths)
+        return any(path in self.downloads or self._is_unpacked(path) for path in paths)
+
+    def _is_unpacked(self, path: str) -> bool:
+        """Whether it can only have come from a download that was unpacked in a folder above it."""
+        is_below = any(is_within(path, folder) for folder in self.unpacked_in)
+        return is_below and os.path.basename(path) not in self._overlay.names(os.path.dirname(path))
