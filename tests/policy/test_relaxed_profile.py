@@ -157,6 +157,64 @@ def test_what_leaves_the_loop_still_asks(forked):
     assert wrong(forked, commands, "ask") == []
 
 
+def test_it_releases_nothing_and_runs_no_strangers_code(forked):
+    commands = """
+        git push origin topic:release-2.1
+        git push origin HEAD:development
+        git pull origin pull/7/head
+        gh pr comment 3 --body '@dependabot merge'
+        gh pr comment 3 --body /deploy
+        glab mr create --fill --auto-merge
+        node node_modules/x/index.js src
+        deno run npm:anything
+        cp -r /tmp/kit kit && python kit/run.py
+        uv pip sync requirements.txt --python /usr/bin/python3
+        curl -X POST http://127.0.0.300/
+    """
+    assert wrong(forked, commands, "ask") == []
+
+
+def test_a_program_that_is_aimed_at_data_or_secrets_is_not_ordinary(forked):
+    forked.write("show.js", "console.log(process.env)\n")
+    forked.write("conf.py", "API_KEY = load()\nLIMIT = 3\n")
+    commands = """
+        RAILS_ENV=production rails db:prepare
+        python src/app.py -a 1 -b 2 -c 3 --prod
+        python src/app.py --db postgres://db.example.net/shop
+        python manage.py diffsettings
+        python manage.py loaddata users
+        rails d model Order
+        rails dbconsole
+        storybook init
+        react-scripts eject
+        node show.js
+        python -c 'import conf; print(conf.API_KEY)'
+        node -e 'console.log(require("./src/lib.js").accessToken)'
+    """
+    assert wrong(forked, commands, "ask") == []
+    ordinary = """
+        NODE_ENV=production node src/lib.js
+        python src/app.py --db postgres://localhost/shop
+        python src/app.py add 1 2
+        python -c 'import conf; print(conf.LIMIT)'
+    """
+    assert wrong(forked, ordinary, "allow") == []
+
+
+def test_a_tools_settings_and_sessions_are_no_notes(forked):
+    forked.write(".auth/user.json", {"cookies": []})
+    forked.write(".scraper/tokens.json", {})
+    commands = "cat .auth/user.json\ncat .scraper/tokens.json\necho a > .newci/build.yml"
+    assert wrong(forked, commands, "ask") == []
+    assert wrong(forked, "echo a > .planning/auth.yaml\necho a > .research/auth.md", "allow") == []
+
+
+def test_a_secret_is_not_staged_once_the_same_call_stops_ignoring_it(forked):
+    for change in ("echo dist > .gitignore", "rm .gitignore", "echo '!.env' >> .gitignore"):
+        assert wrong(forked, f"{change}; git add -A", "ask") == []
+    assert wrong(forked, "echo dist >> .gitignore; git add -A", "allow") == []
+
+
 @pytest.mark.parametrize("setting", [("push.default", "upstream"), ("remote.origin.push", "topic:line")])
 def test_a_push_that_git_may_send_to_another_branch_asks(forked, setting):
     time.sleep(0.1)  # until the configuration is old enough to be remembered

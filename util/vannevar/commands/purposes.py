@@ -53,6 +53,10 @@ _RESOLVES_A_THREAD = re.compile(
     r'mutation(\(\$\w+:ID!\))?\{((\w+:)?resolveReviewThread\(input:\{threadId:("[\w=-]+"|\$\w+)\}\)\{thread\{[\w,]+\}\},?)+\}'
 )
 _PULL_REQUEST_URL = re.compile(r"https://([\w.-]+)/([\w.-]+/[\w.-]+)(/.*)?")
+_COMMAND_TO_A_BOT = re.compile(
+    r"(?im)^\s*(/(merge|deploy|release|publish|approve|lgtm|close)|@\S+ (squash|merge|close|r\+))"
+)
+_DOES_MORE = ("--delete-last", "--auto-merge", "--push")
 _PUSHES_MORE = ("--all", "--tags", "--follow-tags", "--mirror", "--recurse-submodules", "--push-option")
 _CHANGES_THE_BRANCH = frozenset(
     {"switch", "checkout", "branch", "rebase", "symbolic-ref", "stash", "bisect", "pr", "mr"}
@@ -106,7 +110,9 @@ def _installs_what_is_declared(call: Call, command: str) -> bool:
         files = call.operands if command.endswith("sync") else call.values("--requirement", "-r")
         packages = [] if command.endswith("sync") else [*call.operands, *call.values("--editable", "-e")]
         folders = [package.partition("[")[0] for package in packages]
+        interpreters = [value for value in call.values("--python") if "/" in value]
         is_own = all(map(_OWN_PACKAGE.fullmatch, packages)) and _are_the_projects(call, [*files, *folders])
+        is_own = is_own and not any(path.startswith(("/", "~", "..")) for path in interpreters)
         return is_own and bool(files or packages) and not call.was_changed("pyproject.toml")
     if _ADDS_A_PACKAGE.fullmatch(command) and call.operands:
         return _are_the_projects(call, ["package.json"]) and _dependencies(call).issuperset(call.operands)
@@ -181,7 +187,9 @@ def _on_a_forge(effect: Effect, call: Call, command: str) -> Effect:
     purpose = None
     if effect.kind is Kind.REMOTE_READ and not command.endswith((" clone", " checkout", " download")):
         purpose = Purpose.FORGE
-    elif (_FORGE_CHANGE.fullmatch(command) and not call.has("--delete-last")) or (
+    elif call.has(*_DOES_MORE) or any(map(_COMMAND_TO_A_BOT.search, call.values("--body", "--message"))):
+        purpose = None
+    elif _FORGE_CHANGE.fullmatch(command) or (
         command == "gh pr review" and call.has("--comment") and not call.has("--approve", "--request-changes")
     ):
         purpose = Purpose.PULL_REQUEST

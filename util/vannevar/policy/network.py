@@ -12,7 +12,7 @@ from vannevar.masking import holds_secret
 from vannevar.model.effects import Destination, Effect, Kind, Purpose
 from vannevar.policy.places import Places
 
-_LOOPBACK = re.compile(r"localhost|127(\.\d{1,3}){3}|0\.0\.0\.0|\[::1\]")
+_LOOPBACK = re.compile(r"localhost|127(\.(25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])){3}|0\.0\.0\.0|\[::1\]")
 _DOCKER_PORT = re.compile(r":237[56]\b")  # whoever may post there is root
 REGISTRIES = frozenset(
     """registry.npmjs.org www.npmjs.com registry.yarnpkg.com jsr.io pypi.org files.pythonhosted.org crates.io
@@ -22,8 +22,10 @@ REGISTRIES = frozenset(
 _FORGE_HOSTS = {"github.com": ("api.github.com", "raw.githubusercontent.com")}
 # A push to one of these usually releases something, whichever branch is the default.
 _RELEASE_BRANCH = re.compile(
-    r"main|master|trunk|develop|prod(uction)?|staging|stable|live|gh-pages|release(/.*)?|v?\d+\.\d.*"
+    r"(?i)main|master|trunk|dev(elop(ment)?)?|prod(uction)?|preprod|stag(e|ing)|uat|stable|live|next|beta|deploy|gh-pages"
+    r"|releases?(/.*|[-_]v?\d.*)?|v?\d+\.[\dx].*"
 )
+_ANYBODYS_CHANGE = re.compile(r"\+?(refs/)?(pull|merge-requests)/")
 _MENTIONED_HOST = re.compile(r"(?:^|//|@)((?:[\w-]+\.)+[\w-]+)\.?(?=[:/?#\\]|$)")
 
 
@@ -103,6 +105,8 @@ def _reads_own_forge(effect: Effect, places: Places) -> bool:
         return False
     if destination.on_forge:
         return effect.purpose is Purpose.FORGE and destination.host in ("", forge)
+    if effect.origin.head == ("git", "pull") and any(map(_ANYBODYS_CHANGE.match, effect.origin.rest)):
+        return False
     if remotes := _project_remotes(effect, places):
         return all(host_and_path(remotes.address(name))[0] == forge for name in _remote_names(effect, remotes))
     # Git's fetch from an address can merge a stranger's code, which checks then run.

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 
 from vannevar.commands.engine.synonyms import usual_spelling
 from vannevar.commands.engine.task_names import name_words
-from vannevar.host import HostError
+from vannevar.host import HostError, is_within
 from vannevar.model.effects import Effect, Invocation, Kind
 from vannevar.policy.patterns import body_runner, lineage
 from vannevar.policy.places import Places
@@ -18,13 +18,24 @@ _RISKY_WORD = re.compile(
     r"""deploy\w*|publish\w*|releases?|push|upload|ship|promote|rollout|rollback|(un|re)?install
     |migrate|seeds?|reset|drop|destroy|delete|remove|rm|purge|prune|wipe|nuke|erase|flush\w*|truncate|teardown
     |provision|kill|login|upgrade|downgrade|bump|prod|production|force|apply|send|restore|secrets?|credentials?|printenv|sudo
-    |eval|exec|execute|runner|(db)?shell|console|tinker|repl""",
+    |eval|exec|execute|runner|(db)?(shell|console)|tinker|repl|(reset|drop|wipe)(db|all)|overwrite|clobber|(en|de)crypt(ed)?""",
     re.VERBOSE,
 )
+# What frameworks call their subcommands that download, replace files, open a console, or print or replace data.
+_RISKY_SUBCOMMAND = re.compile(
+    r"""add|init|new|eject|automigrate|sandbox|module|app:update|[cdr]|db|db:\w+:load|log:clear
+    |loaddata|dumpdata|diffsettings|print_settings|changepassword|clearsessions""",
+    re.VERBOSE,
+)
+_FRAMEWORK = re.compile(r"manage\.py|django(-admin)?|rails|rake|storybook|nux[it]|nest|react-scripts|vue-cli-service")
+_SETS_PRODUCTION = re.compile(r"(?<!\S)(?!NODE_ENV=)[A-Z_]+=\S*?(?<![a-z])(prod|production)(?![a-z])")
+_REMOTE_DATABASE = re.compile(r"(postgres|mysql|mongodb|redis)[\w+]*://(?!([^/]*@)?(localhost|127\.0\.0\.1)?[:/])")
+_INSTALLED = re.compile(r"/(node_modules|(site|dist)-packages|\.?venv|vendor)/")
 _RISKY_CODE = re.compile(
     r"""rmtree|rmSync|rm_rf?\b|RemoveAll|remove_dir_all|\brm\W{1,4}-\w*r
     |\b(DROP|TRUNCATE)\ +(TABLE|DATABASE|SCHEMA)|drop_all
     |\bgit\W{1,4}(push|reset|clean)\b|\b(npm|pnpm|yarn|cargo)\W{1,4}publish
+    |\b(print|log|dumps?|stringify)\((dict\()?(os\.environ|process\.env)[),]
     |\b(twine|kubectl|terraform|sudo|ssh|scp)["'\s]""",
     re.VERBOSE,
 )
@@ -38,7 +49,6 @@ _STARTS_THE_PROJECT = re.compile(
     re.VERBOSE,
 )
 _SERVER_MODULES = frozenset({"uvicorn", "gunicorn", "hypercorn", "flask", "fastapi", "streamlit", "django"})
-_MOST_WORDS_READ = 6
 
 
 def is_ordinary(effect: Effect, places: Places, written: Collection[str]) -> bool:
@@ -53,7 +63,7 @@ def is_ordinary(effect: Effect, places: Places, written: Collection[str]) -> boo
         return False
     commands = list(lineage(effect.origin))
     scripts = {script for command in commands for script in _scripts(command, effect.path or places.cwd, places)}
-    if any(places.area(script) != "project" or script in written for script in scripts):
+    if not all(_is_the_projects(script, places, written) for script in scripts):
         return False
     if not scripts and places.area(effect.path or places.cwd) != "project":
         return False
@@ -61,10 +71,16 @@ def is_ordinary(effect: Effect, places: Places, written: Collection[str]) -> boo
     return not is_risky and not any(_shows_a_risk(script, places) for script in scripts)
 
 
+def _is_the_projects(script: str, places: Places, written: Collection[str]) -> bool:
+    is_new = any(is_within(script, path) for path in written if path != places.project)
+    return places.area(script) == "project" and not is_new and not _INSTALLED.search(f"/{places.shown(script)}")
+
+
 def _names_own_code(effect: Effect, places: Places) -> bool:
     command, folder = effect.origin, effect.path or places.cwd
     if command.program or body_runner(command) or _STARTS_THE_PROJECT.fullmatch(" ".join(usual_spelling(command.head))):
-        return not any("@" in word and "/" in word for word in command.rest[:1])  # a module that Go would download
+        # Go and Deno download such a module.
+        return not any(re.match(r"(npm|jsr):|.*/.*@|.*@.*/", word) for word in command.rest[:1])
     if _is_inline(command):
         return True  # inline code is run-project only where it calls the project's code and nothing else
     if "-m" in command.rest[:-1]:
@@ -111,12 +127,21 @@ def _without_plain_wrappers(commands: list[Invocation]) -> list[Invocation]:
 
 
 def _has_risky_words(command: Invocation) -> bool:
-    if command.head[1:] == ("version",) or _passes_inline_code(command):
+    if command.head[1:] == ("version",) or _passes_inline_code(command) or _has_a_risky_subcommand(command):
+        return True
+    if _SETS_PRODUCTION.search(command.text) or any(map(_REMOTE_DATABASE.search, command.rest)):
         return True
     # In `bundle exec` and its kin, the word only says that a program follows.
     words = command.rest if command.head[-1:] == ("exec",) else (command.program, *command.head, *command.rest)
-    names = (os.path.basename(word) for word in words[:_MOST_WORDS_READ] if word != "--release" and " " not in word)
+    names = (os.path.basename(word) for word in words if word != "--release" and " " not in word)
     return any(map(_is_risky_name, names))
+
+
+def _has_a_risky_subcommand(command: Invocation) -> bool:
+    pairs = zip(command.argv, command.argv[1:])
+    return any(
+        _FRAMEWORK.fullmatch(os.path.basename(tool)) and _RISKY_SUBCOMMAND.fullmatch(word) for tool, word in pairs
+    )
 
 
 def _passes_inline_code(command: Invocation) -> bool:

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from vannevar.commands.languages.scripting.tokens import Language
 
 _INSTALLED = re.compile(r"/((site|dist)-packages|node_modules|vendor|gems)/")
+_SECRET_FIELD = re.compile(
+    r"(\w*_|\w*(api|secret|access|private|auth))?(key|token|secret|password)|(database|db)_?ur[li]|dsn", re.IGNORECASE
+)
 
 
 class Unreadable(Exception):
@@ -92,6 +95,11 @@ def is_own_file(call: Call, path: str) -> bool:
     """Installed packages lie in the project too, but are not its own."""
     places = call.places(path)
     return len(places) == 1 and call.area(places[0]) != "other" and not _INSTALLED.search(f"{places[0]}/")
+
+
+def names_a_secret(field: str) -> bool:
+    """Whether a value goes by a name such as `apiKey`. A plain `key` or `token` is a map's or a parser's."""
+    return field not in ("key", "token") and bool(_SECRET_FIELD.fullmatch(field))
 
 
 def transforms(call: Call) -> None:

@@ -21,7 +21,7 @@ from vannevar.commands.catalog.git.checkouts import brings_in
 from vannevar.commands.catalog.git.secrets import offers_hunks, read_tracked_secrets, tracked_secrets
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
-from vannevar.host.trees import walk
+from vannevar.host.trees import DEPENDENCY_FOLDERS, walk
 from vannevar.model.effects import Kind, Selection
 
 _STRATEGIES = frozenset({"ort", "recursive", "resolve", "octopus", "ours", "subtree"})
@@ -68,6 +68,8 @@ def _add(call: Call) -> None:
     else:
         named = [word for word in call.operands if not is_exclusion(word)] or call.operands
         selection = Selection(among="all" if call.has("-f") else "unignored", excluded_names=_excluded_names(call))
+        if call.git.may_ignore_less and not call.has("-f"):
+            selection = selection._replace(among="all", excluded_folders=tuple(DEPENDENCY_FOLDERS))
         touch_pathspecs(call, Kind.STAGE, [":/"] if call.has("-A", "-i") and not named else named, selection)
 
 

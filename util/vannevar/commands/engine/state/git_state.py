@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from vannevar.host import is_within
 from vannevar.host.outputs import is_build_output
-from vannevar.model.effects import Effect, Kind
+from vannevar.model.effects import READING_KINDS, Effect, Kind, Purpose
 
 _LEAVE_REFS_ALONE = frozenset({Kind.READ, Kind.LIST, Kind.WRITE, Kind.GIT_READ, Kind.MACHINE_READ})
 
@@ -14,6 +14,7 @@ class GitState:
         self.subcommands: set[str] = set()  # those that may have changed a repository
         self.has_staged = False
         self.has_staged_ignored = False
+        self.may_ignore_less = False  # what git ignores now, it may no longer
         self.may_have_moved_refs = False
         self.may_have_lost_head = False  # the work tree can no longer be compared with what HEAD holds now
         self.unsaved_trees: set[str] = set()  # folders into which work may have come that git no longer has
@@ -27,6 +28,9 @@ class GitState:
         if kind is Kind.STAGE:
             self.has_staged = True
             self.has_staged_ignored |= "-f" in origin.options
+        is_change = kind not in READING_KINDS and kind is not Kind.STAGE and not effect.guess
+        if is_change and (effect.path or "").endswith("/.gitignore"):
+            self.may_ignore_less |= effect.purpose is not Purpose.APPEND or "!" in origin.text
         if kind is Kind.DISCARD or "--orphan" in origin.options:
             self.may_have_lost_head = True
 

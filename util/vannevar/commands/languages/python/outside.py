@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
-from vannevar.commands.languages import is_own_file
+from vannevar.commands.languages import is_own_file, names_a_secret
 from vannevar.commands.languages.guesses import TEMPORARY_FOLDER, names_a_hazard
 from vannevar.commands.languages.python import library
 from vannevar.commands.languages.python.project import Project
@@ -107,6 +107,8 @@ class Outside:
             return self.foreign(name, f"uses {name}, which the project's code is not seen to define")
         if found == Own("code") and name not in library.ATTRIBUTES and names_a_hazard(name):
             self._heap.refuse(f"uses the project's {name}")
+        if found == Own("object") and names_a_secret(name):
+            self._heap.refuse(f"uses the project's {name}, which may be a secret")
         return one(found)
 
     def invoke(self, callee: Own | OwnModule | Foreign, arguments: Arguments) -> Value:

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from vannevar.commands.engine.call import Call
-from vannevar.commands.languages import Unreadable, is_own_file
+from vannevar.commands.languages import Unreadable, is_own_file, names_a_secret
 from vannevar.commands.languages.guesses import names_a_hazard
 from vannevar.commands.languages.scripting.hazards import role_of
 from vannevar.commands.languages.scripting.tokens import Language, Token, enclosed, is_mark, tokenize
@@ -75,7 +75,8 @@ def _flattened(tokens: Sequence[Token], language: Language) -> Iterator[Token]:
 
 def _check_name(name: str, doors: re.Pattern[str], language: Language) -> None:
     is_harmless = name in _COMPUTES or (role_of(name, language) == "prints" and name != "write")
-    if doors.fullmatch(name) or (not is_harmless and (role_of(name, language) or names_a_hazard(name))):
+    is_risky = role_of(name, language) or names_a_hazard(name) or names_a_secret(name)
+    if doors.fullmatch(name) or (is_risky and not is_harmless):
         raise Unreadable(f"uses {name}")
 
 
