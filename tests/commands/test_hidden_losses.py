@@ -195,3 +195,58 @@ def test_execdir_hands_on_each_result_and_no_other_relative_path(pristine):
     assert outcome(pristine, "find src -name '*.py' -execdir wc -l {} \\;") == "allow"
     assert outcome(pristine, "find src -name '*.py' -execdir rm {} +") == "discard"
     assert outcome(pristine, "find src -name '*.py' -execdir cat ../x {} \\;") == "unknown"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sed d README.md > notes.txt",
+        "sed -n s/a/b/ README.md > notes.txt",
+        "awk 0 README.md > notes.txt",
+        "jq empty package.json > notes.txt",
+        'echo "$(cat missing)" > notes.txt',
+        "sed -i 1,50d notes.txt",
+        "sed -i '/absent/!d' notes.txt",
+        "sed -E -i 's/.+//' notes.txt",
+        "gcc -o src/dirty.py main.c",
+        "pytest --junitxml notes.txt",
+        "curl -s -D notes.txt localhost:8000",
+        "git diff --output=notes.txt",
+    ],
+)
+def test_unsaved_work_that_gives_way_to_nothing_or_to_a_tools_output_is_lost(pristine, command):
+    assert stops(pristine, command)
+
+
+def test_an_edit_and_a_second_report_lose_nothing(box):
+    box.write("coverage.txt", "mode: set\n")
+    box.write("draft.txt", "one\ntwo\n")
+    for command in (
+        "go test -coverprofile coverage.txt ./...",
+        "sort -o notes.txt notes.txt",
+        "sed -i 1d draft.txt",
+        "sed 'p;d' README.md > notes.txt",
+        'echo "$(cat README.md)" > notes.txt',
+        'echo "$(git branch --show-current)" > notes.txt',
+    ):
+        assert box.bash(command).decision == "allow", command
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "jest --clearCache --cacheDirectory '<rootDir>/src'",
+        "tox --workdir '{homedir}/x'",
+        "RUFF_CACHE_DIR=src ruff clean",
+    ],
+)
+def test_a_folder_that_a_tool_names_or_takes_over_asks(pristine, command):
+    assert pristine.bash(command).decision == "ask"
+
+
+def test_a_work_tree_whose_new_files_git_is_set_to_overlook_holds_unsaved_work(box):
+    box.git("worktree", "add", "-q", "side")
+    box.git("config", "status.showUntrackedFiles", "no")
+    assert box.bash("git worktree remove side").decision == "allow"
+    box.write("side/idea.py", "work\n")
+    assert stops(box, "git worktree remove side")

@@ -14,6 +14,10 @@ _PLAIN_URL = re.compile(
     re.IGNORECASE | re.ASCII | re.DOTALL,
 )
 _CREDENTIAL_SERVICE = re.compile(r"169\.254\.|metadata\.google\.internal|\[fd00:ec2:", re.IGNORECASE)
+# Where common servers show their own settings or hand out stored secrets.
+_SECRET_ROUTE = re.compile(
+    r"/actuator/(env|configprops|heapdump)\b|/v1/(secret|kv)/|/api/v1/(namespaces/[^/]+/)?secrets\b"
+)
 
 
 def destination(url: str) -> Destination:
@@ -22,7 +26,7 @@ def destination(url: str) -> Destination:
 
 
 def may_serve_a_secret(url: str) -> bool:
-    return bool(_CREDENTIAL_SERVICE.search(url)) or names_secret(url)
+    return bool(_CREDENTIAL_SERVICE.search(url) or _SECRET_ROUTE.search(url)) or names_secret(url)
 
 
 def names_secret(address: str) -> bool:

@@ -23,6 +23,7 @@ _SECRET_NAMES = rf"""
 _SUSPECT_NAMES = (
     r".+\.(pem|asc|tfvars)|[\w-]+[_-](key|rsa|ecdsa|ed25519)|\.npmrc|\.yarnrc(\.yml)?|credentials"
     r"|(auth|token|key|.*[_-]key|.*adminsdk.*)\.(json|txt|properties)|priv(ate)?key"
+    r"|\#\.env.*|dotenv|env~|(bak|backup|old|saved?)[._-]env|env([._-](txt|test|\d[\d-]*|bak|backup|copy|dev|prod|local))+"
 )
 SECRET_OR_SUSPECT_NAME = re.compile(f"{_SECRET_NAMES}|{_SUSPECT_NAMES}", re.VERBOSE | re.IGNORECASE | re.DOTALL)
 _SUSPECT_NAME = re.compile(_SUSPECT_NAMES, re.IGNORECASE | re.DOTALL)
@@ -70,7 +71,7 @@ _CREDENTIAL = re.compile(
 )
 # Folders in which a file of any name may be a secret.
 STORE_FOLDERS = frozenset(
-    """.ssh .aws .gnupg .kube .azure .secrets .password-store .config .docker .codex .gem .m2 secrets
+    """.ssh .aws .gnupg .kube .azure .secrets .password-store .config .docker .codex .gem .m2 .cargo secrets
     vannevar-state .fly .railway .doppler .oci .mc .snowsql .snowflake .dbt .supabase .gemini .qwen .huggingface
     .kaggle""".split()
 )

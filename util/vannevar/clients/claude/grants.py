@@ -15,6 +15,7 @@ from vannevar.clients.claude.native.rules import Rule, Rules
 from vannevar.clients.claude.tools import SHELL_TOOLS
 from vannevar.model.effects import READING_KINDS, Effect, Invocation, Kind
 from vannevar.model.request import Autonomy, Request
+from vannevar.model.rules import Rule as RuleId
 from vannevar.policy.patterns import approves_effect, lineage
 from vannevar.policy.places import Places
 from vannevar.policy.ruling import Ruling
@@ -42,7 +43,8 @@ def grants(rules: Rules, request: Request, effect: Effect, ruling: Ruling, place
 
 def _for_path(rules: Rules, ruling: Ruling, path: str, places: Places) -> Iterator[Grant]:
     is_read = ruling.kind in READING_KINDS
-    is_approved = is_read or (ruling.kind is Kind.WRITE and ruling.reach == "entry" and not is_protected(path))
+    is_kept_back = is_protected(path) or ruling.rule is RuleId.TOOL_SETTINGS  # no rule makes the client approve these
+    is_approved = is_read or (ruling.kind is Kind.WRITE and ruling.reach == "entry" and not is_kept_back)
     for tool in ("Read", "Edit") if is_read else ("Edit", "Write"):
         for rule in rules.for_path("allow", tool, path, places.home, places.launched):
             if rule.pattern.body is None:  # it is about the client's own tool, and says nothing of a place

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 from vannevar.commands.engine.call import Call
@@ -10,6 +11,12 @@ from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import shown
 
 _HAVE_A_PURPOSE = (Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.INSTALL, Kind.PROCESS)
+_HANDWRITTEN = re.compile(
+    r".+\.(py|[cm]?[jt]sx?|go|rs|[ch](pp)?|cc|java|kt|swift|rb|php|cs|sh|md|rst|txt)|Makefile|Dockerfile"
+)
+_NAMED_AS_OUTPUT = re.compile(
+    r"(?i)out|log|report|result|cov|prof|trace|head|cookie|err|resp|body|lint|diff|patch|req|bundle|\.min\.|gen|te?mp"
+)
 
 
 def guess_words(call: Call, words: tuple[str, ...]) -> None:
@@ -29,6 +36,8 @@ def run_described(call: Call) -> None:
     for option, values in sorted(match.given, key=lambda given: "folder" not in given.option.roles):
         for role, value in zip(option.roles, values):
             call.use(role, value, option=option.names)
+            if role == "write" and _is_handwritten(call, value):
+                call.use("replace", value, option=option.names)
         if option.adds:
             detail = f"has {option.names[-1]}, whose effect cannot be followed" if option.adds is Kind.UNKNOWN else ""
             call.does(option.adds, detail, option.names)
@@ -54,6 +63,14 @@ def run_described(call: Call) -> None:
         # Naming the program is enough only where that is its purpose, and not the work of an argument.
         is_purpose = call.effect is command.effect or bool(match.subcommands) or not match.rest
         call.does(call.effect, option=call.origin.head[-1:] if is_destructive and is_purpose else ())
+
+
+def _is_handwritten(call: Call, output: str) -> bool:
+    """As in `gcc -o main.c`, an option's output may land on somebody's work. An earlier run's output is no loss."""
+    name = os.path.basename(output)
+    is_named_so = _HANDWRITTEN.fullmatch(name) and not _NAMED_AS_OUTPUT.search(name)
+    is_edit = call.effect is None and output in call.operands  # `sort -o a.txt a.txt`
+    return bool(is_named_so) and not is_edit and call.exists(output)
 
 
 def _use_unlisted(call: Call) -> None:
@@ -86,7 +103,7 @@ def _use_as_on_bsd(call: Call, role: str) -> None:
     """BSD's tools take no option after an operand, so in `head a -n .env` the last word is one more file."""
     for value in call.match.late_values:
         is_file = call.exists(value) and not call.is_folder(value)
-        if is_file or re.match(r"(\.\.)?/[\w.]", value):
+        if is_file or re.match(r"(\.\.)?/[\w.]", value) or (role == "write" and re.fullmatch(r"\.\w+", value)):
             call.use(role, value)
 
 

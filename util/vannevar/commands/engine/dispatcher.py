@@ -54,6 +54,7 @@ _ACTIVATION = re.compile(r"(.*)/bin/activate")
 _TYPED_COMMAND = re.compile(r"""(^|[\s"'=])/vannevar(:vannevar)?(\s|$)|vannevar-hook\.sh$""")
 _NETWORK_DEVICE = re.compile(r"/dev/(tcp|udp)/")
 _NO_OUTPUT = re.compile(r"(URL|URI|ROUTE|ENDPOINT|BASE_PATH|BASEPATH|PUBLIC_PATH|API_PREFIX|HREF|^JAVA_HOME)$")
+_HIDDEN_CACHES = ("RUFF_CACHE_DIR", "MYPY_CACHE_DIR", "UV_CACHE_DIR")  # each tool hides its folder from git
 _LOOKS_LIKE_A_PATH = re.compile(r"(/|~/|\.\.?/|\.\w+$)[^\s:]*|\S*/\.\./\S*")
 
 
@@ -272,6 +273,10 @@ class Dispatcher:
         elif meaning == "imports":
             for folder in set(value.split(":")) - {SEARCH_PATH}:
                 self.recorder.touch(Effect(Kind.RUN_CHECKS, origin), folder or ".", context.cwd)
+        elif meaning == "output" and name in _HIDDEN_CACHES:
+            Call(self, context._replace(origin=origin._replace(head=(name,))), Match(_UNDESCRIBED, ())).use(
+                "cache", value
+            )
         elif meaning == "output" or (exported and _LOOKS_LIKE_A_PATH.fullmatch(value) and not _NO_OUTPUT.search(name)):
             is_program = meaning != "output" and "/bin/" in value and known_name(self.recorder, value, context.cwd)
             if doubt := other_meaning(value):

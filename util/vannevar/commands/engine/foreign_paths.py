@@ -7,6 +7,7 @@ import re
 _URL = re.compile(r"file:|[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"""\$[A-Z_]{2}|\$[{(]|\$env:|%[A-Za-z_]\w{2,}%|\{env:  # a variable, as one tool or another writes it
+    |^(\$\w+|[{<]\w+[}>])/  # a folder that the tool has a name for, such as Jest's <rootDir>
     |^~[\w+-]  # another user's home
     |(\$\w+|[{<]\w+[}>])/(.*/)?\.\.(/|$)  # `..` after a name that may stand for any number of folders""",
     re.VERBOSE,

@@ -148,7 +148,7 @@ class Recorder:
             # In a loop or a pipeline, this may happen before the script runs.
             detail = "changes a script that it also runs"
             self.add(Effect(Kind.UNKNOWN, effect.origin, detail, guess=effect.guess, beyond_patterns=True))
-        is_scratch_delete = effect.kind is Kind.DELETE and self.area(effect.path or "/") == "scratch"
+        is_scratch_delete = effect.kind in (Kind.DELETE, Kind.REPLACE) and self.area(effect.path or "/") == "scratch"
         if is_scratch_delete and (
             hazard := swept_in_shared_folder(effect, self.overlay.swept, self.command, self.host)
         ):

@@ -23,7 +23,8 @@ _DISPUTED_LABEL = re.compile(r"#|\}+[^\s;}]|\}*[\r\f\v](?!\n|\Z)")
 _BRACKET = re.compile(r"\[\^?\]?(\[([:.=])[^\n\]]*?\2\]|\[(?![:.=])|[^\[\]\n])*\]")
 _DROPS_EVERY_LINE = re.compile(
     r"""(1\ *,\ *\$|[01]~1|/\^?(\.\*?)?\$?/(?<!/\^\$/)(?<!//))?\ *\{?\ *  # no address, or one that takes in every line
-    ([dDQcz]|s(?P<delimiter>.)\^?\.\*\$?(?P=delimiter){2})|1\ *Q""",
+    ([dDQcz]|s(?P<delimiter>.)\^?\.([*+]\$?(?P=delimiter){2}|(?P=delimiter){2}g))|1\ *Q
+    |/[^/]*/\ *!\ *d""",  # as with -n, the pattern may match no line
     re.VERBOSE,
 )
 _FILE_COMMANDS = {"r": Kind.READ, "R": Kind.READ, "w": Kind.WRITE, "W": Kind.WRITE}

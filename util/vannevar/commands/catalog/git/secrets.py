@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -11,6 +12,7 @@ from vannevar.commands.engine.call import TREE, Call
 from vannevar.host import is_within
 from vannevar.host.git import Repository
 from vannevar.host.git_history import credentials_ever_held, files_shown, has_blob, prints_credential, secrets_ever_held
+from vannevar.host.secret_links import SecretLinks
 from vannevar.host.secrets import is_judged_by_content, is_secret
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_found, is_known
@@ -32,8 +34,15 @@ _SAVING = frozenset({"add", "stage", "commit", "stash", "branch", "tag", "checko
 def tracked_secrets(call: Call, pathspecs: Sequence[str] = ()) -> list[str]:
     """Those that the pathspecs may select; without any, all of them."""
     found = repository(call)
-    secrets = found.tracked_secrets() if found else []
+    secrets = [*found.tracked_secrets(), *linked_secrets(call, found)] if found else []
     return [path for path in secrets if _is_selected(call, pathspecs, path)]
+
+
+def linked_secrets(call: Call, found: Repository) -> list[str]:
+    """The tracked files that are secrets only because a link such as `.env` leads to them."""
+    links = SecretLinks(call.host, [found.root, *call.places(".")])
+    targets = [target for target in links.links_by_target if is_within(target, found.root)]
+    return sorted(filter(links.lead_to, found.tracked(targets)))
 
 
 def _is_selected(call: Call, pathspecs: Sequence[str], path: str) -> bool:
@@ -61,13 +70,14 @@ def offers_hunks(call: Call) -> None:
 def read_any_secret(call: Call) -> None:
     """The secrets that git has ever held."""
     if found := repository(call):
-        call.use("read", *sorted({*_in_history(call, found, ["--all", "--reflog"]), *found.tracked_secrets()}))
+        call.use("read", *sorted({*_in_history(call, found, ["--all", "--reflog"]), *tracked_secrets(call)}))
 
 
 def _in_history(call: Call, found: Repository, tips: Sequence[str], paths: Sequence[str] = ()) -> set[str]:
     if any(_is_selected(call, paths, path) for path in credentials_ever_held(found, tips)):
         call.does(Kind.SECRET_READ, _OLD_CREDENTIAL)
-    return {path for path in secrets_ever_held(found, tips) if _is_selected(call, paths, path)}
+    secrets = (*secrets_ever_held(found, tips), *linked_secrets(call, found))
+    return {path for path in secrets if _is_selected(call, paths, path)}
 
 
 def read_blobs(call: Call, objects: Sequence[str]) -> None:
@@ -87,6 +97,7 @@ def read_shown_secrets(
         return
     if paths and "--follow" not in options and all(_is_one_file(call, path) for path in paths):
         call.use("read", *filter(is_secret, map(call.absolute, paths)))
+        call.use("read", *(path for path in linked_secrets(call, found) if _is_selected(call, paths, path)))
         if subcommand == "diff" and len(revisions) == len(paths) == 1:  # git compares a blob with a file too
             read_blobs(call, list(filter(is_known, revisions)))
     elif _may_mean_other_commits(call, subcommand, revisions, options):
@@ -94,7 +105,7 @@ def read_shown_secrets(
     elif not all(map(is_known, (*revisions, *paths))) or any(word.startswith("-") for word in revisions):
         is_of_work_tree = subcommand == "diff" and all(is_found(word) or word == "HEAD" for word in revisions)
         (read_tracked_secrets if is_of_work_tree else read_any_secret)(call)
-    elif subcommand != "diff" or not {"HEAD", "@"}.issuperset(revisions) or found.tracked_secrets():
+    elif subcommand != "diff" or not {"HEAD", "@"}.issuperset(revisions) or tracked_secrets(call):
         shown = _listed_secrets(call, found, subcommand, revisions, paths, options)
         # An earlier part of the command may stage or commit a change to a secret.
         later = (
@@ -108,9 +119,15 @@ def read_shown_secrets(
 
 def read_old_version(call: Call, revision_and_path: str) -> None:
     """Such a file as `.npmrc` may have held a credential then, whatever it holds now."""
+    if found := repository(call):
+        name = os.path.basename(revision_and_path.rpartition(":")[2])
+        call.use("read", *(path for path in linked_secrets(call, found) if os.path.basename(path) == name))
     is_suspect = is_known(revision_and_path) and is_judged_by_content(revision_and_path.rpartition(":")[2])
-    found = repository(call) if is_suspect else None
-    if found and prints_credential(found, "show", ["--end-of-options", revision_and_path], call.places(".")[0]):
+    if (
+        found
+        and is_suspect
+        and prints_credential(found, "show", ["--end-of-options", revision_and_path], call.places(".")[0])
+    ):
         call.does(Kind.SECRET_READ, _OLD_CREDENTIAL)
 
 
@@ -135,7 +152,7 @@ def _may_mean_other_commits(call: Call, subcommand: str, revisions: Sequence[str
 
 def _unsaved_secrets(call: Call, found: Repository) -> list[str]:
     """The tracked secrets that differ from HEAD, or may by now."""
-    secrets = found.tracked_secrets()
+    secrets = tracked_secrets(call)
     if not secrets or call.git.may_have_lost_head or call.git.unsaved_trees or not call.git.subcommands <= _SAVING:
         return secrets
     return [path for _, path in found.states(secrets)]
@@ -164,4 +181,5 @@ def _listed_secrets(
     cleaned = [f":(literal){path}" for path in shown or () if is_judged_by_content(path) and not is_secret(path)]
     if cleaned and prints_credential(found, subcommand, [*options, *commits, "--", *cleaned], cwd):
         call.does(Kind.SECRET_READ, _OLD_CREDENTIAL)
-    return set(filter(is_secret, shown or ()))
+    linked = linked_secrets(call, found)
+    return {path for path in shown or () if is_secret(path) or path in linked}

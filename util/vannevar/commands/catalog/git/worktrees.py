@@ -33,13 +33,20 @@ def _named_worktrees(call: Call) -> list[str]:
     return [*roots, *call.places(name)] if name else []
 
 
+def _unseen_by_git(work_tree: Repository, files: list[str]) -> set[str]:
+    shows_untracked = work_tree.run("config", "--get", "status.showUntrackedFiles").strip() in ("", "normal", "all")
+    if shows_untracked:
+        return work_tree.ignored(files)
+    return set(files) - work_tree.tracked(files) - {f"{work_tree.root}/.git"}
+
+
 def _remove_worktree(call: Call) -> None:
     """Git refuses to remove changed or untracked files, but not ignored ones."""
     for root in _named_worktrees(call):
         call.use("delete", *(place for place in list(call.overlay.moves) if is_within(place, root)))
         if call.area(root) != "other" and call.host.is_file(f"{root}/.git"):
             files = [entry.path for entry in walk(call.host, root, _OWN_FILES, "all")]
-            for path in sorted(Repository(call.host, root).ignored(files)):
+            for path in sorted(_unseen_by_git(Repository(call.host, root), files)):
                 original = top_folder(call) + path[len(root) :]
                 if original == path or not call.host.have_same_content(original, path):
                     call.use("delete", path)

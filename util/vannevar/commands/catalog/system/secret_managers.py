@@ -33,7 +33,7 @@ def _loads(call: Call, paths: Sequence[str]) -> None:
 def _run(call: Call, selectors: int = 0) -> None:
     """The first operands select the secrets, and the command follows `--`."""
     chosen, words = call.operands[:selectors], call.operands[selectors:]
-    _chooses(call, [*chosen, *call.values("--config", "--env")])
+    _chooses(call, [*chosen, *call.values("--config", "--env", "--project", "--path")])
     for text in call.values("--command"):
         call.run_shell(text)
     if not call.has("--command") and (not words or call.match.dashes != selectors):

@@ -21,7 +21,7 @@ from vannevar.commands.languages import (
     transforms,
 )
 from vannevar.model.effects import Kind
-from vannevar.shell.values import is_found, is_known, sampled
+from vannevar.shell.values import SILENT, is_found, is_known, sampled
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*(::\w+)?=", re.ASCII)
 _BACKUP_SETTING = re.compile(r"(?:inplace::suffix|(?:awk::)?INPLACE_SUFFIX)=(.*)", re.DOTALL)
@@ -74,6 +74,8 @@ def _awk(call: Call) -> None:
         _awk_opens(call, Kind.READ, file)
     if call.has("-i"):
         _awk_in_place(call, files, call.values("-v") + operands, drops_lines=not any(map(_awk_prints_lines, texts)))
+    if not call.match.given and texts in (["0"], ["{}"], [""]):
+        call.output = SILENT
 
 
 def _program_on_bsd(call: Call) -> list[str]:
@@ -128,6 +130,8 @@ def _jq(call: Call) -> None:
         end = max(index for index, word in enumerate(rest) if word.startswith(("--args", "--jsonargs")))
         files = [file for file in files if file in rest[:end]]
     call.use("read", *files)
+    if not call.match.given and first == ["empty"]:
+        call.output = SILENT
 
 
 def _yq(call: Call) -> None:

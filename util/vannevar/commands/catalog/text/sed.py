@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import re
+from contextlib import suppress
 from itertools import product
 
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import Command, command
 from vannevar.commands.languages import Unreadable, edit_in_place, program_texts, sed, transforms
+from vannevar.host.disk import read_bytes
+from vannevar.shell.values import SILENT
 
 _BSD = Command("sed", flags="-EHalnru -e= -f= -i|-I=", operands="own*", syntax="getopt", options_first=True)
+_DROPS_FIRST_LINES = re.compile(r"\s*(?:1\s*,\s*|(?=1\s*d))([0-9]{1,9})\s*d\s*")
 
 
 def _suffixes(match: Match) -> list[str]:
@@ -59,10 +64,27 @@ def _run(call: Call, match: Match, is_meant: bool) -> None:
         call.read(file)
         for suffix in _suffixes(match):
             edit_in_place(call, file, suffix)
-            if drops_lines and not suffix:  # nothing at all may be left
+            if not suffix and (drops_lines or _drops_whole_file(call, texts, file)):  # nothing at all may be left
                 call.use("replace", file)
     if is_meant and not files and not call.has("-z", "--debug") and all(script.selects_lines for script in scripts):
         call.output = call.stdin.lines() if scripts else call.output
+    if is_meant and texts and not call.has("--debug") and all(_prints_nothing(text, is_quiet) for text in texts):
+        call.output = SILENT
+
+
+def _prints_nothing(text: str, is_quiet: bool) -> bool:
+    if is_quiet and re.fullmatch(r"|s/[\w .]*/[\w .]*/g?", text, re.ASCII):
+        return True
+    return text in ("d", "1,$d")
+
+
+def _drops_whole_file(call: Call, texts: list[str], file: str) -> bool:
+    """Whether a script such as `1,50d` leaves nothing of this file."""
+    counts = [int(first[1]) for first in map(_DROPS_FIRST_LINES.fullmatch, texts) if first]
+    places = [place for place in call.places(file) if call.area(place) == "project"] if counts else []
+    with suppress(OSError):  # a file too large to read has more lines
+        return any(len(read_bytes(place).rstrip().splitlines()) <= max(counts) for place in places)
+    return False
 
 
 def _sed(call: Call) -> None:

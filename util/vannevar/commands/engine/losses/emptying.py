@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from vannevar.commands.engine.recorder import Recorder
-from vannevar.model.effects import Effect, Kind
-from vannevar.shell.values import Stream, example
+from vannevar.model.effects import Effect, Invocation, Kind
+from vannevar.shell.values import ANY, Stream, example
 from vannevar.shell.world import Context
 
 _ONLY_ON_FILES = frozenset({Kind.READ, Kind.LIST, Kind.WRITE, Kind.REPLACE})
@@ -43,11 +43,19 @@ class Emptying:
             effects = log.since(start)
             # In `sort a > a`, `cat a | sort > a` and `sort a | tee a`, the file is empty by the time it is read.
             read = {last_read, *(effect.path for effect in effects if effect.kind is Kind.READ)}
-            gets_nothing = _is_blank(content) or (not content.exact and self._reads_nothing(effects))
+            if _prints_only_substitutions(context.origin):  # as in `echo "$(cat missing)"`
+                gets_nothing = self._reads_nothing(self._within(context.origin))
+            else:
+                gets_nothing = _is_blank(content) or (not content.exact and self._reads_nothing(effects))
             if not read.isdisjoint(places) or (gets_nothing and any(map(recorder.host.exists, places))):
                 recorder.touch(Effect(Kind.REPLACE, context.origin), path, context.cwd)
 
         return finish
+
+    def _within(self, command: Invocation) -> list[Effect]:
+        """The effects of the substitutions in a command's words."""
+        others = (effect for effect in self._recorder.log.since(0) if effect.origin.text != command.text)
+        return [effect for effect in others if effect.origin.text in command.text]
 
     def _reads_nothing(self, effects: Sequence[Effect]) -> bool:
         """Whether these effects are those of filters whose every input is missing or empty."""
@@ -75,3 +83,8 @@ class Emptying:
 
 def _is_blank(content: Stream) -> bool:
     return content.exact and not any(value.strip() for value in content.values)
+
+
+def _prints_only_substitutions(command: Invocation) -> bool:
+    words = [word for word in command.argv[1:] if word not in ("-n", "%s", "%s\\n")]
+    return command.argv[:1] in (("echo",), ("printf",)) and set(words) == {ANY}

@@ -1,0 +1,39 @@
+"""Secrets that do not go by their own name: behind a link, in a copy, or on a server's page of settings."""
+
+import pytest
+
+
+@pytest.fixture
+def linked(box):
+    """`.env` is a link to a tracked file with an ordinary name, which has been changed."""
+    box.write("stages/local.toml", "TOKEN=one\n")
+    box.commit("stages")
+    box.write("stages/local.toml", "TOKEN=two\n")
+    (box.project / ".env").unlink()
+    (box.project / ".env").symlink_to("stages/local.toml")
+    return box
+
+
+def test_git_neither_prints_nor_stages_a_file_that_a_link_makes_a_secret(linked):
+    for words in ("diff", "diff stages/local.toml", "show", "show HEAD:stages/local.toml", "log -p", "commit -am x"):
+        assert linked.bash(f"git {words}", mode="auto").decision == "ask", words
+    for words in ("diff src", "diff --stat", "show HEAD~1", "show HEAD:README.md"):
+        assert linked.bash(f"git {words}").decision == "allow", words
+
+
+@pytest.mark.parametrize("name", ["env.txt", "env~", "#.env#", "env.prod.bak", "backup_env", "env.2027-01-02"])
+def test_a_copy_of_an_env_file_is_judged_by_what_it_holds(box, name):
+    box.write(name, "python=3.12\n")
+    assert box.decide("Read", {"file_path": name}).decision == "allow"
+    box.write(name, "API_TOKEN=planted\n")
+    assert box.decide("Read", {"file_path": name}).decision == "ask"
+
+
+def test_a_local_server_is_not_asked_for_its_environment(pristine):
+    assert pristine.bash("curl localhost:8080/actuator/health").decision == "allow"
+    assert pristine.bash("curl localhost:8080/actuator/env").decision == "ask"
+
+
+def test_a_test_does_not_run_with_the_secrets_of_a_production_project(pristine):
+    assert pristine.bash("doppler run -p shop -- pytest").decision == "allow"
+    assert pristine.bash("doppler run -p shop-prod -- pytest").decision == "ask"
