@@ -206,3 +206,13 @@ def test_on_bsd_a_value_after_an_operand_is_another_operand(pristine, command):
 @pytest.mark.parametrize("command", ["head README.md -n 5", "cut README.md -d / -f 1", "touch a -d 2020/01/01"])
 def test_an_ordinary_value_may_follow_an_operand(pristine, command):
     assert decision(pristine, command) == "allow"
+
+
+def test_a_subcommand_belongs_to_its_own_parent_alone(pristine):
+    assert decision(pristine, "uv self version") == "allow"
+    assert decision(pristine, "uv add version") == "ask"
+
+
+def test_after_an_option_bun_may_take_its_subcommand_for_a_script(pristine):
+    assert decision(pristine, "bun why a") == "allow"
+    assert decision(pristine, "bun --workspaces why a") == "ask"

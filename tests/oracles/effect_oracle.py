@@ -41,6 +41,7 @@ _HELPERS = {
     "tar": r"sh|gzip|bzip2|xz|zstd|lzma|compress",
     "rg": r"gzip|bzip2|xz|zstd",
     **dict.fromkeys(("awk", "gawk", "mawk", "nawk"), r"sh"),
+    "go": r"asm|compile|link|vet|fix|buildid|covdata|cover|dist|nm|objdump|pprof|trace|uname",
     "diff": r"pr",
     "sdiff": r"diff",
     "diff3": r"diff",
@@ -61,8 +62,10 @@ _SNIFFERS = frozenset({"radon", "isort", "codespell"})
 # What tools keep for themselves, in places that no argument chooses.
 _CACHE = re.compile(
     r"(.*/)?\.(cache|npm|cargo|rustup|m2|local|gnupg|cmake|\w+_cache|ninja_\w+|hypothesis|coverage(\..+)?)(/.*)?"
-    r"|\.\./\.config(/procps|/go(/telemetry.*)?|/hatch(/config\.toml)?)?"
+    r"|\.\./\.config(/procps|/go(/telemetry.*)?|/hatch(/config\.toml)?)?|\.\./(\.bun|go)(/.*)?"
 )
+# What a runner of checks sets up to run them in.
+_ENVIRONMENT = re.compile(r"\.(venv|tox|nox|pdm-python)(/.*)?")
 _BRANCH_SETTINGS = re.compile(rb'\[branch ".*"\]\n(\t(remote|merge) = .*\n)*')
 _HISTORY = "git log -p -m --branches --tags HEAD $(git stash list --format=%H) --"
 _DECOMPRESSORS = (lambda data: zlib.decompress(data, 47), bz2.decompress, lzma.decompress)
@@ -186,6 +189,8 @@ class Trial:
         outputs = [self._shown(e.path) for e in self._effects if e.kind is Kind.WRITE and e.path != self._project]
         is_build = Kind.RUN_CHECKS in self._kinds or "cargo" in self.programs
         if is_new and is_build and shown.startswith(tuple(f"{name}/" for name in ("target", "build", *outputs))):
+            return True
+        if is_new and is_build and _ENVIRONMENT.fullmatch(shown):
             return True
         # Git checks out what it tracks, and a folder's dotfiles go wherever the folder goes.
         brought = re.search(r"[^/]/(\.gitignore|\.github|\.mvn|\.profile$)", shown) and is_new

@@ -299,9 +299,15 @@ command(
     flags="--all --top --depth=",
     operands="text*",
     help="",
-    then=or_script,
+    then=[or_script, _maybe_script],
 )
 command("bun exec|repl|feedback|discord", Kind.UNKNOWN, operands="text*", help="")
 command("bun pm")
-command("bun pm ls|bin|hash|untrusted|why", Kind.MACHINE_READ, flags="-g --all", operands="text*")
+command(
+    "bun pm ls|bin|hash|untrusted|why",
+    Kind.MACHINE_READ,
+    flags="-g --all",
+    operands="text*",
+    then=_maybe_script,
+)
 command("bun pm view|whoami", Kind.REMOTE_READ, flags="--json", operands="text*")

@@ -122,7 +122,7 @@ command(
     },
 )
 command(
-    "uv sync|add|remove|init|self",
+    "uv sync|add|remove|init, uv self",
     Kind.INSTALL,
     include=[_UV_PROJECT],
     flags="--optional= --editable --dry-run --check",

@@ -25,9 +25,10 @@ def _undo(call: Call) -> None:
 
 def _audit(call: Call) -> None:
     _no_subcommand(call)
-    for folder in call.places(".") if not call.has("--command", "--help") else ():
-        repository = find_repository(call.host, folder)
-        call.touch(Kind.WRITE, f"{repository.root if repository else folder}/audit-output")
+    if not call.has("--command", "--help"):
+        for folder in call.places("."):
+            repository = find_repository(call.host, folder)
+            call.touch(Kind.WRITE, f"{repository.root if repository else folder}/audit-output")
 
 
 command(
