@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Iterator, Sequence
 
 from vannevar.commands import catalog
@@ -12,7 +11,7 @@ from vannevar.commands.engine.task_names import names_a_risk
 from vannevar.host import is_within
 from vannevar.model.effects import Effect, Invocation, Kind
 from vannevar.policy.advice import words as vocabulary
-from vannevar.policy.advice.doors import UNKNOWN_PROGRAM, is_a_program
+from vannevar.policy.advice.doors import UNKNOWN_PROGRAM, is_a_program, takes_code
 from vannevar.policy.advice.probes import ANYTHING, Prober, entry_of, kinds, reached
 from vannevar.policy.advice.width import Doors
 from vannevar.policy.advice.words import OPTION_NAME, SUBCOMMAND, is_name, is_url, looks_like_a_path, with_stars
@@ -164,16 +163,16 @@ class PatternAdvisor:
             return False
         if vocabulary.says_code_follows(words[-1]):
             return False
-        fed = self._probe.text(f"{ANYTHING} | {shlex.join(words)}")
-        typed = [each for each in fed.invocations if each.argv != (ANYTHING,) and not body_runner(each)]
-        if not typed or any(_reads_a_program(each, kinds(fed, each)) for each in typed):
+        whole = self._probe(_with_values(words))
+        typed = [each for each in whole.invocations if not body_runner(each)]
+        if not typed or any(_reads_a_program(each, kinds(whole, each)) for each in typed):
             return False
         named = {word for each in typed for word in each.head}
-        named |= {name for e in fed.effects for name in (e.task, *(check.name for check in e.checks))}
-        named |= {os.path.basename(e.named) for e in fed.effects if e.named and not e.guess}
+        named |= {name for e in whole.effects for name in (e.task, *(check.name for check in e.checks))}
+        named |= {os.path.basename(e.named) for e in whole.effects if e.named and not e.guess}
         if words[-1] in vocabulary.HELP and vocabulary.SIGNING_IN.isdisjoint(words):
             named |= set(filter(SUBCOMMAND.fullmatch, words[:3]))
-        for destination in filter(None, (effect.destination for effect in fed.effects)):
+        for destination in filter(None, (effect.destination for effect in whole.effects)):
             named |= {destination.remote, *destination.branches}
         return all(word in named or OPTION_NAME.fullmatch(word) or looks_like_a_path(word) for word in words[1:])
 
@@ -227,4 +226,5 @@ def _reads_a_program(command: Invocation, does: set[Kind]) -> bool:
     if not entry:
         return not vocabulary.RUNNING_WORDS.isdisjoint(command.head) and not command.program
     is_client = len(command.head) == 1 and bool(does & {Kind.REMOTE_READ, Kind.REMOTE_WRITE})
-    return is_client or Kind.UNKNOWN in does
+    is_interpreter = takes_code(entry) and not does
+    return is_client or is_interpreter or Kind.UNKNOWN in does
