@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -159,6 +160,15 @@ def test_stats_rank_the_causes_with_their_fixes(cli, hook):
     assert "vannevar allow 'frob build:*'" in cli("stats").out
     cli("allow", "frob build:*")
     assert "now allowed by frob build:*" in cli("stats").out
+
+
+def test_stats_do_not_repeat_a_wide_rule_from_an_older_log(box, cli, hook):
+    hook("ruby -e 'eval(ARGV[0])'")
+    path = Path(writing.log_paths(Host(box.env))[1])
+    entry = json.loads(path.read_text())
+    entry["cause"]["fix"] = {"key": "bashCommands", "value": "ruby -e:*"}
+    path.write_text(json.dumps(entry, separators=(",", ":")) + "\n")
+    assert [cause["fix"] for cause in cli("stats", "--json").json["causes"]] == [None]
 
 
 def test_only_a_prompt_that_the_client_would_have_shown_counts_as_saved(box, cli, hook):

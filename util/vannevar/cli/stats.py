@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from vannevar.audit.check import decide_in_place
 from vannevar.cli.current_project import short, situation_at
-from vannevar.cli.history import entry_filter, note_gaps
+from vannevar.cli.history import entry_filter, logged_request, note_gaps
 from vannevar.cli.output import DECISION_STYLES, print_json, say, table
 from vannevar.clients.claude.calls import situation_in
 from vannevar.clients.claude.native.model import Client
@@ -102,7 +102,7 @@ def _prompts_saved(host: Host, tally: _Tally) -> int:
 def _cause(prompts: list[LogEntry]) -> dict[str, Any]:
     latest = prompts[0]
     projects = list(dict.fromkeys(entry.project for entry in prompts))
-    fix = latest.cause.fix if latest.cause else None
+    fix = _still_offered(latest)
     return {
         "count": len(prompts),
         "reason": latest.reason,
@@ -110,6 +110,20 @@ def _cause(prompts: list[LogEntry]) -> dict[str, Any]:
         "projects": projects,
         "fix": _offer(fix, projects) if fix else None,
     }
+
+
+def _still_offered(entry: LogEntry) -> Fix | None:
+    """The log may be of an earlier version, which offered wider rules, so the call is decided again."""
+    logged = entry.cause.fix if entry.cause else None
+    if not logged or not os.path.isdir(entry.cwd):
+        return None
+    situation, request = logged_request(entry)
+    if any(rule.value == logged.value for rule in situation.settings.entries(logged.key)):
+        return logged
+    verdict = situation.decide(request)
+    if any(finding.fix == logged for finding in verdict.effects):
+        return logged
+    return verdict.cause.fix if entry.exact and verdict.cause else None
 
 
 def _offer(fix: Fix, projects: list[str]) -> dict[str, Any]:

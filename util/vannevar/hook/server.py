@@ -33,6 +33,7 @@ _PRELOADED = (
     "vannevar.commands.engine.dispatcher",
     "vannevar.commands.engine.variables",
     "vannevar.log",
+    "vannevar.policy.advice.commands",
     "vannevar.undo.calls",
     "vannevar.undo.pruning",
     "bashlex",

@@ -27,6 +27,11 @@ def _note_urls(call: Call) -> None:
         call.does(Kind.INSTALL, "loads code from a URL")
 
 
+def _console(call: Call) -> None:
+    if not call.has("-v", "-V"):
+        call.unknown("runs what it is fed, with every permission")
+
+
 def _deno_task(call: Call) -> None:
     if not call.operands:
         call.effect = Kind.MACHINE_READ
@@ -67,6 +72,8 @@ command(
     ),
     help="--help --version -h -V",
     subcommand_help="--help -h",
+    then=_console,
+    examples={"deno -q": "unknown"},
 )
 command(
     "deno run|serve",
