@@ -59,6 +59,8 @@ _COPIERS = frozenset("cp mv ln install rsync tar unzip".split())
 _LOADS_DOTENV = frozenset({"task", "pipenv", "bun", "vite", "vitest"})
 # They look into every file of a folder, for a first line that says Python or for words in a list of misspellings.
 _SNIFFERS = frozenset({"radon", "isort", "codespell"})
+# They run git, which refreshes its index. Go does so to stamp a build.
+_ASK_GIT = frozenset({"git", "pre-commit", "go", "staticcheck", "golangci-lint"})
 # What tools keep for themselves, in places that no argument chooses.
 _CACHE = re.compile(
     r"(.*/)?\.(cache|npm|cargo|rustup|m2|local|gnupg|cmake|\w+_cache|ninja_\w+|hypothesis|coverage(\..+)?)(/.*)?"
@@ -183,7 +185,7 @@ class Trial:
             if shown == ".git/config" and node:  # branches keep their upstreams there
                 before = self._world.planted[f"{self._project}/{shown}"].content
                 return Kind.GIT_LOCAL in self._kinds and _BRANCH_SETTINGS.sub(b"", node.content) == before
-            is_refreshed = shown.startswith((".git/index", ".git/objects/")) and self.programs & {"git", "pre-commit"}
+            is_refreshed = shown.startswith((".git/index", ".git/objects/")) and self.programs & _ASK_GIT
             return not shown.startswith(".git/hooks") and (bool(is_refreshed) or Kind.GIT_LOCAL in self._kinds)
         is_new = f"{self._project}/{shown}" not in self._world.planted
         outputs = [self._shown(e.path) for e in self._effects if e.kind is Kind.WRITE and e.path != self._project]
