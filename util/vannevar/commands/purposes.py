@@ -57,10 +57,15 @@ _COMMAND_TO_A_BOT = re.compile(
     r"(?im)^\s*(/(merge|deploy|release|publish|approve|lgtm|close)|@\S+ (squash|merge|close|r\+))"
 )
 _DOES_MORE = ("--delete-last", "--auto-merge", "--push")
+_TALK_TO_A_GIT_REMOTE = frozenset(
+    f"git {name}" for name in ("push", "clone", "fetch", "pull", "ls-remote", "remote update", "remote prune")
+)
+_ANYBODYS_CHANGE = re.compile(r"\+?(refs/)?(pull|merge-requests)/")
 _PUSHES_MORE = ("--all", "--tags", "--follow-tags", "--mirror", "--recurse-submodules", "--push-option")
 _CHANGES_THE_BRANCH = frozenset(
     {"switch", "checkout", "branch", "rebase", "symbolic-ref", "stash", "bisect", "pr", "mr"}
 )
+_DATABASE_CLIENTS = (("psql",), ("mysql",), ("mariadb",), ("redis-cli",))
 _JOB = re.compile(r"%(\d+|[%+-])?")
 _SSH_DETOURS = ("-J", "-L", "-R", "-D", "-W", "-A", "-F", "-w")
 
@@ -71,18 +76,14 @@ def with_purpose(effect: Effect, call: Call) -> Effect:
         return effect._replace(purpose=Purpose.DECLARED) if _installs_what_is_declared(call, command) else effect
     if effect.kind is Kind.PROCESS:
         return effect._replace(purpose=Purpose.BACKGROUND) if _is_about_its_own_job(call, command) else effect
-    if command in (
-        "git push",
-        "git clone",
-        "git fetch",
-        "git pull",
-        "git ls-remote",
-        "git remote update",
-        "git remote prune",
-    ):
-        return effect._replace(destination=_git_destination(call, command))
+    if command in _TALK_TO_A_GIT_REMOTE:
+        is_unreviewed = command == "git pull" and any(map(_ANYBODYS_CHANGE.match, call.origin.rest))
+        purpose = Purpose.UNREVIEWED if is_unreviewed else None
+        return effect._replace(purpose=purpose, destination=_git_destination(call, command))
     if call.name in ("gh", "glab"):
         return _on_a_forge(effect, call, command)
+    if effect.kind is Kind.REMOTE_READ and call.origin.head in _DATABASE_CLIENTS:
+        return effect._replace(purpose=Purpose.DATABASE)
     if call.name == "ssh":
         return effect._replace(destination=_ssh_destination(call))
     is_plain = not _has_other_source(call) and not any(":" in word and "/" in word for word in call.operands)
@@ -106,20 +107,25 @@ def _has_other_source(call: Call) -> bool:
 def _installs_what_is_declared(call: Call, command: str) -> bool:
     if _has_other_source(call):
         return False
-    if command in ("pip install", "uv pip install", "uv pip sync"):
-        files = call.operands if command.endswith("sync") else call.values("--requirement", "-r")
-        packages = [] if command.endswith("sync") else [*call.operands, *call.values("--editable", "-e")]
-        folders = [package.partition("[")[0] for package in packages]
-        interpreters = [value for value in call.values("--python") if "/" in value]
-        is_own = all(map(_OWN_PACKAGE.fullmatch, packages)) and _are_the_projects(call, [*files, *folders])
-        is_own = is_own and not any(path.startswith(("/", "~", "..")) for path in interpreters)
-        return is_own and bool(files or packages) and not call.was_changed("pyproject.toml")
+    if command == "uv pip sync":
+        return _pip_installs_own(call, call.operands, [])
+    if command in ("pip install", "uv pip install"):
+        packages = [*call.operands, *call.values("--editable", "-e")]
+        return _pip_installs_own(call, call.values("--requirement", "-r"), packages)
     if _ADDS_A_PACKAGE.fullmatch(command) and call.operands:
         return _are_the_projects(call, ["package.json"]) and _dependencies(call).issuperset(call.operands)
     manifests = next((names for commands, names in _MANIFESTS.items() if re.fullmatch(commands, command)), None)
     if manifests is None or (call.operands and not command.startswith(("git", "dotnet"))):
         return False
     return _are_the_projects(call, [*manifests.split(), *call.operands])
+
+
+def _pip_installs_own(call: Call, requirement_files: list[str], packages: list[str]) -> bool:
+    interpreters = [value for value in call.values("--python") if "/" in value]
+    if any(path.startswith(("/", "~", "..")) for path in interpreters) or call.was_changed("pyproject.toml"):
+        return False
+    paths = [*requirement_files, *(package.partition("[")[0] for package in packages)]
+    return bool(paths) and all(map(_OWN_PACKAGE.fullmatch, packages)) and _are_the_projects(call, paths)
 
 
 def _dependencies(call: Call) -> set[str]:
@@ -183,22 +189,33 @@ def _on_a_forge(effect: Effect, call: Call, command: str) -> Effect:
             return effect
     if repository.count("/") == 2 and call.name == "gh":
         host, _, repository = repository.partition("/")
-    reply = _REVIEW_REPLY.fullmatch("".join(call.operands)) if command == "gh api" else None
-    purpose = None
-    if effect.kind is Kind.REMOTE_READ and not command.endswith((" clone", " checkout", " download")):
-        purpose = Purpose.FORGE
-    elif call.has(*_DOES_MORE) or any(map(_COMMAND_TO_A_BOT.search, call.values("--body", "--message"))):
-        purpose = None
-    elif _FORGE_CHANGE.fullmatch(command) or (
-        command == "gh pr review" and call.has("--comment") and not call.has("--approve", "--request-changes")
-    ):
-        purpose = Purpose.PULL_REQUEST
-    elif reply and (call.value("--method") or "POST").upper() == "POST" and not call.has("--header"):
-        purpose, repository = Purpose.REVIEW_REPLY, "" if reply[1] == "{owner}/{repo}" else reply[1]
-    elif command == "gh api" and call.operands == ["graphql"] and _only_resolves_threads(call):
-        purpose = Purpose.PULL_REQUEST
+    purpose = _purpose_on_a_forge(effect, call, command)
+    if purpose is Purpose.REVIEW_REPLY:
+        repository = "" if _replied_in(call) == "{owner}/{repo}" else _replied_in(call)
     destination = Destination(host.lower(), repository=repository.lower(), checkout=folders[0], on_forge=True)
     return effect._replace(purpose=purpose, destination=destination)
+
+
+def _purpose_on_a_forge(effect: Effect, call: Call, command: str) -> Purpose | None:
+    if effect.kind is Kind.REMOTE_READ and not command.endswith((" clone", " checkout", " download")):
+        return Purpose.FORGE
+    if call.has(*_DOES_MORE) or any(map(_COMMAND_TO_A_BOT.search, call.values("--body", "--message"))):
+        return None
+    if _FORGE_CHANGE.fullmatch(command):
+        return Purpose.PULL_REQUEST
+    if command == "gh pr review" and call.has("--comment") and not call.has("--approve", "--request-changes"):
+        return Purpose.PULL_REQUEST
+    if command != "gh api":
+        return None
+    if _replied_in(call) and (call.value("--method") or "POST").upper() == "POST" and not call.has("--header"):
+        return Purpose.REVIEW_REPLY
+    return Purpose.PULL_REQUEST if call.operands == ["graphql"] and _only_resolves_threads(call) else None
+
+
+def _replied_in(call: Call) -> str:
+    """The repository, if the endpoint is the one for a comment in a review."""
+    reply = _REVIEW_REPLY.fullmatch("".join(call.operands))
+    return reply[1] if reply else ""
 
 
 def _only_resolves_threads(call: Call) -> bool:

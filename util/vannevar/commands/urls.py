@@ -8,6 +8,8 @@ from vannevar.host.secrets import is_secret
 from vannevar.model.effects import Destination
 from vannevar.shell.values import NUMBER, shown
 
+_OCTET = r"(25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])"
+LOOPBACK = re.compile(rf"localhost|127(\.{_OCTET}){{3}}|0\.0\.0\.0|\[::1\]|::1", re.IGNORECASE | re.ASCII)
 # Parsers disagree on where a host ends, so only the plainest spelling names one.
 _PLAIN_URL = re.compile(
     rf"(?:https?://)?([a-z0-9-]+(?:\.[a-z0-9-]+)*|\[[0-9a-f:]+\])(?::[0-9{NUMBER}]+)?(?:/.*|[?#][^@]*)?",

@@ -120,12 +120,28 @@ class Purpose(Enum):
 
     FORGE = "reads from a forge"
     REGISTRY = "asks a package registry"
+    DATABASE = "queries a database"
+    UNREVIEWED = "merges a change that anybody may have proposed"
     PULL_REQUEST = "opens or updates a pull request"
     REVIEW_REPLY = "answers a comment in a review"
     DECLARED = "installs what the project's manifests name"
     BACKGROUND = "leaves running a command that is judged on its own"
     APPEND = "adds to the end of a file"
     NEW_FOLDER = "makes a folder, or removes one that holds nothing unsaved"
+    WORKTREE = "makes the folder of a git worktree"
+
+
+FOLDER_PURPOSES = (Purpose.NEW_FOLDER, Purpose.WORKTREE)
+
+
+class GitLoss(Enum):
+    """What a git command takes away without naming the files."""
+
+    STASHED = "uncommitted changes, into a stash"
+    RESOLUTIONS = "the conflicts that were resolved so far"
+    WORK_TREE = "uncommitted changes"
+    IGNORED_TOO = "uncommitted changes, and files that git ignores"
+    OTHER = "what no copy of the work tree holds, such as a branch or a stash"
 
 
 class Effect(NamedTuple):
@@ -139,10 +155,11 @@ class Effect(NamedTuple):
     option: tuple[str, ...] = ()  # spellings of the option or word that causes it, if not the command as such
     guess: bool = False  # it counts only if the command would be approved without it
     beyond_patterns: bool = False  # no pattern approves it
-    inexcusable: bool = False  # an unknown that not even a check task's name excuses
+    inexcusable: bool = False  # not even a check task's name excuses it
     must_be_spelled: bool = False  # it is no hazard, but a pattern must still spell `option` to approve it
     sweeps: bool = False  # a formatter may rewrite any file below this folder
     elsewhere: bool = False  # what it destroys is on another machine or in a server, where no copy of files reaches
+    git_loss: GitLoss | None = None
     task: str = ""  # the name of the task that a run-project effect runs
     checks: tuple[Check, ...] = ()  # the check tasks that it came through, outermost first
     # For a secret-read of a variable that the command does not set.

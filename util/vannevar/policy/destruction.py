@@ -20,26 +20,14 @@ OPAQUE_KINDS = frozenset(
     }
 )
 _OVERWRITING_KINDS = frozenset({Kind.WRITE, Kind.REPLACE, Kind.DELETE, Kind.MOVE})
-_DROPS_RESOLVED_CONFLICTS = ("--abort", "--skip")
-_STASHING = (("git", "stash"), ("git", "stash", "push"), ("git", "stash", "save"))
 _SHARED_MEMORY = "/dev/shm/"
 
 
 def is_opaque(request: Request, analysis: Analysis) -> bool:
     if analysis.failure or request.problem or any(isinstance(action, ToolCall) for action in request.actions):
         return True
-    return any(map(_is_opaque, analysis.effects))
-
-
-def _is_opaque(effect: Effect) -> bool:
-    if effect.kind is Kind.GIT_LOCAL:
-        return stashes(effect) or not effect.origin.options.isdisjoint(_DROPS_RESOLVED_CONFLICTS)
-    return effect.kind in OPAQUE_KINDS
-
-
-def stashes(effect: Effect) -> bool:
-    """A stash loses nothing, but once it is dropped there is nothing left to copy."""
-    return effect.kind is Kind.GIT_LOCAL and effect.origin.head in _STASHING
+    # A stash loses nothing, but once it is dropped there is nothing left to copy.
+    return any(effect.kind in OPAQUE_KINDS or effect.git_loss for effect in analysis.effects)
 
 
 def overwrites(effect: Effect) -> bool:

@@ -9,7 +9,7 @@ from vannevar.host import is_within
 from vannevar.host.git import find_repository
 from vannevar.host.secrets import is_secret
 from vannevar.host.trees import Detail, Entry, is_awkward, is_named, walk
-from vannevar.model.effects import Effect, Kind, Purpose, Selection
+from vannevar.model.effects import FOLDER_PURPOSES, Effect, Kind, Selection
 from vannevar.model.rules import Rule
 from vannevar.policy.paths import IN_GIT, LOSSES, READS, WRITABLE, PathRules, secret
 from vannevar.policy.places import Places, Zone
@@ -39,7 +39,7 @@ class FilePolicy:
         if selection and selection.results and not is_named(selection, os.path.basename(named)):
             kind = Kind.LIST  # the search starts here, and does not yield it
         ruling = self.paths.entry(kind, path + suffix, named + suffix, effect.wildcard)
-        if effect.purpose is Purpose.NEW_FOLDER and ruling.rule is Rule.OUTSIDE:
+        if effect.purpose in FOLDER_PURPOSES and ruling.rule is Rule.OUTSIDE:
             return [ruling._replace(hazard=False)]
         if effect.sweeps:
             return [ruling, *(self._folder(kind, root, root) for root in self._places.read_only_below(path))]

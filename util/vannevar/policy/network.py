@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from vannevar.commands.urls import LOOPBACK
 from vannevar.host.git import find_repository
 from vannevar.host.git_remotes import Remotes, host_and_path
 from vannevar.masking import holds_secret
 from vannevar.model.effects import Destination, Effect, Kind, Purpose
 from vannevar.policy.places import Places
 
-_LOOPBACK = re.compile(r"localhost|127(\.(25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])){3}|0\.0\.0\.0|\[::1\]")
 _DOCKER_PORT = re.compile(r":237[56]\b")  # whoever may post there is root
 REGISTRIES = frozenset(
     """registry.npmjs.org www.npmjs.com registry.yarnpkg.com jsr.io pypi.org files.pythonhosted.org crates.io
@@ -25,7 +25,6 @@ _RELEASE_BRANCH = re.compile(
     r"(?i)main|master|trunk|dev(elop(ment)?)?|prod(uction)?|preprod|stag(e|ing)|uat|stable|live|next|beta|deploy|gh-pages"
     r"|releases?(/.*|[-_]v?\d.*)?|v?\d+\.[\dx].*"
 )
-_ANYBODYS_CHANGE = re.compile(r"\+?(refs/)?(pull|merge-requests)/")
 _MENTIONED_HOST = re.compile(r"(?:^|//|@)((?:[\w-]+\.)+[\w-]+)\.?(?=[:/?#\\]|$)")
 
 
@@ -63,7 +62,7 @@ def remote_of(effect: Effect, places: Places) -> str:
 def narrow_names(effect: Effect, places: Places) -> Iterator[str]:
     """The parts of `remote-read` and `remote-write` that it belongs to."""
     host, destination = host_of(effect), effect.destination or Destination()
-    if _LOOPBACK.fullmatch(host) and destination.url and not _DOCKER_PORT.search(destination.url):
+    if LOOPBACK.fullmatch(host) and destination.url and not _DOCKER_PORT.search(destination.url):
         yield "loopback"
     elif effect.kind is Kind.REMOTE_READ:
         if effect.purpose is Purpose.REGISTRY or host in REGISTRIES:
@@ -105,7 +104,7 @@ def _reads_own_forge(effect: Effect, places: Places) -> bool:
         return False
     if destination.on_forge:
         return effect.purpose is Purpose.FORGE and destination.host in ("", forge)
-    if effect.origin.head == ("git", "pull") and any(map(_ANYBODYS_CHANGE.match, effect.origin.rest)):
+    if effect.purpose is Purpose.UNREVIEWED:
         return False
     if remotes := _project_remotes(effect, places):
         return all(host_and_path(remotes.address(name))[0] == forge for name in _remote_names(effect, remotes))
@@ -122,9 +121,8 @@ def _is_own_repository(effect: Effect, places: Places) -> bool:
         return False
     if effect.purpose is Purpose.REVIEW_REPLY:  # a fork's review takes place in the original, under another owner
         return destination.repository.rpartition("/")[2] in ("", own.rpartition("/")[2])
-    return not destination.repository or (forge, destination.repository) in map(
-        host_and_path, map(remotes.address, remotes.names)
-    )
+    addresses = [host_and_path(remotes.address(name)) for name in remotes.names]
+    return not destination.repository or (forge, destination.repository) in addresses
 
 
 def _pushes_a_side_branch(effect: Effect, places: Places) -> bool:

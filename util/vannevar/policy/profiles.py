@@ -6,15 +6,17 @@ import os
 import re
 from collections.abc import Collection
 
+from vannevar.commands import project_code
 from vannevar.host import is_within
 from vannevar.host.secrets import is_secret
-from vannevar.model.effects import Effect, Kind, Purpose
+from vannevar.model.effects import FOLDER_PURPOSES, Effect, Kind, Purpose
 from vannevar.model.rules import Rule
-from vannevar.policy import network, notes, own_programs
+from vannevar.policy import network, notes
+from vannevar.policy.patterns import body_runner, lineage
 from vannevar.policy.places import Places
 from vannevar.policy.ruling import Ruling
 
-_DATABASE_CLIENTS = (("psql",), ("mysql",), ("mariadb",), ("redis-cli",))
+_INSTALLED = re.compile(r"/(node_modules|(site|dist)-packages|\.?venv|vendor)/")
 _LOADED_BY_TOOLS = re.compile(r"/(\.|(Library|bin|node_modules)(/|$))")
 
 
@@ -24,7 +26,7 @@ def narrow_names(effect: Effect, ruling: Ruling, places: Places, written: Collec
     if ruling.hazard or effect.must_be_spelled:
         return []
     if ruling.rule is Rule.DOTFILE and ruling.path and ruling.place:
-        is_folder = effect.purpose is Purpose.NEW_FOLDER or places.host.is_real_folder(ruling.path)
+        is_folder = effect.purpose in FOLDER_PURPOSES or places.host.is_real_folder(ruling.path)
         if notes.is_note(ruling.path[len(ruling.place.root) + 1 :], is_folder):
             return ["read:notes" if ruling.kind is Kind.READ else "write:notes"]
     elif ruling.rule is Rule.OUTSIDE:
@@ -32,7 +34,7 @@ def narrow_names(effect: Effect, ruling: Ruling, places: Places, written: Collec
             return ["read:names"]
         if _is_a_new_worktree(effect, places):
             return ["write:worktree"]
-    elif kind is Kind.REMOTE_READ and effect.origin.head in _DATABASE_CLIENTS:
+    elif effect.purpose is Purpose.DATABASE:
         return ["remote-read:database"]
     elif effect.destination or effect.purpose is Purpose.REGISTRY:
         return [f"{kind.value}:{name}" for name in network.narrow_names(effect, places)]
@@ -41,14 +43,42 @@ def narrow_names(effect: Effect, ruling: Ruling, places: Places, written: Collec
             return ["install:declared"]
         if effect.purpose is Purpose.BACKGROUND:
             return ["process:background"]
-        if kind in (Kind.RUN_PROJECT, Kind.UNKNOWN) and own_programs.is_ordinary(effect, places, written):
+        if kind in (Kind.RUN_PROJECT, Kind.UNKNOWN) and _is_ordinary_run(effect, places, written):
             return ["run-project:ordinary"]
     return []
 
 
+def _is_ordinary_run(effect: Effect, places: Places, written: Collection[str]) -> bool:
+    """Whether it runs the project's own code, and neither its name nor its body shows worse."""
+    host, folder = places.host, effect.path or places.cwd
+    is_in_a_body = body_runner(effect.origin) is not None
+    if effect.kind is Kind.UNKNOWN:
+        # As in a check, a project's script may call tools that are not in the catalog.
+        is_own = is_in_a_body and not effect.inexcusable and not effect.option and bool(effect.origin.argv)
+    else:
+        is_own = bool(effect.task) or project_code.names_own_code(effect.origin, folder, host, is_in_a_body)
+    if not is_own or (effect.path and places.area(effect.path) == "other"):
+        return False
+    commands = list(lineage(effect.origin))
+    scripts = {script for command in commands for script in project_code.scripts_of(command, folder, host)}
+    if not all(_is_the_projects(script, places, written) for script in scripts):
+        return False
+    if not scripts and places.area(folder) != "project":
+        return False
+    if project_code.is_named_for_a_risk(effect.task, commands):
+        return False
+    return not any(project_code.shows_a_risk(script, host) for script in scripts)
+
+
+def _is_the_projects(script: str, places: Places, written: Collection[str]) -> bool:
+    """To run what the same call writes is to run inline code."""
+    is_new = any(is_within(script, path) for path in written if path != places.project)
+    return places.area(script) == "project" and not is_new and not _INSTALLED.search(f"/{places.shown(script)}")
+
+
 def _is_a_new_worktree(effect: Effect, places: Places) -> bool:
     """In an ordinary folder of the user's: a tool could load what appears in a hidden one."""
-    if effect.purpose is not Purpose.NEW_FOLDER or effect.origin.head[:2] != ("git", "worktree") or not effect.path:
+    if effect.purpose is not Purpose.WORKTREE or not effect.path:
         return False
     starts = (places.home, os.path.dirname(places.project or places.home))
     ways = [effect.path[len(start) :] for start in starts if start != "/" and is_within(effect.path, start)]

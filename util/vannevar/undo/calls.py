@@ -8,10 +8,10 @@ from contextlib import contextmanager, suppress
 
 from vannevar.host import Host, is_within
 from vannevar.log.redaction import redacted
-from vannevar.model.effects import Analysis, Effect, Kind
+from vannevar.model.effects import Analysis, Effect, GitLoss, Kind
 from vannevar.model.request import Autonomy, Request, ShellCommand
 from vannevar.model.verdict import Finding, Recovery, Verdict
-from vannevar.policy.destruction import OPAQUE_KINDS, is_opaque, overwrites, stashes
+from vannevar.policy.destruction import OPAQUE_KINDS, is_opaque, overwrites
 from vannevar.policy.modes import without_a_copy
 from vannevar.policy.places import Places, Zone
 from vannevar.policy.wording import destruction_notice
@@ -21,8 +21,7 @@ from vannevar.undo.records import Call, Version
 from vannevar.undo.saving import Saved, save
 from vannevar.undo.targets import targets_of
 
-# What these discard lies in the work tree. Git's other discards are of branches, stashes and the like.
-_WORK_TREE_DISCARDS = frozenset("reset clean checkout restore switch checkout-index read-tree worktree".split())
+_OF_THE_WORK_TREE = (GitLoss.WORK_TREE, GitLoss.IGNORED_TOO)
 _TEXT_CHARACTERS = 300
 
 
@@ -34,13 +33,17 @@ def save_before(request: Request, verdict: Verdict, places: Places) -> tuple[lis
             saved = _save(request, verdict.analysis, places)
     except Exception as error:
         has_targets = any(overwrites(effect) and not effect.guess for effect in verdict.analysis.effects)
-        return [without_a_copy("its targets", f"saving failed: {error}")] if would_run and has_targets else [], None
+        if would_run and has_targets:
+            return [without_a_copy("its targets", f"saving failed: {error}")], None
+        return [], None
     # What lies in a temporary folder is nobody's work, and often a large binary.
     missed = [(path, cause) for path, cause in saved.missed.items() if places.locate(path).zone is not Zone.TEMPORARY]
     if missed and would_run and not verdict.hazard:
         path, cause = min(missed)
         return [without_a_copy(places.shown(path), cause)], Recovery.NONE
-    return [], _recovery(verdict, saved, places.host) if verdict.decision != "allow" else None
+    if verdict.decision == "allow":
+        return [], None
+    return [], _recovery(verdict, saved, places.host)
 
 
 def notice_of_last_call(request: Request, places: Places) -> str:
@@ -68,18 +71,19 @@ def _save(request: Request, analysis: Analysis, places: Places) -> Saved:
     opaque = is_opaque(request, analysis)
     targets = targets_of(analysis, opaque, places, request.cwd)
     commands = [action.text for action in request.actions if isinstance(action, ShellCommand)]
-    paths = dict.fromkeys(places.shown(effect.path) for effect in effects if effect.path and not commands)
-    moves = {effect.path: None for effect in effects if effect.kind is Kind.MOVE and effect.path}
-    if any(map(stashes, effects)) and not any(effect.kind in OPAQUE_KINDS for effect in effects):
-        moves = dict.fromkeys(targets.trees) | moves
+    text = "\n".join(commands) or " ".join(dict.fromkeys(places.shown(e.path) for e in effects if e.path))
+    moves = [effect.path for effect in effects if effect.kind is Kind.MOVE and effect.path]
+    stashes = any(effect.git_loss is GitLoss.STASHED for effect in effects)
+    if stashes and not any(effect.kind in OPAQUE_KINDS for effect in effects):
+        moves = targets.trees + moves
     call = Call(
         request.tool[:_TEXT_CHARACTERS],
-        redacted("\n".join(commands) or " ".join(paths))[:_TEXT_CHARACTERS],
+        redacted(text)[:_TEXT_CHARACTERS],
         places.project or places.launched,
         request.session[:_TEXT_CHARACTERS],
         opaque,
-        discards=any(map(_discards_files, effects)),
-        moves=tuple(moves),
+        discards=any(effect.git_loss in _OF_THE_WORK_TREE for effect in effects),
+        moves=tuple(dict.fromkeys(moves)),
     )
     saved = save(host, call, targets)
     # What an edit replaces is plain to the agent, and it would be tiresome to hear of it each time.
@@ -104,19 +108,13 @@ def _recovery(verdict: Verdict, saved: Saved, host: Host) -> Recovery | None:
             answers.add(Recovery.NONE)
         if effect.kind is not Kind.DISCARD:
             continue
-        if _discards_files(effect) and not may_be_anywhere:
+        if effect.git_loss in _OF_THE_WORK_TREE and not may_be_anywhere:
             answers.add(_recovery_of_work_tree(effect, saved))
-        elif not _discards_files(effect) and (effect.elsewhere or effect.origin.head[:1] == ("git",)):
+        elif effect.elsewhere or effect.git_loss is GitLoss.OTHER:
             answers.add(Recovery.NONE)
         else:
             return None
     return Recovery.PART if len(answers) > 1 else next(iter(answers), None)
-
-
-def _discards_files(effect: Effect) -> bool:
-    head = effect.origin.head
-    is_git = head[:1] == ("git",) and not _WORK_TREE_DISCARDS.isdisjoint(head[1:2])
-    return effect.kind is Kind.DISCARD and is_git and not effect.elsewhere
 
 
 def _recovery_at(path: str, saved: Saved) -> Recovery:
@@ -135,7 +133,6 @@ def _recovery_of_work_tree(effect: Effect, saved: Saved) -> Recovery:
     if not saved.record or not any(tree.repository for tree in saved.record.trees):
         return Recovery.NONE
     gaps = [path for path, state in saved.states.items() if isinstance(state, str)]
-    takes_ignored = effect.origin.head[1] == "worktree" or not effect.origin.options.isdisjoint(("-x", "-X"))
-    if not takes_ignored:
+    if effect.git_loss is not GitLoss.IGNORED_TOO:
         gaps = [path for path in gaps if not any(is_within(path, sampled) for sampled in saved.sampled)]
     return Recovery.PART if gaps else Recovery.ALL

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from vannevar.commands.engine.losses.deletes import delete_at_run_time, swept_in_shared_folder
+from vannevar.commands.engine.losses.git import git_loss
 from vannevar.commands.engine.searches import ON_THE_LINK_ITSELF, Found, Searches, reached
 from vannevar.commands.engine.state.effect_log import EffectLog
 from vannevar.commands.engine.state.git_state import GitState
@@ -51,6 +52,8 @@ class Recorder:
 
     def add(self, effect: Effect) -> None:
         """Record an effect that has no path, or whose path is resolved."""
+        if loss := git_loss(effect):
+            effect = effect._replace(git_loss=loss)
         self.log.add(effect)
         self.git.note(effect)
 
@@ -149,10 +152,10 @@ class Recorder:
             detail = "changes a script that it also runs"
             self.add(Effect(Kind.UNKNOWN, effect.origin, detail, guess=effect.guess, beyond_patterns=True))
         is_scratch_delete = effect.kind in (Kind.DELETE, Kind.REPLACE) and self.area(effect.path or "/") == "scratch"
-        if is_scratch_delete and (
-            hazard := swept_in_shared_folder(effect, self.overlay.swept, self.command, self.host)
-        ):
-            self.add(hazard)
+        if is_scratch_delete:
+            hazard = swept_in_shared_folder(effect, self.overlay.swept, self.command, self.host)
+            if hazard:
+                self.add(hazard)
 
     def _touch_arrivals(self, effect: Effect, roots: list[str]) -> None:
         """What was moved or linked into a tree is reached with it."""

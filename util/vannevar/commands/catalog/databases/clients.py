@@ -6,12 +6,12 @@ import re
 
 from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.handlers import cannot_follow, destroys
-from vannevar.commands.catalog.shared.requests import LOOPBACK
 from vannevar.commands.catalog.shared.secret_words import following, within_words
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.languages.sql import Access, Server, reads_credentials, server_access, sqlite_access
+from vannevar.commands.urls import LOOPBACK
 from vannevar.model.effects import Kind
 from vannevar.shell.values import blurred, is_known
 

@@ -13,15 +13,12 @@ from vannevar.model.effects import Effect, Kind, Purpose, Selection
 _OWN_FILES = Selection(only="files", excluded_folders=(*DEPENDENCY_FOLDERS, ".git", "target", "__pycache__"))
 
 
-def _make_or_remove(call: Call, *folders: str) -> None:
-    """Git neither fills a folder that holds anything nor, unforced, removes one that holds changes."""
-    for folder in folders:
-        call.record(Effect(Kind.WRITE, call.origin, purpose=Purpose.NEW_FOLDER), folder)
-
-
 def _add_worktree(call: Call) -> None:
-    _make_or_remove(call, *call.operands[:1])
-    call.overlay.rewritten_trees.update(place for path in call.operands[:1] for place in call.places(path))
+    """Git does not fill a folder that holds anything."""
+    if call.operands:
+        folder = call.operands[0]
+        call.record(Effect(Kind.WRITE, call.origin, purpose=Purpose.WORKTREE), folder)
+        call.overlay.rewritten_trees.update(call.places(folder))
 
 
 def _named_worktrees(call: Call) -> list[str]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.catalog.shared.codecs import encodes
-from vannevar.commands.catalog.shared.requests import LOOPBACK
 from vannevar.commands.catalog.shared.secret_words import following, within_words
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.urls import LOOPBACK
 from vannevar.model.effects import Kind
 from vannevar.shell.values import DOWNLOAD, NAME, Stream, is_number
 

@@ -7,12 +7,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from vannevar.commands.engine.call import Call
+from vannevar.commands.urls import LOOPBACK as LOOPBACK
 from vannevar.commands.urls import destination, may_serve_a_secret
 from vannevar.model.effects import Destination, Effect, Kind
 from vannevar.shell.values import DOWNLOAD, NAME, NUMBER, WORD, Stream, is_known, is_unbounded, shown
 
-_OCTET = r"(25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])"
-LOOPBACK = re.compile(rf"localhost|127(\.{_OCTET}){{3}}|0\.0\.0\.0|\[::1\]|::1", re.IGNORECASE | re.ASCII)
 # Parsers disagree on where a host ends, so only the plainest spelling counts.
 _LOCAL_URL = re.compile(
     rf"(https?://([\w.:-]+@)?)?({LOOPBACK.pattern})(:[0-9{NUMBER}]+)?(/.*|\?[^@]*)?",

@@ -1,17 +1,15 @@
-"""Whether an effect is the ordinary running of the project's own code: neither its name nor its body shows worse."""
+"""What a command's words, and a glance at its script, tell of the project's code that it runs."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from vannevar.commands.engine.synonyms import usual_spelling
 from vannevar.commands.engine.task_names import name_words
-from vannevar.host import HostError, is_within
-from vannevar.model.effects import Effect, Invocation, Kind
-from vannevar.policy.patterns import body_runner, lineage
-from vannevar.policy.places import Places
+from vannevar.host import Host, HostError
+from vannevar.model.effects import Invocation
 from vannevar.shell.values import is_known
 
 _RISKY_WORD = re.compile(
@@ -30,7 +28,6 @@ _RISKY_SUBCOMMAND = re.compile(
 _FRAMEWORK = re.compile(r"manage\.py|django(-admin)?|rails|rake|storybook|nux[it]|nest|react-scripts|vue-cli-service")
 _SETS_PRODUCTION = re.compile(r"(?<!\S)(?!NODE_ENV=)[A-Z_]+=\S*?(?<![a-z])(prod|production)(?![a-z])")
 _REMOTE_DATABASE = re.compile(r"(postgres|mysql|mongodb|redis)[\w+]*://(?!([^/]*@)?(localhost|127\.0\.0\.1)?[:/])")
-_INSTALLED = re.compile(r"/(node_modules|(site|dist)-packages|\.?venv|vendor)/")
 _RISKY_CODE = re.compile(
     r"""rmtree|rmSync|rm_rf?\b|RemoveAll|remove_dir_all|\brm\W{1,4}-\w*r
     |\b(DROP|TRUNCATE)\ +(TABLE|DATABASE|SCHEMA)|drop_all
@@ -51,34 +48,8 @@ _STARTS_THE_PROJECT = re.compile(
 _SERVER_MODULES = frozenset({"uvicorn", "gunicorn", "hypercorn", "flask", "fastapi", "streamlit", "django"})
 
 
-def is_ordinary(effect: Effect, places: Places, written: Collection[str]) -> bool:
-    """`written` are the paths that the same call writes: running one of those is running inline code."""
-    runner = body_runner(effect.origin)
-    if effect.kind is Kind.UNKNOWN:
-        # As in a check, a project's script may call tools that are not in the catalog.
-        is_own = runner is not None and not effect.inexcusable and not effect.option and bool(effect.origin.argv)
-    else:
-        is_own = bool(effect.task) or _names_own_code(effect, places)
-    if not is_own or (effect.path and places.area(effect.path) == "other"):
-        return False
-    commands = list(lineage(effect.origin))
-    scripts = {script for command in commands for script in _scripts(command, effect.path or places.cwd, places)}
-    if not all(_is_the_projects(script, places, written) for script in scripts):
-        return False
-    if not scripts and places.area(effect.path or places.cwd) != "project":
-        return False
-    is_risky = _is_risky_name(effect.task) or any(map(_has_risky_words, _without_plain_wrappers(commands)))
-    return not is_risky and not any(_shows_a_risk(script, places) for script in scripts)
-
-
-def _is_the_projects(script: str, places: Places, written: Collection[str]) -> bool:
-    is_new = any(is_within(script, path) for path in written if path != places.project)
-    return places.area(script) == "project" and not is_new and not _INSTALLED.search(f"/{places.shown(script)}")
-
-
-def _names_own_code(effect: Effect, places: Places) -> bool:
-    command, folder = effect.origin, effect.path or places.cwd
-    if command.program or body_runner(command) or _STARTS_THE_PROJECT.fullmatch(" ".join(usual_spelling(command.head))):
+def names_own_code(command: Invocation, folder: str, host: Host, is_in_a_body: bool) -> bool:
+    if command.program or is_in_a_body or _STARTS_THE_PROJECT.fullmatch(" ".join(usual_spelling(command.head))):
         # Go and Deno download such a module.
         return not any(re.match(r"(npm|jsr):|.*/.*@|.*@.*/", word) for word in command.rest[:1])
     if _is_inline(command):
@@ -86,9 +57,9 @@ def _names_own_code(effect: Effect, places: Places) -> bool:
     if "-m" in command.rest[:-1]:
         module = command.rest[command.rest.index("-m") + 1].partition(".")[0]
         holders = (f"{folder}/{root}{module}{ending}" for root in ("", "src/") for ending in ("", ".py"))
-        return module in _SERVER_MODULES or any(map(places.host.exists, holders))
+        return module in _SERVER_MODULES or any(map(host.exists, holders))
     name = next((word for word in command.rest if not word.startswith("-")), "")
-    return bool(_SCRIPT.fullmatch(name)) or name in _SERVER_MODULES or _is_entry_point(name, folder, places)
+    return bool(_SCRIPT.fullmatch(name)) or name in _SERVER_MODULES or _is_entry_point(name, folder, host)
 
 
 def _is_inline(command: Invocation) -> bool:
@@ -96,12 +67,12 @@ def _is_inline(command: Invocation) -> bool:
     return is_interpreter and (not command.rest or command.rest[0] in ("-", "-c", "-e", "--eval"))
 
 
-def _is_entry_point(name: str, folder: str, places: Places) -> bool:
-    manifest = places.host.text(f"{folder}/pyproject.toml") or ""
+def _is_entry_point(name: str, folder: str, host: Host) -> bool:
+    manifest = host.text(f"{folder}/pyproject.toml") or ""
     return bool(re.search(rf"""(?m)^["']?{re.escape(name)}["']? *= *["'][\w.]+:""", manifest))
 
 
-def _scripts(command: Invocation, folder: str, places: Places) -> Iterator[str]:
+def scripts_of(command: Invocation, folder: str, host: Host) -> Iterator[str]:
     """The real paths of the files that a command names as its code."""
     operands = [word for word in command.rest if not word.startswith("-")]
     named = [word for word in command.rest if _SCRIPT.fullmatch(word)]
@@ -110,7 +81,12 @@ def _scripts(command: Invocation, folder: str, places: Places) -> Iterator[str]:
     elif operands and "/" in operands[0] and not re.search(r"\s", operands[0]):
         named.append(operands[0])
     for name in named:
-        yield places.host.real_path(os.path.join(folder, name)) if is_known(name) else "/"
+        yield host.real_path(os.path.join(folder, name)) if is_known(name) else "/"
+
+
+def is_named_for_a_risk(task: str, commands: list[Invocation]) -> bool:
+    """`commands` are one command and all that run it, from the inside out."""
+    return _is_risky_name(task) or any(map(_has_risky_words, _without_plain_wrappers(commands)))
 
 
 def _is_risky_name(name: str) -> bool:
@@ -149,11 +125,11 @@ def _passes_inline_code(command: Invocation) -> bool:
     return any(option in _INLINE_CODE and re.search(r"[\s(;]", value) for option, value in pairs)
 
 
-def _shows_a_risk(script: str, places: Places) -> bool:
+def shows_a_risk(script: str, host: Host) -> bool:
     """A shell script counts as its commands. Of any other, only a glance is had."""
     if script.endswith(".sh") or not _SCRIPT.fullmatch(script):
         return False
     try:
-        return bool(_RISKY_CODE.search(places.host.text(script) or ""))
+        return bool(_RISKY_CODE.search(host.text(script) or ""))
     except HostError:  # such as a large bundle
         return False
