@@ -21,8 +21,11 @@ def test_git_neither_prints_nor_stages_a_file_that_a_link_makes_a_secret(linked)
         assert linked.bash(f"git {words}").decision == "allow", words
 
 
-@pytest.mark.parametrize("name", ["env.txt", "env~", "#.env#", "env.prod.bak", "backup_env", "env.2027-01-02"])
-def test_a_copy_of_an_env_file_is_judged_by_what_it_holds(box, name):
+@pytest.mark.parametrize(
+    "name",
+    "env.txt env~ #.env# env.prod.bak env.2027-01-02 secrets.prod.yaml prod.tfvars.json kubeconfig.bak".split(),
+)
+def test_a_copy_or_variant_of_a_secret_is_judged_by_what_it_holds(box, name):
     box.write(name, "python=3.12\n")
     assert box.decide("Read", {"file_path": name}).decision == "allow"
     box.write(name, "API_TOKEN=planted\n")

@@ -23,9 +23,17 @@ _SECRET_NAMES = rf"""
 _SUSPECT_NAMES = (
     r".+\.(pem|asc|tfvars)|[\w-]+[_-](key|rsa|ecdsa|ed25519)|\.npmrc|\.yarnrc(\.yml)?|credentials"
     r"|(auth|token|key|.*[_-]key|.*adminsdk.*)\.(json|txt|properties)|priv(ate)?key"
-    r"|\#\.env.*|dotenv|env~|(bak|backup|old|saved?)[._-]env|env([._-](txt|test|\d[\d-]*|bak|backup|copy|dev|prod|local))+"
 )
-SECRET_OR_SUSPECT_NAME = re.compile(f"{_SECRET_NAMES}|{_SUSPECT_NAMES}", re.VERBOSE | re.IGNORECASE | re.DOTALL)
+# So it does for what may be a copy of a secret, or its variant for some stage.
+_VARIANT = (
+    r"[._\ -](bak|backup|old|orig|saved?|copy|local|dev(elopment)?|test|staging|prod(uction)?|json|ya?ml|txt|\d+)"
+)
+_VARIANT_NAMES = rf"""
+    (env|secrets?|credentials|kubeconfig|npmrc|.+\.(env|pem|tfvars|tfstate))({_VARIANT}){{1,4}}
+  | \#\.env.*|dotenv|env~|(bak|backup|old|saved?)[._-]env|\w+[_-]credentials|keystore\.properties|local\.settings\.json
+"""
+_FLAGS = re.VERBOSE | re.IGNORECASE | re.DOTALL
+SECRET_OR_SUSPECT_NAME = re.compile(f"{_SECRET_NAMES}|{_SUSPECT_NAMES}|{_VARIANT_NAMES}", _FLAGS)
 _SUSPECT_NAME = re.compile(_SUSPECT_NAMES, re.IGNORECASE | re.DOTALL)
 _PUBLIC_NAME = re.compile(
     r".*[._-](example|sample|template|tmpl|dist|schema|pub)(\.(env|json|ya?ml))?|(example|sample)\.env"
@@ -88,14 +96,17 @@ def is_secret(path: str) -> bool:
     if _PUBLIC_NAME.fullmatch(name):
         return False
     if is_judged_by_content(name):
-        return _holds_credential(path, if_absent=name.lower().endswith((".pem", "credentials")))
+        return _holds_credential(path, if_absent=name.lower().endswith(".pem") or name.lower() == "credentials")
     return True
 
 
 def is_judged_by_content(path: str) -> bool:
     name = path.rpartition("/")[2]
-    is_suspect = _SUSPECT_NAME.fullmatch(name) and not _PUBLIC_NAME.fullmatch(name)
-    return bool(is_suspect) and not name.lower().startswith((".env", "id_", "secret"))
+    if not SECRET_OR_SUSPECT_NAME.fullmatch(name) or _PUBLIC_NAME.fullmatch(name):
+        return False
+    if _SUSPECT_NAME.fullmatch(name):
+        return not name.lower().startswith((".env", "id_", "secret"))
+    return not re.fullmatch(_SECRET_NAMES, name, _FLAGS)
 
 
 def is_credential(content: bytes) -> bool:
