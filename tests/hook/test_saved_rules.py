@@ -171,6 +171,7 @@ def test_thousands_of_rules_are_indexed_once(box, monkeypatch):
         ("Bash", "mytool", "pass"),
         ("Edit(.github/**)", "touch .github/a", "allow"),
         ("Edit(.vscode/**)", "touch .vscode/notes.md", "pass"),
+        ("Edit(docs/**)", "touch docs/lefthook.yml", "pass"),
         ("Write(.github/**)", "touch .github/a", "ask"),
         ("Read", "cat ~/other/notes.txt", "pass"),
     ],

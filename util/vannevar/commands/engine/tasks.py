@@ -128,6 +128,8 @@ def _guess_arguments(call: Call, name: str, arguments: Sequence[str]) -> None:
     """Judge the arguments that go to a program which could not be followed."""
     words = name_words(name)
     rewrites = not _REWRITES.isdisjoint(words) or "--fix" in arguments
+    if rewrites and not arguments and is_check(name) and "check" not in words:  # as a formatter, on all it finds
+        call.record(Effect(Kind.WRITE, call.origin, guess=True, sweeps=True), ".")
     for previous, word in zip(("", *arguments), arguments):
         is_filter = previous in _TEST_FILTERS and "test" in words and not word.startswith("-")
         if is_filter and is_known(word) and not call.exists(word):

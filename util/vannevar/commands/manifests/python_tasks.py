@@ -68,7 +68,7 @@ class PythonTasks:
             seen.add(name)
             fields = table(environments, name) or table(environments, name.partition(".")[0])
             self.scripts = table(fields, "extra-scripts") | table(fields, "scripts") | self.scripts
-            name = str(fields.get("template", "default"))
+            name = str(fields.get("template", name if name.startswith("hatch-") else "default"))
 
     def _load_env_files(self, fields: Table) -> None:
         for entry in items(fields.get("envfile", fields.get("env_file"))):

@@ -178,9 +178,15 @@ def _remove_programs(call: Call, package: str) -> None:
         if call.area(root) != "other" and call.host.is_folder(root):
             sources = [entry.path for entry in walk(call.host, root, files._replace(names=("*.go",)), "all")]
             named = {path for source in sources for path in (source.removesuffix(".go"), _named_as_its_folder(source))}
+            named |= set(_named_as_the_module(call, root))
             for path in sorted(filter(call.host.is_file, named)):
                 if not _is_ignored(call, path):  # an ignored one is what go has built
                     call.use("delete", path)
+
+
+def _named_as_the_module(call: Call, folder: str) -> list[str]:
+    modules = re.findall(r"(?m)^module +(\S+)", call.host.text(f"{folder}/go.mod") or "")
+    return [os.path.join(folder, os.path.basename(re.sub(r"/v\d+$", "", module))) for module in modules]
 
 
 def _named_as_its_folder(source: str) -> str:

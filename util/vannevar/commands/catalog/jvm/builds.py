@@ -133,7 +133,7 @@ command(
     flags="-h -v|-version|--version -V|--show-version -q|--quiet -i|--info -w|--warn -s|--stacktrace "
     "-S|--full-stacktrace -m|--dry-run -x|--exclude-task= --[no-]daemon --[no-]parallel --[no-]build-cache "
     "--[no-]configuration-cache --[no-]configure-on-demand --[no-]watch-fs --no-scan --offline --continue --rerun "
-    "--rerun-tasks --console= --profile --warning-mode= --max-workers= --refresh-dependencies --write-locks --status "
+    "--rerun-tasks --console= --profile --warning-mode= --max-workers= --refresh-dependencies --status "
     "--tests= --fail-fast --all --group= --task= --configuration= --dependency= --auto-correct --gradle-version= "
     "--[no-]problems-report --configuration-cache-problems= -F|--dependency-verification= --no-continue --task-graph "
     "--priority= -U --no-rebuild|-a --[no-]configuration-cache-parallel",
@@ -148,6 +148,7 @@ command(
         "-D|--system-prop": "own",
         "-P|--project-prop": "own",
         "--scan": "adds remote-write",
+        "--write-locks": "adds install",
         "--stop": "adds process",
         "-t|--continuous": "adds process",
         "--args": "text, adds run-project",

@@ -11,9 +11,9 @@ from vannevar.commands.catalog.shared.toolchains import run_script, run_tasks
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.task_names import is_check
-from vannevar.commands.engine.tasks import run_task
+from vannevar.commands.engine.tasks import inside, run_task
 from vannevar.commands.languages import run_inline, run_piped
-from vannevar.commands.manifests.documents import table
+from vannevar.commands.manifests.documents import strings, table
 from vannevar.commands.manifests.sources import read_document
 from vannevar.model.effects import Kind
 from vannevar.shell.values import shown
@@ -81,20 +81,25 @@ def _bodies(call: Call, scripts: dict[str, object], name: str, callers: frozense
 
 def _script(call: Call) -> None:
     if call.operands and not call.has("-l"):
+        _fire_events(call)
         name, *arguments = call.operands
-        bodies = _bodies(call, _scripts(call), name, frozenset())
+        aliases = table(read_document(call, call.nearest("composer.json"), "json"), "scripts-aliases")
+        meant = next((script for script, others in aliases.items() if name in strings(others)), name)
+        bodies = _bodies(call, _scripts(call), meant, frozenset())
         if not bodies and not is_check(name):
             call.unknown(f"has the unknown subcommand {shown(name)}", name)
         call.cwd = os.path.dirname(call.nearest("composer.json") or call.absolute("composer.json"))
         run_task(call, name, bodies, [word for word in arguments if word != "--"])
 
 
-def _dump_autoload(call: Call) -> None:
-    if not call.has("--no-scripts"):
-        scripts = _scripts(call)
-        events = ("pre-autoload-dump", "post-autoload-dump")
-        if bodies := [body for event in events for body in _bodies(call, scripts, event, frozenset())]:
-            call.cwd = os.path.dirname(call.nearest("composer.json") or "")
+def _fire_events(call: Call) -> None:
+    """A script that is named after one of Composer's events runs unasked."""
+    events = ["init", "command", "pre-command-run"]
+    if call.match.subcommands in (["dump-autoload"], ["dumpautoload"]):
+        events += ["pre-autoload-dump", "post-autoload-dump"]
+    scripts = {} if call.has("--no-scripts") else _scripts(call)
+    if bodies := [body for event in events for body in _bodies(call, scripts, event, frozenset())]:
+        with inside(call, os.path.dirname(call.nearest("composer.json") or "")):
             run_task(call, "build", bodies)
 
 
@@ -176,13 +181,14 @@ command(
         "-a|--all|--available": "adds remote-read",
     },
     operands="maybe-path*",
+    then=_fire_events,
 )
 command(
     "composer dump-autoload|dumpautoload",
     Kind.RUN_CHECKS,
     flags="-o|--optimize -a|--classmap-authoritative --[no-]dev --strict-psr --strict-ambiguous --dry-run --apcu "
     "--apcu-prefix= --ignore-platform-reqs --ignore-platform-req=",
-    then=_dump_autoload,
+    then=_fire_events,
     examples={"composer dump-autoload -o": "run-checks"},
 )
 command("composer list|help|about", Kind.MACHINE_READ, operands="text?")

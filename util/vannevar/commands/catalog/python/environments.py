@@ -7,7 +7,9 @@ import re
 from vannevar.commands.catalog.shared.toolchains import around_dashes
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
-from vannevar.commands.engine.tasks import run_task
+from vannevar.commands.engine.tasks import run_body, task
+from vannevar.commands.manifests import tox
+from vannevar.commands.manifests.sources import Sources
 from vannevar.model.effects import Kind
 
 _CHECK = Kind.RUN_CHECKS
@@ -24,7 +26,15 @@ def _environments(call: Call) -> None:
     for name in listed + names or ["test"]:
         interpreter = _INTERPRETER.match(name)
         known_as = f"test-{name[interpreter.end() :]}" if interpreter else "build" if name == "docs" else name
-        run_task(call, known_as, arguments=arguments)
+        with task(call, known_as, is_read=False, arguments=arguments):
+            if call.name == "tox" and not call.has("--listenvs", "--listenvs-all", "--notest"):
+                path = next(filter(_is_ini, call.values("--conf")), None) or call.nearest("tox.ini")
+                for body in tox.commands(Sources(call, known_as), path and call.absolute(path), name if listed else ""):
+                    run_body(call, body)
+
+
+def _is_ini(path: str) -> bool:
+    return path.endswith(".ini")
 
 
 command(

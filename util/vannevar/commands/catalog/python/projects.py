@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from vannevar.commands import catalog
 from vannevar.commands.catalog.python.managers import in_environment
 from vannevar.commands.catalog.shared.checks import formats, installs
@@ -31,7 +33,27 @@ def _script_or_program(call: Call) -> None:
     if name in tasks.scripts or not is_program:
         run_recipes(call, name, tasks.recipe, call.operands[1:])
     else:
+        _run_hooks(call, tasks, ("pre_run", "post_run") if call.name == "pdm" else ())
         in_environment(call, call.operands)
+
+
+def _run_hooks(call: Call, tasks: PythonTasks, names: Sequence[str]) -> None:
+    """Scripts that the tool runs of its own accord."""
+    for name in names:
+        if name in tasks.scripts:
+            run_recipes(call, name, tasks.recipe, judged_as="build")
+
+
+def _build(call: Call) -> None:
+    if call.name == "pdm":
+        _run_hooks(call, PythonTasks(Sources(call), "pdm"), ("pre_build", "post_build"))
+
+
+def _hatch_check(call: Call) -> None:
+    """A project may replace the scripts of Hatch's own environments."""
+    is_test = call.match.subcommands == ["test"]
+    tasks = PythonTasks(Sources(call), "hatch", "hatch-test" if is_test else "hatch-static-analysis")
+    _run_hooks(call, tasks, ("run", "run-cov") if is_test else ("lint-check", "lint-fix", "format-check", "format-fix"))
 
 
 _COMMON = "-q|--quiet -v|--verbose --no-ansi --ansi -n|--no-interaction --no-color"
@@ -135,6 +157,8 @@ command(
         "-o|--output": "write",
         "-d|--dest": "delete",
     },
+    then=_build,
+    examples={"pdm build": "run-checks"},
 )
 command(
     "poetry publish, pdm publish, hatch publish",
@@ -150,6 +174,7 @@ command(
     flags="-a|--all -c|--cover -p|--parallel -r|--randomize -py|--python= -k= -m= -x|--exclude= -i|--include= -s "
     "--cover-quiet --retries=",
     operands="target*",
+    then=_hatch_check,
     examples={"hatch test -c tests": "run-checks, read tests"},
 )
 command(
@@ -157,7 +182,7 @@ command(
     _CHECK,
     flags="--check -l|--linter -f|--formatter",
     operands="target*",
-    then=formats("--check"),
+    then=[formats("--check"), _hatch_check],
     examples={"hatch fmt": "run-checks, write ."},
 )
 command("twine", help="--help --version -h", subcommand_help="--help -h")

@@ -50,8 +50,7 @@ def _coverage_run(call: Call) -> None:
 
 def _sphinx(call: Call) -> None:
     plain_settings(call, "-D", r"language|html_theme|nitpicky|version|release|(autodoc|autosummary|todo)_\w+")
-    if "clean" in call.values("-M"):
-        call.use("delete", *call.operands[1:2])
+    call.use("delete" if "clean" in call.values("-M") else "output", *call.operands[1:2])
     if "linkcheck" in call.values("-M", "-b"):
         call.does(Kind.REMOTE_READ, "visits every link")
 
