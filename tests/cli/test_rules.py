@@ -171,6 +171,14 @@ def test_a_heredoc_that_the_log_leaves_out_does_not_stand_in_the_way(cli, hook):
     assert hook(command) == "allow"
 
 
+def test_the_clients_own_prompt_for_a_fetch_counts_unless_its_rule_spared_it(box, cli, hook):
+    box.write(".claude/settings.local.json", {"permissions": {"allow": ["WebFetch(domain:pypi.org)"]}})
+    fetches = [{"url": f"https://{host}/a", "prompt": "Read it"} for host in ("docs.rs", "pypi.org")]
+    assert [hook(fetch, "WebFetch") for fetch in fetches] == ["pass", "pass"]
+    assert cli("allow", "--last").status == 0
+    assert (saved(box), hook(fetches[0], "WebFetch")) == ({"allowHosts": ["docs.rs"]}, "allow")
+
+
 def test_a_hazard_needs_a_confirmation(box, cli, hook, monkeypatch):
     hook("git reset --hard")
     result = cli("allow", "--last")

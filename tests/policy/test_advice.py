@@ -27,6 +27,7 @@ curl -X POST https://docs.rs -d @src/app.py
 curl https://docs.rs.example.net
 git push https://elsewhere.example.net/a.git
 git push --force
+pkill -9 -f .
 psql -d shop -c 'update users set admin = true'
 redis-cli set a b
 scp src/app.py elsewhere.example.net:
@@ -89,6 +90,7 @@ OFFERS = [
     ("aws s3 ls s3://shop-assets", "bashCommands", "aws s3 ls:*"),
     ("grep -n --frobnicate a README.md", "bashCommands", "grep -n --frobnicate:*"),
     ("psql -d shop -c 'select 1'", "allowEffects", "remote-read:database"),
+    ("pkill -f vite", "bashCommands", "pkill -f vite:*"),
     ("viewer docs/guide.md", "bashCommands", "viewer:*"),
     ("python -m mytool a", "bashCommands", "python -m mytool:*"),
     ("python src/app.py --port 8000", "bashCommands", "python src/app.py:*"),

@@ -14,9 +14,14 @@ from itertools import islice, takewhile
 from vannevar.cli.current_project import short, situation_at
 from vannevar.cli.options import parse_since
 from vannevar.cli.output import DECISION_STYLES, Piece, UserError, is_styled, say, table
+from vannevar.cli.tool_calls import WEB_TOOLS, is_mcp_tool
 from vannevar.clients.claude.calls import situation_in
+from vannevar.clients.claude.native.rules import Rules
+from vannevar.clients.claude.restrictions import rule_for_host, rule_for_tool
+from vannevar.clients.claude.settings import client_files
 from vannevar.clients.claude.tools import request_for
 from vannevar.clients.logged_actions import logged_actions
+from vannevar.commands import urls
 from vannevar.decision import Situation
 from vannevar.host import Host, is_within
 from vannevar.log.reading import Log, LogEntry
@@ -51,7 +56,7 @@ def latest_prompts(situation: Situation) -> list[LogEntry]:
             break
         # Where the agent runs `vannevar allow --last`, the newest prompt is the one for that.
         is_own = entry.cause is not None and entry.cause.kind == "guard" and "--last" in entry.subject
-        if not entry.is_prompt or is_own:
+        if not (entry.is_prompt or _is_the_clients_prompt(entry)) or is_own:
             continue
         if entry.session_id == own_session:
             return [entry]
@@ -63,6 +68,17 @@ def latest_prompts(situation: Situation) -> list[LogEntry]:
     if elsewhere:
         raise UserError(f"the log holds no prompt from this project; the latest was in {short(elsewhere)}")
     raise UserError("the log holds no prompt yet")
+
+
+def _is_the_clients_prompt(entry: LogEntry) -> bool:
+    """For a web or an MCP tool that no rule covers, Vannevar's or the client's, the client asks by itself."""
+    if entry.decision != "pass" or entry.mode not in ("default", "acceptEdits") or entry.agent != "claude":
+        return False
+    if not (entry.tool in WEB_TOOLS or is_mcp_tool(entry.tool)) or not (entry.cause and entry.cause.fix):
+        return False
+    rules = Rules(client_files(Host(os.environ), entry.project))
+    host = urls.destination(str(entry.input.get("url", ""))).host
+    return not rule_for_tool(rules, "allow", entry.tool) and not (host and rule_for_host(rules, "allow", host))
 
 
 def current_session(situation: Situation) -> str:

@@ -25,6 +25,13 @@ _MOST_LINES = 12
 
 
 def allow_last(scope: Scope, is_confirmed: bool) -> int:
+    try:
+        return _allow_last(scope, is_confirmed)
+    finally:
+        sys.stdout.flush()  # in a pipe too, the call comes before an error about it
+
+
+def _allow_last(scope: Scope, is_confirmed: bool) -> int:
     entry, *of_other_sessions = latest_prompts(situation_at())
     situation, request = logged_request(entry)
     _show(entry)

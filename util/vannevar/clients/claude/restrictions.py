@@ -44,9 +44,8 @@ class Restrictions:
 
     def on_tool(self, tool: str) -> UserRule | None:
         for behaviour in _BEHAVIOURS:
-            for rule in _whole_tool_rules(self._rules, behaviour):
-                if covers_tool(rule.pattern.tool, tool):
-                    return _said(rule, behaviour)
+            if rule := rule_for_tool(self._rules, behaviour, tool):
+                return _said(rule, behaviour)
         return None
 
     def on_command(self, command: Invocation) -> UserRule | None:
@@ -67,10 +66,8 @@ class Restrictions:
 
     def _on_host(self, effect: Effect, host: str) -> UserRule | None:
         for behaviour in _BEHAVIOURS:
-            for rule in self._rules.of(behaviour, "WebFetch"):
-                domain = (rule.pattern.body or "").lower().partition("domain:")[2].rstrip(".")
-                if domain and fnmatchcase(host, domain):
-                    return _said(rule, behaviour if effect.tool else "ask")
+            if rule := rule_for_host(self._rules, behaviour, host):
+                return _said(rule, behaviour if effect.tool else "ask")
         return None
 
     def _lists_for(self, effect: Effect) -> Iterator[PathRules]:
@@ -157,6 +154,18 @@ def _reach_below(effect: Effect) -> Selection | None:
 
 def _said(rule: Rule, decision: Decision) -> UserRule:
     return UserRule(_IDS[rule.behaviour], decision, rule.text, rule.file.path)
+
+
+def rule_for_tool(rules: Rules, behaviour: Behaviour, tool: str) -> Rule | None:
+    return next((rule for rule in _whole_tool_rules(rules, behaviour) if covers_tool(rule.pattern.tool, tool)), None)
+
+
+def rule_for_host(rules: Rules, behaviour: Behaviour, host: str) -> Rule | None:
+    for rule in rules.of(behaviour, "WebFetch"):
+        domain = (rule.pattern.body or "").lower().partition("domain:")[2].rstrip(".")
+        if domain and fnmatchcase(host, domain):
+            return rule
+    return None
 
 
 @lru_cache(maxsize=16)

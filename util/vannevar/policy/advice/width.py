@@ -202,6 +202,8 @@ class Doors:
             yield Door("can publish the project")
         if Kind.REMOTE_WRITE in does and command.head[-1] in DESTROYING and is_first_operand(entry, command):
             yield Door("can destroy anything there", is_by_operand=True)
+        if command.head in (("pkill",), ("killall",)) and all(word.startswith("-") for word in command.rest[:-1]):
+            yield Door("can stop every process at once", is_by_operand=True)
         is_remote = bool(does & _REMOTE)
         if is_remote and len(command.head) == 1:
             yield from self._of_general_client(words, command.rest[:-1])
