@@ -16,9 +16,9 @@ from vannevar.decision import Situation
 from vannevar.host import Host
 from vannevar.host.locations import agent_folders
 from vannevar.model.request import Action, Autonomy, BadInput, Request, ToolCall
-from vannevar.model.rules import TIGHTENING
 from vannevar.model.verdict import Verdict
 from vannevar.policy.client import Client
+from vannevar.policy.modes import needs_the_user
 from vannevar.settings.layers import DEFAULTS
 
 _ASK_THE_USER = "Nobody can be prompted here. Do not try another way: ask the user, who can do it or run `vannevar why`"
@@ -94,8 +94,7 @@ class TableAdapter(Adapter):
         """A hook's prompt overrules what the user has granted in the client, so it is forced only for a reason."""
         if verdict.decision != "ask":
             return verdict
-        asking = (finding for finding in verdict.effects if finding.decision == "ask")
-        if any(finding.hazard or finding.rule_id in TIGHTENING for finding in asking):
+        if needs_the_user(verdict):
             return verdict if self.can_prompt() else verdict._replace(decision="deny")
         is_wanted = call.situation.settings.choice("otherwise").source != DEFAULTS
         return verdict if is_wanted and self.can_prompt() else verdict._replace(decision="pass")

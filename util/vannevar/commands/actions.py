@@ -75,7 +75,7 @@ def _call_tool(recorder: Recorder, call: ToolCall, origin: Invocation, cwd: str)
     for text in call.texts:
         path = text.strip().removeprefix("file://")
         if len(path) <= limits.PATH_CHARACTERS and path.isprintable() and "://" not in path:
-            path = recorder.host.home + path[1:] if path.startswith("~/") else os.path.join(cwd, path)
+            path = os.path.join(cwd, recorder.host.without_tilde(path))
             is_there = recorder.host.exists(path)
             # A bare word such as `process.env` is a path only if there is such a file.
             is_path = is_there or (" " not in text and ("/" in text or text.startswith(".")))

@@ -50,7 +50,7 @@ class OwnPrograms(NamedTuple):
 
     def _real(self, path: str, recorder: Recorder) -> str:
         host = recorder.host
-        return host.real_path(host.home + path[1:] if path.startswith("~/") else os.path.join(self.project, path))
+        return host.real_path(os.path.join(self.project, host.without_tilde(path)))
 
 
 def described(entries: Sequence[object]) -> dict[str, Command]:

@@ -31,7 +31,7 @@ _PRELOADED = (
     "vannevar.hook.worker",
     "vannevar.clients.claude.adapter",
     "vannevar.commands.engine.dispatcher",
-    "vannevar.commands.engine.variables",
+    "vannevar.commands.engine.assignments",
     "vannevar.log",
     "vannevar.policy.advice.commands",
     "vannevar.undo.calls",

@@ -68,6 +68,10 @@ class Host:
         assert name in ENVIRONMENT
         return self._environment.get(name) or default
 
+    def without_tilde(self, path: str) -> str:
+        """The path with a leading `~/` spelled out."""
+        return self.home + path[1:] if path.startswith("~/") else path
+
     def check_time(self) -> None:
         if time.monotonic() > self.deadline:
             raise limits.LimitExceeded(limits.SECONDS, "seconds for a decision")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from vannevar.model import limits
 from vannevar.model.request import Autonomy, Request
-from vannevar.model.rules import Rule
+from vannevar.model.rules import TIGHTENING, Rule
 from vannevar.model.verdict import STRICTNESS, Decision, Finding, Recovery, Verdict
 from vannevar.policy.wording import RECOVERIES, describe_no_copy, fix_command, one_line, reason, sentence
 
@@ -35,6 +35,12 @@ def verdict_for(
         return Verdict("pass", reason(f"{sentence(change)}, which plan mode decides"), effects, change)
     kinds = ", ".join(dict.fromkeys(finding.kind for finding in effects)) or "no effects"
     return Verdict("allow", f"Vannevar: harmless ({kinds})", effects)
+
+
+def needs_the_user(verdict: Verdict) -> bool:
+    """Whether it asks about a hazard, or because of the user's own rule. Only the rest may be left to the client."""
+    asking = (finding for finding in verdict.effects if finding.decision == "ask")
+    return any(finding.hazard or finding.rule_id in TIGHTENING for finding in asking)
 
 
 def unjudged(cause: str) -> Finding:

@@ -53,7 +53,7 @@ def approves_command(pattern: Pattern, command: Invocation, places: Places) -> b
     if "/" not in program:
         return program == "*"
     base = places.project or places.launched
-    path = places.host.home + program[1:] if program.startswith("~/") else os.path.join(base, program)
+    path = os.path.join(base, places.host.without_tilde(program))
     as_written = os.path.normpath(program) == os.path.normpath(command.argv[0]) and is_within(command.program, base)
     is_same = as_written or _same_word(os.path.normpath(path), command.program)
     return is_same and _starts(pattern._replace(words=pattern.words[1:]), command.argv[1:])

@@ -13,8 +13,8 @@ from vannevar.decision import Situation
 from vannevar.host import is_within
 from vannevar.model.effects import Kind
 from vannevar.model.request import NameSearch, Request, ShellCommand, TextSearch
-from vannevar.model.rules import TIGHTENING
 from vannevar.model.verdict import Verdict
+from vannevar.policy.modes import needs_the_user
 from vannevar.settings.layers import DEFAULTS
 
 
@@ -24,7 +24,7 @@ def is_left_to_client(verdict: Verdict, request: Request, situation: Situation) 
     if verdict.decision != "ask" or not isinstance(client, ClaudeClient):
         return False
     asking = [finding for finding in verdict.effects if finding.decision == "ask"]
-    if not asking or any(finding.hazard or finding.rule_id in TIGHTENING for finding in asking):
+    if not asking or needs_the_user(verdict):
         return False
     if situation.settings.choice("otherwise").source != DEFAULTS:
         return False

@@ -13,7 +13,6 @@ from vannevar.commands import catalog
 from vannevar.commands.engine.arguments import guess_words, run_described
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.downloads import follow_downloads, holds_download
-from vannevar.commands.engine.foreign_paths import other_meaning
 from vannevar.commands.engine.losses.emptying import Emptying
 from vannevar.commands.engine.losses.failures import losses_on_failure
 from vannevar.commands.engine.matcher import Match
@@ -21,7 +20,6 @@ from vannevar.commands.engine.notation import Command
 from vannevar.commands.engine.programs import known_name, run_file, script_texts
 from vannevar.commands.engine.recorder import Recorder
 from vannevar.commands.engine.state.git_state import restores_from_git
-from vannevar.host.locations import go_folders
 from vannevar.model import limits
 from vannevar.model.effects import READING_KINDS, Effect, Invocation, Kind, Purpose
 from vannevar.shell import globs
@@ -29,7 +27,6 @@ from vannevar.shell.state import UNSET, Bindings, State
 from vannevar.shell.values import (
     ANY,
     DOWNLOAD,
-    SEARCH_PATH,
     SECRET,
     SILENT,
     UNKNOWN_OUTPUT,
@@ -46,16 +43,20 @@ if TYPE_CHECKING:
 _UNDESCRIBED = Command("", operands="own*", options_first=True)
 _FIRST_PIPE = 63
 _EXPORTED = frozenset({"HOME", "TMPDIR"})
-_OPAQUE = (Kind.UNKNOWN, Kind.RUN_PROJECT, Kind.INSTALL)
-_MAY_HIDE_A_HAZARD = (*_OPAQUE, Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.PROCESS, Kind.PRIVILEGE, Kind.GIT_REWRITE)
+_NOT_FOLLOWED = (Kind.UNKNOWN, Kind.RUN_PROJECT, Kind.INSTALL)
+_MAY_HIDE_A_HAZARD = (
+    *_NOT_FOLLOWED,
+    Kind.REMOTE_READ,
+    Kind.REMOTE_WRITE,
+    Kind.PROCESS,
+    Kind.PRIVILEGE,
+    Kind.GIT_REWRITE,
+)
 _NAMES_A_SHELL = re.compile(r"""\$\{?(SHELL|BASH)\b|^"?\$(0|\((which|command -v) (ba|z)?sh\))""")
 _ACTIVATION = re.compile(r"(.*)/bin/activate")
 # The plugin's slash command, which a nested client would take for typed, and the hook that serves it.
 _TYPED_COMMAND = re.compile(r"""(^|[\s"'=])/vannevar(:vannevar)?(\s|$)|vannevar-hook\.sh$""")
 _NETWORK_DEVICE = re.compile(r"/dev/(tcp|udp)/")
-_NO_OUTPUT = re.compile(r"(URL|URI|ROUTE|ENDPOINT|BASE_PATH|BASEPATH|PUBLIC_PATH|API_PREFIX|HREF|^JAVA_HOME)$")
-_HIDDEN_CACHES = ("RUFF_CACHE_DIR", "MYPY_CACHE_DIR", "UV_CACHE_DIR")  # each tool hides its folder from git
-_LOOKS_LIKE_A_PATH = re.compile(r"(/|~/|\.\.?/|\.\w+$)[^\s:]*|\S*/\.\./\S*")
 
 
 class Dispatcher:
@@ -117,8 +118,7 @@ class Dispatcher:
         )
         self.recorder.log.add_invocation(origin)
         call = Call(self, context._replace(origin=origin), match)
-        words = "".join(argv)
-        if SECRET in words:
+        if SECRET in "".join(argv):
             self.recorder.uses_inherited_variable(origin)
         earlier = len(self.recorder.log)
         if not described:
@@ -128,21 +128,26 @@ class Dispatcher:
             return UNKNOWN_OUTPUT
         else:
             run_described(call)
-        own_effects = [effect for effect in self.recorder.log.since(earlier) if effect.origin is origin]
+        self._look_again(call, [effect for effect in self.recorder.log.since(earlier) if effect.origin is origin])
+        return call.output
+
+    def _look_again(self, call: Call, own_effects: list[Effect]) -> None:
+        """Add what only a command's effects, taken together, show or leave open."""
+        argv = call.origin.argv
+        words = "".join(argv)
         if self.recorder.written.downloads or holds_download(call.stdin) or holds_download(call.output):
             follow_downloads(call, own_effects)
         kinds = {effect.kind for effect in own_effects}
         if Kind.READ in kinds and Kind.WRITE in kinds:
             self._emptying.check_outputs(own_effects)
-        if not kinds.isdisjoint(_OPAQUE) and ("vannevar" in words or "claude-audit" in words):
+        if not kinds.isdisjoint(_NOT_FOLLOWED) and ("vannevar" in words or "claude-audit" in words):
             _look_for_vannevar(call, argv)
-        if not kinds.isdisjoint(_MAY_HIDE_A_HAZARD) and any(map(_TYPED_COMMAND.search, (*argv, *call.stdin.values))):
-            call.does(Kind.GUARD, "gives Vannevar a command that only the user may type")
         if not kinds.isdisjoint(_MAY_HIDE_A_HAZARD):
             from vannevar.commands.hazards.guess import look_for_hazards  # a harmless call never loads it
 
+            if any(map(_TYPED_COMMAND.search, (*argv, *call.stdin.values))):
+                call.does(Kind.GUARD, "gives Vannevar a command that only the user may type")
             look_for_hazards(call, kinds, self.recorder.log.last_read())
-        return call.output
 
     def step(self) -> None:
         self.host.check_time()
@@ -233,7 +238,7 @@ class Dispatcher:
         return is_known(named) and not (overlay.revision and any(map(overlay.was_changed, overlay.real_paths(named))))
 
     def sourced(self, path: str, context: Context) -> list[str]:
-        call = Call(self, context._replace(origin=context.origin._replace(head=("source",))), Match(_UNDESCRIBED, ()))
+        call = self.call_of("source", context)
         environment = _ACTIVATION.fullmatch(path)
         if environment and not call.was_changed(path):
             is_virtual = call.exists(f"{environment[1]}/pyvenv.cfg") or not call.exists(path)
@@ -257,39 +262,13 @@ class Dispatcher:
         return texts
 
     def assigned(self, name: str, value: str, exported: bool, context: Context) -> None:
-        from vannevar.commands.engine import variables  # slow to load, and most commands set no variable
+        from vannevar.commands.engine.assignments import record_assignment  # slow to load, and seldom needed
 
-        meaning = variables.meaning(name, value, exported)
-        origin = context.origin
-        if name == "PATH" and self._only_adds_tool_folders(value, context):
-            return
-        if name.startswith("GO") and value == go_folders(self.host).get(name):
-            return
-        if name == "path" and is_known(value) and not self.host.is_folder(os.path.join(context.cwd, value)):
-            return  # zsh then finds no program at all
-        if meaning == "steers":
-            detail = f"sets {name}, which can change what runs or where it writes"
-            self.recorder.add(Effect(Kind.UNKNOWN, origin, detail, option=(f"{name}={value}",)))
-        elif meaning == "imports":
-            for folder in set(value.split(":")) - {SEARCH_PATH}:
-                self.recorder.touch(Effect(Kind.RUN_CHECKS, origin), folder or ".", context.cwd)
-        elif meaning == "output" and name in _HIDDEN_CACHES:
-            Call(self, context._replace(origin=origin._replace(head=(name,))), Match(_UNDESCRIBED, ())).use(
-                "cache", value
-            )
-        elif meaning == "output" or (exported and _LOOKS_LIKE_A_PATH.fullmatch(value) and not _NO_OUTPUT.search(name)):
-            is_program = meaning != "output" and "/bin/" in value and known_name(self.recorder, value, context.cwd)
-            if doubt := other_meaning(value):
-                self.unknown(f"sets {name} for a program that {doubt}", origin)
-            if not is_program:
-                self.recorder.touch(Effect(Kind.WRITE, origin), value.removesuffix("/..."), context.cwd)
+        record_assignment(self, name, value, exported, context)
 
-    def _only_adds_tool_folders(self, value: str, context: Context) -> bool:
-        """Whether a new PATH holds nothing but the old one and folders whose programs are taken at their names."""
-        return all(
-            folder == SEARCH_PATH or (folder and known_name(self.recorder, f"{folder}/x", context.cwd))
-            for folder in value.split(":")
-        )
+    def call_of(self, name: str, context: Context) -> Call:
+        """For what the shell itself does, so that it can be recorded as a program's work is."""
+        return Call(self, context._replace(origin=context.origin._replace(head=(name,))), Match(_UNDESCRIBED, ()))
 
 
 def _run_undescribed(call: Call, argv: tuple[str, ...]) -> None:
@@ -310,5 +289,5 @@ def _look_for_vannevar(call: Call, argv: tuple[str, ...]) -> None:
         name, rest = os.path.basename(word).partition(".")[0], argv[at + 1 :]
         entry = catalog.describe(name) if name == "vannevar" else None
         is_ours = name == "claude-audit-suggest" or bool(entry and rest and rest[0] in entry.subcommands)
-        if is_ours and (at or call.origin.program):
+        if is_ours and (at > 0 or call.origin.program):
             call.run([name, *rest])

@@ -80,7 +80,7 @@ def _cache(call: Call, folder: str, option: Sequence[str]) -> None:
 
 def _change_folder(call: Call, path: str, option: Sequence[str]) -> None:
     call.touch(Kind.LIST, path)
-    call.cwd = call.absolute(call.host.home + path[1:] if path.startswith("~/") else path)
+    call.cwd = call.absolute(call.host.without_tilde(path))
 
 
 def _target(call: Call, target: str, option: Sequence[str]) -> None:

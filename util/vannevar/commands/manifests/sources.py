@@ -66,7 +66,7 @@ class Sources:
         """Where a path that a manifest in `folder` names lies."""
         if "://" in path or not is_known(path[:1]):
             return path
-        return os.path.join(folder, self.call.host.home + path[1:] if path.startswith("~/") else path)
+        return os.path.join(folder, self.call.host.without_tilde(path))
 
     def matches(self, pattern: str) -> list[str] | None:
         """The paths that a glob matches; None where they are not known, or not ours to list."""
