@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from vannevar.cli.audit import main as cli
 from vannevar.clients.claude.native.flaws import covers
-from vannevar.clients.claude.settings import NativeRule
+from vannevar.clients.claude.native.patterns import NativeRule
 
 
 def review(audit, *bodies, **lists):

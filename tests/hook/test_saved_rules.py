@@ -7,6 +7,7 @@ import pytest
 
 from support.hooks import wait_for
 from vannevar.clients.claude import settings as client_settings
+from vannevar.clients.claude.native.patterns import NativeRule
 from vannevar.host.trees import has_settled
 
 LOCAL = ".claude/settings.local.json"
@@ -148,8 +149,8 @@ def test_thousands_of_rules_are_indexed_once(box, monkeypatch):
     many = [f"{tool}(x{n}/y{n})" for n in range(3000) for tool in ("Bash", "Read", "Edit")]
     save(box, deny=[*many, "Read(docs/**)"], allow=many)
     assert box.bash("grep -r Guide .").decision == "ask"
-    monkeypatch.delattr(client_settings.NativeRule, "parse")
-    monkeypatch.delattr(client_settings.NativeRule, "anchored")
+    monkeypatch.delattr(NativeRule, "parse")
+    monkeypatch.delattr(NativeRule, "anchored")
     assert box.bash("cat README.md && grep -r TODO .").decision == "allow"
 
 

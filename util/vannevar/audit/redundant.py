@@ -10,8 +10,8 @@ from vannevar.audit.table import Usage
 from vannevar.clients.claude.native.flaws import covered, why_dead
 from vannevar.clients.claude.native.model import Client
 from vannevar.clients.claude.native.operands import PATH_CHECKED
+from vannevar.clients.claude.native.patterns import NativeRule
 from vannevar.clients.claude.native.rules import Rule
-from vannevar.clients.claude.settings import NativeRule
 from vannevar.policy.advice.width import Doors
 
 

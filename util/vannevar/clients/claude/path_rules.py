@@ -10,8 +10,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from vannevar.clients.claude.native.patterns import starts_with
 from vannevar.clients.claude.native.rules import Rule
-from vannevar.clients.claude.settings import starts_with
 from vannevar.host import is_within
 from vannevar.shell import globs
 
@@ -26,7 +26,7 @@ class _Pattern(NamedTuple):
     is_exception: bool
 
 
-class PathRules:
+class PathList:
     """One list's rules for one tool, from every file. `homes` is the home as it is named and where it really is."""
 
     def __init__(self, rules: Sequence[Rule], homes: Sequence[str], launched: str) -> None:

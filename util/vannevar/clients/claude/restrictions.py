@@ -14,8 +14,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+from vannevar.clients.claude.covered_files import covered_below
 from vannevar.clients.claude.native.rules import Behaviour, Rule, Rules
-from vannevar.clients.claude.path_rules import PathRules
+from vannevar.clients.claude.path_rules import PathList
 from vannevar.clients.claude.tools import EDIT_TOOLS, MCP_PREFIX
 from vannevar.host import Host
 from vannevar.host.git import find_repository
@@ -23,7 +24,6 @@ from vannevar.model.effects import FILE_KINDS, Effect, Invocation, Kind, Selecti
 from vannevar.model.rules import Rule as RuleId
 from vannevar.model.verdict import STRICTNESS, Decision
 from vannevar.policy.patterns import body_runner
-from vannevar.policy.reach import covered_below
 from vannevar.policy.ruling import UserRule
 
 _BEHAVIOURS: tuple[Behaviour, ...] = ("deny", "ask")
@@ -45,7 +45,7 @@ class Restrictions:
     def on_tool(self, tool: str) -> UserRule | None:
         for behaviour in _BEHAVIOURS:
             if rule := rule_for_tool(self._rules, behaviour, tool):
-                return _said(rule, behaviour)
+                return _as_user_rule(rule, behaviour)
         return None
 
     def on_command(self, command: Invocation) -> UserRule | None:
@@ -55,7 +55,7 @@ class Restrictions:
         texts = dict.fromkeys((command.text, *(" ".join(words) for words in readings if words)))
         for behaviour in _BEHAVIOURS:
             if rule := self._rules.first(behaviour, texts):
-                return _said(rule, "ask" if body_runner(command) else behaviour)
+                return _as_user_rule(rule, "ask" if body_runner(command) else behaviour)
         return None
 
     def on_effect(self, effect: Effect) -> UserRule | None:
@@ -67,23 +67,26 @@ class Restrictions:
     def _on_host(self, effect: Effect, host: str) -> UserRule | None:
         for behaviour in _BEHAVIOURS:
             if rule := rule_for_host(self._rules, behaviour, host):
-                return _said(rule, behaviour if effect.tool else "ask")
+                return _as_user_rule(rule, behaviour if effect.tool else "ask")
         return None
 
-    def _lists_for(self, effect: Effect) -> Iterator[PathRules]:
+    def _lists_for(self, effect: Effect) -> Iterator[PathList]:
         if not effect.path or effect.kind is Kind.STAGE or effect.kind not in (*FILE_KINDS, Kind.GIT_READ):
             return
-        tools = [] if effect.kind in (Kind.READ, Kind.LIST, Kind.GIT_READ) else ["Edit"]
-        # The client's own tools do not write what may not be read, and a move would make it readable.
-        if not tools or effect.kind is Kind.MOVE or not effect.origin.argv:
-            tools.append("Read")
+        if effect.kind in (Kind.READ, Kind.LIST, Kind.GIT_READ):
+            tools = ["Read"]
+        elif effect.kind is Kind.MOVE or _is_by_a_file_tool(effect):
+            # The client's own tools do not write what may not be read, and a move would make it readable.
+            tools = ["Edit", "Read"]
+        else:
+            tools = ["Edit"]
         for behaviour in _BEHAVIOURS:
             for tool in tools:
                 if self._rules.of(behaviour, tool):
                     homes = (self._host.home, self._host.real_path(self._host.home))
-                    yield _path_rules(self._rules, behaviour, tool, homes, self._launched)
+                    yield _path_list(self._rules, behaviour, tool, homes, self._launched)
 
-    def _on_paths(self, effect: Effect, paths: PathRules) -> UserRule | None:
+    def _on_paths(self, effect: Effect, paths: PathList) -> UserRule | None:
         assert effect.path is not None
         if effect.kind is Kind.GIT_READ:
             return self._on_git_output(effect, effect.path, paths)
@@ -97,20 +100,20 @@ class Restrictions:
             reached = [path for path in reached if paths.rule_for(os.path.dirname(path))]
         if reached and (inner := paths.rule_for(reached[0])):
             # The client's own search tools leave out what a deny rule covers.
-            is_left_out = not effect.origin.argv and effect.kind is Kind.READ and inner.behaviour == "deny"
+            is_left_out = _is_by_a_file_tool(effect) and effect.kind is Kind.READ and inner.behaviour == "deny"
             is_possible_only = effect.kind is Kind.LIST or effect.guess or effect.sweeps
-            return _said(inner, "pass" if is_left_out or is_possible_only else "ask")
-        return _said(rule, "pass") if rule else None
+            return _as_user_rule(inner, "pass" if is_left_out or is_possible_only else "ask")
+        return _as_user_rule(rule, "pass") if rule else None
 
-    def _on_entry(self, effect: Effect, rule: Rule, paths: PathRules) -> UserRule | None:
+    def _on_entry(self, effect: Effect, rule: Rule, paths: PathList) -> UserRule | None:
         assert effect.path is not None
         if effect.kind is Kind.LIST:
-            return _said(rule, "pass") if paths.rule_for(os.path.dirname(effect.path)) else None
+            return _as_user_rule(rule, "pass") if paths.rule_for(os.path.dirname(effect.path)) else None
         if effect.guess:
-            return _said(rule, "pass") if self._host.exists(effect.path) else None
-        return _said(rule, "ask" if effect.wildcard or body_runner(effect.origin) else rule.behaviour)
+            return _as_user_rule(rule, "pass") if self._host.exists(effect.path) else None
+        return _as_user_rule(rule, "ask" if effect.wildcard or body_runner(effect.origin) else rule.behaviour)
 
-    def _on_git_output(self, effect: Effect, cwd: str, paths: PathRules) -> UserRule | None:
+    def _on_git_output(self, effect: Effect, cwd: str, paths: PathList) -> UserRule | None:
         command, repository = effect.origin, find_repository(self._host, cwd)
         is_summary = not _SUMMARY_OPTIONS.isdisjoint(command.options) or _PATCHING.isdisjoint(command.head)
         if not repository or (is_summary and _PATCH_OPTIONS.isdisjoint(command.options)):
@@ -120,7 +123,7 @@ class Restrictions:
         for name in versions:
             base = cwd if name.startswith(("./", "../")) else repository.root
             if rule := paths.rule_for(os.path.normpath(os.path.join(base, name))):
-                return _said(rule, "ask" if body_runner(command) else rule.behaviour)
+                return _as_user_rule(rule, "ask" if body_runner(command) else rule.behaviour)
         if versions and len(versions) == len(operands):
             return None
         named = [path for word in operands if self._host.exists(path := os.path.normpath(os.path.join(cwd, word)))]
@@ -130,13 +133,17 @@ class Restrictions:
         if tracked and command.head[1:] == ("diff",) and len(named) + operands.count("HEAD") == len(operands):
             tracked = sorted(repository.changed_files(tracked))
         shown = paths.rule_for(tracked[0]) if tracked else None
-        return _said(shown, "pass") if shown else None
+        return _as_user_rule(shown, "pass") if shown else None
 
 
 def covers_tool(named: str, tool: str) -> bool:
     """Whether a rule with no pattern in brackets stands for this tool."""
     is_its_server = named.startswith(MCP_PREFIX) and tool.startswith(f"{named}__")
     return is_its_server or fnmatchcase(tool, named) or (named == "Edit" and tool in EDIT_TOOLS)
+
+
+def _is_by_a_file_tool(effect: Effect) -> bool:
+    return not effect.origin.argv
 
 
 def _reach_below(effect: Effect) -> Selection | None:
@@ -152,7 +159,7 @@ def _reach_below(effect: Effect) -> Selection | None:
     return Selection() if effect.kind in (Kind.DELETE, Kind.MOVE) else None
 
 
-def _said(rule: Rule, decision: Decision) -> UserRule:
+def _as_user_rule(rule: Rule, decision: Decision) -> UserRule:
     return UserRule(_IDS[rule.behaviour], decision, rule.text, rule.file.path)
 
 
@@ -174,5 +181,5 @@ def _whole_tool_rules(rules: Rules, behaviour: Behaviour) -> list[Rule]:
 
 
 @lru_cache(maxsize=32)
-def _path_rules(rules: Rules, behaviour: Behaviour, tool: str, homes: tuple[str, ...], launched: str) -> PathRules:
-    return PathRules(rules.of(behaviour, tool), homes, launched)
+def _path_list(rules: Rules, behaviour: Behaviour, tool: str, homes: tuple[str, ...], launched: str) -> PathList:
+    return PathList(rules.of(behaviour, tool), homes, launched)

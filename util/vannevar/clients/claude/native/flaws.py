@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from vannevar.clients.claude.native.model import Client
+from vannevar.clients.claude.native.patterns import NativeRule, fits
 from vannevar.clients.claude.native.rules import BEHAVIOURS, Rule, Rules
 from vannevar.clients.claude.native.syntax import read_command
-from vannevar.clients.claude.settings import NativeRule, fits
 from vannevar.masking import mask_rule
 
 _ANY_TEXT = "\0"  # in no rule, so only a wildcard matches it

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from vannevar.clients.claude.settings import NativeRule
+from vannevar.clients.claude.native.patterns import NativeRule
 
 _PIECE = 4  # characters
 _BLANKS = re.compile(r"[ \t]+")

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from vannevar.clients.claude.native.index import CommandIndex, PathIndex
-from vannevar.clients.claude.settings import ClientFile, NativeRule
+from vannevar.clients.claude.native.patterns import NativeRule
+from vannevar.clients.claude.settings import ClientFile
 
 Behaviour = Literal["allow", "ask", "deny"]
 BEHAVIOURS: tuple[Behaviour, ...] = ("deny", "ask", "allow")
