@@ -45,7 +45,7 @@ def running(name, *options, in_terminal=True):
     """A stand-in for the client's process. Yields the variable that leads the hook to it."""
     controller, terminal = os.openpty()
     output = terminal if in_terminal else subprocess.DEVNULL
-    waiting = [name, "-c", "echo >&2; read line", "sh", *options]
+    waiting = [name, "-c", "(echo >&2); read line", "sh", *options]  # a subshell, so its own output stays put
     with subprocess.Popen(waiting, executable="/bin/sh", stdin=terminal, stdout=output, stderr=subprocess.PIPE) as it:
         try:
             it.stderr.readline()
