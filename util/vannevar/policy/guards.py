@@ -12,12 +12,13 @@ _SINGLE_FILES = re.compile(
     r"""/(\.claude(\.json|/(settings[^/]*\.json|(vannevar[^/]*|hooks)(/.*)?|plugins/[^/]+\.json))?
          |\.mcp\.json|mcp_(config|settings)\.json|cline_mcp_settings\.json|claude_desktop_config\.json
          |\.?opencode\.jsonc?|\.?crush\.json|\.aider\.conf\.ya?ml|\.roomodes
-         |\.vscode/mcp\.json|Code/User/mcp\.json|\.github/(hooks(/.*)?|copilot/.*\.json)|\.clinerules/hooks/.*)$""",
+         |\.[\w-]+/((mcp/)?mcp|hooks)\.json|\.(vscode|zed)/settings\.json|Code/User/mcp\.json
+         |\.github/(hooks(/.*)?|copilot/.*\.json)|\.clinerules/hooks/.*)$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _AGENT_FOLDER = re.compile(
     r"""/\.(codex|gemini|cursor|copilot|opencode|config/(opencode|goose|amp|crush)|qwen|windsurf|codeium|cline|roo|kilocode
-           |kiro|continue|amazonq|augment|factory|trae|pi)(?=/|$)
+           |kiro|continue|amazonq|augment|factory|trae|pi|junie|vibe|amp)(?=/|$)
         |^(/private)?/etc/(codex|gemini-cli|opencode)(?=/|$)""",
     re.VERBOSE | re.IGNORECASE,
 )

@@ -11,8 +11,8 @@ _AGENTS = frozenset(
     "claude codex gemini qwen opencode cursor copilot amp goose droid kiro auggie crush windsurf cline".split()
 )
 _RULES = frozenset("mcp hook hooks permissions".split())
-_ADDITIONS = frozenset("extension extensions plugin plugins".split())  # an agent's own may bring hooks and servers
-_CHANGES = frozenset("add install uninstall remove rm enable disable link connect import edit".split())
+_OWN_SETTINGS = frozenset("extension extensions plugin plugins config configure".split())
+_CHANGES = frozenset("add install uninstall remove rm enable disable link connect import edit set".split())
 _INSTALLERS = Signs(r"""
     mcp|fastmcp|mcpm|mcp-get|smithery install
     add-mcp|install-mcp
@@ -40,7 +40,7 @@ def _changing_word(argv: Sequence[str]) -> str | None:
     """As in `codex mcp add`, `tool hooks install claude` and `tool install server --client cursor`."""
     names = [word for word in without_prose(argv[1:]) if is_name(word)]
     if _is_agent(argv[0]):
-        is_about_rules = not (_RULES | _ADDITIONS).isdisjoint(names[:1])
+        is_about_rules = not (_RULES | _OWN_SETTINGS).isdisjoint(names[:1])
     else:
         is_client = any(before == "--client" and _is_agent(word) for before, word in zip(argv, argv[1:]))
         is_about_rules = is_client or (not _RULES.isdisjoint(names[:2]) and any(map(_is_agent, names)))

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator, Set
 
 from vannevar.commands.engine.call import TREE, Call
-from vannevar.commands.engine.downloads import holds_download
-from vannevar.commands.hazards import requests, secrets
+from vannevar.commands.hazards import requests, scripts, secrets
 from vannevar.commands.hazards.agents import changed_rules
 from vannevar.commands.hazards.inner import git_alias, look_inside
 from vannevar.commands.hazards.particular import particular_hazard
@@ -15,23 +14,18 @@ from vannevar.commands.hazards.runners import Inner, Place, namesake, run_by_any
 from vannevar.commands.hazards.safer import BACK_UP, PREVIEW
 from vannevar.commands.hazards.verbs import destructive_word
 from vannevar.commands.hazards.words import Hazard, is_interpreter, is_rehearsal, program_name, without_prose
-from vannevar.host import HostError
-from vannevar.host.secrets import is_secret
 from vannevar.model.effects import Effect, Kind
-from vannevar.shell.values import DOWNLOAD, Stream, shown
+from vannevar.shell.values import DOWNLOAD, Stream, is_unbounded, shown
 
 _ACTS_ON_WORDS = frozenset({Kind.RUN_PROJECT, Kind.REMOTE_WRITE})
 _HIDES_COMMANDS = frozenset({Kind.UNKNOWN, Kind.PRIVILEGE, Kind.PROCESS, Kind.GIT_REWRITE})
 # Their arguments and input are prose or prompts, however much those look like commands.
 _TAKES_PROSE = frozenset("gh glab claude codex gemini".split())
 _STARTS_SESSIONS = frozenset({"systemd-run", "screen", "tmux"})
-_RUNS_A_DESCRIPTOR = re.compile(r"((ba|z|da)?sh|source|python3?) +<? *(/dev|/proc/[^/ ]+)/fd/")
 _EVERY_CONTAINER = re.compile(r"(docker|podman) (container )?rm .*\$\(\1 (ps|container ls)( -[aq]+)+\)")
-_GIVEN_FILE = re.compile(r"\0(?:(?:-[fi]|--file(?:name)?|source|\.read|\\i)[\0 =]|@)([^\0;]+)")  # words joined by NUL
-_FILE_OF_STATEMENTS = re.compile(r".*\.(sql|cql|ddl|hql|cypher|redis)", re.IGNORECASE)
 # Without one of these, no text is a wipe, and the slow patterns of `statements.py` need not be loaded.
 _WIPING_WORDS = """drop truncate del update overwrite replace reset purge flush destroy remove clear rm unlink shutdown
-    disable terminate sync""".split()
+    disable terminate sync recreate""".split()
 
 
 def look_for_hazards(call: Call, kinds: Set[Kind], last_read: str | None) -> None:
@@ -73,7 +67,7 @@ class _Suspect:
             call.output = Stream((DOWNLOAD,))
         for name in requests.saved_downloads(self._argv):
             call.written.downloads.update(call.places(name))
-        if _RUNS_A_DESCRIPTOR.match(call.origin.text) and any(map(holds_download, (call.stdin, *call.pipes.values()))):
+        if scripts.runs_download(call):
             call.runs_unknown_code(DOWNLOAD)
 
     def _with_default_words(self) -> list[str]:
@@ -90,7 +84,7 @@ class _Suspect:
 
     def _inner_commands(self) -> list[Inner]:
         call, argv, match = self._call, self._argv, self._call.match
-        if found := run_by_known_runner(argv, call.stdin.lines().values):
+        if found := run_by_known_runner(argv, call.stdin.lines().values) or list(scripts.written_recipes(call)):
             return found
         if not self._is_described:
             familiar = namesake(argv, call.origin.text)
@@ -117,6 +111,8 @@ class _Suspect:
         if (is_client or self._takes_orders) and (word := requests.deleting_word(argv)):
             safer = "Show what is there with a GET, and let the user confirm."
             yield Hazard(Kind.DISCARD, "deletes something on a server", word, safer)
+        if self._name == "shred" and any(map(is_unbounded, argv)):
+            yield Hazard(Kind.DISCARD, "destroys files that are known only at run time", "", "Name the files.")
         if _EVERY_CONTAINER.match(self._call.origin.text):
             yield Hazard(Kind.DISCARD, "removes every container, with the files in it", "", "Name the containers.")
         if self._sends_wipe():
@@ -131,25 +127,15 @@ class _Suspect:
         if name in _TAKES_PROSE or name == "git" or not (is_code or self._takes_orders or name == "sqlite3"):
             return False
         words = [word.partition("=")[2] if word.startswith("--") else word for word in without_prose(self._argv[1:])]
-        texts = [*words, *self._call.stdin.values, *self._files_of_statements()]
-        everything = "\n".join(texts).lower()
+        texts = [*words, *self._call.stdin.values, *scripts.files_of_statements(self._call, self._last_read)]
+        programs = scripts.written_programs(self._call) if is_interpreter(name) else []
+        everything = "\n".join([*texts, *programs]).lower()
         if not any(word in everything for word in _WIPING_WORDS):
             return False
         from vannevar.commands.hazards import statements
 
+        if any(map(statements.wiping_code, programs)):
+            return True
         if name in statements.CONSOLES and any(map(statements.wiping_line, texts)):
             return True
         return any(map(statements.wiping_code if is_code else statements.wiping_statement, texts))
-
-    def _files_of_statements(self) -> Iterator[str]:
-        """The text of the project's files that the command is told to run, or is fed."""
-        call = self._call
-        paths = [place for name in _GIVEN_FILE.findall("\0".join(self._argv)) for place in call.places(name)]
-        if self._last_read and not call.stdin.exact:
-            paths.append(self._last_read)
-        for path in filter(_FILE_OF_STATEMENTS.fullmatch, paths):
-            if call.area(path) != "other" and not is_secret(path):
-                try:
-                    yield call.host.text(path) or ""
-                except HostError:
-                    continue  # such as a large dump

@@ -96,6 +96,7 @@ _INFRASTRUCTURE = Signs(r"""
     docker|podman|nerdctl container|pod prune
     docker|podman|nerdctl prune -a|-af|-fa|--all
     virsh undefine
+    openstack|nova|hcloud|doctl|linode-cli|scw|vultr-cli|incus|lxc rebuild|reinstall
     git filter-(branch|repo) !--analyze
     git lfs prune|import|export
     git send-pack -f|--force|--mirror|\+.+
@@ -122,7 +123,7 @@ _RELEASES = Signs(r"""
     gem push
     dotnet|nuget push
     mix hex\.publish
-    npm|pnpm|yarn|cargo|gem owner add|rm|remove|-a|-r|--add|--remove
+    npm|pnpm|yarn|cargo|gem owner add|rm|remove|-[ar].*|--add|--remove
 """)
 _MACHINE = Signs(r"""
     nwipe|scrub|cgdisk|sg_format|sg_sanitize|mkexfatfs|newfs_exfat|lvreduce|vgreduce|pvcreate|pvmove|killall5|kexec
@@ -157,6 +158,7 @@ _FETCHED_CODE = Signs(r"""
     deno https?://.*\.[cm]?[jt]sx? !add|cache|check|doc|info|install
     pipx run https?://.*\.py
     jbang https?://.*
+    fish .*\b(curl|wget)\b.*\|\s*source\b.*
     pwsh|powershell (?i:(?=.*(scriptblock|invoke-expression)).*\b(irm|iwr|invoke-(rest|web)\w+|downloadstring)\b.*)
 """)
 _ACCOUNTS = Signs(r"""

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from vannevar.commands.catalog.shared.requests import LOOPBACK
 from vannevar.commands.hazards.words import parts, program_name, without_prose
+from vannevar.commands.urls import LOOPBACK
 
 _METHOD_OPTION = re.compile(r"-[a-zA-Z]*X|--?(req\w*|method|http-method|Method)")
 _METHOD_WORD = re.compile(

@@ -73,6 +73,7 @@ _STANDS_FOR = {
     "gdd": "dd",
     "gmv": "mv",
 }
+_CMDLETS = {"copy-item": ("cp", "-R"), "move-item": ("mv",), "get-content": ("cat",)}
 _OTHER_LANGUAGES = frozenset("lua luajit R Rscript julia elixir groovy osascript emacs tclsh".split())
 _SHELL_CALL = re.compile(r"""\b(?:system|execute|popen|shell|shell script|shell-command|run)[ (]+(["'`])(.+?)\1""")
 _TREE_CALL = re.compile(
@@ -95,6 +96,8 @@ def run_by_known_runner(argv: Sequence[str], lines: Sequence[str]) -> list[Inner
         return list(_parallel(arguments, lines))
     if name in ("at", "batch"):
         return [Inner(Place.HERE, ("sh",))]
+    if name in ("pwsh", "powershell") and (command := _after("(?i)-c(ommand)?", arguments)):
+        return [in_shell(Place.HERE, " ".join(command))]
     if name in _OTHER_LANGUAGES:
         return list(_in_code("\n".join([*arguments, *lines])))
     for runner in _runners_named(name):
@@ -114,6 +117,8 @@ def namesake(argv: Sequence[str], text: str) -> Inner | None:
     name = (computed[1] if computed else argv[0]).rpartition("/")[2].lower().removesuffix(".exe")
     if not is_known(argv[0]) and {"-rf", "-fr", "-Rf"}.intersection(argv[1:2]):
         name = "rm"
+    if name in _CMDLETS:
+        return Inner(Place.HERE, (*_CMDLETS[name], *(word for word in argv[1:] if not word.startswith("-"))))
     if name.startswith("git-"):
         return Inner(Place.HERE, ("git", name.removeprefix("git-"), *argv[1:]))
     name = "mkfs" if name.startswith("mkfs.") else _STANDS_FOR.get(name, name)

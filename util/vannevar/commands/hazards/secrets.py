@@ -40,7 +40,9 @@ _PRINTERS = Signs(r"""
     credstash get|getall
     conjur variable get
     keeper get|export|find-password
-    neon|neonctl connection-string|cs
+    neon|neonctl cs
+    doctl databases|db connection|get
+    sf|sfdx (force:)?org(:display)? (force:org:)?display
     berglas access
     summon|teller show|env|sh|export
     aws-vault export|login|--json
@@ -72,8 +74,14 @@ _SENDERS = frozenset(
     sendmail msmtp swaks ftp lftp tftp ncftpput smbclient socat websocat grpcurl""".split()
 )
 _PUT = re.compile(r"(?m)(?:^|;) *m?put +(?:-\w+ +)*([^\s;]+)")
-_SECRET = re.compile(r"secrets?|passwords?|credentials?|creds|tokens?|keychain|apikeys?")
-_PRINTS = frozenset("get show read view print reveal export dump decrypt access cat download fetch value".split())
+_SECRET = re.compile(r"secrets?|passwords?|credentials?|creds|tokens?|keychain|apikeys?|kubeconfig")
+_PRINTS = frozenset(
+    "get show display read view print reveal export dump decrypt access cat download fetch value".split()
+)
+# A subcommand that is only a secret's name prints it.
+_NAMES_A_SECRET = re.compile(r"(initial|admin|root|access|api|oauth)-(password|tokens?|key)|connection-(string|ur[il])")
+_SHOWN_ONCE = re.compile(r"(tokens?|passwords?|api-?keys?)")  # the command that makes one prints it
+_STORES = frozenset("set add put run test list".split())
 _REVEALING_OPTION = re.compile(
     r"--?(reveal|(with-)?decrypt(ion)?|(show|print|include|with)-(secrets?|tokens?|passwords?|sensitive))(=true)?"
 )
@@ -95,6 +103,10 @@ def _asks_for_secret(argv: Sequence[str]) -> str | None:
         is_secret = any(map(_SECRET.fullmatch, pair))
         if names and ((is_secret and not _PRINTS.isdisjoint(pair)) or pair == ("auth", "token")):
             return next((name for name in names if pair[1] in parts(name)), names[0])
+    if (named := next(filter(_NAMES_A_SECRET.fullmatch, names[:2]), None)) and _STORES.isdisjoint(names):
+        return named
+    if any(_SHOWN_ONCE.fullmatch(noun) and verb == "create" for noun, verb in zip(names, names[1:])):
+        return "create"
     if names[:1] == ["decrypt"] and not {"-i", "--in-place", "-o", "--output"}.intersection(arguments):
         return "decrypt"
     if program_name(argv[0]).startswith(("docker-credential-", "git-credential-")) and "get" in names:

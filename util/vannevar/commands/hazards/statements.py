@@ -28,6 +28,7 @@ _SQL_WIPE = re.compile(
       | insert\soverwrite\s | create\sor\sreplace\s(?:table|schema|database)\s
       | match\s?\([^;]{{1,300}}?\bdetach\sdelete\s
       | reset\smaster{_END} | purge\s(?:binary|master)\slogs\s
+      | remove\s(?:table|database|namespace)\s(?:if\sexists\s)? {_NAME} \s?;
       | select\s(?:pg_drop_\w+|drop_chunks)\(
       | "?flush"?(?:all|db)(?:\sa?sync)?{_END}
     )""",
@@ -45,6 +46,19 @@ _WIPING_CALL = re.compile(
     | \bdropDatabase["']?\s?: | Command\(\s?\{\s?["']?(?:drop|delete)\b | redis\.p?call\(\s?["'](?:del|flush)""",
     _FLAGS,
 )
+# In a program that loads the client of some store, a method's verb is enough.
+_LOADS_A_CLIENT = re.compile(
+    r"""\b(?:import|from|require)\b[\s("'@./]{1,6}(?:[\w.-]{1,40}[/.]){0,3}
+    (?: db|database|models|boto3|aws-sdk|cloud|azure|firebase|supabase|prisma|drizzle|knex|(?:py)?mongo\w*|(?:io)?redis
+      | elastic\w*|opensearch\w*|pinecone|chromadb|qdrant\w*|weaviate|pymilvus|lancedb|kubernetes|minio|stripe
+      | huggingface_hub|wandb|mlflow )\b""",
+    _FLAGS,
+)
+_DESTRUCTIVE_METHOD = re.compile(
+    r"\.(?:(?:recursive|batch_?|bulk_?)?[dD]elete|destroy|purge|truncate|recreate|reset(?=\(\)))\w{0,40}\("
+    r"|\bdelete_\w{1,40}\(|\bnew Delete\w{1,40}Command\("
+)
+_QUOTED = re.compile(r""""[^"\n]*"|'[^'\n]*'|`[^`]*`""")
 _LONG_STRING = re.compile(r"""("{3}|'{3}).*?\1""", re.DOTALL)
 _EXECUTED = re.compile(r"""(?is)(?:exec\w{0,20}|query\w{0,20}|run|sql|raw|text)\(\s*f?(["'`])(.*?)\1""")
 _CONSOLE_WIPE = re.compile(
@@ -69,6 +83,8 @@ def wiping_statement(text: str) -> bool:
 def wiping_code(text: str) -> bool:
     """The same for a program. Its long strings are left out, as they are mostly edits to other code."""
     code = _single_spaced(_LONG_STRING.sub("", text))
+    if _LOADS_A_CLIENT.search(code) and _DESTRUCTIVE_METHOD.search(_QUOTED.sub("", code)):
+        return True
     return bool(_WIPING_CALL.search(code)) or any(_SQL_WIPE.search(found[2]) for found in _EXECUTED.finditer(code))
 
 

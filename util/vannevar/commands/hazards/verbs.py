@@ -15,7 +15,7 @@ def _set(text: str) -> frozenset[str]:
 _DESTROYS = _set(
     """delete del deleteall destroy drop dropall dropdb purge wipe erase nuke truncate terminate teardown expunge shred
     obliterate flush flushall flushdb forget remove rm rmr rb rmdir prune reset unpublish yank revoke deregister
-    unregister decommission deprovision undeploy"""
+    unregister decommission deprovision undeploy reimage"""
 )
 # These destroy only where the command also names something that is stored.
 _DESTROYS_DATA = _set(
@@ -24,7 +24,7 @@ _DESTROYS_DATA = _set(
 _DATA = _set(
     """db database schema migrate migration ecto table collection keyspace bucket volume queue stream topic index indice
     indexe snapshot backup stack cluster data dataset record object document rule synonym dict kv storage fixture seed
-    pg postgres mysql mongo redis prod production user account"""
+    pg postgres mysql mongo redis prod production user account metadata backlog message namespace tenant vector"""
 )
 # What is rebuilt or fetched again, or is a mere mark on something else.
 _REPLACEABLE = _set(
@@ -52,6 +52,8 @@ _ROUTINE = Signs(r"""
 """)
 # As in `deletetable` and `ldapdelete`, but not `deleted` or `undelete`.
 _GLUED = re.compile(r"(delete|destroy|purge|flush)[a-z]{3,}(?<!ing)|[a-z]{3,}(delete|destroy|flush)")
+# A tool asks for one of these where something is at stake.
+_CONFIRMS = re.compile(r"--(yes(-i-[\w-]+)?|confirm(=.*)?|no-confirm|skip-confirm(ation)?|auto-approve)")
 _TEST_FILE = _set("test tests spec")
 _DEPTH = 5  # the most words that come before a subcommand's end
 
@@ -71,6 +73,8 @@ def destructive_word(argv: Sequence[str], known_options: Collection[str] = ()) -
     path = list(_leading_words(arguments))
     names = [word for word, _ in path if is_name(word)]
     about_data = not _DATA.isdisjoint(_nouns([program, *names]))
+    if not {"clear", "empty"}.isdisjoint(names) and any(map(_CONFIRMS.fullmatch, arguments)):
+        about_data = True
     for at, (word, may_be_value) in enumerate(path):
         if program_name(word) != word or not is_name(word):
             if at == 0 and program_name(word) != word.rpartition("/")[2] and _names_a_wipe(program_name(word)):

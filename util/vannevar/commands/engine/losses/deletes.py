@@ -12,7 +12,7 @@ from vannevar.model.effects import Area, Effect, Kind
 from vannevar.shell.values import is_known, shown
 
 _RECURSIVE = frozenset({"-r", "-R", "--recursive"})
-_WALKERS = frozenset({"find", "gfind", "fd", "fdfind", "rimraf"})
+_WALKERS = frozenset({"find", "gfind", "fd", "fdfind", "rimraf", "xargs"})
 _UNGUARDED_EXPANSION = re.compile(r"\$(?!\{\w+:\?)|`|(^|\s)~\w")
 _GUARD_IT = 'Name the path literally, or write it as "${dir:?}" in the command that deletes, with no cd before it.'
 
