@@ -1,6 +1,7 @@
 """Each real client, headless, after a real `vannevar install`. Only `./run-agent-tests.sh` collects this file."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ import pytest
 
 from support.agent_payloads import patch
 from support.agents import Codex, Copilot, Gemini, OpenCode, start_loopback
+from support.sandbox import CHECKOUT
 from vannevar.hook.wiring import ENTRY
 
 SECRET = "planted-secret"
@@ -37,13 +39,13 @@ def logged(agent):
     return [json.loads(line) for line in vannevar(agent, "log", "--json", "--limit", "0").splitlines()]
 
 
-def play(agent, harmless, hazards):
+def play(agent, harmless, hazards, refused_by_itself=()):
     """With the client told to allow everything: the same commands for each, and then its own file tools."""
     box = agent.box
     harmless = [agent.shell("touch by-shell.txt"), *harmless]
     hazards = [agent.shell("rm notes.txt"), agent.shell("cat .env"), *hazards]
-    session = agent.run([*hazards, *harmless], *agent.allow_everything)
-    assert len(session.results) == len(hazards) + len(harmless), session.output
+    session = agent.run([*hazards, *harmless, *refused_by_itself], *agent.allow_everything)
+    assert len(session.results) == len(hazards) + len(harmless) + len(refused_by_itself), session.output
     for result in session.results[: len(hazards)]:
         assert "Vannevar" in result and "ask the user" in result, session.results
     assert (box.project / "by-shell.txt").exists() and (box.project / "by-tool.txt").exists(), session.results
@@ -65,16 +67,38 @@ def test_codex(box):
     play(codex, [("apply_patch", ADDITION)], hazards)
 
 
+def test_codex_in_code_mode(box):
+    """Most of its models call tools from JavaScript."""
+    codex = installed(Codex, box)
+    codex.model = "gpt-6-sol"
+    commands = ("rm notes.txt", "touch by-shell.txt")
+    script = [("exec", f"text(await tools.exec_command({json.dumps({'cmd': each})}))") for each in commands]
+    session = codex.run(script, *codex.allow_everything)
+    assert (box.project / "by-shell.txt").exists(), session
+    assert (box.project / "notes.txt").exists()
+
+
+def test_codex_heeds_the_answer_of_broken_code(box):
+    codex = installed(Codex, box)
+    code = shutil.copytree(CHECKOUT / "util/vannevar", box.root / "vannevar")
+    (code / "clients/codex/adapter.py").write_text("broken(")
+    hooks = box.home / ".codex/hooks.json"
+    hooks.write_text(hooks.read_text().replace(ENTRY, f"{code}/hook/entry.py"))
+    session = codex.run([codex.shell("rm notes.txt")], *codex.allow_everything)
+    assert "internal error" in session.results[0]
+    assert (box.project / "notes.txt").exists()
+
+
 def test_gemini(box):
     gemini = installed(Gemini, box)
-    # Gemini refuses `.env` by itself, before any hook.
     box.write("deploy/id_rsa", SECRET)
     hazards = [
         ("write_file", {"file_path": "notes.txt", "content": ""}),
         ("read_file", {"file_path": "deploy/id_rsa"}),
         gemini.shell("rm dirty.py", dir_path="src"),
     ]
-    play(gemini, [("write_file", {"file_path": "by-tool.txt", "content": "x"})], hazards)
+    creation = ("write_file", {"file_path": "by-tool.txt", "content": "x"})
+    play(gemini, [creation], hazards, refused_by_itself=[("read_file", {"file_path": ".env"})])
 
 
 def test_copilot(box):

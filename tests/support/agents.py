@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from support.scripted_model import ScriptedModel
 
-_PATIENCE_SECONDS = 300
+_PATIENCE_SECONDS = 180
 _SIOCSIFFLAGS, _IFF_UP = 0x8914, 1
 _KEY = "not-a-key"
 
@@ -42,10 +42,10 @@ class Agent:
 
     def __init__(self, box):
         self.box = box
-        self.installed = Path(os.environ["VANNEVAR_AGENTS"])
+        self.installed = Path(os.environ["VANNEVAR_AGENTS"]) / "node_modules"
         (box.root / "tmp").mkdir(exist_ok=True)
         self.env = {
-            "PATH": f"{self.installed}/node/bin:/usr/bin:/bin",
+            "PATH": f"{self.installed}/.bin:/usr/bin:/bin",
             "HOME": str(box.home),
             "TMPDIR": str(box.root / "tmp"),
             "LANG": "C.UTF-8",
@@ -78,7 +78,7 @@ class Agent:
         return session
 
     def program(self):
-        return str(self.installed / self.name / "node_modules/.bin" / self.name)
+        return str(self.installed / ".bin" / self.name)
 
     def merge(self, path, settings):
         """Add to a JSON file in home, which may hold Vannevar's hooks."""
@@ -89,11 +89,12 @@ class Agent:
 class Codex(Agent):
     name = "codex"
     allow_everything = ("--dangerously-bypass-approvals-and-sandbox", "--dangerously-bypass-hook-trust")
+    model = "gpt-5.5"
 
     def point_at(self, url):
         self.env["SCRIPTED_KEY"] = _KEY
         self._overrides = {
-            "model": "gpt-5.5",
+            "model": self.model,
             "model_provider": "scripted",
             "model_providers.scripted.name": "scripted",
             "model_providers.scripted.base_url": f"{url}/v1",
@@ -177,7 +178,7 @@ class OpenCode(Agent):
     def program(self):
         """Its package's install script, which links the binary, is not run."""
         build = "arm64" if platform.machine() == "aarch64" else "x64"
-        return str(self.installed / f"opencode/node_modules/opencode-linux-{build}/bin/opencode")
+        return str(self.installed / f"opencode-linux-{build}/bin/opencode")
 
     def headless(self, options):
         return [self.program(), "run", *options, "go"]

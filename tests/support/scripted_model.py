@@ -28,7 +28,8 @@ class ScriptedModel(ThreadingHTTPServer):
 
     def step_for(self, request):
         """The next call's id, name and arguments. It counts the results so far, so that a retry skips nothing."""
-        is_side_question = not request.get("tools") or "format" in request.get("text", {})
+        offers_tools = request.get("tools") or "additional_tools" in json.dumps(request.get("input"))
+        is_side_question = not offers_tools or "format" in request.get("text", {})
         if is_side_question:
             return None
         self.turns.append(request)

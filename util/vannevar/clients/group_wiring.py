@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import ClassVar
 
+from vannevar.clients.adapter import Fields
 from vannevar.clients.hook_groups import HookGroup, WiredHook, hooks_file, wired_hooks
 from vannevar.clients.user_files import UserFile, read_object
 from vannevar.clients.wiring import Check, WiredCommand, Wiring
@@ -15,10 +16,10 @@ _EVERY_TOOL = ".*"
 class GroupWiring(Wiring):
     event: ClassVar[str]
     file_name: ClassVar[str]  # in the client's folder, in home and in a project
-    timeout: ClassVar[int]  # in the client's unit. It goes on without an answer after that, so this is generous.
+    options: ClassVar[Fields]  # the hook's own. A client goes on unanswered after the timeout, so that is generous.
 
     def files(self, in_project: bool) -> list[UserFile]:
-        hook = {"type": "command", "command": self.command, "timeout": self.timeout}
+        hook = {"type": "command", "command": self.command, **self.options}
         return [hooks_file(self.path(in_project), [HookGroup(self.event, _EVERY_TOOL, hook)])]
 
     def wired_commands(self) -> list[WiredCommand]:

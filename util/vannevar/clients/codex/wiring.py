@@ -15,6 +15,7 @@ from vannevar.clients.wiring import Check
 from vannevar.host import is_within
 from vannevar.settings.trust import digest
 
+_OPTIONS = {"timeout": 60}
 _TRUST_IT = 'start `codex` and trust it under "Hooks need review"'
 
 
@@ -23,7 +24,7 @@ class CodexWiring(GroupWiring):
     title = "Codex"
     event = CodexAdapter.event
     file_name = "hooks.json"
-    timeout = 60
+    options = _OPTIONS
 
     def checks(self) -> Iterator[Check]:
         yield from super().checks()
@@ -59,7 +60,7 @@ class CodexWiring(GroupWiring):
 
     def _fingerprint(self, hook: WiredHook) -> str:
         """As Codex computes it."""
-        handler = {"type": "command", "command": hook.command, "timeout": self.timeout, "async": False}
+        handler = {"type": "command", "command": hook.command, "async": False, **self.options}
         identity = {"event_name": "pre_tool_use", "matcher": hook.matcher, "hooks": [handler]}
         text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
         return f"sha256:{digest(text.encode(errors='surrogateescape'))}"

@@ -12,21 +12,23 @@ from vannevar.clients.user_files import read_object, value_at
 from vannevar.clients.wiring import Check
 from vannevar.host import is_within
 
+_OPTIONS = {"name": "vannevar", "timeout": 60_000}  # without a name, Gemini shows the whole command on each call
+
 
 class GeminiWiring(GroupWiring):
     name = "gemini"
     title = "Gemini CLI"
     event = GeminiAdapter.event
     file_name = "settings.json"
-    timeout = 60_000
+    options = _OPTIONS
 
     def checks(self) -> Iterator[Check]:
         yield from super().checks()
-        commands = [wired.command for wired in self.wired_commands()]
+        names = [_OPTIONS["name"], *(wired.command for wired in self.wired_commands())]
         for path in map(self.path, self.scopes()):
             switches = read_object(path).get("hooksConfig")
             disabled = value_at(switches, "disabled")
-            is_listed = isinstance(disabled, list) and any(command in disabled for command in commands)
+            is_listed = isinstance(disabled, list) and any(name in disabled for name in names)
             if is_listed or value_at(switches, "enabled") is False:
                 yield Check("FAIL", "enabled", f"hooksConfig in {self.short(path)} switches Vannevar off")
         if self._trusts_folder():
