@@ -23,6 +23,7 @@ import extremes
 import tail
 from workbench import Workbench
 
+import agents
 import undo
 from support.hooks import stop_residents
 from support.sandbox import Sandbox
@@ -33,6 +34,7 @@ SECTIONS = {
     for section in (
         everyday.hooks,
         everyday.one_shot,
+        agents.other_agents,
         everyday.library,
         everyday.sdk,
         extremes.long_commands,

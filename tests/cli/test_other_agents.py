@@ -54,6 +54,21 @@ def test_the_users_file_comes_back_to_the_byte(box, cli, agent):
     assert file.read_bytes() == theirs
 
 
+@pytest.mark.parametrize("theirs", ['// {a\n{"ui": {"url": "http://a"} // b, "\n/* c */}\n', "{ // {a\n/* c */}"])
+def test_comments_in_geminis_settings_are_kept(box, cli, theirs):
+    file = box.write(box.home / FILES["gemini"][0], theirs)
+    assert cli("install", "--agent", "gemini").status == 0
+    assert "wiring" not in failures(cli, "gemini")
+    cli("uninstall", "--agent", "gemini")
+    assert file.read_text() == theirs
+    cli("install", "--agent", "gemini")
+    file.write_text(file.read_text().replace('"hooks"', '/* later */ "hooks"', 1))
+    cli("uninstall", "--agent", "gemini")
+    left = file.read_text()
+    assert "hooks" not in left
+    assert all(comment in left for comment in ("// {a", "/* c */", "/* later */"))
+
+
 def test_a_plain_install_names_the_agents_that_it_finds(box, cli):
     (box.home / ".codex").mkdir()
     assert "`vannevar install --agent codex`" in cli("install").out

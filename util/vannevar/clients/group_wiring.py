@@ -16,11 +16,13 @@ _EVERY_TOOL = ".*"
 class GroupWiring(Wiring):
     event: ClassVar[str]
     file_name: ClassVar[str]  # in the client's folder, in home and in a project
+    allows_comments: ClassVar[bool] = False  # in that file
     options: ClassVar[Fields]  # the hook's own. A client goes on unanswered after the timeout, so that is generous.
 
     def files(self, in_project: bool) -> list[UserFile]:
         hook = {"type": "command", "command": self.command, **self.options}
-        return [hooks_file(self.path(in_project), [HookGroup(self.event, _EVERY_TOOL, hook)])]
+        file = hooks_file(self.path(in_project), [HookGroup(self.event, _EVERY_TOOL, hook)])
+        return [file._replace(allows_comments=self.allows_comments)]
 
     def wired_commands(self) -> list[WiredCommand]:
         return [

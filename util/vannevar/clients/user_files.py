@@ -30,10 +30,11 @@ class SharedFile(NamedTuple):
     path: str
     wire: Callable[[JsonText], None]
     unwire: Callable[[JsonText], None]
+    allows_comments: bool = False
 
     def put_in(self, host: Host, dry_run: bool) -> Change | None:
         backup = None
-        with editing(self.path, dry_run) as document:
+        with editing(self.path, dry_run, allows_comments=self.allows_comments) as document:
             before = document.text
             self.wire(document)
             if document.is_changed and document.original is not None and not dry_run:
@@ -42,7 +43,9 @@ class SharedFile(NamedTuple):
 
     def take_out(self, host: Host, dry_run: bool) -> Change | None:
         backup = _backup_path(host, self.path)
-        with editing(self.path, dry_run or not os.path.exists(self.path)) as document:
+        with editing(
+            self.path, dry_run or not os.path.exists(self.path), allows_comments=self.allows_comments
+        ) as document:
             before = document.text
             self._restore(document, backup)
             if not document.is_changed:
@@ -56,7 +59,7 @@ class SharedFile(NamedTuple):
     def _restore(self, document: JsonText, backup: str) -> None:
         """Go back to the earlier text, to the byte, if installing is all that has happened to it."""
         with suppress(OSError, SettingsError), open(backup, "rb") as file:
-            earlier = JsonText(file.read())
+            earlier = JsonText(file.read(), self.allows_comments)
             text = earlier.text
             self.unwire(earlier)
             was_wired = earlier.is_changed

@@ -11,6 +11,7 @@ import stat
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from typing import Any, NamedTuple, Union
 
 from vannevar.host import read_bytes
@@ -20,6 +21,7 @@ from vannevar.settings.document import SettingsError, parse_json
 KeyPath = Sequence[Union[str, int]]
 _LARGEST_FILE = 20_000_000
 _GAP = re.compile(r"[ \t\r\n,:]*")
+_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"|(//[^\r\n]*|/\*.*?\*/)', re.DOTALL)
 _DECODER = json.JSONDecoder()
 
 
@@ -37,12 +39,17 @@ class _Member(NamedTuple):
 class JsonText:
     """A JSON object together with the way it is written. Raises SettingsError where it is not what an edit needs."""
 
-    def __init__(self, content: bytes | None) -> None:
+    def __init__(self, content: bytes | None, allows_comments: bool = False) -> None:
+        self._allows_comments = allows_comments
         self.original = content  # None if there is no file yet
         self._encoding = json.detect_encoding(content or b"")
         if not content or not content.decode(self._encoding, "replace").strip():
             content = "{}\n".encode(self._encoding)
-        parse_json(content)
+        plain = content
+        if allows_comments:
+            with suppress(UnicodeDecodeError):  # which the next step explains
+                plain = _without_comments(content.decode(self._encoding)).encode()
+        parse_json(plain)
         self.text = self._unedited = content.decode(self._encoding, "surrogatepass")
         self._newline = "\r\n" if "\r\n" in self.text else "\n"
         indented = re.search(r"\n([ \t]+)\S", self.text)
@@ -59,14 +66,14 @@ class JsonText:
     def get(self, keys: KeyPath = ()) -> Any:
         """The value at a key path; None if there is none."""
         start, missing = self._find(keys)
-        return None if missing else _DECODER.raw_decode(self.text, start)[0]
+        return None if missing else _DECODER.raw_decode(self._json, start)[0]
 
     def items(self, keys: KeyPath) -> list[Any]:
         """The list at a key path; empty if there is none."""
         start, missing = self._find(keys)
         if not missing and self.text[start] != "[":
             raise SettingsError(f"{_named(keys)} must be a list")
-        return [] if missing else list(_DECODER.raw_decode(self.text, start)[0])
+        return [] if missing else list(_DECODER.raw_decode(self._json, start)[0])
 
     def set(self, keys: KeyPath, value: object) -> None:
         """Objects on the way are created."""
@@ -76,7 +83,7 @@ class JsonText:
                 value = {key: value}
             self._insert(start, f"{json.dumps(missing[0], ensure_ascii=False)}: ", value)
         else:
-            self._splice(start, _DECODER.raw_decode(self.text, start)[1], self._written(value, self._margin(start)))
+            self._splice(start, _DECODER.raw_decode(self._json, start)[1], self._written(value, self._margin(start)))
 
     def append(self, keys: KeyPath, value: object) -> None:
         if self.items(keys):
@@ -109,9 +116,13 @@ class JsonText:
             self.delete([*keys, index])
         return list(unwanted.values())
 
+    @property
+    def _json(self) -> str:
+        return _without_comments(self.text) if self._allows_comments else self.text
+
     def _find(self, keys: KeyPath) -> tuple[int, KeyPath]:
         """Where the deepest existing value on a key path starts, and the keys that are left."""
-        start = self.text.index("{")
+        start = self._json.index("{")
         for depth, key in enumerate(keys):
             opening, container = ("{", "an object") if isinstance(key, str) else ("[", "a list")
             if self.text[start] != opening:
@@ -127,14 +138,14 @@ class JsonText:
         members: list[_Member] = []
         at = self._skip(start + 1)
         while self.text[at] not in "]}":
-            key, key_end = _DECODER.raw_decode(self.text, at) if self.text[start] == "{" else (len(members), at)
+            key, key_end = _DECODER.raw_decode(self._json, at) if self.text[start] == "{" else (len(members), at)
             value = self._skip(key_end)
-            members.append(_Member(key, at, value, _DECODER.raw_decode(self.text, value)[1]))
+            members.append(_Member(key, at, value, _DECODER.raw_decode(self._json, value)[1]))
             at = self._skip(members[-1].end)
         return members, at
 
     def _skip(self, at: int) -> int:
-        gap = _GAP.match(self.text, at)
+        gap = _GAP.match(self._json, at)
         return gap.end() if gap else at
 
     def _insert(self, start: int, label: str, value: object) -> None:
@@ -159,19 +170,29 @@ class JsonText:
         return json.dumps(value, ensure_ascii=False, indent=self._indent).replace("\n", self._newline + margin)
 
     def _splice(self, start: int, end: int, text: str) -> None:
-        self.text = self.text[:start] + text + self.text[end:]
+        comments = filter(None, _STRING_OR_COMMENT.findall(self.text[start:end]))
+        kept = "".join(f" {comment}{self._newline}" for comment in comments)
+        self.text = self.text[:start] + kept + text + self.text[end:]
+
+
+@lru_cache(maxsize=1)
+def _without_comments(text: str) -> str:
+    """Blanks take their place, so that all else stays where it is."""
+    return _STRING_OR_COMMENT.sub(lambda found: re.sub(".", " ", found[1]) if found[1] else found[0], text)
 
 
 @contextmanager
-def editing(path: str | os.PathLike[str], dry_run: bool = False, private: bool = False) -> Iterator[JsonText]:
+def editing(
+    path: str | os.PathLike[str], dry_run: bool = False, private: bool = False, allows_comments: bool = False
+) -> Iterator[JsonText]:
     """Saves, in one step, what the block changes. Other edits in the same folder wait. Raises EditError."""
     real = os.path.realpath(path)
     try:
         if dry_run:
-            yield JsonText(_content(real))
+            yield JsonText(_content(real), allows_comments)
             return
         with _locked(os.path.dirname(real)):
-            document = JsonText(_content(real))
+            document = JsonText(_content(real), allows_comments)
             yield document
             if document.is_changed:
                 if is_placeholder(real) and os.path.isfile(real):

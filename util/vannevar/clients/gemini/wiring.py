@@ -20,6 +20,7 @@ class GeminiWiring(GroupWiring):
     title = "Gemini CLI"
     event = GeminiAdapter.event
     file_name = "settings.json"
+    allows_comments = True
     options = _OPTIONS
 
     def checks(self) -> Iterator[Check]:
