@@ -80,6 +80,11 @@ class Call:
         """The last value given to any of these options."""
         return next(reversed(self.values(*names)), None)
 
+    def around_dashes(self) -> tuple[list[str], list[str]]:
+        """The operands before `--`, and those after it."""
+        at = len(self.operands) if self.match.dashes is None else self.match.dashes
+        return self.operands[:at], self.operands[at:]
+
     def variable(self, name: str) -> list[str]:
         """The values that the command itself may have given to a variable."""
         return [" ".join(binding) for binding in self.context.state.variables.get(name, ())]

@@ -10,7 +10,6 @@ from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.catalog.shared.toolchains import (
     allow_only,
-    around_dashes,
     build_targets,
     define,
     refuse_response_files,
@@ -85,7 +84,7 @@ def _properties(call: Call) -> None:
 
 def _build(call: Call) -> None:
     refuse_response_files(call)
-    projects, settings = around_dashes(call)
+    projects, settings = call.around_dashes()
     if any(_normal(word) != word for word in projects):
         call.effect = None
         call.run([_normal(word) for word in call.origin.argv], routine=True)

@@ -77,16 +77,10 @@ def pathspec_scope(call: Call, pathspec: str, selection: Selection) -> tuple[str
     )
 
 
-def split_at_dashes(call: Call) -> tuple[list[str], list[str]]:
-    """The operands before `--`, and those after it."""
-    at = len(call.operands) if call.match.dashes is None else call.match.dashes
-    return call.operands[:at], call.operands[at:]
-
-
 def revisions_and_paths(call: Call) -> tuple[list[str], list[str]]:
     """Without `--`, the paths start no later than at the first word that names a file."""
     if call.match.dashes is not None:
-        return split_at_dashes(call)
+        return call.around_dashes()
     at = next((at for at, word in enumerate(call.operands) if call.exists(word)), len(call.operands))
     if any(map(is_pattern, call.operands[:at])):  # a pathspec too, unless git finds a revision in it
         at = len(call.operands)

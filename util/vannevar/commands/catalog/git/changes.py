@@ -12,7 +12,6 @@ from vannevar.commands.catalog.git.basics import (
     may_name_files,
     repository,
     rewrites_tree,
-    split_at_dashes,
     top_folder,
     touch_pathspecs,
     tracked_files,
@@ -100,7 +99,7 @@ def _commit(call: Call) -> None:
 
 def _reset(call: Call) -> None:
     offers_hunks(call)
-    before, paths = split_at_dashes(call)
+    before, paths = call.around_dashes()
     is_of_paths = (
         bool(paths) or len(before) > 1 or (call.match.dashes is None and any(may_name_files(call, w) for w in before))
     )

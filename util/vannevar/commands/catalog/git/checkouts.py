@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from vannevar.commands.catalog.git.basics import is_pattern, may_name_files, repository, rewrites_tree, split_at_dashes
+from vannevar.commands.catalog.git.basics import is_pattern, may_name_files, repository, rewrites_tree
 from vannevar.commands.catalog.git.secrets import offers_hunks
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
@@ -42,7 +42,7 @@ def _are_clean_files(call: Call, paths: list[str]) -> bool:
 
 
 def _checkout(call: Call) -> None:
-    before, paths = split_at_dashes(call)
+    before, paths = call.around_dashes()
     names_branch = call.has("-b", "-B", "--orphan", "--detach", "-t") or call.match.dashes is not None
     if not names_branch and before:
         paths = before[1:] or [word for word in before if may_name_files(call, word) and not _is_guessed(call, word)]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from vannevar.commands.catalog.files.search import MATCHING_OPTIONS, Dialect, search_for
-from vannevar.commands.catalog.git.basics import is_exclusion, pathspec_scope, split_at_dashes, tracked_files
+from vannevar.commands.catalog.git.basics import is_exclusion, pathspec_scope, tracked_files
 from vannevar.commands.catalog.git.history import judge_operands
 from vannevar.commands.catalog.git.secrets import read_any_secret, read_blobs, read_shown_secrets, tracked_secrets
 from vannevar.commands.engine.call import Call
@@ -38,7 +38,7 @@ def _read_dropped_secrets(call: Call, revisions: Sequence[str], paths: Sequence[
 def _grep(call: Call) -> None:
     words = call.operands if call.has("-e", "-f") else call.operands[1:]
     patterns = call.values("-e") or call.operands[:1]
-    before, _ = split_at_dashes(call)
+    before, _ = call.around_dashes()
     revisions = [
         word for word in words if word in before and not call.exists(word) and not re.search("[*?]|^:[!^(]", word)
     ]

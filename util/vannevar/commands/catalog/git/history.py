@@ -11,7 +11,6 @@ from vannevar.commands.catalog.git.basics import (
     pathspec_scope,
     repository,
     revisions_and_paths,
-    split_at_dashes,
     top_folder,
     tracked_files,
 )
@@ -135,7 +134,7 @@ def _changed_names(call: Call) -> None:
     is_names_alone = call.has("--name-only") and not call.has("--relative", "--no-index", "--line-prefix")
     if is_names_alone and call.places(".") == [top_folder(call)]:
         # Only after `--` is a word surely a pathspec.
-        files, named = tracked_files(call), [word for word in split_at_dashes(call)[1] if not is_exclusion(word)]
+        files, named = tracked_files(call), [word for word in call.around_dashes()[1] if not is_exclusion(word)]
         scopes = [pathspec_scope(call, word, files) for word in named] or [(".", files)]
         call.output = Stream(tuple(call.found(folder, narrowed) for folder, narrowed in scopes))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.git.basics import rewrites_tree, split_at_dashes, top_folder, touch_pathspecs
+from vannevar.commands.catalog.git.basics import rewrites_tree, top_folder, touch_pathspecs
 from vannevar.commands.catalog.git.checkouts import brings_in
 from vannevar.commands.catalog.git.history import DIFF_OPTIONS, REVISION_OPTIONS, prints_patch, read_patch
 from vannevar.commands.catalog.git.secrets import offers_hunks, read_any_secret, read_shown_secrets
@@ -12,14 +12,15 @@ from vannevar.model.effects import Kind, Selection
 
 
 def _stash_named(call: Call) -> str:
-    stash = call.operands[-1] if len(call.operands) > (call.match.subcommands[-1] == "branch") else "stash"
+    named = call.operands[1:] if call.match.subcommands[-1] == "branch" else call.operands
+    stash = named[-1] if named else "stash"
     return f"stash@{{{stash}}}" if stash.isdigit() else stash
 
 
 def _stash(call: Call) -> None:
     offers_hunks(call)
     rewrites_tree(call)
-    if call.match.subcommands == ["stash"] and split_at_dashes(call)[0]:
+    if call.match.subcommands == ["stash"] and call.around_dashes()[0]:
         call.unknown("has an unknown subcommand")
     if call.has("-u", "-a"):
         pathspecs = call.operands if call.operands and call.match.subcommands[-1] != "save" else [":/"]

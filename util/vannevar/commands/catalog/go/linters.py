@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.go.basics import rewrite_packages, use_packages
 from vannevar.commands.catalog.shared.checks import fixes, rewrite
-from vannevar.commands.catalog.shared.toolchains import around_dashes
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -29,7 +28,7 @@ def _lint(call: Call) -> None:
 
 
 def _summarise_tests(call: Call) -> None:
-    packages, arguments = around_dashes(call)
+    packages, arguments = call.around_dashes()
     packages += " ".join(call.values("--packages")).split()
     call.run(arguments if call.has("--raw-command") else ["go", "test", *packages, *arguments], routine=True)
 

@@ -10,7 +10,6 @@ from fnmatch import fnmatchcase
 from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.catalog.shared.packages import members, nearest_package, run_script, workspace_root
-from vannevar.commands.catalog.shared.toolchains import around_dashes
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.tasks import run_recipes, task
@@ -49,7 +48,7 @@ def _run_pipeline(call: Call, pipeline: Table, name: str, arguments: Sequence[st
 
 
 def _turbo(call: Call) -> None:
-    names, arguments = around_dashes(call)
+    names, arguments = call.around_dashes()
     if call.effect:
         return
     config = read_document(call, call.nearest("turbo.json", "turbo.jsonc"), "json")
@@ -58,7 +57,7 @@ def _turbo(call: Call) -> None:
 
 
 def _nx(call: Call) -> None:
-    words, arguments = around_dashes(call)
+    words, arguments = call.around_dashes()
     if call.effect or not words:
         return
     listed = _nx_targets(call.match.rest)
@@ -102,7 +101,7 @@ def _matching_scripts(call: Call, pattern: str, separator: str = "") -> list[str
 
 
 def _run_all(call: Call) -> None:
-    patterns, arguments = around_dashes(call)
+    patterns, arguments = call.around_dashes()
     for text in patterns:
         pattern, _, rest = text.partition(" ")
         for name in _matching_scripts(call, pattern, ":"):

@@ -7,7 +7,6 @@ from itertools import filterfalse
 
 from vannevar.commands.catalog.shared.toolchains import (
     allow_only,
-    around_dashes,
     cleans,
     define,
     run_tasks,
@@ -124,7 +123,7 @@ def _bazel(call: Call) -> None:
 
 def _bazel_run(call: Call) -> None:
     _bazel(call)
-    call.guess_paths(around_dashes(call)[1])
+    call.guess_paths(call.around_dashes()[1])
 
 
 command(

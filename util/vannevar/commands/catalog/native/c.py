@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.catalog.shared.checks import fixes
-from vannevar.commands.catalog.shared.toolchains import allow_only, around_dashes, refuse_response_files
+from vannevar.commands.catalog.shared.toolchains import allow_only, refuse_response_files
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.model.effects import Kind
@@ -31,7 +31,7 @@ def _compile(call: Call) -> None:
 
 def _tidy(call: Call) -> None:
     refuse_response_files(call)
-    sources, flags = around_dashes(call)
+    sources, flags = call.around_dashes()
     call.use("edit" if call.has("-fix") else "read", *sources)
     if flags := [*flags, *call.values("-extra-arg")]:
         call.run(["clang", *flags], routine=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from vannevar.commands.catalog.shared.toolchains import allow_only, around_dashes, build_targets, define, works_in
+from vannevar.commands.catalog.shared.toolchains import allow_only, build_targets, define, works_in
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.model.effects import Kind
@@ -43,7 +43,7 @@ def _cmake(call: Call) -> None:
         if not call.has("-B", "-B*"):  # an operand may be a build folder, which is then configured again
             works_in(call, *(path for path in call.operands if call.exists(f"{path}/CMakeCache.txt")))
         return
-    words, native = around_dashes(call)
+    words, native = call.around_dashes()
     folders, targets = ([], words) if call.has("--preset") else (words[:1], words[1:])
     works_in(call, *folders)
     build_targets(call, [*call.values("-t"), *(word for word in targets if not is_number(word))])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.shared.checks import formats
 from vannevar.commands.catalog.shared.toolchains import (
-    around_dashes,
     define,
     passes_operands,
     refuse_response_files,
@@ -24,7 +23,7 @@ _COMPILE = OptionList(
 
 
 def _build(call: Call) -> None:
-    steps, arguments = around_dashes(call)
+    steps, arguments = call.around_dashes()
     define(call, call.values("-D*"))
     run_tasks(call, steps, {"install|docs": Kind.RUN_CHECKS})  # it installs into zig-out
     call.guess_paths(arguments)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.shared.toolchains import around_dashes
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.tasks import run_body, task
@@ -20,7 +19,7 @@ _INTERPRETER = re.compile(r"(py|pypy|python)?[0-9.]*(-(?=.)|$)")
 
 def _environments(call: Call) -> None:
     """tox and nox set up what their own file lists, then run it."""
-    names, arguments = around_dashes(call)
+    names, arguments = call.around_dashes()
     listed = [name for value in call.values("--env", "--session", "--label") for name in value.split(",")]
     names = [name for name in names if not (call.has("--parallel") and re.fullmatch(r"auto|all|\d+", name))]
     for name in listed + names or ["test"]:

@@ -7,7 +7,7 @@ import re
 
 from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.secret_words import following
-from vannevar.commands.catalog.shared.toolchains import allow_only, around_dashes, works_in
+from vannevar.commands.catalog.shared.toolchains import allow_only, works_in
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import Handler, OptionList, command
 from vannevar.model.effects import Kind
@@ -48,7 +48,7 @@ def _other_word(call: Call) -> None:
 
 def passes_arguments(call: Call) -> None:
     common_options(call)
-    names, arguments = around_dashes(call)
+    names, arguments = call.around_dashes()
     call.guess_paths(arguments + names if call.effect is Kind.RUN_PROJECT else arguments)
 
 

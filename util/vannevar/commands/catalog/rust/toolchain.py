@@ -6,7 +6,7 @@ import re
 
 from vannevar.commands.catalog.rust.cargo import TOOLCHAIN
 from vannevar.commands.catalog.shared.checks import rewrite
-from vannevar.commands.catalog.shared.toolchains import allow_only, around_dashes, refuse_response_files
+from vannevar.commands.catalog.shared.toolchains import allow_only, refuse_response_files
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -53,7 +53,7 @@ def _default(call: Call) -> None:
 
 
 def _pack(call: Call) -> None:
-    crates, arguments = around_dashes(call)
+    crates, arguments = call.around_dashes()
     call.use("write", *crates)
     if arguments:
         call.run(["cargo", *call.match.subcommands, *arguments], routine=True)

@@ -26,12 +26,6 @@ _ORDINARY_VALUE = re.compile(rf"(cc|gcc|[cg]\+\+|clang(\+\+)?|s?ccache)(-\d+)?|(
 _INERT_VALUE = re.compile(rf"[\w .,:;/@#*?!%+=~\[\]{NAME}{NUMBER}-]*")
 
 
-def around_dashes(call: Call) -> tuple[list[str], list[str]]:
-    """The operands before `--`, and the words after it."""
-    at = len(call.operands) if call.match.dashes is None else call.match.dashes
-    return call.operands[:at], call.operands[at:]
-
-
 def cleans(call: Call, settings: Iterable[str]) -> None:
     """A build's `clean` empties the folders that its settings name."""
     for name, _, value in (setting.partition("=") for setting in settings):

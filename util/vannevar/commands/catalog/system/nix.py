@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.catalog.shared.checks import fixes, formats
-from vannevar.commands.catalog.shared.toolchains import around_dashes, passes_operands
+from vannevar.commands.catalog.shared.toolchains import passes_operands
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -68,7 +68,7 @@ def _develop(call: Call) -> None:
 
 
 def _run(call: Call) -> None:
-    flakes, arguments = around_dashes(call)
+    flakes, arguments = call.around_dashes()
     _flakes(call, flakes[:1])
     call.guess_paths(flakes[1:] + arguments)
 

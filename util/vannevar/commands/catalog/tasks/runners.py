@@ -8,7 +8,6 @@ import shlex
 from itertools import groupby
 
 from vannevar.commands.catalog.shared.checks import installs, run_tool
-from vannevar.commands.catalog.shared.toolchains import around_dashes
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.task_names import is_check
@@ -85,7 +84,7 @@ def _mise_run(call: Call) -> None:
 
 
 def _mise_exec(call: Call) -> None:
-    tools, argv = around_dashes(call)
+    tools, argv = call.around_dashes()
     if tools:
         call.does(Kind.INSTALL, "installs the tools that it names, if they are missing")
     for text in call.values("--command"):
@@ -94,7 +93,7 @@ def _mise_exec(call: Call) -> None:
 
 
 def _task(call: Call) -> None:
-    names, arguments = around_dashes(call)
+    names, arguments = call.around_dashes()
     sources = Sources(call)
     path = call.value("--taskfile") or call.nearest(*taskfile.FILE_NAMES)
     is_echoed = _echoing(call.has("--verbose"), call.has("--silent"))
