@@ -250,3 +250,10 @@ def test_a_work_tree_whose_new_files_git_is_set_to_overlook_holds_unsaved_work(b
     assert box.bash("git worktree remove side").decision == "allow"
     box.write("side/idea.py", "work\n")
     assert stops(box, "git worktree remove side")
+
+
+@pytest.mark.parametrize(
+    "command", ["truncate build/out.o -s notes.txt", "mkdir a -m ../other/b", "sed -l 'w ../other/b' README.md"]
+)
+def test_a_value_that_bsd_takes_for_a_file_or_a_script_counts_as_one(pristine, command):
+    assert pristine.bash(command).decision == "ask"

@@ -40,3 +40,17 @@ def test_a_local_server_is_not_asked_for_its_environment(pristine):
 def test_a_test_does_not_run_with_the_secrets_of_a_production_project(pristine):
     assert pristine.bash("doppler run -p shop -- pytest").decision == "allow"
     assert pristine.bash("doppler run -p shop-prod -- pytest").decision == "ask"
+
+
+@pytest.mark.parametrize(
+    ("command", "secret"),
+    [
+        ("yamlfmt -dry .", "secrets.yaml"),
+        ("taplo fmt --diff", "src/secrets.toml"),
+        ("deno fmt --check", "secrets.json"),
+    ],
+)
+def test_a_formatter_shows_no_patch_of_a_secret(box, command, secret):
+    assert box.bash(command).decision == "allow"
+    box.write(secret, "planted\n")
+    assert box.bash(command).decision == "ask"

@@ -165,6 +165,7 @@ def test_it_releases_nothing_and_runs_no_strangers_code(forked):
         gh pr comment 3 --body '@dependabot merge'
         gh pr comment 3 --body /deploy
         glab mr create --fill --auto-merge
+        gh api 'repos/acme/shop/pulls/3?/comments' -f state=closed
         node node_modules/x/index.js src
         deno run npm:anything
         cp -r /tmp/kit kit && python kit/run.py

@@ -48,7 +48,8 @@ _OTHER_SOURCE = re.compile(
 _ADDS_A_PACKAGE = re.compile(r"(npm|pnpm|yarn|bun) (install|add)")
 _OWN_PACKAGE = re.compile(r"\.(/[\w./-]*)?(\[[\w, -]+\])?")
 _FORGE_CHANGE = re.compile(r"gh pr (create|new|edit|comment|ready)|glab mr (create|new|update|note|comment)")
-_REVIEW_REPLY = re.compile(r"/?repos/([^/]+/[^/]+)/pulls/(([^/]+/)?comments/[^/]+/replies|[^/]+/comments)")
+_ID = "[^/?#%.]+"
+_REVIEW_REPLY = re.compile(rf"/?repos/([^/?#]+/[^/?#]+)/pulls/(({_ID}/)?comments/{_ID}/replies|{_ID}/comments)")
 _RESOLVES_A_THREAD = re.compile(
     r'mutation(\(\$\w+:ID!\))?\{((\w+:)?resolveReviewThread\(input:\{threadId:("[\w=-]+"|\$\w+)\}\)\{thread\{[\w,]+\}\},?)+\}'
 )

@@ -69,6 +69,8 @@ def check_mode(call: Call, mode: str) -> None:
         call.unknown("sets a mode", mode)
     elif _WIDENS_ACCESS.fullmatch(mode):
         call.does(Kind.PRIVILEGE, f"gives every user write access, or a program its owner's rights ({mode})", [mode])
+    elif not re.fullmatch(r"[0-7ugoarwxXst,+=-]*", mode):  # after an operand, BSD takes it for one more file
+        call.unknown("sets a mode that is not understood")
 
 
 def _change_mode(call: Call) -> None:
@@ -117,6 +119,9 @@ def _tee(call: Call) -> None:
 
 
 def _truncate(call: Call) -> None:
+    # After an operand, BSD takes an option's value for one more file.
+    if call.match.rest[:1] == tuple(call.operands[:1]):
+        call.use("replace", *filter(call.exists, call.values("-s", "-r")))
     call.use("write" if (call.value("-s") or "")[:1] in ("+", ">") else "replace", *call.operands)
 
 

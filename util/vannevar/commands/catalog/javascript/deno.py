@@ -7,7 +7,7 @@ import re
 from fnmatch import fnmatchcase
 
 from vannevar.commands.catalog.javascript.runtimes import run_file
-from vannevar.commands.catalog.shared.checks import fixes, formats, installs
+from vannevar.commands.catalog.shared.checks import fixes, formats, installs, shows_changes
 from vannevar.commands.catalog.shared.packages import (
     nearest_package,
     run_script,
@@ -125,7 +125,7 @@ command(
     flags="--check --ignore=? --ext= --line-width= --indent-width= --single-quote=? --use-tabs=? --no-semicolons=? "
     "--prose-wrap= --permit-no-files --fail-fast",
     operands="target*",
-    then=formats("--check"),
+    then=[formats("--check"), shows_changes(["--check"], "*.json *.yaml *.yml", "unignored")],
     examples={"deno fmt": "run-checks, write ."},
 )
 command(

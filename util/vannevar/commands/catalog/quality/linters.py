@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite, widens
+from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite, shows_changes, widens
 from vannevar.commands.catalog.shared.toolchains import allow_only, refuse_response_files
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.name_filters import plain_names
@@ -118,8 +118,8 @@ command(
     operands="target*",
     syntax="long",
     help="--help --version",
-    then=formats("-lint", "-dry"),
-    examples={"yamlfmt -lint .": "run-checks, read ."},
+    then=[formats("-lint", "-dry"), shows_changes(["-lint", "-dry"], "*.yaml *.yml")],
+    examples={"yamlfmt -lint a.yml": "run-checks, read a.yml"},
 )
 command(
     "actionlint",
@@ -181,7 +181,7 @@ command(
     Kind.RUN_CHECKS,
     flags="--check --diff -o|--option=",
     operands="target*",
-    then=formats("--check"),
+    then=[formats("--check"), shows_changes(["--diff"], "*.toml")],
     examples={"taplo fmt a.toml": "run-checks, read a.toml, write a.toml"},
 )
 command("taplo lint|check|validate", Kind.RUN_CHECKS, flags="--no-schema", operands="target*")

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from vannevar.commands import catalog
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import Handler
 from vannevar.host.trees import DEPENDENCY_FOLDERS
-from vannevar.model.effects import Effect, Kind, Selection
+from vannevar.model.effects import Effect, Kind, Search, Selection
 from vannevar.shell.values import is_known
 
 _DOTTED_ALTERNATIVE = re.compile(r"(^|/)[@+]?[{(]([^})]*[,|])?\.")
@@ -45,6 +46,18 @@ def widens(
             call.touch(Kind.READ, folder, selection)
             if rewrites:
                 call.touch(Kind.WRITE, folder, selection)
+
+
+def shows_changes(options: Sequence[str], names: str, among: Literal["all", "unignored"] = "all") -> Handler:
+    """For a formatter of data files, which with one of these options prints a patch, of a secret as of any other."""
+    selection = Selection(tuple(names.split()), only="files", among=among, containing=Search(("",), "fixed"))
+
+    def handler(call: Call) -> None:
+        if call.has(*options):
+            for folder in filter(call.is_folder, call.operands or ["."]):
+                call.touch(Kind.READ, folder, selection)
+
+    return handler
 
 
 def split_values(call: Call, option: str) -> list[str]:

@@ -97,6 +97,8 @@ def _sed(call: Call) -> None:
         _run(call, call.match, is_meant=not means_bsd)
         if means_bsd or (may_be_bsd and call.host.is_bsd):
             _run(call, bsd, is_meant=means_bsd or call.has("-l"))
+        elif may_be_bsd and call.has("-l"):  # there it takes no value, so the next word is the script
+            _run(call, bsd, is_meant=False)
     except Unreadable as error:
         call.unknown(f"has a script that {error}")
 
