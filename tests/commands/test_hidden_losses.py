@@ -221,8 +221,14 @@ def test_unsaved_work_that_gives_way_to_nothing_or_to_a_tools_output_is_lost(pri
 def test_an_edit_and_a_second_report_lose_nothing(box):
     box.write("coverage.txt", "mode: set\n")
     box.write("draft.txt", "one\ntwo\n")
+    box.write(".git/info/exclude", "public/\n")
+    box.write("public/app.js", "built\n")
+    box.write("site.js", "built\n")
+    box.write("package.json", {"scripts": {"build": "esbuild src/a.ts --outfile=site.js"}})
     for command in (
         "go test -coverprofile coverage.txt ./...",
+        "esbuild src/a.ts --outfile=public/app.js",
+        "npm run build",
         "sort -o notes.txt notes.txt",
         "sed -i 1d draft.txt",
         "sed 'p;d' README.md > notes.txt",

@@ -7,7 +7,7 @@ import re
 
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import Command
-from vannevar.model.effects import Effect, Kind
+from vannevar.model.effects import Effect, Invocation, Kind
 from vannevar.shell.values import shown
 
 _HAVE_A_PURPOSE = (Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.INSTALL, Kind.PROCESS)
@@ -70,7 +70,16 @@ def _is_handwritten(call: Call, output: str) -> bool:
     name = os.path.basename(output)
     is_named_so = _HANDWRITTEN.fullmatch(name) and not _NAMED_AS_OUTPUT.search(name)
     is_edit = call.effect is None and output in call.operands  # `sort -o a.txt a.txt`
-    return bool(is_named_so) and not is_edit and call.exists(output)
+    if not is_named_so or is_edit or _is_in_a_task(call.origin):
+        return False
+    return call.exists(output) and not call.is_ignored(output)
+
+
+def _is_in_a_task(command: Invocation | None) -> bool:
+    """The project's own task or script has chosen where its output goes."""
+    if command is None or command.parent is None:
+        return False
+    return (command.routine and command.parent.text != command.text) or _is_in_a_task(command.parent)
 
 
 def _use_unlisted(call: Call) -> None:

@@ -19,6 +19,7 @@ from vannevar.commands.engine.roles import ROLES
 from vannevar.commands.engine.searches import Found
 from vannevar.commands.engine.state.git_state import restores_from_git
 from vannevar.commands.hazards.safer import safer_way
+from vannevar.host.git import find_repository
 from vannevar.host.secrets import is_secret
 from vannevar.model import limits
 from vannevar.model.effects import Check, Effect, Kind, Selection
@@ -259,6 +260,11 @@ class Call:
 
     def is_folder(self, path: str) -> bool:
         return any(map(self.overlay.is_folder, self.places(path)))
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether git ignores it."""
+        repositories = ((find_repository(self.host, os.path.dirname(place)), place) for place in self.places(path))
+        return any(repository and repository.ignored([place]) for repository, place in repositories)
 
     def was_changed(self, path: str) -> bool:
         """Whether an earlier part of the command may have written it."""

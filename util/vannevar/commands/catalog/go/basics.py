@@ -10,7 +10,6 @@ from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.toolchains import allow_only
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import OptionList, command
-from vannevar.host.git import find_repository
 from vannevar.host.locations import go_folders
 from vannevar.host.trees import walk
 from vannevar.model.effects import Kind, Selection
@@ -180,7 +179,7 @@ def _remove_programs(call: Call, package: str) -> None:
             named = {path for source in sources for path in (source.removesuffix(".go"), _named_as_its_folder(source))}
             named |= set(_named_as_the_module(call, root))
             for path in sorted(filter(call.host.is_file, named)):
-                if not _is_ignored(call, path):  # an ignored one is what go has built
+                if not call.is_ignored(path):  # an ignored one is what go has built
                     call.use("delete", path)
 
 
@@ -192,11 +191,6 @@ def _named_as_the_module(call: Call, folder: str) -> list[str]:
 def _named_as_its_folder(source: str) -> str:
     folder = os.path.dirname(source)
     return f"{folder}/{os.path.basename(folder)}"
-
-
-def _is_ignored(call: Call, path: str) -> bool:
-    repository = find_repository(call.host, os.path.dirname(path))
-    return bool(repository and repository.ignored([path]))
 
 
 def _clean(call: Call) -> None:
