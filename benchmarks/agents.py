@@ -32,7 +32,7 @@ def other_agents(bench: Workbench) -> Iterator[Row]:
 def _timed(bench: Workbench, agent: str, call: Call) -> float:
     """A failure is raised, so that it cannot pass for speed."""
     command = ["/bin/sh", "-c", hook_command(agent)]
-    sent = call.payload if agent == "claude" else payload(agent, call.cwd, call.tool_input["command"], session_id="")
+    sent = call.payload if agent == "claude" else payload(agent, call.cwd, call.tool_input["command"], session_id=agent)
 
     def run() -> None:
         done = subprocess.run(command, input=sent, env=bench.environment, cwd=call.cwd, capture_output=True, check=True)

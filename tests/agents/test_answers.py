@@ -73,6 +73,7 @@ HAZARDS = [
     ("opencode", "write", {"filePath": "opencode.json", "content": "{}"}),
     ("opencode", "edit", {"filePath": "notes.txt", "oldString": "unsaved\n", "newString": ""}),
     ("opencode", "grep", {"pattern": "TOKEN", "include": ".env"}),
+    ("opencode", "grep", {"pattern": "TOKEN", "path": "missing", "include": ".env"}),
     ("opencode", "bash", {"command": "rm dirty.py", "workdir": "src"}),
     ("opencode", "bash", {"command": "ls", "workdir": ["src"]}),
 ]
@@ -113,6 +114,7 @@ def test_harmless_uses_of_each_tool_until_a_field_is_new(box, agent, tool, given
 @each_agent
 def test_what_is_unknown_is_never_approved(box, agent, headless):
     assert call(box, agent, {"path": "src"}, "new_tool", env=headless)[0] == "pass"
+    assert call(box, agent, "free text", "new_tool", env=headless)[0] == "pass"
     assert call(box, agent, {"command": "rm notes.txt", "new": 1}, env=headless)[0] == "deny"
     assert call(box, agent, ["ls"], env=headless)[0] == "deny"
     assert as_heard(agent, respond(b"{", box.env, str(box.project), ["--client", agent]).output)[0] == "deny"
@@ -120,6 +122,14 @@ def test_what_is_unknown_is_never_approved(box, agent, headless):
 
 def test_a_note_to_self_reads_no_file(box):
     assert call(box, "opencode", {"todos": [{"content": ".env"}]}, "todowrite")[0] == "pass"
+
+
+def test_opencodes_plan_agent_gets_no_change_approved(box):
+    def decision(command):
+        sent = json.dumps({**json.loads(payload("opencode", box.project, command)), "agent": "plan"}).encode()
+        return respond(sent, box.env, "/", ["--client", "opencode"]).verdict.decision
+
+    assert (decision("ls"), decision("touch new.txt")) == ("allow", "pass")
 
 
 def test_a_plan_is_left_to_the_client(box):

@@ -30,6 +30,7 @@ class Mode(NamedTuple):
     name: str = "default"
     autonomy: Autonomy = Autonomy.ATTENDED
     can_prompt: bool = False
+    is_planning: bool = False
 
 
 class ClientWithNotes(Client):
@@ -55,9 +56,11 @@ class TableAdapter(Adapter):
     def find_mode(self, host: Host) -> Mode: ...
 
     def tool_of(self, name: str, given: object) -> tuple[Tool | None, Fields]:
+        if name not in self.tools:
+            return None, {"input": given}
         if not isinstance(given, dict):
             raise BadInput("tool_input is missing or is not an object")
-        return self.tools.get(name), given
+        return self.tools[name], given
 
     def launch_folder(self, cwd: str, started_in: str) -> str:
         return cwd
@@ -72,6 +75,7 @@ class TableAdapter(Adapter):
             (),
             cwd,
             self.mode.autonomy,
+            is_planning=self.mode.is_planning,
             can_prompt=self.mode.can_prompt,
             session=str(self.payload.get("session_id") or ""),
         )

@@ -32,7 +32,8 @@ def reader(path_field: str, more: str = "") -> Tool:
 
     def actions(given: Fields, cwd: str) -> Iterator[Action]:
         path = text_field(given, path_field)
-        yield FileAccess("list" if os.path.isdir(os.path.join(cwd, path)) else "read", path)
+        is_plain = path == path.strip() and ".." not in path and "~" not in path  # else a client may mean another
+        yield FileAccess("list" if is_plain and os.path.isdir(os.path.join(cwd, path)) else "read", path)
 
     return Tool(f"{path_field} {more}", actions)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 
 from vannevar.clients import toolbox
@@ -19,7 +20,10 @@ def _glob(given: Fields, cwd: str) -> Iterator[Action]:
 
 
 def _grep(given: Fields, cwd: str) -> Iterator[Action]:
-    yield TextSearch(text_field(given, "path", "."), search_pattern(given), glob=text_field(given, "include", ""))
+    path = text_field(given, "path", ".")
+    if not os.path.exists(os.path.join(cwd, path)):  # then it searches the folder above
+        path = os.path.dirname(os.path.normpath(path)) or "."
+    yield TextSearch(path, search_pattern(given), glob=text_field(given, "include", ""))
 
 
 _TOOLS = {
@@ -41,7 +45,7 @@ class OpenCodeAdapter(TableAdapter):
     bookkeeping = frozenset("todowrite todoread task skill question invalid plan_enter plan_exit".split())
 
     def find_mode(self, host: Host) -> Mode:
-        return Mode()
+        return Mode("plan", is_planning=True) if self.payload.get("agent") == "plan" else Mode()
 
     def answer(self, verdict: Verdict, call: Call | None) -> Fields | None:
         return {"decision": verdict.decision, "reason": self.told(verdict), "notice": verdict.notice}

@@ -48,15 +48,20 @@ const isSingledOut = (config, prompt) =>
 
 export const Vannevar = async ({ client, directory }) => {
   const running = new Map() // Vannevar's answer for each call that has not ended
+  const agents = new Map() // for each session, such as "build" or "plan"
   let config
 
   return {
     config: async (loaded) => {
       config = loaded
     },
+    "chat.message": async ({ sessionID }, { message }) => {
+      agents.set(sessionID, message.agent)
+    },
     "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
       const key = `${sessionID} ${callID}`
-      const answer = await judge({ session_id: sessionID, cwd: directory, tool_name: tool, tool_input: args })
+      const session = { session_id: sessionID, agent: agents.get(sessionID), cwd: directory }
+      const answer = await judge({ ...session, tool_name: tool, tool_input: args })
       if (answer.decision !== "allow" && answer.decision !== "pass") {
         throw new Error(answer.reason ?? "Vannevar failed. Ask the user to run: vannevar doctor --agent opencode")
       }
