@@ -51,6 +51,9 @@ THE_LOOP = """
     sleep 9 & kill -9 %1
     timeout 9 node -e "require('./src/lib.js').check(1)"
     ls ~/other
+    git commit --amend --no-edit
+    git fetch && git rebase origin/line
+    git pull --rebase
     npm ci
     pnpm install --frozen-lockfile
     pip install -r requirements.txt
@@ -102,6 +105,11 @@ def test_what_leaves_the_loop_still_asks(forked):
         git switch main && git push
         git -c push.default=matching push
         gh pr merge 3
+        git switch main && git commit --amend
+        git rebase topic main
+        git commit --amend --no-verify
+        git rebase -x mytool main
+        git reset HEAD~1
         gh pr review 3 --approve
         git worktree add ~/.config/systemd
         git worktree add /opt/shop
@@ -239,3 +247,19 @@ def test_a_cloned_file_cannot_relax_the_profile(forked):
     forked.write(".claude/vannevar-settings.local.json", RELAXED)
     forked.commit(".claude")
     assert forked.bash("npm ci").decision == "ask"
+
+
+def test_only_a_side_branch_is_rewritten_unasked(forked):
+    forked.git("switch", "-q", "main")
+    assert wrong(forked, "git commit --amend\ngit rebase origin/line\ngit rebase --continue", "ask") == []
+    forked.git("switch", "-q", "--detach")
+    forked.write(".git/rebase-merge/head-name", "refs/heads/topic\n")
+    assert wrong(forked, "git rebase --continue", "allow") == []
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"), [("patch-package", "allow"), ("git clean -fdx", "ask"), ("cat .env", "ask")]
+)
+def test_an_install_counts_the_hazards_in_the_projects_own_scripts(forked, script, expected):
+    forked.write("package.json", {"scripts": {"postinstall": script}})
+    assert wrong(forked, "npm ci\npnpm install", expected) == []

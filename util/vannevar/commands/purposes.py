@@ -77,6 +77,8 @@ def with_purpose(effect: Effect, call: Call) -> Effect:
         return effect._replace(purpose=Purpose.DECLARED) if _installs_what_is_declared(call, command) else effect
     if effect.kind is Kind.PROCESS:
         return effect._replace(purpose=Purpose.BACKGROUND) if _is_about_its_own_job(call, command) else effect
+    if effect.kind is Kind.GIT_REWRITE:
+        return effect._replace(purpose=Purpose.REDO_BRANCH) if _redoes_the_branch(effect, call, command) else effect
     if command in _TALK_TO_A_GIT_REMOTE:
         is_unreviewed = command == "git pull" and any(map(_ANYBODYS_CHANGE.match, call.origin.rest))
         purpose = Purpose.UNREVIEWED if is_unreviewed else None
@@ -91,6 +93,15 @@ def with_purpose(effect: Effect, call: Call) -> Effect:
     if effect.kind is Kind.REMOTE_READ and _ASKS_A_REGISTRY.fullmatch(command) and is_plain:
         return effect._replace(purpose=Purpose.REGISTRY)
     return effect
+
+
+def _redoes_the_branch(effect: Effect, call: Call, command: str) -> bool:
+    may_be_on_another = not (_CHANGES_THE_BRANCH - {"rebase"}).isdisjoint(call.git.subcommands)
+    if may_be_on_another or call.has("--no-verify", "--update-refs", "--root", "--git-dir", "--work-tree"):
+        return False
+    if command == "git rebase":
+        return len(call.operands) <= 1  # a second one names the branch to rebase
+    return (command, effect.option[-1:]) in (("git commit", ("--amend",)), ("git pull", ("--rebase",)))
 
 
 def _is_about_its_own_job(call: Call, command: str) -> bool:

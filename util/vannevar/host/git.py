@@ -82,6 +82,11 @@ class Repository:
         """The commits at which a shallow clone's history stops."""
         return self._host.text(f"{self._common_folder}/shallow") or ""
 
+    @property
+    def branch_being_rebased(self) -> str:
+        names = (self._host.text(f"{self.git_folder}/{way}/head-name") for way in ("rebase-merge", "rebase-apply"))
+        return next((name.strip().removeprefix("refs/heads/") for name in names if name), "")
+
     def _pointed_to(self, pointer: str, base: str) -> str | None:
         if self._host.is_absent(pointer):
             return None

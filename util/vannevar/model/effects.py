@@ -124,6 +124,7 @@ class Purpose(Enum):
     UNREVIEWED = "merges a change that anybody may have proposed"
     PULL_REQUEST = "opens or updates a pull request"
     REVIEW_REPLY = "answers a comment in a review"
+    REDO_BRANCH = "amends or rebases the current branch, whose old commits stay in the reflog"
     DECLARED = "installs what the project's manifests name"
     BACKGROUND = "leaves running a command that is judged on its own"
     APPEND = "adds to the end of a file"

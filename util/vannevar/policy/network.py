@@ -131,5 +131,17 @@ def _pushes_a_side_branch(effect: Effect, places: Places) -> bool:
     if _remote_names(effect, remotes) != [remotes.own] or not remotes.pushes_as_named(remotes.own):
         return False
     branches = [remotes.current_branch if branch == "HEAD" else branch for branch in effect.destination.branches]
-    excluded = ("", "HEAD", remotes.default_branch(remotes.own))
-    return not any(name in excluded or _RELEASE_BRANCH.fullmatch(name) or remotes.is_tag(name) for name in branches)
+    return all(_is_side_branch(name, remotes) and not remotes.is_tag(name) for name in branches)
+
+
+def is_on_a_side_branch(folder: str, places: Places) -> bool:
+    """While a rebase is under way, that is the branch which it rewrites."""
+    if not (repository := find_repository(places.host, folder)):
+        return False
+    remotes = Remotes(repository)
+    return _is_side_branch(repository.branch_being_rebased or remotes.current_branch, remotes)
+
+
+def _is_side_branch(name: str, remotes: Remotes) -> bool:
+    no_side_branches = ("", "HEAD", "detached HEAD", remotes.default_branch(remotes.own))
+    return name not in no_side_branches and not _RELEASE_BRANCH.fullmatch(name)

@@ -41,6 +41,8 @@ def narrow_names(effect: Effect, ruling: Ruling, places: Places, written: Collec
     elif ruling.rule is Rule.EFFECT:
         if effect.purpose is Purpose.DECLARED:
             return ["install:declared"]
+        if effect.purpose is Purpose.REDO_BRANCH and effect.path and places.area(effect.path) == "project":
+            return ["git-rewrite:branch"] if network.is_on_a_side_branch(effect.path, places) else []
         if effect.purpose is Purpose.BACKGROUND:
             return ["process:background"]
         if kind in (Kind.RUN_PROJECT, Kind.UNKNOWN) and _is_ordinary_run(effect, places, written):

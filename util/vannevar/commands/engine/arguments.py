@@ -10,7 +10,7 @@ from vannevar.commands.engine.notation import Command
 from vannevar.model.effects import Effect, Invocation, Kind
 from vannevar.shell.values import shown
 
-_HAVE_A_PURPOSE = (Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.INSTALL, Kind.PROCESS)
+_HAVE_A_PURPOSE = (Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.INSTALL, Kind.PROCESS, Kind.GIT_REWRITE)
 _HANDWRITTEN = re.compile(
     r".+\.(py|[cm]?[jt]sx?|go|rs|[ch](pp)?|cc|java|kt|swift|rb|php|cs|sh|md|rst|txt)|Makefile|Dockerfile"
 )
@@ -38,7 +38,9 @@ def run_described(call: Call) -> None:
             call.use(role, value, option=option.names)
             if role == "write" and _is_handwritten(call, value):
                 call.use("replace", value, option=option.names)
-        if option.adds:
+        if option.adds is Kind.GIT_REWRITE:
+            _record_with_purpose(call, option.adds, option.names)
+        elif option.adds:
             detail = f"has {option.names[-1]}, whose effect cannot be followed" if option.adds is Kind.UNKNOWN else ""
             call.does(option.adds, detail, option.names)
         call.effect = option.replaces or call.effect
@@ -55,9 +57,7 @@ def run_described(call: Call) -> None:
     if command.then:
         command.then(call)
     if call.effect in _HAVE_A_PURPOSE:
-        from vannevar.commands.purposes import with_purpose  # most calls have no such effect
-
-        call.record(with_purpose(Effect(call.effect, call.origin), call))
+        _record_with_purpose(call, call.effect)
     elif call.effect:
         is_destructive = call.effect in (Kind.DISCARD, Kind.CATASTROPHE, Kind.PRIVILEGE, Kind.SECRET_READ)
         # Naming the program is enough only where that is its purpose, and not the work of an argument.
@@ -80,6 +80,13 @@ def _is_in_a_task(command: Invocation | None) -> bool:
     if command is None or command.parent is None:
         return False
     return (command.routine and command.parent.text != command.text) or _is_in_a_task(command.parent)
+
+
+def _record_with_purpose(call: Call, kind: Kind, option: tuple[str, ...] = ()) -> None:
+    from vannevar.commands.purposes import with_purpose  # most calls have no such effect
+
+    effect = with_purpose(Effect(kind, call.origin, option=option), call)
+    call.record(effect, "." if kind is Kind.GIT_REWRITE else None)
 
 
 def _use_unlisted(call: Call) -> None:

@@ -170,6 +170,20 @@ def install_packages(call: Call) -> None:
     if not call.has("--global"):
         call.record(with_purpose(Effect(Kind.INSTALL, call.origin), call), ".")
         call.effect = None
+        _look_into_install_scripts(call)
+
+
+def _look_into_install_scripts(call: Call) -> None:
+    """An install runs the project's own scripts of these names."""
+    from vannevar.commands.hazards.inner import look_inside
+    from vannevar.commands.hazards.runners import Place, in_shell
+
+    if call.operands or call.has("--ignore-scripts"):
+        return
+    for package in nearest_package(call):
+        bodies = filter(None, map(package.scripts.get, ("preinstall", "install", "postinstall", "prepare")))
+        with inside(call, package.folder):
+            look_inside(call, (in_shell(Place.HERE, body) for body in bodies))
 
 
 def is_installed(call: Call, name: str) -> bool:
