@@ -163,8 +163,7 @@ class Effect(NamedTuple):
     git_loss: GitLoss | None = None
     task: str = ""  # the name of the task that a run-project effect runs
     checks: tuple[Check, ...] = ()  # the check tasks that it came through, outermost first
-    # For a secret-read of a variable that the command does not set.
-    variable: Literal["plainly named", "named like a secret"] | None = None
+    inherited_variable: bool = False  # it uses a variable that the command does not set
     destination: Destination | None = None
     purpose: Purpose | None = None
     tool: str = ""  # the name of the client's web or other tool that has this effect

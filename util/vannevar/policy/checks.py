@@ -17,7 +17,7 @@ def is_excused(effect: Effect, places: Places) -> bool:
         return False
     if effect.guess:
         return not _is_elsewhere_in_home(effect, places)
-    if effect.variable is not None:
+    if effect.inherited_variable:
         return not effect.inexcusable
     if effect.kind is Kind.READ:
         return _loads_an_env_file(effect, places)

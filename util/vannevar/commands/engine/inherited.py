@@ -26,14 +26,12 @@ def use_of_inherited_variable(origin: Invocation, command: str) -> Effect:
     names = set(_EXPANDED.findall(origin.text))
     if any(map(_SECRET_NAME.search, names)):
         is_printed = program in ("echo", "printf", "cat")
-        return Effect(
-            Kind.SECRET_READ, origin, _MAY_HOLD_A_SECRET, inexcusable=is_printed, variable="named like a secret"
-        )
+        return Effect(Kind.SECRET_READ, origin, _MAY_HOLD_A_SECRET, inexcusable=is_printed, inherited_variable=True)
     if program not in _PRINTERS and "<<" not in origin.text:
         return Effect(Kind.UNKNOWN, origin, _NOT_SET, beyond_patterns=True)
     if names and (_is_in_a_script(origin) or _are_set_in(command, names)):
-        return Effect(Kind.UNKNOWN, origin, _NOT_SET, beyond_patterns=True, variable="plainly named")
-    return Effect(Kind.SECRET_READ, origin, _MAY_HOLD_A_SECRET, variable="plainly named")
+        return Effect(Kind.UNKNOWN, origin, _NOT_SET, beyond_patterns=True, inherited_variable=True)
+    return Effect(Kind.SECRET_READ, origin, _MAY_HOLD_A_SECRET, inherited_variable=True)
 
 
 def _is_in_a_script(origin: Invocation | None) -> bool:

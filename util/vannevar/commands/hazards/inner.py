@@ -69,7 +69,7 @@ def _kept_here(effect: Effect) -> Effect | None:
 def _kept_elsewhere(effect: Effect, place: Place) -> Effect | None:
     kind, what = _far_file(effect) if effect.kind in FILE_KINDS else (effect.kind, effect.detail)
     is_usual = (kind is Kind.PRIVILEGE and place is Place.CONTAINER) or (
-        effect.variable is not None and effect.origin.argv[:1] not in (("echo",), ("printf",))
+        effect.inherited_variable and effect.origin.argv[:1] not in (("echo",), ("printf",))
     )
     if kind not in _HAZARDS or effect.guess or effect.must_be_spelled or is_usual:
         return None

@@ -7,8 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from vannevar.commands.engine.call import Call
-from vannevar.commands.urls import LOOPBACK as LOOPBACK
-from vannevar.commands.urls import destination, may_serve_a_secret
+from vannevar.commands.urls import LOOPBACK, destination, may_serve_a_secret
 from vannevar.model.effects import Destination, Effect, Kind
 from vannevar.shell.values import DOWNLOAD, NAME, NUMBER, WORD, Stream, is_known, is_unbounded, shown
 
