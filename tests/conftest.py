@@ -16,15 +16,20 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    return Sandbox.create(tmp_path_factory.mktemp("template"))
+
+
+@pytest.fixture(scope="session")
 def pristine(tmp_path_factory):
-    """The sandbox, shared by tests that change nothing in it."""
+    """The sandbox, shared by tests that change nothing in it but Vannevar's own state."""
     return Sandbox.create(tmp_path_factory.mktemp("pristine"))
 
 
 @pytest.fixture
-def box(pristine, tmp_path):
+def box(template, tmp_path):
     """A sandbox of the test's own."""
-    shutil.copytree(pristine.root, tmp_path / "box", symlinks=True)
+    shutil.copytree(template.root, tmp_path / "box", symlinks=True)
     yield Sandbox(tmp_path / "box")
     stop_residents(tmp_path)
 

@@ -315,7 +315,7 @@ command(
     examples={
         "echo a b | xargs cat": "read a, read b",
         "find src -type f | xargs -I{} wc -l {}": "list src/**, read src/**",
-        "cat a | xargs rm": "read a, unknown",
+        "cat a | xargs rm": "read a, unknown, discard",
     },
 )
 command(
