@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support.sandbox import CHECKOUT
-from vannevar.commands.engine.reference import reference
+from vannevar.commands.reference import reference
 from vannevar.model import limits
 from vannevar.settings.document import EFFECT_NAMES, KEYS
 
@@ -18,7 +18,7 @@ def page(name):
 
 def test_the_command_reference_is_current():
     is_current = page("commands.md") == reference()
-    assert is_current, "run: python -m vannevar.commands.engine.reference > docs/commands.md"
+    assert is_current, "run: python -m vannevar.commands.reference > docs/commands.md"
 
 
 def test_every_setting_effect_and_limit_is_documented():

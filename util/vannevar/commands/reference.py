@@ -1,4 +1,4 @@
-"""Writes the command reference from the catalog: `python -m vannevar.commands.engine.reference > docs/commands.md`."""
+"""Writes the command reference from the catalog: `python -m vannevar.commands.reference > docs/commands.md`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from vannevar.model.effects import PUBLIC_NAME
 
 _INTRODUCTION = """# Command reference
 
-Generated from the catalog by `python -m vannevar.commands.engine.reference`.
+Generated from the catalog by `python -m vannevar.commands.reference`.
 See [Adding a command](adding-a-command.md).
 A command, subcommand or option that the catalog lacks is unknown, and asks.
 
