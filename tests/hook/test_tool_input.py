@@ -12,6 +12,8 @@ from vannevar.clients.claude.tools import request_for
         ("Glob", {"pattern": "*", "directory": "/etc"}, "directory"),
         ("Read", {"file_path": "README.md", "also": ["/etc/passwd"]}, "also"),
         ("Write", {"file_path": "new.txt", "content": "x", "mode": "4755"}, "mode"),
+        ("MultiEdit", {"file_path": "README.md", "edits": [{"new_string": "x"}, {"file_path": "/a"}]}, "file_path"),
+        ("MultiEdit", {"file_path": "README.md", "edits": "all"}, "edits"),
         ("Bash", {"command": "ls", "cwd": "/etc"}, "cwd"),
     ],
 )

@@ -59,6 +59,7 @@ _KNOWN_FIELDS = {
     "WebFetch": "url prompt offset",
     "WebSearch": "query allowed_domains blocked_domains",
 }
+_FIELDS_OF_AN_EDIT = "old_string new_string replace_all expected_replacements"
 _LOGGED_FIELDS = {
     **dict.fromkeys(SHELL_TOOLS, ("command",)),
     **dict.fromkeys(FILE_TOOLS, ("pattern", "path", "glob", "include", "output_mode")),
@@ -82,9 +83,8 @@ def request_for(tool: object, tool_input: object, cwd: str, mode: str = "default
     )
     if not request.tool or not isinstance(tool_input, Mapping):
         return request._replace(problem="the tool's name or input is missing or of the wrong type")
-    unfamiliar = unknown_fields(tool_input, _KNOWN_FIELDS[request.tool]) if request.tool in _KNOWN_FIELDS else ()
     try:
-        actions = (*_actions(request.tool, tool_input, cwd), *unfamiliar)
+        actions = (*_actions(request.tool, tool_input, cwd), *_unfamiliar(request.tool, tool_input))
     except BadInput as error:
         return request._replace(problem=f"the tool input's {error}")
     return request._replace(actions=actions, leaves_sandbox=bool(tool_input.get("dangerouslyDisableSandbox")))
@@ -132,6 +132,16 @@ def _actions(tool: str, given: Fields, cwd: str) -> Iterator[Action]:
         yield WebSearch(text_field(given, "query"))
     else:
         yield from other_tool(tool, given)
+
+
+def _unfamiliar(tool: str, given: Fields) -> Iterator[Action]:
+    if tool in _KNOWN_FIELDS:
+        yield from unknown_fields(given, _KNOWN_FIELDS[tool])
+    if tool == "MultiEdit":
+        edits = given.get("edits", [])
+        if not isinstance(edits, list) or not all(isinstance(edit, Mapping) for edit in edits):
+            raise BadInput('"edits" is not a list of objects')
+        yield from unknown_fields({name: None for edit in edits for name in edit}, _FIELDS_OF_AN_EDIT)
 
 
 def _leaves_nothing(tool: str, given: Fields, path: str) -> bool:
