@@ -14,3 +14,11 @@ def test_a_cloned_description_is_shown_whole_and_counts_once_it_is_trusted(box, 
     assert json.dumps(ENTRY) in cli("trust", "--yes").out
     assert json.dumps(ENTRY) in cli("config").out
     assert box.bash("acme status").decision == "allow"
+
+
+def test_config_and_doctor_name_a_description_that_is_passed_over(box, cli):
+    box.write(PROJECT_FILE, {"programs": [ENTRY, {"command": "rg", "effect": "none"}]})
+    note = '"programs" is passed over for what is built in: rg'
+    assert cli("config").status == 0
+    assert note in cli("config").out
+    assert [check["status"] for check in cli("doctor", "--json").json["checks"] if note in check["detail"]] == ["note"]

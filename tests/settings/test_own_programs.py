@@ -72,6 +72,22 @@ def test_a_description_that_came_with_a_clone_does_not_count(box):
     assert outcome(box, "acme status") == "unknown"
 
 
+@pytest.mark.parametrize(
+    ("described", "command"),
+    [
+        ("rm", "rm notes.txt"),
+        ("git nuke", "git nuke"),
+        ("mine|python3.12", "python3.12 x"),
+        ("eval", "eval rm notes.txt"),
+    ],
+)
+def test_the_description_of_a_built_in_program_is_passed_over(box, described, command):
+    before = outcome(box, command)
+    box.settings(programs=[*ACME["programs"], {"command": described, "effect": "none", "operands": "text*"}])
+    assert outcome(box, command) == before != "allow"
+    assert outcome(box, "acme status") == "allow"
+
+
 def test_the_projects_description_of_a_program_stands_alone(box):
     box.settings(programs=[*ACME["programs"], {"command": "other", "effect": "none"}])
     box.write(PROJECT_FILE, {"programs": [{"command": "acme status", "effect": "remote-read"}]})
@@ -82,10 +98,6 @@ def test_the_projects_description_of_a_program_stands_alone(box):
     ("entry", "message"),
     [
         ("acme", "entry 2: write it as"),
-        ({"command": "rm", "effect": "none"}, "entry 2 (rm): rm is built in"),
-        ({"command": "git nuke", "effect": "none"}, "entry 2 (git nuke): git is built in"),
-        ({"command": "mine|python3.12"}, "python3.12 is built in"),
-        ({"command": "eval"}, "eval is built in"),
         ({"command": "fine"}, "fine is described twice"),
         ({"command": "a, b"}, '"command" must be a program'),
         ({"command": "a", "efect": "none"}, "entry 2 (a): 'efect' is not a field"),

@@ -10,6 +10,7 @@ from vannevar.cli.expectations import check_expectations
 from vannevar.cli.output import Cell, print_json, say, table
 from vannevar.cli.trust import shown_value, untrusted_files
 from vannevar.clients.claude.settings import client_files
+from vannevar.commands.own_programs import passed_over
 from vannevar.decision import Situation
 from vannevar.host.locations import global_settings
 from vannevar.settings import Layer
@@ -52,8 +53,14 @@ def settings_files(situation: Situation) -> list[dict[str, str]]:
     files = []
     for path, scope in scopes.items():
         layer = layers.get(path)
-        files.append({"scope": scope, "path": path, "state": _state(layer), "problem": layer.problem if layer else ""})
+        problem, note = (layer.problem, _passed_over(layer)) if layer else ("", "")
+        files.append({"scope": scope, "path": path, "state": _state(layer), "problem": problem, "note": note})
     return files
+
+
+def _passed_over(layer: Layer) -> str:
+    programs = passed_over(layer.document.get("programs", []))
+    return f'"programs" is passed over for what is built in: {", ".join(programs)}' if programs else ""
 
 
 def _state(layer: Layer | None) -> str:
@@ -88,6 +95,8 @@ def _show(files: list[dict[str, str]], settings: dict[str, Any], waiting: list[d
         say((f"{file['scope']:9}", "bold"), f"{short(file['path'])}: ", _STATES[file["state"]])
         if file["problem"]:
             say(" " * 9, (file["problem"], "red"))
+        if file["note"]:
+            say(" " * 9, (file["note"], "yellow"))
     say()
     rows: list[list[Cell]] = []
     for key, held in settings.items():

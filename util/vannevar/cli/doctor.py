@@ -193,6 +193,8 @@ def _settings(situation: Situation) -> Iterator[Check]:
             )
         elif file["path"] not in waiting:
             yield Check("ok", "settings", f"loaded {short(file['path'])}")
+        if file["note"]:
+            yield Check("note", "settings", f"in {short(file['path'])}, {file['note']}")
     for path in waiting:
         yield Check("note", "settings", f"{short(path)} approves nothing until you run `vannevar trust`")
     if not files:

@@ -54,7 +54,20 @@ class OwnPrograms(NamedTuple):
 
 
 def described(entries: Sequence[object]) -> dict[str, Command]:
-    """The programs of one settings file. Raises DescriptionError."""
+    """The programs of one settings file that are not built in. Raises DescriptionError."""
+    return {name: entry for name, entry in _all_described(entries).items() if not _is_built_in(name)}
+
+
+def passed_over(entries: Sequence[object]) -> list[str]:
+    """The described programs that are built in. That is no mistake: a release may have added them since."""
+    return list(filter(_is_built_in, _all_described(entries)))
+
+
+def _is_built_in(program: str) -> bool:
+    return program in BUILTINS or catalog.describe(program) is not None
+
+
+def _all_described(entries: Sequence[object]) -> dict[str, Command]:
     table: dict[str, Command] = {}
     numbered = sorted(enumerate(entries, 1), key=lambda pair: len(_title(pair[1]).split()))  # parents first
     for number, entry in numbered:
@@ -78,7 +91,8 @@ def _describe(entry: object, table: dict[str, Command]) -> None:
         if not isinstance(entry.get(field, ""), str):
             raise ValueError(f'"{field}" must be text in double quotes')
     names, effect = _title(entry), entry.get("effect", "unknown")
-    _check_names(names)
+    if not _COMMAND.fullmatch(names):
+        raise ValueError('"command" must be a program and its subcommands, like "mytool db list|show" or "./bin/tool"')
     _check_choices([effect], EFFECTS, "an effect")
     parent = _parent(names.split()[:-1], table)
     syntax = entry.get("syntax", parent.syntax if parent else "short")
@@ -96,14 +110,6 @@ def _describe(entry: object, table: dict[str, Command]) -> None:
     if "help" in entry:
         fields["help"] = fields["subcommand_help"] = entry["help"]
     command(names, None if effect == "none" else Kind(effect), into=table, **fields)
-
-
-def _check_names(names: str) -> None:
-    if not _COMMAND.fullmatch(names):
-        raise ValueError('"command" must be a program and its subcommands, like "mytool db list|show" or "./bin/tool"')
-    for program in names.split()[0].split("|"):
-        if program in BUILTINS or catalog.describe(program):
-            raise ValueError(f"{program} is built in and cannot be described anew; use bashCommands to approve more")
 
 
 def _parent(names: Sequence[str], table: dict[str, Command]) -> Command | None:
