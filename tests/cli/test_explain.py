@@ -75,3 +75,28 @@ def test_a_command_is_shown_as_text(cli, monkeypatch, colour):
     plain = re.sub(r"\x1b\[[\d;]*m", "", shown)
     assert (plain != shown) == bool(colour)
     assert r"'[/bold] :smile: \x1b[2J\u202e'" in plain and "\x1b" not in plain
+
+
+@pytest.mark.parametrize(
+    ("command", "answer"),
+    [
+        ("rm notes.txt", "can give the files back"),
+        ("git reset --hard", "can give the files back"),
+        ("rm notes.txt large.csv", "only part"),
+        ("git push --force", "Nothing can"),
+    ],
+)
+def test_a_loss_says_what_undo_could_give_back_and_nothing_is_saved(box, cli, command, answer):
+    if "large.csv" in command:
+        with open(box.project / "large.csv", "wb") as file:
+            file.truncate(30_000_000)
+    assert re.search(f"^Undo .*{answer}", cli("explain", command).out, re.MULTILINE)
+    assert not (box.home / ".claude/vannevar-state/undo").exists()
+    box.settings(undo=False)
+    assert "Undo" not in cli("explain", command).out
+
+
+def test_an_approval_by_a_rule_is_not_called_harmless(box, cli):
+    box.settings(bashCommands=["frob:*"])
+    assert cli("explain", "--json", "frob").json["reason"] == "Vannevar: approved by your settings (unknown)"
+    assert cli("explain", "--json", "ls").json["reason"] == "Vannevar: harmless (read)"

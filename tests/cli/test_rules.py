@@ -143,7 +143,7 @@ def test_the_latest_prompt_is_turned_into_rules_that_work(box, cli, hook, comman
     ("command", "cause"),
     [
         ("frob; cat .env", "always needs you"),
-        ("frob $(cat notes.txt)", "cannot be pinned down"),
+        ("frob $(cat notes.txt)", "would approve too much"),
         ("frob ghp_aB3dE5gH7jK9mN1pQ2sT4vW6yZ8cF0xL2k", "would have to hold a secret"),
         ("bash <<'EOF'\nfrob\nEOF", "leaves out part"),
         ("frob " + "word " * 1000, "leaves out part"),

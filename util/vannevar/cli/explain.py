@@ -18,10 +18,11 @@ from vannevar.masking import MASK, holds_secret
 from vannevar.model.request import Request
 from vannevar.model.rules import TIGHTENING, Rule
 from vannevar.model.text import printable
-from vannevar.model.verdict import Finding, Verdict
-from vannevar.policy.wording import fix_command, one_line, sentence
+from vannevar.model.verdict import Finding, Recovery, Verdict
+from vannevar.policy.wording import RECOVERIES, fix_command, one_line, sentence
 from vannevar.remedy import Remedy, find_remedy
 from vannevar.settings.files import TEAM_SETTINGS
+from vannevar.undo.calls import foreseen_recovery
 
 _MEANINGS = {
     "allow": "runs without a prompt",
@@ -73,9 +74,14 @@ def _explain(situation: Situation, request: Request, call: str, as_json: bool, a
         return
     _show_call(call, verdict)
     _show_effects(verdict)
-    _show_verdict(verdict, remedy, agent)
+    _show_verdict(verdict, _recovery(situation, request, verdict), remedy, agent)
     if any(finding.decision in ("ask", "deny") for finding in verdict.effects):
         _show_untrusted(situation)
+
+
+def _recovery(situation: Situation, request: Request, verdict: Verdict) -> Recovery | None:
+    is_saved = situation.settings.choice("undo").value and verdict.decision in ("ask", "pass")
+    return foreseen_recovery(request, verdict, situation.places) if is_saved else None
 
 
 def why_not(obstacle: Finding) -> str:
@@ -92,7 +98,7 @@ def why_not(obstacle: Finding) -> str:
         return "the rule would have to hold a secret"
     if obstacle.hazard and not obstacle.fix:
         return "this always needs you"
-    return "what it does cannot be pinned down in a rule that is narrow, and likely to be needed again"
+    return "any rule for it would approve too much, or never be needed again"
 
 
 def _show_call(text: str, verdict: Verdict) -> None:
@@ -151,12 +157,14 @@ def _described(finding: Finding) -> tuple[str, str]:
     return one_line(finding.description), f" ({'; '.join(notes)})" if notes else ""
 
 
-def _show_verdict(verdict: Verdict, remedy: Remedy, agent: str) -> None:
+def _show_verdict(verdict: Verdict, recovery: Recovery | None, remedy: Remedy, agent: str) -> None:
     style = DECISION_STYLES[verdict.decision]
     meaning = (_MEANINGS if agent == "claude" else _MEANINGS_IN_OTHER_AGENTS)[verdict.decision]
     rows: list[tuple[str, Cell]] = [("Verdict", [(verdict.decision, f"bold {style}"), f": {meaning}"])]
     if verdict.cause:
         rows.append(("Because", one_line(sentence(verdict.cause))))
+    if recovery:
+        rows.append(("Undo", RECOVERIES[recovery]))
     deciding = [verdict.cause] if verdict.cause else [f for f in verdict.effects if f.source != "defaults"]
     for rule, source in dict.fromkeys((f.rule, f.source) for f in deciding if f.rule_id is not Rule.ERROR):
         rows.append(("Rule", [rule, (" (built in)" if source == "defaults" else f" (in {short(source)})", "dim")]))

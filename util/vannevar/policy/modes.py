@@ -9,6 +9,7 @@ from vannevar.model.request import Autonomy, Request
 from vannevar.model.rules import TIGHTENING, Rule
 from vannevar.model.verdict import STRICTNESS, Decision, Finding, Recovery, Verdict
 from vannevar.policy.wording import RECOVERIES, describe_no_copy, fix_command, one_line, reason, sentence
+from vannevar.settings.layers import DEFAULTS
 
 _LONGEST_COMMAND = limits.REASON_CHARACTERS // 4
 _TRUST = "The project's settings approve this once you accept them: vannevar trust"
@@ -34,7 +35,8 @@ def verdict_for(
     if request.is_planning and (change := next((finding for finding in effects if finding.changes), None)):
         return Verdict("pass", reason(f"{sentence(change)}, which plan mode decides"), effects, change)
     kinds = ", ".join(dict.fromkeys(finding.kind for finding in effects)) or "no effects"
-    return Verdict("allow", f"Vannevar: harmless ({kinds})", effects)
+    why = "harmless" if all(finding.source == DEFAULTS for finding in effects) else "approved by your settings"
+    return Verdict("allow", f"Vannevar: {why} ({kinds})", effects)
 
 
 def needs_the_user(verdict: Verdict) -> bool:

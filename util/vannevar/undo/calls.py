@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from vannevar.host import Host, is_within
+from vannevar.host import Host, HostError, is_within
 from vannevar.log.redaction import redacted
 from vannevar.model.effects import Analysis, Effect, GitLoss, Kind
 from vannevar.model.request import Autonomy, Request, ShellCommand
@@ -18,8 +18,8 @@ from vannevar.policy.wording import destruction_notice
 from vannevar.undo import limits
 from vannevar.undo.endings import close, leave_open
 from vannevar.undo.records import Call, Version
-from vannevar.undo.saving import Saved, save
-from vannevar.undo.targets import targets_of
+from vannevar.undo.saving import Saved, foresee, save
+from vannevar.undo.targets import Targets, targets_of
 
 _OF_THE_WORK_TREE = (GitLoss.WORK_TREE, GitLoss.IGNORED_TOO)
 _TEXT_CHARACTERS = 300
@@ -46,6 +46,14 @@ def save_before(request: Request, verdict: Verdict, places: Places) -> tuple[lis
     return [], _recovery(verdict, saved, places.host)
 
 
+def foreseen_recovery(request: Request, verdict: Verdict, places: Places) -> Recovery | None:
+    """What `save_before` would say could be given back, with nothing saved."""
+    with suppress(HostError, OSError), _own_time_limit(places.host):
+        saved = foresee(places.host, *_planned(request, verdict.analysis, places))
+        return _recovery(verdict, saved, places.host)
+    return None
+
+
 def notice_of_last_call(request: Request, places: Places) -> str:
     """A line that tells what unsaved work the session's previous command destroyed; empty if none."""
     with suppress(Exception), _own_time_limit(places.host):  # it must not change a verdict
@@ -67,7 +75,16 @@ def _own_time_limit(host: Host) -> Iterator[None]:
 
 
 def _save(request: Request, analysis: Analysis, places: Places) -> Saved:
-    host, effects = places.host, analysis.effects
+    saved = save(places.host, *_planned(request, analysis, places))
+    # What an edit replaces is plain to the agent, and it would be tiresome to hear of it each time.
+    if saved.record and request.session and any(isinstance(action, ShellCommand) for action in request.actions):
+        with suppress(OSError):
+            leave_open(places.host, request.session, saved.record)
+    return saved
+
+
+def _planned(request: Request, analysis: Analysis, places: Places) -> tuple[Call, Targets]:
+    effects = analysis.effects
     opaque = is_opaque(request, analysis)
     targets = targets_of(analysis, opaque, places, request.cwd)
     commands = [action.text for action in request.actions if isinstance(action, ShellCommand)]
@@ -85,12 +102,7 @@ def _save(request: Request, analysis: Analysis, places: Places) -> Saved:
         discards=any(effect.git_loss in _OF_THE_WORK_TREE for effect in effects),
         moves=tuple(dict.fromkeys(moves)),
     )
-    saved = save(host, call, targets)
-    # What an edit replaces is plain to the agent, and it would be tiresome to hear of it each time.
-    if saved.record and request.session and commands:
-        with suppress(OSError):
-            leave_open(host, request.session, saved.record)
-    return saved
+    return call, targets
 
 
 def _recovery(verdict: Verdict, saved: Saved, host: Host) -> Recovery | None:

@@ -23,6 +23,7 @@ from vannevar.undo.targets import Targets
 _STATES_PER_PAGE = 256
 _MOST_NAMED_ONE_BY_ONE = 256
 _MOST_REMEMBERED = 64
+_TOO_MUCH = f"the call reaches more than {limits.CALL_BYTES / 1e6:g} MB of unsaved files"
 # The pages that were last written for a set of folders. Files whose stamps are on them need not be read again.
 _latest_pages: dict[tuple[str, ...], tuple[str, ...]] = {}
 
@@ -56,6 +57,17 @@ def save(host: Host, call: Call, targets: Targets) -> Saved:
             _latest_pages.clear()
         _latest_pages[_scope(store, record.trees)] = pages
     return _saved(record, states, targets, survey)
+
+
+def foresee(host: Host, call: Call, targets: Targets) -> Saved:
+    """What `save` would hold if the store has room. No file is read or written, so the versions have no digests."""
+    survey = _surveyed(host, call, targets)
+    states: dict[str, State] = {**dict.fromkeys(survey.absent), **survey.left_out}
+    size = 0
+    for path, status in survey.found.items():
+        size += status.st_size if stat.S_ISREG(status.st_mode) else 0
+        states.setdefault(path, Version(status.st_mode, "") if size <= limits.CALL_BYTES else _TOO_MUCH)
+    return _saved(Record("", 0, call, (), tuple(survey.trees)), states, targets, survey)
 
 
 def _surveyed(host: Host, call: Call, targets: Targets) -> Survey:
@@ -119,7 +131,7 @@ def _copied(
         elif isinstance(version, Version) and version.stamp == stamp_of(status):
             states[path] = version
         elif store.added_bytes + status.st_size > limits.CALL_BYTES:
-            states[path] = f"the call reaches more than {limits.CALL_BYTES / 1e6:g} MB of unsaved files"
+            states[path] = _TOO_MUCH
         elif time.monotonic() > deadline:
             states[path] = OUT_OF_TIME
         else:
