@@ -158,6 +158,7 @@ def test_doctor_knows_the_plugin(box, cli, settings):
     box.write(plugins / "data/vannevar-vannevar/python", sys.executable + "\n")
     assert failures(cli) == ""
     assert "the hook answers in" in cli("doctor").out
+    assert "run `claude plugin uninstall vannevar@vannevar`" in cli("uninstall").out
 
 
 def test_doctor_runs_no_command_from_a_settings_file(box, cli):

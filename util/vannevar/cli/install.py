@@ -10,6 +10,7 @@ from vannevar.cli.current_project import keep_out_of_git, short, situation_at
 from vannevar.cli.output import UserError, say
 from vannevar.cli.sandbox import switch_off
 from vannevar.cli.undo_store import say_where_copies_are
+from vannevar.clients.claude.plugins import OWN_PLUGIN
 from vannevar.clients.user_files import Change, UserFile
 from vannevar.clients.wiring import DEFAULT_AGENT, WIRINGS, Wiring, wiring_class
 from vannevar.decision import Situation
@@ -43,7 +44,7 @@ def install(arguments: Namespace) -> int:
                 say(("The file is listed in .git/info/exclude, so it stays out of git.", "dim"))
             elif arguments.project and _is_tracked(situation, change.path):
                 say(("Do not commit this change:", "yellow"), " the hook's path is true of this machine only.")
-        say(f"{wiring.next_step()} `{wiring.own_command('doctor')}` checks them.")
+        say(f"{wiring.next_step()} `{wiring.own_command('doctor')}` checks the wiring.")
     if not arguments.agent:
         _name_other_agents(situation)
     return 0
@@ -69,7 +70,12 @@ def uninstall(arguments: Namespace) -> int:
         resident.stop(situation.host)  # wherever the hooks remain, the next call starts it again
         say_where_copies_are(situation)
     command = wiring.own_command("uninstall")
-    how = {"user": f"run `{command}`", "project": f"run `{command} --project`", "other": "edit that file"}
+    how = {
+        "user": f"run `{command}`",
+        "project": f"run `{command} --project`",
+        "plugin": f"run `claude plugin uninstall {OWN_PLUGIN}`",
+        "other": "edit that file",
+    }
     remaining = wiring_for(situation_at(), arguments.agent).wired_commands()
     for path_left, scope in {wired.path: wired.scope for wired in remaining}.items():
         say(("It is still wired", "yellow"), f" into {short(path_left)}: {how[scope]}.")

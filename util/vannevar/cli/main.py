@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from vannevar.cli import output
 from vannevar.cli.options import parse_count
 from vannevar.cli.parsing import Commands, Parser
-from vannevar.cli.rules.parsers import add_rules
+from vannevar.cli.rules.parsers import RULE_OPTIONS, add_rules
 
 _OVERVIEW = """\
 Vannevar approves what Claude Code can do harmlessly, and asks about the rest.
@@ -63,6 +63,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments, stray = parsers[name].parse_known_args(words)
     if stray:
         hint = "; put the whole command or pattern in quotes" if hasattr(arguments, "subject") else ""
+        if name in ("ask", "deny") and stray[0] in RULE_OPTIONS:
+            hint = ", which only `vannevar allow` and `forget` take"
         parsers[name].error(f"did not expect {' '.join(stray)}{hint}")
     handler = getattr(importlib.import_module(f"vannevar.cli.{arguments.module}"), name)
     status = output.run(lambda: int(handler(arguments)))

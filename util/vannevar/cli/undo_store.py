@@ -29,7 +29,7 @@ def undo_checks(situation: Situation) -> Iterator[tuple[Literal["ok", "note", "F
         yield "FAIL", f"no copies can be kept in {short(nearest)}, so every edit asks"
         return
     records = [entry for entry in store.entries() if isinstance(entry, Record)]
-    yield "ok", f"{len(records):,} saved call(s) take {_size(store)} in {short(store.top)}"
+    yield "ok", f"{_size(store)} in {short(store.top)}; calls saved: {len(records):,}"
     disk = os.statvfs(nearest)
     if disk.f_bavail * disk.f_frsize < _NEARLY_FULL_BYTES:
         yield "note", "the disk is nearly full, so copies may fail"

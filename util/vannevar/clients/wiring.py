@@ -34,7 +34,7 @@ class Check(NamedTuple):
 class WiredCommand(NamedTuple):
     command: str
     path: str  # the file that holds it
-    scope: Literal["user", "project", "other"]  # which of `files` that is, if either
+    scope: Literal["user", "project", "plugin", "other"]  # the first two are those of `files`
 
 
 class Wiring(ABC):

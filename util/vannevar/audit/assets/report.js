@@ -95,7 +95,7 @@ function showProfiles() {
 function showRules() {
   const { suggest, advice, redundant } = data;
   byId("advice-summary").textContent = advice.suggestions.length
-    ? `${counted(advice.suggestions.length, "setting")}, added by claude-audit-suggest --for vannevar --apply`
+    ? `${counted(advice.suggestions.length, "setting")}, added by vannevar audit suggest --for vannevar --apply`
     : "No safe setting would remove a prompt.";
   for (const { key, rule, note, invocations } of advice.suggestions) {
     byId("advice").append(item(rule, note ? `${key}; ${note}` : key, promptCount(invocations)));

@@ -41,7 +41,7 @@ def print_verdict(report: Report) -> None:
 
 def print_suggest(report: Report, most: int | None = None) -> None:
     offered, is_native = report["suggestions"], report["for"] == "claude"
-    command = "claude-audit-suggest" if is_native else "claude-audit-suggest --for vannevar"
+    command = "vannevar audit suggest" if is_native else "vannevar audit suggest --for vannevar"
     if not report["uncovered"]:
         say("Nothing to suggest: no command in the history would prompt.")
         return
@@ -90,7 +90,7 @@ def print_redundant(report: Report, most: int | None = None) -> None:
         _print_rest(report[key], most, "claude-audit-redundant lists all")
     if not report["has_history"]:
         say()
-        say(("Run claude-audit-extract to see how many real commands each rule matched.", "dim"))
+        say(("Run `vannevar audit extract` to see how many real commands each rule matched.", "dim"))
 
 
 def _print_remark(label: str, entry: Report, has_count: bool) -> None:
@@ -132,7 +132,7 @@ def print_everything(report: Report) -> None:
 
 def _print_replay(report: Report, profiles: Report) -> None:
     files = report["file_tools"]
-    say((f"Replay of {report['calls']} calls through Vannevar:", "bold"), (f" ({files['calls']} of file tools)", "dim"))
+    say((f"Replay of {report['calls']} calls through Vannevar", "bold"), (f" ({files['calls']} by file tools)", "dim"))
     rows = [
         ["Prompts then:", str(report["prompts_then"]), f"({files['prompts_then']} for file tools)"],
         ["Prompts with Vannevar:", str(report["prompts_with_vannevar"]), f"({report['prompts_spared']} spared)"],

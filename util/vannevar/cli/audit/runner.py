@@ -187,7 +187,7 @@ class _Audit:
             return f"no Bash calls{when} in the {found.transcripts:,} transcript(s) of {whose}{damage}"
         return (
             f"no Claude Code history for {whose} in {shown(self._workspace.projects_folder)}\n"
-            "Run this in a project where you have used Claude Code, or try `claude-audit-extract --all-projects`.\n"
+            "Run this in a project where you have used Claude Code, or try `vannevar audit --all-projects`.\n"
             "If Claude Code keeps its files elsewhere, set CLAUDE_CONFIG_DIR."
         )
 

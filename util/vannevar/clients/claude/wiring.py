@@ -50,7 +50,7 @@ class ClaudeWiring(Wiring):
             for hook in wired_hooks(file.document)
         ]
         if self._plugin and sys.executable == self._plugin_record("python"):  # as under `/vannevar doctor`
-            wired.append(WiredCommand(self.command, self._plugin, "other"))
+            wired.append(WiredCommand(self.command, self._plugin, "plugin"))
         return wired
 
     def is_wired(self) -> bool:
