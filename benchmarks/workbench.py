@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
 import subprocess
@@ -13,7 +14,7 @@ from typing import NamedTuple
 
 from calls import Call, bash
 
-from support.hooks import BASH_HOOK, FILE_HOOK, hook_path, read_answer, wait_for
+from support.hooks import BASH_HOOK, FILE_HOOK, hook_path, wait_for
 from support.plugin import plugin_command
 from support.sandbox import CHECKOUT, Sandbox
 from vannevar.hook import resident
@@ -76,10 +77,10 @@ class Workbench:
         output = subprocess.run(PROGRAMS[program], input=call.payload, **options).stdout
         if program in ("bare", "bashgate", "nah", "cc-safety-net"):
             return ""
-        answer = read_answer(output)
-        if "internal error" in answer.reason:
-            raise RuntimeError(f"{call}: {answer.reason}")
-        return answer.decision
+        if b"internal error" in output:
+            raise RuntimeError(f"{call}: {output!r}")
+        # Where the client's own dialog is to ask, the answer holds a reason and no decision.
+        return json.loads(output or "{}").get("hookSpecificOutput", {}).get("permissionDecision", "pass")
 
     def race(self, programs: Sequence[str], calls: Sequence[Call]) -> dict[str, list[float]]:
         """Whole-process times. The programs take turns on each call, so all feel the same load."""

@@ -131,7 +131,7 @@ def test_upgraded_code_counts_at_once(box, clone):
 def test_all_the_code_that_it_runs_is_watched():
     program = (
         f"import sys; sys.path.insert(0, {str(Path(ENTRY).parents[2])!r});"
-        "from vannevar.hook import server; [*map(__import__, server._PRELOADED)];"
+        "from vannevar.hook import server; server.load_everything();"
         "loaded = {m.__file__ for name, m in sys.modules.items() if name.startswith('vannevar')};"
         "print(sorted(loaded - server._watch_sources().files.keys()))"
     )

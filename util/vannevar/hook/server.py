@@ -16,10 +16,10 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib import import_module
 from importlib.util import find_spec
 
 from vannevar.hook import interpreter
+from vannevar.hook.preloading import load_everything
 from vannevar.hook.sources import Sources
 
 IDLE_SECONDS = 900.0
@@ -27,18 +27,6 @@ _SPARE_WORKER_SECONDS = 5.0
 _START_SECONDS = 60
 _TICK_SECONDS = 1.0
 _MOST_WORKERS = 32
-_PRELOADED = (
-    "vannevar.hook.worker",
-    "vannevar.clients.claude.adapter",
-    "vannevar.commands.engine.dispatcher",
-    "vannevar.commands.engine.assignments",
-    "vannevar.log",
-    "vannevar.policy.advice.commands",
-    "vannevar.undo.calls",
-    "vannevar.undo.pruning",
-    "bashlex",
-    "shutil",
-)
 
 
 @dataclass
@@ -135,9 +123,7 @@ def main() -> None:
     sources = _watch_sources()  # before the code loads, so that an upgrade under way is noticed too
     listener = socket.socket(fileno=int(listening))
     supervisor = Supervisor(listener, path, int(lock), sources)
-    for module in _PRELOADED:
-        import_module(module)
-    import_module("vannevar.commands.catalog").load()
+    load_everything()
     gc.collect()
     gc.freeze()  # the workers' collections then leave the shared pages alone
     listener.setblocking(False)

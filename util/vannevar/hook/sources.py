@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 
 # Parts of the package that no decision runs. Leaving them out shortens a check that every call waits for.
-UNWATCHED = frozenset({"__pycache__", "audit", "cli"})
+UNWATCHED = frozenset({"__pycache__", "audit", "cli", "sdk", "transcripts"})
 
 
 class Sources:

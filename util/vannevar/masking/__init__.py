@@ -16,6 +16,12 @@ MASK = "REDACTED"  # one plain word, so a masked command still parses as it did
 _SHORTEST_KNOWN = 4  # a shorter secret would be found inside ordinary words
 
 
+def compile_patterns() -> None:
+    """For a process that serves many calls. Otherwise each pattern is compiled when a text first needs it."""
+    phrases.compile_patterns()
+    mask("COLOUR=unexplained-value API_KEY='Tr0ub4dor' mysql --port 3306 -psecret")  # for those that most texts need
+
+
 def mask(text: str, known: Iterable[str] = ()) -> str:
     """The text with MASK for all that may be a secret, and for the `known` ones wherever they stand."""
     kept: list[str] = []

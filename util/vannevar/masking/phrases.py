@@ -84,6 +84,11 @@ _DIGIT_BEFORE_LETTER = r"\d[A-Za-z]"
 _WHOLE_WORD = r"""(?<![^\s"'=:,]) [A-Za-z0-9][\w!@#%^*+-]{7,63} (?![^\s"',;&|)])"""
 
 
+def compile_patterns() -> None:
+    for _, pattern in _PHRASES:
+        compiled(pattern, re.IGNORECASE)
+
+
 def secrets(text: str) -> Iterator[Span]:
     lowered = text.lower()
     for pattern in {pattern for hint, pattern in _HINTED if hint in lowered}:
