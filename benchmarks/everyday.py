@@ -18,8 +18,9 @@ from calls import Call
 from workbench import PROGRAMS, Row, Workbench, milliseconds, p95
 
 import vannevar
-from support.sandbox import CHECKOUT
-from vannevar.hook import client
+from support.hooks import wait_for
+from vannevar.hook import client, resident
+from vannevar.host import Host
 
 _HOOK_CALLS = 200
 _MEMORY_CALLS = 100_000
@@ -67,6 +68,41 @@ def one_shot(bench: Workbench) -> Iterator[Row]:
             result = f"median {median(times):.0f} ms, p95 {p95(times):.0f} ms"
             yield Row(f"{name} hook with no resident process", result, "median under 200 ms", median(times) < 200)
     settings.unlink()
+    yield _first_calls(bench)
+
+
+def _first_calls(bench: Workbench) -> Row:
+    host, starting, ready, served = Host(bench.environment), [], [], []
+    for call, following in zip(bench.bash_calls[:9], bench.bash_calls[9:]):
+        resident.stop(host)
+        starting.append(milliseconds(bench.run, "bash", call))
+        ready.append(milliseconds(wait_for, lambda: resident.status(host)))
+        served.append(milliseconds(bench.run, "bash", following))
+    result = (
+        f"median {median(starting):.0f} ms; it is ready {median(ready):.0f} ms later,"
+        f" and its first call takes {median(served):.0f} ms"
+    )
+    return Row("The call that starts the resident process", result, "median under 200 ms", median(starting) < 200)
+
+
+def sandbox(bench: Workbench) -> Iterator[Row]:
+    """With the sandbox on, each shell call also keeps the client's settings in step with the project."""
+    what, calls = "Bash hook with `vannevar sandbox on`", bench.bash_calls[:100]
+    times = {}
+    bench.command("install").check_returncode()
+    try:
+        bench.warm_up()
+        for state in ("off", "on"):
+            if (done := bench.command("sandbox", state)).returncode:
+                yield Row(what, f"not measured: {' '.join((done.stderr or done.stdout).split())}")
+                return
+            for program, taken in bench.race(["installed", "bashgate"], calls).items():
+                times[state, program] = median(taken)
+    finally:
+        bench.command("sandbox", "off").check_returncode()
+        bench.command("uninstall").check_returncode()
+    on, off = (times[state, "installed"] / times[state, "bashgate"] for state in ("on", "off"))
+    yield Row(what, f"median {times['on', 'installed']:.1f} ms: {on:.2f} of bashgate's, and {off:.2f} with it off")
 
 
 def library(bench: Workbench) -> Iterator[Row]:
@@ -141,12 +177,9 @@ def _proportional_megabytes(pid: int) -> float:
 
 def command_line(bench: Workbench) -> Iterator[Row]:
     """Comes last, so that `log` and `stats` read the log that the others have filled."""
-    launch = (
-        f"import sys; sys.path.insert(0, {str(CHECKOUT / 'util')!r}); import vannevar.cli.main as m; exit(m.main())"
-    )
 
     def run(words: list[str]) -> None:
-        subprocess.run([sys.executable, "-c", launch, *words], env=bench.environment, capture_output=True, check=True)
+        bench.command(*words).check_returncode()
 
     yield Row("`vannevar install`", f"{milliseconds(run, ['install']):.0f} ms")
     logged = sum(len(file.read_bytes().splitlines()) for file in bench.box.home.glob(".claude/*/decisions*.jsonl"))

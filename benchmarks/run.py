@@ -34,6 +34,7 @@ SECTIONS = {
     for section in (
         everyday.hooks,
         everyday.one_shot,
+        everyday.sandbox,
         agents.other_agents,
         everyday.library,
         everyday.sdk,
@@ -73,7 +74,7 @@ def main() -> None:
             f" Python {platform.python_version()}; {platform.system()} on {os.cpu_count()} {platform.machine()} cores;"
             f" load average {os.getloadavg()[0]:.1f} at the start.\n"
         )
-        print("| Measurement | Result | Target | |\n|---|---|---|---|")
+        print("| Measurement | Result | Target |\n|---|---|---|")
         try:
             for name in arguments.only or SECTIONS:
                 for row in SECTIONS[name](bench):

@@ -43,8 +43,7 @@ class Row(NamedTuple):
     met: bool | None = None
 
     def __str__(self) -> str:
-        outcome = "" if self.met is None else "met" if self.met else "**missed**"
-        return f"| {self.what} | {self.result} | {self.target} | {outcome} |"
+        return f"| {self.what} | {self.result} | {self.target}{' (**missed**)' if self.met is False else ''} |"
 
 
 def at_most(what: str, result: str, value: float, bound: float, unit: str) -> Row:
@@ -81,6 +80,12 @@ class Workbench:
             raise RuntimeError(f"{call}: {output!r}")
         # Where the client's own dialog is to ask, the answer holds a reason and no decision.
         return json.loads(output or "{}").get("hookSpecificOutput", {}).get("permissionDecision", "pass")
+
+    def command(self, *words: str, **variables: str) -> subprocess.CompletedProcess[str]:
+        """Run `vannevar` from this checkout."""
+        environment = self.environment | {"PYTHONPATH": str(CHECKOUT / "util")} | variables
+        command = [sys.executable, "-m", "vannevar", *words]
+        return subprocess.run(command, env=environment, capture_output=True, text=True)
 
     def race(self, programs: Sequence[str], calls: Sequence[Call]) -> dict[str, list[float]]:
         """Whole-process times. The programs take turns on each call, so all feel the same load."""
