@@ -1,7 +1,8 @@
 # The plugin's hooks: `start` finds or builds a Python, `call` judges a tool call, `command` serves /vannevar, and
 # `end` withdraws what was allowed for the session.
 # The path of a call uses builtins alone, because every process started here delays every tool call.
-root=${0%/*/*}
+# For a call this file is sourced, which spares a second shell.
+root=${CLAUDE_PLUGIN_ROOT:?}
 data=${CLAUDE_PLUGIN_DATA:?}
 . "$root/util/find_python.sh"
 locate_project
