@@ -138,6 +138,18 @@ def test_all_the_code_that_it_runs_is_watched():
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
 
 
+def test_no_call_waits_for_a_module(box):
+    commands = ["kubectl delete ns x", "python3 -c 'print(1)'", "node -e 'x()'", "psql -c 'drop table t'", "rm -r src"]
+    payloads = [bash_payload(box, command, session_id="s") for command in commands]
+    program = (
+        f"import os, sys; sys.path.insert(0, {str(Path(ENTRY).parents[2])!r});"
+        "from vannevar.hook import server, worker; server.load_everything(); before = set(sys.modules);"
+        f"[worker.respond(each, os.environ, '/', ['--client', 'claude']).record() for each in {payloads!r}];"
+        "print(sorted(name for name in sys.modules.keys() - before if name.startswith(('vannevar', 'bashlex'))))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], env=box.env, text=True) == "[]\n"
+
+
 def test_each_installation_has_its_own(box, clone):
     warm(box)
     wait_for(lambda: decision(box, hook=clone / "validate-bash/run.sh") and len(supervisors(box)) == 2)

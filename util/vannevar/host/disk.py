@@ -9,8 +9,12 @@ import stat
 import sys
 import time
 from collections.abc import Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from vannevar.model import limits
+
+if TYPE_CHECKING:
+    from vannevar.host.trees import Listing
 
 # All of the caller's environment that a verdict may depend on.
 ENVIRONMENT = (
@@ -55,18 +59,22 @@ def _recorded_home() -> str:
 class Host:
     def __init__(self, environment: Mapping[str, str]) -> None:
         self._environment = environment
+        self._variables: dict[str, str] = {}  # `os.environ` is slow to ask
         self.home = os.path.abspath(self.variable("HOME") or _recorded_home())
         self.is_bsd = sys.platform != "linux"
         self.deadline = time.monotonic() + limits.SECONDS
         self.git_answers: dict[Hashable, str] = {}
+        self.listings: dict[str, Listing] = {}
         self._modes: dict[str, int] = {}
         self._out_of_sight: set[str] = set()
         self._real: dict[str, str] = {}
         self._plain = {""}  # paths that are real, as is each folder on the way
 
     def variable(self, name: str, default: str = "") -> str:
-        assert name in ENVIRONMENT
-        return self._environment.get(name) or default
+        if name not in self._variables:
+            assert name in ENVIRONMENT
+            self._variables[name] = self._environment.get(name, "")
+        return self._variables[name] or default
 
     def without_tilde(self, path: str) -> str:
         """The path with a leading `~/` spelled out."""

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from vannevar.host.disk import Host, HostError, is_within, read_bytes
-from vannevar.host.secrets import SECRET_OR_SUSPECT_NAME, STORE_FOLDERS, is_credential, is_judged_by_content, is_secret
+from vannevar.host.secrets import STORE_FOLDERS, has_suspect_name, is_credential, is_judged_by_content, is_secret
 from vannevar.host.trees import has_settled
 
 _INERT = ("core.fsmonitor=false", "core.hooksPath=/dev/null", "protocol.allow=never", "log.showSignature=false")
@@ -269,6 +269,9 @@ class Repository:
             raise HostError("git is not on the PATH")
         settings = (*_INERT, *(self._no_filters if arguments[0] in ("status", "diff", "hash-object") else ()))
         environment = {name: value for name in ("HOME", "XDG_CONFIG_HOME") if (value := self._host.variable(name))}
+        if arguments[0] == "diff-tree" and "--name-only" in arguments:
+            # Git would load the index, which has no bearing on the answer and can take ten times as long.
+            environment["GIT_INDEX_FILE"] = f"{self.git_folder}/no-index"
         self._host.check_time()
         try:
             done = subprocess.run(
@@ -304,4 +307,4 @@ def _status(path: str) -> os.stat_result | None:
 
 def may_be_secret(path: str) -> bool:
     folder, _, name = path.rpartition("/")
-    return bool(SECRET_OR_SUSPECT_NAME.fullmatch(name)) or not STORE_FOLDERS.isdisjoint(folder.split("/"))
+    return has_suspect_name(name) or not STORE_FOLDERS.isdisjoint(folder.split("/"))

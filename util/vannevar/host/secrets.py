@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from functools import lru_cache
 
 from vannevar.host.disk import read_bytes
 
@@ -34,6 +35,8 @@ _VARIANT_NAMES = rf"""
 """
 _FLAGS = re.VERBOSE | re.IGNORECASE | re.DOTALL
 SECRET_OR_SUSPECT_NAME = re.compile(f"{_SECRET_NAMES}|{_SUSPECT_NAMES}|{_VARIANT_NAMES}", _FLAGS)
+# None of these is such a name, and this is much quicker to tell.
+SOURCE_NAME = re.compile(r"(?![iI][dD]_)\w[\w.-]*\.(py|[jt]sx?|go|rs|[ch]|cpp|java|rb|cs|md|css|html|png|o)", re.ASCII)
 _SUSPECT_NAME = re.compile(_SUSPECT_NAMES, re.IGNORECASE | re.DOTALL)
 _PUBLIC_NAME = re.compile(
     r".*[._-](example|sample|template|tmpl|dist|schema|pub)(\.(env|json|ya?ml))?|(example|sample)\.env"
@@ -85,19 +88,28 @@ STORE_FOLDERS = frozenset(
 )
 
 
+def has_suspect_name(name: str) -> bool:
+    return not SOURCE_NAME.fullmatch(name) and SECRET_OR_SUSPECT_NAME.fullmatch(name) is not None
+
+
 def is_secret(path: str) -> bool:
     name = path.rpartition("/")[2]
-    if _STORE.search(path) or _TOKEN_FILE.search(path) or _SYSTEM_STORE.match(path):
+    if _is_in_a_store(path):
         return not name.endswith(".pub")
     if name.lower().endswith("config") and _GIT_SETTINGS.search(path):
         return _holds_credential(path, if_absent=False)
-    if not SECRET_OR_SUSPECT_NAME.fullmatch(name):
+    if not has_suspect_name(name):
         return bool(_IN_SECRETS_FOLDER.search(path)) and not _PUBLIC_NAME.fullmatch(name) and os.path.isfile(path)
     if _PUBLIC_NAME.fullmatch(name):
         return False
     if is_judged_by_content(name):
         return _holds_credential(path, if_absent=name.lower().endswith(".pem") or name.lower() == "credentials")
     return True
+
+
+@lru_cache(maxsize=1024)  # it goes by the path's text alone, and one decision asks several times
+def _is_in_a_store(path: str) -> bool:
+    return bool(_STORE.search(path) or _TOKEN_FILE.search(path) or _SYSTEM_STORE.match(path))
 
 
 def is_judged_by_content(path: str) -> bool:

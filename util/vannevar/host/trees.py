@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from vannevar.host.disk import Host, HostError
-from vannevar.host.secrets import SECRET_OR_SUSPECT_NAME, STORE_FOLDERS
+from vannevar.host.secrets import SECRET_OR_SUSPECT_NAME, SOURCE_NAME, STORE_FOLDERS
 from vannevar.model import limits
 from vannevar.model.effects import Selection
 from vannevar.shell import globs
@@ -21,7 +21,6 @@ from vannevar.shell import globs
 # Other people's code: it holds no secret and no unsaved work of the user's, and it can be huge.
 DEPENDENCY_FOLDERS = frozenset("node_modules .venv venv site-packages .tox .nox .pnpm-store .terraform".split())
 _AWKWARD_NAME = re.compile(r"""^[-+~]|[\s'"\\`$;&|<>(){}*?]""")
-_ORDINARY_NAME = re.compile(r"(?!id_)\w[\w.-]*\.(py|[jt]sx?|go|rs|[ch]|cpp|java|rb|cs|md|css|html|png|o)")
 # No dotfiles, and yet they choose code that a tool runs.
 TOOL_SETTINGS = re.compile(
     r"lefthook(-local)?\.(ya?ml|toml|jsonc?)|bunfig\.toml|(gradle|maven)-wrapper\.properties|pyrightconfig\.json|opencode\.jsonc?",
@@ -90,9 +89,11 @@ def walk(
     while pending:
         folder, depth, whole = pending.pop()
         host.check_time()
-        entries = listing(folder, whole)
+        entries = _listed_once(host, folder, whole)
         count += 1 + len(entries.files) + len(entries.links)
         limits.check(count, limits.TREE_ENTRIES, "entries under a folder")
+        if not (entries.files or entries.links or entries.folders):  # as most are, but for ordinary files
+            continue
         folder = folder.rstrip("/")
         if entries.links and passed_links is not None:
             passed_links += (f"{folder}/{name}" for name in entries.links)
@@ -120,8 +121,17 @@ def walk(
                 pending.append((path, depth + 1, whole or is_listed_whole(name)))
 
 
+def _listed_once(host: Host, folder: str, whole: bool) -> Listing:
+    """`find | xargs grep` goes over the same tree twice."""
+    if whole:
+        return listing(folder, whole)
+    if folder not in host.listings:
+        host.listings[folder] = listing(folder)
+    return host.listings[folder]
+
+
 def _is_notable(name: str) -> bool:
-    return not _ORDINARY_NAME.fullmatch(name) and (
+    return not SOURCE_NAME.fullmatch(name) and (
         name[0] == "."
         or is_awkward(name)
         or bool(TOOL_SETTINGS.fullmatch(name) or SECRET_OR_SUSPECT_NAME.fullmatch(name))

@@ -41,11 +41,16 @@ class _Index(NamedTuple):
     files: tuple[str, ...] | None  # None if there are too many to watch
 
 
+class _Folder(NamedTuple):
+    names: frozenset[str]  # those that the baseline accounts for
+    stamp: Stamp | None  # from when it held no others
+
+
 class _Baseline(NamedTuple):
     status: Status
     premises: list[Stamp | None]  # of the reflog, which grows when HEAD moves, and of the ignore rules
     clean: dict[str, Stamp | None]
-    folders: dict[str, frozenset[str]]  # the names in each that `status` and `clean` account for
+    folders: dict[str, _Folder]
 
 
 _indexes: dict[str, _Index] = {}
@@ -76,7 +81,12 @@ def status_of(repository: Repository, scope: str) -> Status:
 
 
 def _brought_up_to_date(baseline: _Baseline) -> Status | None:
-    new = [f"{folder}/{name}" for folder, names in baseline.folders.items() for name in _names(folder) - names]
+    new = [
+        f"{path}/{name}"
+        for path, folder in baseline.folders.items()
+        if not folder.stamp or folder.stamp != _stamp(path, must_be_settled=False)
+        for name in _names(path) - folder.names
+    ]
     if not all(map(_is_saved_even_if_ignored, new)):
         return None
     changed = [path for path, stamp in baseline.clean.items() if _stamp(path, must_be_settled=False) != stamp]
@@ -123,15 +133,17 @@ def _index(repository: Repository) -> _Index:
     return index
 
 
-def _accounted_for(root: str, known: set[str]) -> dict[str, frozenset[str]] | None:
+def _accounted_for(root: str, known: set[str]) -> dict[str, _Folder] | None:
     """This takes in empty folders, of which git says nothing. None if there are too many to watch."""
-    folders: dict[str, frozenset[str]] = {}
+    folders: dict[str, _Folder] = {}
     pending = [root]
     while pending and len(folders) < _MOST_WATCHED_FILES:
         folder = pending.pop()
+        stamp = _stamp(folder)
         paths = {f"{folder}/{name}": name for name in _names(folder)}
         inner = {path for path in paths.keys() - known if os.path.isdir(path) and not os.path.islink(path)}
-        folders[folder] = frozenset(name for path, name in paths.items() if path in known or path in inner)
+        names = frozenset(name for path, name in paths.items() if path in known or path in inner)
+        folders[folder] = _Folder(names, stamp if len(names) == len(paths) else None)
         pending += inner
     return None if pending else folders
 

@@ -18,6 +18,7 @@ from vannevar.commands.manifests.templates import commands_in, render
 _STEMS = (".config/mise/config", ".config/mise", ".mise/config", "mise/config", "mise", ".mise")
 _FILES = [f"{stem}{local}.toml" for local in ("", ".local") for stem in _STEMS]  # a later one wins
 _FOLDERS = ("mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks")
+_TOP_NAMES = sorted({path.partition("/")[0] for path in (*_FILES, *_FOLDERS)})
 _DEEPEST_TASK = 6
 _HEADER = re.compile(r"(?mi)^(?:#|//) ?\[?mise\]? +(.*)")
 
@@ -39,11 +40,17 @@ class Mise:
         folders = [next(iter(sources.call.places(".")), "/")]
         while folders[-1] != "/":
             folders.append(os.path.dirname(folders[-1]))
-        for root in reversed(folders):  # the nearest definition wins
+        for root in filter(self._may_hold_tasks, reversed(folders)):  # the nearest definition wins
             self._read_folder(root)
         for name, task in list(self._tasks.items()):
             for alias in strings(task.fields.get("alias")):
                 self._tasks.setdefault(alias, _Task(task.root, {"depends": name}))
+
+    def _may_hold_tasks(self, root: str) -> bool:
+        """Most folders on the way have none of mise's entries, unless the call itself has made one."""
+        call = self._sources.call
+        is_bare = all(call.host.is_absent(f"{root.rstrip('/')}/{name}") for name in _TOP_NAMES)
+        return bool(call.overlay.revision) or not is_bare
 
     def _read_folder(self, root: str) -> None:
         fragments = self._sources.call.overlay.glob(".config/mise/conf.d/*.toml", root)
