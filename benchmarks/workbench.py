@@ -100,5 +100,5 @@ class Workbench:
         """Start a fresh resident process, and let every program cache its bytecode."""
         host = Host(self.environment)
         resident.stop(host)
-        self.race(list(PROGRAMS), [bash("ls | wc -l", self.box.project)])
+        self.race(list(PROGRAMS), [bash("(ls | wc -l)", self.box.project)])
         return wait_for(lambda: resident.status(host))

@@ -16,7 +16,7 @@ from vannevar.clients.hook_groups import is_ours
 from vannevar.hook.wiring import ENTRY, hook_command
 from vannevar.model import limits
 
-PIPELINE = "ls | wc -l"  # it takes bashlex to approve this
+SUBSHELL = "(ls | wc -l)"  # it takes bashlex to approve this
 
 
 @pytest.fixture
@@ -51,12 +51,12 @@ def test_links_to_the_script_and_to_its_folder(box, hook):
     (box.home / "first").symlink_to("folder/run.sh")
     (box.home / "second").symlink_to(box.home / "first")
     for command in (hook, box.home / "folder/run.sh", box.home / "second", "../first", "cd ../folder && sh run.sh"):
-        assert run_hook(box, bash_payload(box, PIPELINE), command, CDPATH="/").decision == "allow"
+        assert run_hook(box, bash_payload(box, SUBSHELL), command, CDPATH="/").decision == "allow"
 
 
 def test_the_checkouts_venv_comes_first(box, clone, hook):
     make_python(clone / ".venv", with_bashlex=False)
-    answer = run_hook(box, bash_payload(box, PIPELINE), hook)
+    answer = run_hook(box, bash_payload(box, SUBSHELL), hook)
     assert answer.decision == "ask"
     assert f"{shlex.quote(f'{clone}/.venv/bin/python')} -m pip install bashlex" in answer.reason
 
@@ -72,12 +72,12 @@ def test_bashlex_in_the_users_site_packages(box, clone, hook):
     python = make_python(clone / ".venv", with_bashlex=False) / "python"
     ask = [python, "-c", "import site; print(site.getusersitepackages())"]
     lend_bashlex(Path(subprocess.check_output(ask, env=box.env, text=True).strip()))
-    assert run_hook(box, bash_payload(box, PIPELINE), hook).decision == "allow"
+    assert run_hook(box, bash_payload(box, SUBSHELL), hook).decision == "allow"
 
 
 def test_a_later_python_is_used_if_only_it_has_bashlex(box, hook):
     path = f"{make_python(box.root / 'bare', with_bashlex=False)}:{hook_path(box)}"
-    assert run_hook(box, bash_payload(box, PIPELINE), hook, PATH=path).decision == "allow"
+    assert run_hook(box, bash_payload(box, SUBSHELL), hook, PATH=path).decision == "allow"
 
 
 def test_a_shim_runs_once_and_sees_nothing_of_the_project(box, hook):
@@ -86,18 +86,18 @@ def test_a_shim_runs_once_and_sees_nothing_of_the_project(box, hook):
     box.write(".python-version", "../../project/evil\n")
     chosen = {"PATH": f"{shim.parent}:/usr/bin:/bin", "PYENV_VERSION": "evil", "PYENV_DIR": box.project}
     for _ in range(3):
-        assert run_hook(box, bash_payload(box, PIPELINE), hook, **chosen).decision == "allow"
+        assert run_hook(box, bash_payload(box, SUBSHELL), hook, **chosen).decision == "allow"
     assert (box.root / "runs").read_text() == "/ \n"
 
 
 @pytest.mark.parametrize("lost", ["bin", "lib"])
 def test_a_remembered_python_that_stops_working_is_replaced(box, hook, lost):
     path = f"{make_python(box.root / 'first', with_bashlex=True)}:{hook_path(box)}"
-    run_hook(box, bash_payload(box, PIPELINE), hook, PATH=path)
+    run_hook(box, bash_payload(box, SUBSHELL), hook, PATH=path)
     assert (box.home / ".claude/vannevar-state/python").read_text() == f"{box.root}/first/bin/python3\n"
     shutil.rmtree(box.root / "first" / lost)
-    run_hook(box, bash_payload(box, PIPELINE), hook, PATH=path)
-    assert run_hook(box, bash_payload(box, PIPELINE), hook, PATH=path).decision == "allow"
+    run_hook(box, bash_payload(box, SUBSHELL), hook, PATH=path)
+    assert run_hook(box, bash_payload(box, SUBSHELL), hook, PATH=path).decision == "allow"
 
 
 @pytest.mark.parametrize("entry", ["", ".", "bin", "{project}/bin", "{home}/other/../project/bin", "{home}/link"])
@@ -115,7 +115,7 @@ def test_the_project_cannot_choose_the_interpreter(box, hook, entry, launched):
 
 def test_a_remembered_python_inside_the_project_is_not_run(box, hook):
     box.write(box.home / ".claude/vannevar-state/python", f"{plant_python(box, 'bin/python3')}\n")
-    assert run_hook(box, bash_payload(box, PIPELINE), hook).decision == "allow"
+    assert run_hook(box, bash_payload(box, SUBSHELL), hook).decision == "allow"
     assert not (box.root / "hijacked").exists()
 
 
@@ -127,7 +127,7 @@ def test_the_project_cannot_choose_the_modules(box, hook, wiring):
             box.write(f"{folder}/{name}.py", f"open({str(box.root / 'hijacked')!r}, 'w')")
     chosen = dict.fromkeys(("PYTHONPATH", "PYTHONUSERBASE", "PYTHONHOME", "PYTHONPYCACHEPREFIX"), box.project)
     command = hook if wiring == "run.sh" else hook_command("claude")
-    assert run_hook(box, bash_payload(box, PIPELINE), command, **chosen).decision == "allow"
+    assert run_hook(box, bash_payload(box, SUBSHELL), command, **chosen).decision == "allow"
     assert not (box.root / "hijacked").exists()
 
 
@@ -136,14 +136,14 @@ def test_the_project_cannot_pass_its_virtualenv_off_as_the_hooks(box, hook, vari
     python = make_python(box.project / "env", with_bashlex=True) / "python"
     box.write(site_packages(box.project / "env") / "evil.pth", f"import os; open({str(box.root / 'hijacked')!r}, 'w')")
     for command in (hook, hook_command("claude")):
-        assert run_hook(box, bash_payload(box, PIPELINE), command, **{variable: python}).decision == "allow"
+        assert run_hook(box, bash_payload(box, SUBSHELL), command, **{variable: python}).decision == "allow"
         assert not (box.root / "hijacked").exists()
 
 
 def test_the_project_cannot_supply_a_missing_bashlex(box, clone, hook):
     make_python(clone / ".venv", with_bashlex=False)
     lend_bashlex(Path(sysconfig.get_path("purelib", "posix_user", {"userbase": str(box.project)})))
-    assert run_hook(box, bash_payload(box, PIPELINE), hook, PYTHONUSERBASE=box.project).decision == "ask"
+    assert run_hook(box, bash_payload(box, SUBSHELL), hook, PYTHONUSERBASE=box.project).decision == "ask"
 
 
 def test_broken_code_asks(box, clone, hook):
@@ -157,7 +157,7 @@ def test_broken_code_asks(box, clone, hook):
 def test_slow_loading_does_not_use_up_the_time_for_a_decision(box, clone, hook):
     catalog = clone / "util/vannevar/commands/catalog/__init__.py"
     catalog.write_text(catalog.read_text() + f"import time; time.sleep({limits.SECONDS} + 0.1)\n")
-    answer = run_hook(box, bash_payload(box, PIPELINE), hook)
+    answer = run_hook(box, bash_payload(box, SUBSHELL), hook)
     assert answer.decision == "allow", answer.reason
 
 
@@ -179,7 +179,7 @@ def test_the_command_of_an_installed_package_works_and_never_blocks(box, clone):
     ask = [python, "-I", "-c", "from vannevar.hook.wiring import hook_command; print(hook_command('claude'))"]
     command = subprocess.check_output(ask, text=True).strip()
     assert is_ours(command)
-    assert run_hook(box, bash_payload(box, PIPELINE), command).decision == "allow"
+    assert run_hook(box, bash_payload(box, SUBSHELL), command).decision == "allow"
     shutil.rmtree(package)
     assert subprocess.run(command, shell=True, input=b"").returncode == 1
 

@@ -15,7 +15,7 @@ from vannevar.hook.wiring import hook_command
 from vannevar.host import Host
 from vannevar.log.writing import log_paths
 
-PIPELINE = "ls | wc -l"  # it takes bashlex to approve this
+SUBSHELL = "(ls | wc -l)"  # it takes bashlex to approve this
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_it_covers_what_install_does():
 
 
 def test_a_python_with_the_dependencies_is_used_even_without_a_start(box, fire):
-    assert read_answer(fire("PreToolUse", bash_payload(box, PIPELINE))).decision == "allow"
+    assert read_answer(fire("PreToolUse", bash_payload(box, SUBSHELL))).decision == "allow"
     assert fire("SessionStart") == b""
     assert [path.name for path in (box.home / "plugin data").iterdir()] == ["python"]
 
@@ -65,7 +65,7 @@ def test_it_says_why_it_has_no_python_approves_nothing_and_recovers(box, fire):
     assert read_answer(fire("PreToolUse", reading, **offline)).decision == "ask"
 
     assert fire("SessionStart", **offline, PIP_FIND_LINKS=offline_index(box)) == b""
-    assert read_answer(fire("PreToolUse", bash_payload(box, PIPELINE), **offline)).decision == "allow"
+    assert read_answer(fire("PreToolUse", bash_payload(box, SUBSHELL), **offline)).decision == "allow"
 
     # An update keeps the environment, unless it needs other packages.
     updated = shutil.move(fire.root, fire.root.with_name("2"))

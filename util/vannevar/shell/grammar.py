@@ -112,7 +112,6 @@ def _parsed(tokens: tuple[str, ...]) -> Any:
     """bashlex's node for one pipeline or compound command."""
     import bashlex
 
-    limits.check(len(tokens), limits.COMPOUND_TOKENS, "commands, keywords and operators in one compound command")
     try:
         with _PARSER_LOCK:
             (group,) = bashlex.parse(" ".join(("{", *tokens, ";", "}")))
@@ -152,8 +151,12 @@ class _Builder:
         return atom
 
     def item(self, tokens: tuple[str, ...]) -> Node:
+        limits.check(len(tokens), limits.COMPOUND_TOKENS, "commands, keywords and operators in one compound command")
+        # In these two there is nothing to arrange, which spares a one-shot caller the import of bashlex.
         if tokens == (_ATOM,):
-            return self.command()  # there is nothing to arrange, which spares a one-shot caller the import of bashlex
+            return self.command()
+        if tokens == (_ATOM, "|") * (len(tokens) // 2) + (_ATOM,):
+            return Pipeline(tuple(self.command() for _ in tokens[::2]), False, False)
         return self._node((_parsed_before if len(tokens) <= _CACHED_TOKENS else _parsed)(tokens))
 
     def _node(self, node: Any) -> Node:
