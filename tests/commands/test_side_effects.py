@@ -28,6 +28,8 @@ def decision(box, command, files=()):
         golangci-lint run --modules-download-mode=mod
         tap plugin rm @tapjs/typescript
         next lint --strict
+        mvn -U test
+        gradle build --refresh-dependencies
         selene generate-roblox-std
         """
     ),
@@ -216,3 +218,43 @@ def test_a_subcommand_belongs_to_its_own_parent_alone(pristine):
 def test_after_an_option_bun_may_take_its_subcommand_for_a_script(pristine):
     assert decision(pristine, "bun why a") == "allow"
     assert decision(pristine, "bun --workspaces why a") == "ask"
+
+
+@pytest.mark.parametrize("command", ["biome check", "biome format .", "biome ci", "dprint check", "dprint fmt --diff"])
+def test_a_formatter_that_prints_patches_asks_beside_a_secret_that_it_would_take(box, command):
+    assert decision(box, command) == "allow"
+    assert decision(box, command, {"src/credentials.json": '{"token":"a"}'}) == "ask"
+    assert decision(box, "biome check --write && biome lint && dprint check --list-different") == "allow"
+    ignoring = {".gitignore": "credentials.json\n", "biome.json": {"vcs": {"enabled": True, "useIgnoreFile": True}}}
+    assert decision(box, command, ignoring) == "allow"
+
+
+@pytest.mark.parametrize("line", [". ./.env", 'source "$(dirname "$0")/.env"', "# shellcheck source=.env", ". lib.sh"])
+def test_shellcheck_quotes_a_sourced_secret_only_when_told_to(box, line):
+    assert decision(box, "shellcheck -xa a.sh", {"a.sh": ". lib.sh\n", "lib.sh": ". a.sh\n"}) == "allow"
+    assert decision(box, "shellcheck -xa a.sh", {"a.sh": f"{line}\n", "lib.sh": 'source "$ROOT/.env"\n'}) == "ask"
+    assert decision(box, "shellcheck -x a.sh") == "allow"
+
+
+def test_decrypting_asks_and_decoding_does_not(pristine):
+    assert decision(pristine, "openssl enc -d -aes-256-cbc -k a -in notes.txt") == "ask"
+    assert decision(pristine, "openssl enc -aes-256-cbc -d -k a -in notes.txt -out plain") == "ask"
+    assert decision(pristine, "openssl enc -d -base64 -in notes.txt") == "allow"
+
+
+@pytest.mark.parametrize("command", ["cargo doc --target-dir FOLDER", "CARGO_TARGET_DIR=FOLDER cargo build"])
+def test_cargo_builds_into_a_folder_of_its_own_but_not_among_unsaved_files(box, command):
+    assert decision(box, command.replace("FOLDER", "src")) == "ask"
+    assert decision(box, command.replace("FOLDER", "other"), {"other/CACHEDIR.TAG": "", "other/a": UNSAVED}) == "allow"
+
+
+def test_a_file_is_a_secret_if_an_env_link_in_a_subfolder_leads_to_it(box):
+    assert decision(box, "cat shared/values", {"shared/values": "STRIPE=a\n", "apps/web/a.js": ""}) == "allow"
+    (box.project / "apps/web/.env").symlink_to("../../shared/values")
+    assert decision(box, "cat shared/values") == "ask"
+    assert box.decide("Read", {"file_path": str(box.project / "shared/values")}).decision == "ask"
+
+
+def test_coverage_erases_whatever_its_variable_names(box):
+    assert decision(box, "COVERAGE_FILE=notes.txt coverage erase") == "ask"
+    assert decision(box, "COVERAGE_FILE=unit.cov pytest --cov", {"unit.cov": "an earlier run"}) == "allow"

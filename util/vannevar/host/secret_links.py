@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from vannevar.host.disk import Host, HostError, is_within
-from vannevar.host.secrets import SECRET_OR_SUSPECT_NAME, STORE_FOLDERS, is_secret
-from vannevar.host.trees import listing
+from vannevar.host.disk import Host, HostError, is_within, read_bytes
+from vannevar.host.secrets import SECRET_OR_SUSPECT_NAME, SOURCE_NAME, STORE_FOLDERS, is_credential, is_secret
+from vannevar.host.trees import listing, walk
+from vannevar.model.effects import Selection
+
+_SETS_A_VARIABLE = re.compile(rb"(?m)^(\xef\xbb\xbf)?(export )?[A-Z][A-Z0-9_]*=")
+_LARGEST_ENV_FILE = 32_000
+_PACKAGE_FOLDERS = Selection(only="folders", hidden=False, max_depth=4)  # as deep as packages/group/name/.env
 
 
 class SecretLinks:
@@ -17,6 +23,7 @@ class SecretLinks:
     def __init__(self, host: Host, folders: Iterable[str]) -> None:
         self._host = host
         self.links_by_target: dict[str, list[str]] = {}
+        self._has_searched = False
         for folder in dict.fromkeys((host.home, *folders)):
             self._look_into(folder)
 
@@ -29,6 +36,19 @@ class SecretLinks:
                 stores = STORE_FOLDERS if not is_store else _STORES_IN_CONFIG
                 for name in stores.intersection((*entries.folders, *entries.links)):
                     self._look_into(f"{folder}/{name}", is_store=True)
+
+    def search_for(self, path: str, project: str) -> None:
+        """Add the links in the project's subfolders, if this file's content makes that worth the time."""
+        if self._has_searched or SOURCE_NAME.fullmatch(os.path.basename(path)) or not self._host.is_file(path):
+            return
+        links: list[str] = []
+        with suppress(OSError, HostError):
+            content = read_bytes(path, _LARGEST_ENV_FILE)
+            if _SETS_A_VARIABLE.search(content) or is_credential(content):
+                self._has_searched = True
+                list(walk(self._host, project, _PACKAGE_FOLDERS, passed_links=links))
+        for link in links:
+            self.note(link)
 
     def note(self, link: str, in_store: bool = False) -> None:
         name = os.path.basename(link)

@@ -36,6 +36,10 @@ def record_assignment(dispatcher: Dispatcher, name: str, value: str, exported: b
             recorder.touch(Effect(Kind.RUN_CHECKS, origin), folder or ".", cwd)
     elif meaning == "output" and name in _HIDDEN_CACHES:
         dispatcher.call_of(name, context).use("cache", value)
+    elif meaning == "output" and name == "CARGO_TARGET_DIR":
+        dispatcher.call_of(name, context).use("output", value)
+    elif meaning == "output" and name == "COVERAGE_FILE" and "cov" not in os.path.basename(value):
+        dispatcher.call_of(name, context).use("replace", value)  # a run starts by erasing it
     elif meaning == "output" or (exported and _LOOKS_LIKE_A_PATH.fullmatch(value) and not _NO_OUTPUT.search(name)):
         is_program = meaning != "output" and "/bin/" in value and known_name(recorder, value, cwd)
         if doubt := other_meaning(value):

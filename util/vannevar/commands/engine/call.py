@@ -126,13 +126,16 @@ class Call:
             elif path != "-":
                 self.touch(Kind.READ, path, selection)
 
-    def fill_from_input(self, path: str, appends: bool = False) -> None:
-        """Record what a file holds, and what is lost, once the program has copied its input into it."""
+    def fill_from_input(self, path: str, appends: bool = False, waits: bool = False) -> None:
+        """Record what a file holds, and what is lost, once the program has copied its input into it.
+
+        A program that `waits` opens the file only when its input has ended.
+        """
         feeders = self._recorder.log.last_invocations(2)
         if not appends and (self.stdin == SILENT or any(restores_from_git(feeder.argv) for feeder in feeders)):
             self.use("replace", path)
         else:
-            self._dispatcher.writing(path, self.context, appends)(self.stdin)
+            self._dispatcher.writing(path, self.context, appends, waits)(self.stdin)
 
     def prints_unless_it_fails(self, stream: Stream) -> None:
         """For a program that prints a path and can fail for reasons which cannot be foreseen."""

@@ -210,8 +210,8 @@ class Dispatcher:
     def feeding(self) -> AbstractContextManager[None]:
         return self._emptying.feeding()
 
-    def writing(self, path: str, context: Context, appends: bool) -> Callable[[Stream], None]:
-        check_for_loss = None if appends else self._emptying.begin(path, context)
+    def writing(self, path: str, context: Context, appends: bool, waits: bool = False) -> Callable[[Stream], None]:
+        check_for_loss = None if appends else self._emptying.begin(path, context, waits)
         places = self.recorder.places(path, context.cwd)
 
         def receive(content: Stream) -> None:

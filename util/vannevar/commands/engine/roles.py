@@ -67,7 +67,7 @@ def _holds_own_files(call: Call, folder: str) -> bool:
 def _output(call: Call, folder: str, option: Sequence[str]) -> None:
     """The tool chooses the names in it, so it may write over whatever is there."""
     call.use("write", folder, option=option)
-    if _holds_own_files(call, folder):
+    if _holds_own_files(call, folder) and not call.exists(f"{folder}/CACHEDIR.TAG"):  # a tool's mark on its own folder
         call.touch(Kind.REPLACE, folder, Selection(only="files", hidden=False, among="unignored"), option)
 
 

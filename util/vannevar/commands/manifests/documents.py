@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import shlex
 import sys
 from collections.abc import Iterable
 from functools import lru_cache
@@ -37,6 +38,14 @@ def items(value: object) -> list[Any]:
 
 def strings(value: object) -> list[str]:
     return [item for item in items(value) if isinstance(item, str)]
+
+
+def words(value: object) -> list[str]:
+    """A command that no shell reads, given as one text or as a list. The tool fails on an unclosed quote."""
+    try:
+        return shlex.split(value) if isinstance(value, str) else strings(value)
+    except ValueError:
+        return []
 
 
 @lru_cache(maxsize=16)  # a project's few manifests are read for call after call, and never changed

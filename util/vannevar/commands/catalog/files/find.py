@@ -132,7 +132,7 @@ class _Expression:
             call.touch(Kind.LIST, self._next())
         elif word in _WRITE_PATH:
             path, *_ = [self._next() for _ in range(_WRITE_PATH[word])]
-            call.touch(Kind.WRITE, path)
+            call.touch(Kind.REPLACE, path)  # it is emptied even if nothing is found
             self._prints(SILENT)
         elif word in ("-print", "-print0"):
             self._prints(Stream(tuple(self._results(known))))
@@ -234,7 +234,7 @@ command(
         "find src -name '*.py' -newer a": "list src/**, list a",
         "find src -type f -exec wc -l {} +": "list src/**, read src/**",
         "find build -name '*.o' -delete": "list build/**, delete build/**",
-        "find . -fprint a": "list ./**, write a",
+        "find . -fprint a": "list ./**, replace a",
     },
 )
 command(

@@ -3,11 +3,20 @@
 from __future__ import annotations
 
 from vannevar.commands.catalog.go.basics import rewrite_packages, use_packages
-from vannevar.commands.catalog.shared.checks import fixes, rewrite
+from vannevar.commands.catalog.shared.checks import fixes, rewrite, split_values
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.engine.tasks import run_task
+from vannevar.commands.manifests import hooks
+from vannevar.commands.manifests.sources import read_document
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
+
+
+def _release_hooks(call: Call) -> None:
+    names = (f"{stem}goreleaser.{ending}" for stem in (".config/", ".", "") for ending in ("yml", "yaml"))
+    settings = read_document(call, call.value("--config") or next(filter(call.exists, names), None), "yaml", "build")
+    run_task(call, "build", list(hooks.goreleaser(settings, split_values(call, "--skip"))))
 
 
 def _analyse(call: Call) -> None:
@@ -224,6 +233,8 @@ command(
     Kind.RUN_CHECKS,
     flags="--snapshot --clean --single-target --id= --skip= -p|--parallelism= --timeout=",
     options={"-o|--output": "write"},
+    then=_release_hooks,
+    examples={"goreleaser build --snapshot": "run-checks"},
 )
 command(
     "goreleaser release",

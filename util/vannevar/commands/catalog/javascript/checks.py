@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite, split_values, widens
+from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite, show_patches, split_values, widens
 from vannevar.commands.catalog.shared.toolchains import refuse_response_files, works_in
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
@@ -13,6 +13,7 @@ from vannevar.model.effects import Kind, Selection
 
 _CHECK = Kind.RUN_CHECKS
 _SOURCE_ENDING = re.compile(r"\*\.([cm]?[jt]sx?|vue|svelte|astro|mdx?|html)")
+_USES_IGNORE_FILE = re.compile(r'"useIgnoreFile"\s*:\s*true')
 _EMITTED = Selection(
     ("*.js", "*.jsx", "*.[cm]js", "*.d.ts", "*.d.[cm]ts", "*.map"), only="files", among="unignored", hidden=False
 )
@@ -83,6 +84,17 @@ def _prettier(call: Call) -> None:
         for pattern in call.operands:
             if not call.exists(pattern) and "*" in pattern:
                 call.use("read", *call.overlay.glob(pattern, call.cwd))
+
+
+def _biome(call: Call) -> None:
+    if call.has("--write"):
+        rewrite(call, call.operands)
+    elif call.match.subcommands != ["lint"] and not call.has("--stdin-file-path"):
+        settings = call.nearest("biome.json", "biome.jsonc")
+        text = (call.host.text(settings) if settings else None) or ""
+        heeds_git = call.value("--vcs-use-ignore-file") or ("true" if _USES_IGNORE_FILE.search(text) else "false")
+        is_narrow = heeds_git == "true" or call.has("--staged", "--changed")
+        show_patches(call, "*.json *.jsonc", "unignored" if is_narrow else "all")
 
 
 command(
@@ -191,7 +203,7 @@ command(
     "--log-kind= --profile-rules",
     options={"--reporter-file": "write"},
     operands="target*",
-    then=fixes("--write"),
+    then=_biome,
     examples={"biome check --write src": "run-checks, read src, write src"},
 )
 command("biome explain|version|rage", Kind.MACHINE_READ, operands="text*")

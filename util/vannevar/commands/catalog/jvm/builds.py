@@ -132,10 +132,10 @@ command(
     flags="-h -v|-version|--version -V|--show-version -q|--quiet -i|--info -w|--warn -s|--stacktrace "
     "-S|--full-stacktrace -m|--dry-run -x|--exclude-task= --[no-]daemon --[no-]parallel --[no-]build-cache "
     "--[no-]configuration-cache --[no-]configure-on-demand --[no-]watch-fs --no-scan --offline --continue --rerun "
-    "--rerun-tasks --console= --profile --warning-mode= --max-workers= --refresh-dependencies --status "
+    "--rerun-tasks --console= --profile --warning-mode= --max-workers= --status "
     "--tests= --fail-fast --all --group= --task= --configuration= --dependency= --auto-correct --gradle-version= "
     "--[no-]problems-report --configuration-cache-problems= -F|--dependency-verification= --no-continue --task-graph "
-    "--priority= -U --no-rebuild|-a --[no-]configuration-cache-parallel",
+    "--priority= --no-rebuild|-a --[no-]configuration-cache-parallel",
     options={
         "-p|--project-dir": "folder",
         "-b|--build-file": "own",
@@ -147,6 +147,7 @@ command(
         "-D|--system-prop": "own",
         "-P|--project-prop": "own",
         "--scan": "adds remote-write",
+        "-U|--refresh-dependencies": "adds install",
         "--write-locks": "adds install",
         "--stop": "adds process",
         "-t|--continuous": "adds process",
@@ -168,7 +169,7 @@ command(
     "mvn|mvnd",
     Kind.RUN_CHECKS,
     flags="-h -v|-version|--version -V|--show-version -q|--quiet -B|--batch-mode -e|--errors -o|--offline "
-    "-U|--update-snapshots -nsu|--no-snapshot-updates -ntp|--no-transfer-progress -N|--non-recursive -pl|--projects= "
+    "-nsu|--no-snapshot-updates -ntp|--no-transfer-progress -N|--non-recursive -pl|--projects= "
     "-am|--also-make -amd|--also-make-dependents -rf|--resume-from= -fae|--fail-at-end -ff|--fail-fast "
     "-fn|--fail-never -T|--threads= -T*= -P|--activate-profiles= -P*= --color= -C|--strict-checksums "
     "-c|--lax-checksums -b|--builder= -llr|--legacy-local-repository -npr|--no-plugin-registry "
@@ -178,6 +179,7 @@ command(
         "-D*": "own",
         "-f|--file": "own",
         "-s|--settings": "code",
+        "-U|--update-snapshots": "adds install",
         "-l|--log-file": "write",
         "-X|--debug": "adds secret-read",  # the log then lists the environment
         "-gs|--global-settings": "code",

@@ -60,6 +60,15 @@ def _interface(call: Call) -> None:
         _reconfigures(call)
 
 
+def _cipher(call: Call) -> None:
+    encodes(call)
+    if call.has("-d") and call.has("-aes-*"):
+        if call.has("-out") and call.value("-out") not in ("-", "/dev/stdout", "/dev/stderr"):
+            call.unknown("decrypts into a file")
+        else:
+            call.does(Kind.SECRET_READ, "prints what it decrypts", ("-d",))
+
+
 def _openssl_secrets(match: Match) -> list[str]:
     """What `openssl passwd` hashes."""
     return match.operands[-1:] if "passwd" in match.operands[:-1] else []
@@ -225,7 +234,7 @@ command(
         "-out": "write",
         "-k": "secret",
     },
-    then=encodes,
+    then=_cipher,
     examples={"openssl base64 -d -in a -out b": "read a, write b"},
 )
 command(

@@ -27,13 +27,8 @@ def _environments(call: Call) -> None:
         known_as = f"test-{name[interpreter.end() :]}" if interpreter else "build" if name == "docs" else name
         with task(call, known_as, is_read=False, arguments=arguments):
             if call.name == "tox" and not call.has("--listenvs", "--listenvs-all", "--notest"):
-                path = next(filter(_is_ini, call.values("--conf")), None) or call.nearest("tox.ini")
-                for body in tox.commands(Sources(call, known_as), path and call.absolute(path), name if listed else ""):
+                for body in tox.commands(Sources(call, known_as), call.value("--conf"), name if listed else ""):
                     run_body(call, body)
-
-
-def _is_ini(path: str) -> bool:
-    return path.endswith(".ini")
 
 
 command(

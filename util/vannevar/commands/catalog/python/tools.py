@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
 
@@ -9,6 +10,7 @@ from vannevar.commands.catalog.shared.checks import plain_settings, rewrite
 from vannevar.commands.catalog.shared.toolchains import refuse_response_files
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.engine.tasks import inside, run_task
 from vannevar.model.effects import Kind
 
 # `python -m NAME` does what the program NAME does.
@@ -59,6 +61,20 @@ def _pre_commit(call: Call) -> None:
     """Many hooks are formatters."""
     if call.has("--files", "--all-files"):
         rewrite(call, call.operands if call.has("--files") else ())
+    _run_hooks(call)
+
+
+def _run_hooks(call: Call) -> None:
+    from vannevar.commands.manifests import hooks, sources  # pytest needs neither
+
+    names = [".pre-commit-config.yaml"]
+    if call.name == "prek":
+        names = ["prek.toml", *names, ".pre-commit-config.yml"]
+    path = call.value("--config") or call.nearest(*names) or ""
+    settings = sources.read_document(call, path or None, "toml" if path.endswith(".toml") else "yaml", "lint")
+    if bodies := list(hooks.pre_commit(settings, call.value("--hook-stage") or "pre-commit", call.operands[:1])):
+        with inside(call, os.path.dirname(call.nearest(".git") or "")):
+            run_task(call, "lint", bodies)
 
 
 command(

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite, shows_changes, widens
+import os
+import re
+
+from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite, show_patches, shows_changes, widens
 from vannevar.commands.catalog.shared.toolchains import allow_only, refuse_response_files
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.name_filters import plain_names
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
+_SOURCED = re.compile(r"""(?:(?<!\S)(?:source|\.) +|\bsource=)["']?(?:\$(?:\(.*\)|[{}\w]+)"?/)?([^\s"';]+)""")
 _SHELLS = r"(/bin/|/usr/bin/)?(ba|da|z|k)?sh"
 
 
@@ -27,6 +31,21 @@ def _dprint(call: Call) -> None:
     call.use("code", *call.values("--config"))
     if call.match.subcommands == ["fmt"]:
         rewrite(call, call.operands)
+    if call.has("--diff") or (call.match.subcommands == ["check"] and not call.has("--list-different")):
+        show_patches(call, "*.json *.jsonc *.toml *.yaml *.yml", "unignored")
+
+
+def _shellcheck(call: Call) -> None:
+    """With -a it quotes the lines of sourced files too. It takes "$dir/a" for ./a."""
+    scripts = [call.absolute(script) for script in call.operands if script != "-"] if call.has("-a") else []
+    for script in scripts:  # the list grows
+        call.step()
+        for name in _SOURCED.findall(call.script_text(script) or ""):
+            for folder in (".", os.path.dirname(script), *call.values("-P")):
+                path = os.path.normpath(call.absolute(os.path.join(folder, call.host.without_tilde(name))))
+                if path not in scripts and call.exists(path):
+                    call.read(path)
+                    scripts.append(path)
 
 
 def _spell(call: Call) -> None:
@@ -56,6 +75,7 @@ command(
     options={"--rcfile": "read"},
     operands="read*",
     help="--help --version -V",
+    then=_shellcheck,
     examples={"shellcheck -x -S warning a.sh": "run-checks, read a.sh"},
 )
 command(
@@ -266,5 +286,5 @@ command(
     flags="--diff --list-different",
     operands="target*",
     then=_dprint,
-    examples={"dprint fmt a.md": "run-checks, read a.md, write a.md", "dprint check": "run-checks"},
+    examples={"dprint fmt a.md": "run-checks, read a.md, write a.md", "dprint check": "run-checks, read ./**"},
 )

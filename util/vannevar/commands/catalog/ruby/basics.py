@@ -8,10 +8,13 @@ from collections.abc import Sequence
 from vannevar.commands.catalog.shared.checks import run_tool
 from vannevar.commands.catalog.shared.frameworks import runs_ruby_tests
 from vannevar.commands.catalog.shared.secret_words import within_words
-from vannevar.commands.catalog.shared.toolchains import allow_only, run_script, run_tasks
+from vannevar.commands.catalog.shared.toolchains import allow_only, run_script, run_tasks, standard_effect
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.engine.tasks import run_recipes
 from vannevar.commands.languages import run_inline, run_piped
+from vannevar.commands.manifests.rakefile import recipes
+from vannevar.commands.manifests.sources import Sources
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known
 
@@ -77,6 +80,16 @@ def _default_tasks(call: Call) -> list[str]:
     return [name.strip(":'\"") for name in re.split("[, ]+", found[0].strip())]
 
 
+def _run_tasks(call: Call, names: Sequence[str]) -> None:
+    rakefile = call.value("-f") or call.nearest("Rakefile", "rakefile", "Rakefile.rb", "rakefile.rb")
+    found = recipes(Sources(call, "test"), call.absolute(rakefile)) if rakefile else {}
+    for name in names:
+        if standard_effect(name, _TASKS):
+            run_tasks(call, [name], _TASKS)
+        else:
+            run_recipes(call, name, found.get)
+
+
 def _tasks(call: Call, words: Sequence[str], only_lists: bool = False) -> None:
     names = []
     environments = []
@@ -98,7 +111,7 @@ def _tasks(call: Call, words: Sequence[str], only_lists: bool = False) -> None:
         call.effect = Kind.RUN_CHECKS
     else:
         names = names or _default_tasks(call)
-        run_tasks(call, names, _TASKS)
+        _run_tasks(call, names)
         if any(re.match(r"(test|spec)\b", name) for name in names):
             runs_ruby_tests(call, environments)
 

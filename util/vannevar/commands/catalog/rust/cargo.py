@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 
 from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.catalog.shared.toolchains import allow_only, works_in
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import Handler, OptionList, command
+from vannevar.commands.engine.tasks import run_task
+from vannevar.commands.manifests.documents import strings, table
+from vannevar.commands.manifests.sources import read_document
+from vannevar.host.trees import up_to
 from vannevar.model.effects import Kind
 from vannevar.shell.values import shown
 
@@ -20,15 +25,33 @@ BUILD = OptionList(
     flags=f"{PACKAGES} {FEATURES} --lib --bins --bin= --examples --example= --tests --test= --benches --bench= "
     "--all-targets -r|--release --profile= -j|--jobs= --keep-going --message-format= --timings=? "
     "--ignore-rust-version --future-incompat-report --unit-graph",
-    options={"--target-dir": "write"},
+    options={"--target-dir": "output"},
 )
 TEST = OptionList(include=[BUILD], flags="--doc --no-run --no-fail-fast")
 _FIX = "--allow-dirty --allow-staged --allow-no-vcs --broken-code"
+# An alias may take any other name, such as `t`, `fmt` or `clippy`.
+_BUILT_IN = frozenset(
+    """add bench build check clean doc fetch fix generate-lockfile info install locate-project metadata package pkgid
+    publish read-manifest remove report run rustc rustdoc search test tree update vendor verify-project""".split()
+)
 _SETTING = r"(profile\.[\w.-]+\.(debug|lto|opt-level|incremental)|term\.\w+|net\.offline|build\.jobs) *= *[\w\"']+"
+
+
+def _follow_alias(call: Call, name: str) -> None:
+    folders = (folder for place in call.places(".") for folder in up_to(place, "/"))
+    paths = (f"{folder}/.cargo/{file}" for folder in folders for file in ("config", "config.toml"))
+    for path in filter(call.exists, paths):
+        alias = table(read_document(call, path, "toml", "check"), "alias").get(name)
+        if words := alias.split() if isinstance(alias, str) else strings(alias):
+            if words[0] != name:  # Cargo refuses one that leads to itself
+                run_task(call, "check", [shlex.join(["cargo", *words])], call.match.rest)
+            return
 
 
 def common_options(call: Call) -> None:
     """What holds for every subcommand."""
+    if call.match.subcommands and call.match.subcommands[0] not in _BUILT_IN:
+        _follow_alias(call, call.match.subcommands[0])
     allow_only(call, "--config", _SETTING)
     allow_only(call, "-Z", r"unstable-options|build-std(-features)?(=[\w,-]+)?|(direct-)?minimal-versions")
     works_in(call, *call.values("--manifest-path"))

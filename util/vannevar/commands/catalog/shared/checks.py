@@ -48,16 +48,16 @@ def widens(
                 call.touch(Kind.WRITE, folder, selection)
 
 
-def shows_changes(options: Sequence[str], names: str, among: Literal["all", "unignored"] = "all") -> Handler:
-    """For a formatter of data files, which with one of these options prints a patch, of a secret as of any other."""
+def show_patches(call: Call, names: str, among: Literal["all", "unignored"]) -> None:
+    """A formatter of data files prints a patch of a secret as of any other. `names` are the globs for its files."""
     selection = Selection(tuple(names.split()), only="files", among=among, containing=Search(("",), "fixed"))
+    for folder in filter(call.is_folder, call.operands or ["."]):
+        call.touch(Kind.READ, folder, selection)
 
-    def handler(call: Call) -> None:
-        if call.has(*options):
-            for folder in filter(call.is_folder, call.operands or ["."]):
-                call.touch(Kind.READ, folder, selection)
 
-    return handler
+def shows_changes(options: Sequence[str], names: str, among: Literal["all", "unignored"] = "all") -> Handler:
+    """For a formatter that prints patches when one of these options is given."""
+    return lambda call: show_patches(call, names, among) if call.has(*options) else None
 
 
 def split_values(call: Call, option: str) -> list[str]:

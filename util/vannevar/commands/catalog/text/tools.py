@@ -10,7 +10,7 @@ from vannevar.commands.engine.notation import command
 from vannevar.commands.languages import transforms
 from vannevar.model.effects import Kind
 from vannevar.shell.state import inherited
-from vannevar.shell.values import NAME, NUMBER, SECRET, SILENT, is_known
+from vannevar.shell.values import NAME, NUMBER, SECRET, is_known
 
 _MATCHES_ALL = re.compile(r"(\(\?\w+\))?\^?\.[*+]?\$?")
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)", re.ASCII)
@@ -35,8 +35,8 @@ def _split_by_context(call: Call) -> None:
 
 def _soak_up(call: Call) -> None:
     transforms(call)
-    if call.stdin == SILENT and not call.has("-a"):
-        call.use("replace", *call.operands)
+    for path in call.operands:
+        call.fill_from_input(path, appends=call.has("-a"), waits=True)
 
 
 def _dump(call: Call) -> None:

@@ -28,7 +28,7 @@ class Emptying:
         yield
         self._feeding_since = outer
 
-    def begin(self, path: str, context: Context) -> Callable[[Stream], None]:
+    def begin(self, path: str, context: Context, waits: bool) -> Callable[[Stream], None]:
         """Note that a file is emptied. The result is to be called with its new content, once that has been walked."""
         recorder, log = self._recorder, self._recorder.log
         start = len(log)
@@ -47,7 +47,8 @@ class Emptying:
                 gets_nothing = self._reads_nothing(self._within(context.origin))
             else:
                 gets_nothing = _is_blank(content) or (not content.exact and self._reads_nothing(effects))
-            if not read.isdisjoint(places) or (gets_nothing and any(map(recorder.host.exists, places))):
+            is_emptied_first = not waits and not read.isdisjoint(places)
+            if is_emptied_first or (gets_nothing and any(map(recorder.host.exists, places))):
                 recorder.touch(Effect(Kind.REPLACE, context.origin), path, context.cwd)
 
         return finish
