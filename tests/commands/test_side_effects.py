@@ -30,6 +30,9 @@ def decision(box, command, files=()):
         next lint --strict
         mvn -U test
         gradle build --refresh-dependencies
+        mvn help:effective-pom -Dartifact=a:b:1
+        dotnet build --force
+        dotnet msbuild /t:restore
         selene generate-roblox-std
         """
     ),
@@ -44,6 +47,7 @@ def test_a_check_that_downloads_asks(pristine, command):
         r"""
         coverage run --debug=config -m pytest
         gradle test --debug
+        gradle test -Dorg.gradle.logging.level=DEBUG
         bazel info client-env
         vite build --debug
         flake8 --filename='*' --show-source
@@ -258,3 +262,52 @@ def test_a_file_is_a_secret_if_an_env_link_in_a_subfolder_leads_to_it(box):
 def test_coverage_erases_whatever_its_variable_names(box):
     assert decision(box, "COVERAGE_FILE=notes.txt coverage erase") == "ask"
     assert decision(box, "COVERAGE_FILE=unit.cov pytest --cov", {"unit.cov": "an earlier run"}) == "allow"
+
+
+@pytest.mark.parametrize(
+    "command",
+    lines(
+        """
+        mvn dependency:tree -DoutputFile=@file
+        mvn help:effective-pom -Doutput=@file
+        mvn test -Dmaven.repo.local=@folder
+        gradle build -PbuildDir=@folder
+        gradle build --project-cache-dir @folder
+        dotnet build -p:OutDir=@folder
+        dotnet build --artifacts-path @folder
+        dotnet build -p:ErrorLog=@file
+        dotnet build -bl:@file
+        dotnet test --logger 'junit;LogFilePath=@file'
+        phpunit --cache-directory @folder
+        phpstan analyse -b @file
+        swift build --scratch-path @folder
+        swiftformat docs --output @folder
+        dart test --coverage=@folder
+        dart test --file-reporter json:@file
+        flutter test --coverage-path @file
+        flutter build apk --split-debug-info @folder
+        """
+    ),
+)
+def test_a_build_puts_its_output_anywhere_but_on_unsaved_work(box, command):
+    box.write("src/page.dart", UNSAVED)
+    assert decision(box, command.replace("@file", "src/page.dart").replace("@folder", "src")) == "ask"
+    assert decision(box, command.replace("@file", "src/util.py").replace("@folder", "build")) == "allow"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "mvn test -Dmaven.surefire.debug=-javaagent:a.jar",
+        "mvn clean -Dmaven.clean.followSymLinks=true",
+        "phpcs --standard=PSR12,../other/rules.xml",
+        "phpcs --standard=https://example.com/rules.xml",
+    ],
+)
+def test_a_setting_that_reaches_beyond_the_project_asks(pristine, command):
+    assert decision(pristine, command) == "ask"
+
+
+def test_mkdocs_empties_only_a_site_that_it_built(box):
+    assert decision(box, "mkdocs build", {"site/draft.html": UNSAVED}) == "ask"
+    assert decision(box, "mkdocs build", {"site/sitemap.xml": ""}) == "allow"

@@ -13,6 +13,7 @@ from vannevar.shell.values import shown
 _HAVE_A_PURPOSE = (Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.INSTALL, Kind.PROCESS, Kind.GIT_REWRITE)
 _HANDWRITTEN = re.compile(
     r".+\.(py|[cm]?[jt]sx?|go|rs|[ch](pp)?|cc|java|kt|swift|rb|php|cs|sh|md|rst|txt)|Makefile|Dockerfile"
+    r"|.+\.(dart|exs?|scala|kts|fs|vue|svelte|tf|lua|zig)"
 )
 _NAMED_AS_OUTPUT = re.compile(
     r"(?i)out|log|report|result|cov|prof|trace|head|cookie|err|resp|body|lint|diff|patch|req|bundle|\.min\.|gen|te?mp"
@@ -35,9 +36,10 @@ def run_described(call: Call) -> None:
     # A later option that moves the command also moves the paths in earlier ones.
     for option, values in sorted(match.given, key=lambda given: "folder" not in given.option.roles):
         for role, value in zip(option.roles, values):
-            call.use(role, value, option=option.names)
-            if role == "write" and _is_handwritten(call, value):
-                call.use("replace", value, option=option.names)
+            if role == "write":
+                write_output(call, value, option.names)
+            else:
+                call.use(role, value, option=option.names)
         if option.adds is Kind.GIT_REWRITE:
             _record_with_purpose(call, option.adds, option.names)
         elif option.adds:
@@ -63,6 +65,13 @@ def run_described(call: Call) -> None:
         # Naming the program is enough only where that is its purpose, and not the work of an argument.
         is_purpose = call.effect is command.effect or bool(match.subcommands) or not match.rest
         call.does(call.effect, option=call.origin.head[-1:] if is_destructive and is_purpose else ())
+
+
+def write_output(call: Call, path: str, option: tuple[str, ...] = ()) -> None:
+    """An option or a setting says where a tool puts its result."""
+    call.use("write", path, option=option)
+    if _is_handwritten(call, path):
+        call.use("replace", path, option=option)
 
 
 def _is_handwritten(call: Call, output: str) -> bool:

@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 from vannevar.commands.catalog.shared.checks import fixes, formats
-from vannevar.commands.catalog.shared.toolchains import allow_only, refuse_response_files, run_script
+from vannevar.commands.catalog.shared.toolchains import (
+    allow_only,
+    refuse_response_files,
+    run_script,
+    write_file_or_folder,
+)
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -16,7 +21,7 @@ _PACKAGE = OptionList(
     "--disable-default-traits",
     options={
         "--package-path": "folder",
-        "--scratch-path|--build-path": "write",
+        "--scratch-path|--build-path": "output",
         "-Xswiftc": "own",
         "-Xcc": "program",
         "-Xlinker": "program",
@@ -27,6 +32,11 @@ _PACKAGE = OptionList(
 def _swift(call: Call) -> None:
     if call.operands or not call.has("-version"):
         run_script(call, call.operands)
+
+
+def _formats_into(call: Call) -> None:
+    for path in call.values("--output"):
+        write_file_or_folder(call, path)
 
 
 def _build(call: Call) -> None:
@@ -160,11 +170,11 @@ command(
     options={
         "--config": "read",
         "--report": "write",
-        "--output": "write",
+        "--output": "own",
         "--cache": "write",
     },
     operands="target*",
     help="--help --version",
-    then=formats("--lint", "--dryrun"),
+    then=[formats("--lint", "--dryrun"), _formats_into],
     examples={"swiftformat --lint .": "run-checks, read ."},
 )

@@ -16,6 +16,7 @@ from vannevar.commands.catalog.shared.toolchains import (
     run_script,
     works_in,
 )
+from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -38,12 +39,13 @@ _MSBUILD = OptionList(
 _BUILD = OptionList(
     include=[_MSBUILD],
     flags="-c|--configuration= -c:*|--configuration:*|-f:*|-r:*= -f|--framework= -r|--runtime= -a|--arch= --os= "
-    "-v|--verbosity= --no-restore --no-build --no-incremental --no-dependencies --force --sc|--self-contained "
+    "-v|--verbosity= --no-restore --no-build --no-incremental --no-dependencies --sc|--self-contained "
     "--no-self-contained --use-current-runtime --version-suffix= --disable-build-servers --include-symbols "
     "--include-source --ucr",
     options={
         "-o|--output": "output",
-        "--artifacts-path": "write",
+        "--artifacts-path": "output",
+        "--force": "adds install",
     },
 )
 # MSBuild takes a switch after a slash as well as after a dash, and in any case.
@@ -96,11 +98,15 @@ def _build(call: Call) -> None:
     works_in(call, *projects, *call.values("--project", "--solution"))
     define(call, (word for word in settings if "=" in word))
     call.guess_paths(word for word in settings if "=" not in word)
-    build_targets(call, (name for text in call.values("-t:*") for name in re.split("[;,]", text)))
+    targets = [name for text in call.values("-t:*") for name in re.split("[;,]", text)]
+    build_targets(call, targets)
+    if "restore" in map(str.lower, targets):
+        call.does(Kind.INSTALL)
     for logger in call.values("--logger", "--logger:*", "--collect", "--collect:*"):
         define(call, (pair for pair in logger.split(";") if "=" in pair or not is_known(pair)))
     for text in call.values("-bl:*"):
-        call.use("write", *(part.rpartition("=")[2] for part in text.split(";")))
+        for part in text.split(";"):
+            write_output(call, part.rpartition("=")[2])
     for name, _, value in (pair.partition("=") for pair in call.values("--environment")):
         call.sets(name, value)
     allow_only(call, "--environment", r"\w+=.*")

@@ -75,6 +75,8 @@ _BAZEL = OptionList(
 def _gradle(call: Call) -> None:
     define(call, filterfalse(_DAEMON_MEMORY.fullmatch, call.values("-D*", "-P*", "-D", "-P")))
     works_in(call, *call.values("-b"))
+    if "org.gradle.logging.level=debug" in map(str.lower, call.values("-D*", "-P*", "-D", "-P")):
+        call.does(Kind.SECRET_READ, "logs the environment")
     if any(name.rpartition(":")[2].startswith("clean") for name in call.operands):
         cleans(call, call.values("-D*", "-P*", "-D", "-P"))
     run_tasks(call, (name.rpartition(":")[2] if is_known(name) else name for name in call.operands), _GRADLE_TASKS)
@@ -91,6 +93,11 @@ def _maven(call: Call) -> None:
     works_in(call, *call.values("-f"))
     if "clean" in call.operands:
         cleans(call, call.values("-D*", "-D"))
+    names = {setting.partition("=")[0] for setting in call.values("-D*", "-D")}
+    if names & {"artifact", "artifactId"} and any(goal.startswith("help:") for goal in call.operands):
+        call.does(Kind.INSTALL, "downloads what it is asked about")
+    if names & {"maven.clean.followSymLinks", "clean.followSymLinks"}:
+        call.unknown("cleans whatever the links in its output lead to")
     for profile in ",".join(call.values("-P", "-P*")).split(","):
         if not profile.startswith(("!", "-")) and names_a_risk(f"build:{profile}"):  # it can bind any goal to a phase
             call.does(Kind.RUN_PROJECT, f"runs the profile {shown(profile)}")
@@ -152,7 +159,7 @@ command(
         "--stop": "adds process",
         "-t|--continuous": "adds process",
         "--args": "text, adds run-project",
-        "--project-cache-dir": "write",
+        "--project-cache-dir": "output",
         "-d|--debug": "adds secret-read",
     },
     operands="own*",

@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+import os
+
 from vannevar.commands.catalog.shared.checks import fixes
-from vannevar.commands.catalog.shared.toolchains import passes_operands, run_script, run_tasks
+from vannevar.commands.catalog.shared.toolchains import passes_operands, run_script, run_tasks, standard_effect
+from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.engine.tasks import run_recipes
+from vannevar.commands.manifests.documents import strings, table
+from vannevar.commands.manifests.recipes import Recipe
+from vannevar.commands.manifests.sources import read_document
 from vannevar.model.effects import Kind
 
 _TEST = OptionList(
@@ -34,11 +41,34 @@ def _with_version(call: Call) -> None:
 
 
 def _report(call: Call) -> None:
-    call.use("write", *(text.split(":", 1)[-1] for text in call.values("--file-reporter")))
+    for text in call.values("--file-reporter"):
+        write_output(call, text.split(":", 1)[-1])
+
+
+def _melos_scripts(call: Call) -> dict[str, Recipe]:
+    """Since Melos 7 they are in the workspace's pubspec.yaml."""
+    path = call.nearest("melos.yaml") or call.nearest("pubspec.yaml")
+    document = read_document(call, path, "yaml", "test")
+    scripts = table(document, "melos", "scripts") or table(document, "scripts")
+    recipes = {}
+    for name, script in scripts.items():
+        parts = table(script)
+        steps = strings(parts.get("steps"))
+        bodies = strings([script, parts.get("run"), parts.get("exec")]) + [s for s in steps if s not in scripts]
+        needs = tuple(step for step in steps if step in scripts)
+        recipes[name] = Recipe(tuple(bodies), needs, os.path.dirname(path or ""))
+    return recipes
 
 
 def _melos(call: Call) -> None:
-    run_tasks(call, call.operands[:1] or ["run"], _MELOS_TASKS)
+    name = call.operands[0] if call.operands else "run"
+    if name == "exec":
+        call.run_shell(" ".join(call.operands[1:]))
+    scripts = _melos_scripts(call)
+    if name in scripts:
+        run_recipes(call, name, scripts.get)
+    if name not in scripts or standard_effect(name, _MELOS_TASKS):
+        run_tasks(call, [name], _MELOS_TASKS)
     call.guess_paths(call.operands[1:])
 
 
@@ -133,7 +163,7 @@ command(
     Kind.RUN_CHECKS,
     include=[_TEST],
     flags="-p|--platform= -P|--preset=",
-    options={"--coverage": "write"},
+    options={"--coverage": "output"},
     operands="target*",
     then=_report,
     examples={"dart test -n a --coverage=c": "run-checks, write c"},
@@ -191,7 +221,7 @@ command(
     options={
         "-t|--target": "read",
         "-o|--output": "output",
-        "--split-debug-info": "write",
+        "--split-debug-info": "output",
     },
     operands="text",
 )

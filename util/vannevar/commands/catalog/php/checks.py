@@ -7,6 +7,7 @@ import re
 from vannevar.commands.catalog.php.common import CONSOLE, PHPUNIT, check_settings, runs_phpunit
 from vannevar.commands.catalog.shared.checks import fixes, formats, split_values, widens
 from vannevar.commands.catalog.shared.toolchains import allow_only
+from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -15,6 +16,8 @@ from vannevar.model.effects import Kind
 def _analyse(call: Call) -> None:
     if call.has("-b"):  # the baseline's name may follow as a word of its own
         call.use("write", *call.operands)
+        if not call.values("-b") and call.operands:
+            write_output(call, call.operands[0])
 
 
 def _rector(call: Call) -> None:
@@ -27,6 +30,7 @@ def _sniff(call: Call) -> None:
     check_settings(call)
     if others := set(split_values(call, "--extensions")) - {"php", "inc", "module", "install", "theme", "js", "css"}:
         widens(call, [f"*.{ending.partition('/')[0]}" for ending in sorted(others)], rewrites=call.name == "phpcbf")
+    call.use("code", *split_values(call, "--standard"))
     allow_only(call, "--report", "[a-z,]+")
 
 
@@ -133,7 +137,7 @@ command(
     "--report-width=? --parallel=? --[no-]colors --no-cache",
     options={
         "-d": "own",
-        "--standard": "maybe-path?",
+        "--standard": "own?",
         "--report": "own?",
         "--report-file": "write?",
     },
@@ -149,7 +153,7 @@ command(
     "--report-width=? --parallel=? --[no-]colors --no-cache",
     options={
         "-d": "own",
-        "--standard": "maybe-path?",
+        "--standard": "own?",
         "--report": "own?",
         "--report-file": "write?",
     },

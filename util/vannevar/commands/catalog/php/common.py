@@ -24,7 +24,7 @@ PHPUNIT = OptionList(
         "-c|--configuration": "code",
         "--bootstrap": "code",
         "-d": "own",
-        "--cache-directory": "write",
+        "--cache-directory": "output",
         "--coverage-filter": "list",
         "--coverage-text": "write?",
         "--coverage-html": "output",

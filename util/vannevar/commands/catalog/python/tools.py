@@ -57,6 +57,15 @@ def _sphinx(call: Call) -> None:
         call.does(Kind.REMOTE_READ, "visits every link")
 
 
+def _mkdocs_build(call: Call) -> None:
+    """It first empties `site`, which holds a sitemap if an earlier build made it."""
+    settings = call.value("-f") or "mkdocs.yml"
+    site = os.path.join(os.path.dirname(settings), "site")
+    is_foreign = call.is_folder(site) and not call.exists(f"{site}/sitemap.xml")
+    if is_foreign and not call.has("-d", "--dirty") and "site_dir" not in (call.script_text(settings) or ""):
+        call.use("output", site)
+
+
 def _pre_commit(call: Call) -> None:
     """Many hooks are formatters."""
     if call.has("--files", "--all-files"):
@@ -210,6 +219,7 @@ command(
     "mkdocs build",
     _CHECK,
     options={"-d|--site-dir": "delete"},
+    then=_mkdocs_build,
     examples={"mkdocs build -d a": "run-checks, delete a"},
 )
 command("mkdocs serve", Kind.RUN_PROJECT, flags="-a|--dev-addr=")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.task_names import is_check
 from vannevar.commands.engine.tasks import run_task
@@ -14,9 +15,13 @@ from vannevar.shell.values import NAME, NUMBER, is_known, shown
 _STEERING_NAME = re.compile(
     r"""(?ix) exec|command|cmd|tool|compiler|linker|launcher|emulator|script|event|agent|plugin|import|include|targets
     |wrapper|runner|program|hook|init|flags|arg(s|line)|opt(ion)?s|logger|adapter|class\.?path|ext\.|home|rule|clang.?tidy
-    |cppcheck|tasks|^(cc|cxx|ld|ar|path|shell)$|(exe|jvm|_ar|_ranlib|_strip)$"""
+    |cppcheck|tasks|(surefire|failsafe)\.debug|^(cc|cxx|ld|ar|path|shell)$|(exe|jvm|_ar|_ranlib|_strip)$"""
 )
 _SHIPPING_NAME = re.compile(r"(?i)^(?!.*skip).*(deploy|upload|push|publish(url|profile)|^scan$)")
+_OUTPUT_NAME = re.compile(
+    r"(?i)(output(file|path)?|(log|report)_?file(name|path)?|documentationfile|errorlog|repo\.local"
+    r"|(out|output|build|dest|publish|cache|reports?)[._]?dir(ectory)?|artifactspath)$"
+)
 _SWITCH = re.compile(rf"(?i)|true|false|on|off|yes|no|[\d.{NUMBER}]*[\d{NUMBER}]")
 _ORDINARY_FLAG = (
     r"-O\w?|-g\w*|-w|-W(?![lap],)[\w=+-]+|-[DU][\w=.]+|-std=[\w+]+|-m(arch|tune|cpu)=[\w.+-]+|-pthread|-pedantic|-static"
@@ -85,6 +90,15 @@ def define(call: Call, settings: Iterable[str]) -> None:
             call.does(Kind.UNKNOWN, f"sets {shown(name)}, which can change what runs", (setting,))
         else:
             call.guess_paths(part for part in re.split("[,;: ]", value) if re.search(r"/|^[.~]", part))
+            if value and _OUTPUT_NAME.search(name) and call.exists(value):
+                write_file_or_folder(call, value)
+
+
+def write_file_or_folder(call: Call, path: str) -> None:
+    if call.is_folder(path):
+        call.use("output", path)
+    else:
+        write_output(call, path)
 
 
 def run_tasks(call: Call, names: Iterable[str], standard: Mapping[str, Kind]) -> None:
