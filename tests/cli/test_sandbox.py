@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import shutil
 import time
 from types import SimpleNamespace
 
@@ -216,7 +217,8 @@ def test_doctor_names_a_project_that_switches_it_off(on, cli):
 def test_missing_programs_are_named(on, cli, monkeypatch):
     monkeypatch.setattr(checks, "obstacle", real_obstacle)
     monkeypatch.setattr("sys.platform", "linux")
-    monkeypatch.setattr("shutil.which", lambda name, path=None: None)
+    which = shutil.which
+    monkeypatch.setattr(shutil, "which", lambda name, path=None: None if name in ("bwrap", "socat") else which(name))
     assert "bubblewrap and socat" in cli("doctor").out
     cli("sandbox", "off")
     assert "bubblewrap and socat" in cli("sandbox", "on").err

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import tempfile
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -43,6 +44,12 @@ except OSError as error:
 """
 
 
+def run_confined(box, calls, env=None, **options):
+    """The sandbox keeps sockets in TMPDIR. Their paths must fit in 108 bytes, which a test's own folder may not."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as short:
+        return run_client(box, calls, env={"TMPDIR": short, **(env or {})}, **options)
+
+
 @pytest.fixture(scope="module", autouse=True)
 def working_sandbox(tmp_path_factory):
     """Tried with settings that owe nothing to Vannevar, so that no fault of ours can turn into a skip."""
@@ -51,7 +58,7 @@ def working_sandbox(tmp_path_factory):
         pytest.skip(cause)
     box = Sandbox.create(tmp_path_factory.mktemp("trial"))
     box.write("../.claude/settings.json", {"sandbox": {"enabled": True}})
-    (call,) = run_client(box, [bash("touch inside ../beside")], approve=True).calls
+    (call,) = run_confined(box, [bash("touch inside ../beside")], approve=True).calls
     if not (box.project / "inside").exists() or (box.home / "beside").exists():
         pytest.skip(f"the client's sandbox does not work here: {call.result}")
 
@@ -81,7 +88,7 @@ def test_programs_run_unasked_and_confined_and_undo_covers_the_inside(on):
     on.write("deploy.key", "planted-secret\n")  # git must pass over it, which the hook sees to
     calls = [bash("python3 app.py"), bash("git reset --hard"), bash("git add -A")]
 
-    session = run_client(on, calls, env={"GH_TOKEN": "planted-secret", "PYTHONPATH": str(CHECKOUT / "util")})
+    session = run_confined(on, calls, env={"GH_TOKEN": "planted-secret", "PYTHONPATH": str(CHECKOUT / "util")})
 
     assert session.outcomes == ["ran", "prompted", "ran"]
     assert session.calls[0].result.split() == ["api/.env", "../shared/out.txt", "src/out.txt", "0"]
@@ -93,7 +100,7 @@ def test_programs_run_unasked_and_confined_and_undo_covers_the_inside(on):
 
 def test_a_project_that_switches_it_off_gets_the_prompt(on):
     on.write(".claude/settings.json", {"sandbox": {"enabled": False}})
-    assert run_client(on, [bash("python3 app.py")]).outcomes == ["prompted"]
+    assert run_confined(on, [bash("python3 app.py")]).outcomes == ["prompted"]
 
 
 class Page(BaseHTTPRequestHandler):
@@ -109,7 +116,7 @@ def test_hosts_follow_the_rules(on, key, status):
     with HTTPServer(("127.0.0.1", 0), Page) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
-            (call,) = run_client(on, [bash(f"python3 fetch.py {server.server_port}")], approve=True).calls
+            (call,) = run_confined(on, [bash(f"python3 fetch.py {server.server_port}")], approve=True).calls
         finally:
             server.shutdown()
     assert call.outcome == "ran" and status in call.result
