@@ -45,6 +45,8 @@ _BROADER = {
 }
 PUBLIC_NAME: dict[Kind, str] = {kind: _BROADER.get(kind, kind).value for kind in Kind}
 FILE_KINDS = frozenset({Kind.READ, Kind.LIST, Kind.WRITE, Kind.REPLACE, Kind.MODE, Kind.MOVE, Kind.DELETE, Kind.STAGE})
+WRITING_KINDS = frozenset({Kind.WRITE, Kind.REPLACE})
+CHANGING_KINDS = WRITING_KINDS | {Kind.DELETE, Kind.MOVE}  # these change what stands at a path
 READING_KINDS = frozenset({Kind.READ, Kind.LIST, Kind.MACHINE_READ, Kind.GIT_READ, Kind.REMOTE_READ})
 
 # Whose a real path is: the project's, free for any use (such as /tmp), or neither.

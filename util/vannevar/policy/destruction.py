@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vannevar.model.effects import Analysis, Effect, Kind
+from vannevar.model.effects import CHANGING_KINDS, Analysis, Effect, Kind
 from vannevar.model.request import Request, ToolCall
 
 # With these, a call may change files that its effects do not name.
@@ -19,7 +19,6 @@ OPAQUE_KINDS = frozenset(
         Kind.UNKNOWN,
     }
 )
-_OVERWRITING_KINDS = frozenset({Kind.WRITE, Kind.REPLACE, Kind.DELETE, Kind.MOVE})
 _SHARED_MEMORY = "/dev/shm/"
 
 
@@ -32,7 +31,7 @@ def is_opaque(request: Request, analysis: Analysis) -> bool:
 
 def overwrites(effect: Effect) -> bool:
     """Whether it may destroy what stands at its path."""
-    return effect.kind in _OVERWRITING_KINDS and effect.path is not None and holds_files(effect.path)
+    return effect.kind in CHANGING_KINDS and effect.path is not None and holds_files(effect.path)
 
 
 def holds_files(path: str) -> bool:

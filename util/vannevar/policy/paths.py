@@ -14,7 +14,7 @@ from vannevar.host.placeholders import is_placeholder
 from vannevar.host.secret_links import SecretLinks
 from vannevar.host.secrets import holds_private_key, is_secret
 from vannevar.host.trees import DEPENDENCY_FOLDERS, TOOL_SETTINGS
-from vannevar.model.effects import Effect, Kind
+from vannevar.model.effects import WRITING_KINDS, Effect, Kind
 from vannevar.model.rules import Rule
 from vannevar.policy.places import Place, Places, Zone
 from vannevar.policy.recovery import unsaved
@@ -96,7 +96,7 @@ class PathRules:
     def _hazardous_change(self, kind: Kind, path: str, named: str, place: Place, wildcard: bool) -> Ruling | None:
         places = self._places
         if place.zone is Zone.STREAM:
-            return None if kind in (Kind.WRITE, Kind.REPLACE) else _outside(kind, path, place)
+            return None if kind in WRITING_KINDS else _outside(kind, path, place)
         if _DISK.match(path):
             return Ruling(Rule.DISK, Kind.CATASTROPHE, "ask", path, hazard=True)
         removes = kind in _REMOVALS

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 
-from vannevar.model.effects import PUBLIC_NAME, Effect, Invocation, Kind
+from vannevar.model.effects import PUBLIC_NAME, WRITING_KINDS, Effect, Invocation, Kind
 from vannevar.model.rules import Rule
 from vannevar.model.verdict import Decision
 from vannevar.policy import patterns
@@ -29,7 +29,7 @@ class UserRules:
         self._has_restrictions = any(settings.entries(rule.value) for rules in _RESTRICTING.values() for rule in rules)
 
     def note_writes(self, effects: Iterable[Effect]) -> None:
-        self.written = {e.path for e in effects if e.kind in (Kind.WRITE, Kind.REPLACE) and e.path and not e.guess}
+        self.written = {e.path for e in effects if e.kind in WRITING_KINDS and e.path and not e.guess}
 
     def for_command(self, command: Invocation) -> UserRule | None:
         for pattern, (decision, entry) in self._settings.command_rules.candidates([command]):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from vannevar.commands.engine.call import Call
-from vannevar.model.effects import Effect, Kind
+from vannevar.model.effects import WRITING_KINDS, Effect, Kind
 from vannevar.shell.values import DOWNLOAD, Stream, is_unbounded
 
 
@@ -19,7 +19,7 @@ def follow_downloads(call: Call, effects: Sequence[Effect]) -> None:
     read = (effect.path for effect in effects if effect.kind is Kind.READ and effect.path)
     is_fed = holds_download(call.stdin) or written.is_download(read)
     if is_fed or holds_download(call.output):
-        saved = (effect for effect in effects if effect.kind in (Kind.WRITE, Kind.REPLACE) and not effect.guess)
+        saved = (effect for effect in effects if effect.kind in WRITING_KINDS and not effect.guess)
         written.downloads.update(effect.path for effect in saved if effect.path and not effect.path.startswith("/dev/"))
     if is_fed:
         written.unpacked_in.update(call.overlay.rewritten_trees)

@@ -12,12 +12,12 @@ from vannevar.commands.engine.losses.git import git_loss
 from vannevar.commands.engine.searches import ON_THE_LINK_ITSELF, Found, Searches, reached
 from vannevar.commands.engine.state.effect_log import EffectLog
 from vannevar.commands.engine.state.git_state import GitState
-from vannevar.commands.engine.state.overlay import CHANGES, Overlay
+from vannevar.commands.engine.state.overlay import Overlay
 from vannevar.commands.engine.state.written import WrittenFiles
 from vannevar.host import Host, is_within
 from vannevar.host.secrets import is_secret
 from vannevar.model import limits
-from vannevar.model.effects import FILE_KINDS, Area, Effect, Invocation, Kind
+from vannevar.model.effects import CHANGING_KINDS, FILE_KINDS, WRITING_KINDS, Area, Effect, Invocation, Kind
 from vannevar.shell import globs
 from vannevar.shell.values import NAME, NUMBER, SECRET, Globbed, example, is_found, is_known, shown, why_unknown
 
@@ -104,7 +104,7 @@ class Recorder:
     def _touch_unknown(self, effect: Effect, path: str, named: str) -> None:
         detail = f"{_VERBS.get(effect.kind, 'works in')} {shown(path)}, a path {why_unknown(named)}"
         unknown = effect._replace(kind=Kind.UNKNOWN, detail=detail, selection=None, beyond_patterns=True)
-        self.add(unknown._replace(inexcusable=effect.kind in CHANGES))
+        self.add(unknown._replace(inexcusable=effect.kind in CHANGING_KINDS))
         self._touch_known_ending(effect, named)
         if effect.kind not in FILE_KINDS:
             self.add(effect)
@@ -113,7 +113,7 @@ class Recorder:
         """In whatever folder it lies, a path may end in a secret's name, in git's files or in the client's."""
         ending = "/".join(reversed(list(takewhile(is_known, reversed(named.split("/"))))))
         path = os.path.normpath(f"/\u2026/{ending}")
-        is_guarded = effect.kind in CHANGES and re.search(r"/\.(git|claude)(/|$)", path)
+        is_guarded = effect.kind in CHANGING_KINDS and re.search(r"/\.(git|claude)(/|$)", path)
         if is_guarded or (effect.kind in FILE_KINDS and effect.kind is not Kind.LIST and is_secret(path)):
             self.add(effect._replace(path=path, named=path, selection=None))
 
@@ -147,7 +147,7 @@ class Recorder:
 
     def _add_resolved(self, effect: Effect) -> None:
         self.add(effect)
-        if effect.path in self.written.run_as_written and effect.kind in (Kind.WRITE, Kind.REPLACE):
+        if effect.path in self.written.run_as_written and effect.kind in WRITING_KINDS:
             # In a loop or a pipeline, this may happen before the script runs.
             detail = "changes a script that it also runs"
             self.add(Effect(Kind.UNKNOWN, effect.origin, detail, guess=effect.guess, beyond_patterns=True))

@@ -12,7 +12,7 @@ from vannevar.commands.engine.dispatcher import Dispatcher
 from vannevar.commands.engine.recorder import Recorder
 from vannevar.commands.hazards.runners import Inner, Place, in_shell
 from vannevar.host.secrets import is_secret
-from vannevar.model.effects import FILE_KINDS, Effect, Kind
+from vannevar.model.effects import FILE_KINDS, WRITING_KINDS, Effect, Kind
 from vannevar.shell.state import UNSET, State
 from vannevar.shell.values import ANY, DOWNLOAD, HOLES, is_unbounded, shown
 
@@ -83,7 +83,7 @@ def _far_file(effect: Effect) -> tuple[Kind, str]:
     name = path.replace(f"{_FAR_HOME}/", "")
     if effect.kind is Kind.READ and is_secret(path):
         return Kind.SECRET_READ, f"reads the secret file {name}"
-    if effect.kind in (Kind.WRITE, Kind.REPLACE) and (_VITAL.match(path) or "/.ssh/" in path):
+    if effect.kind in WRITING_KINDS and (_VITAL.match(path) or "/.ssh/" in path):
         return Kind.CATASTROPHE, f"writes {name}"
     if effect.kind is Kind.MODE and effect.selection and path.count("/") == 1 and path != _FAR_HOME:
         return Kind.CATASTROPHE, f"changes the mode of all in {name}"

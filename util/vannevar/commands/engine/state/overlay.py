@@ -12,11 +12,9 @@ from collections.abc import Collection
 
 from vannevar.host import Host, is_within
 from vannevar.model import limits
-from vannevar.model.effects import Effect, Kind
+from vannevar.model.effects import CHANGING_KINDS, Effect, Kind
 from vannevar.shell import globs
 from vannevar.shell.values import is_known
-
-CHANGES = frozenset({Kind.WRITE, Kind.REPLACE, Kind.DELETE, Kind.MOVE})
 
 
 class Overlay:
@@ -38,7 +36,7 @@ class Overlay:
     def note(self, effect: Effect, path: str) -> None:
         if effect.kind is Kind.MODE and self.is_folder(path):
             self._with_new_mode.add(path)
-        elif effect.kind in CHANGES and not effect.guess:
+        elif effect.kind in CHANGING_KINDS and not effect.guess:
             self._writes[path] += 1
             self._note_change(path, effect)
 
