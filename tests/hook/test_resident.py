@@ -116,16 +116,30 @@ def test_edited_settings_and_files_count_at_once(box):
         assert decision(box, command, RESIDENT_ONLY) == after
 
 
-def test_upgraded_code_counts_at_once(box, clone):
+@pytest.fixture
+def warm_clone(box, clone):
     hook = clone / "validate-bash/run.sh"
-    assert decision(box, "frob", hook) == "ask"
-    (old,) = supervisors(box)
     wait_for(lambda: decision(box, "frob", hook) == "ask" and len(processes(box)) > 1)
-    with open(clone / "util/vannevar/policy/ruling.py", "a") as source:
-        source.write("ALLOWED |= {Kind.UNKNOWN}\n")
+    return hook, clone / "util/vannevar/policy/ruling.py"
+
+
+def test_upgraded_code_counts_at_once(box, warm_clone):
+    hook, source = warm_clone
+    (old,) = supervisors(box)
+    upgraded = source.read_text() + "ALLOWED |= {Kind.UNKNOWN}\n"
+    source.unlink()  # as git and pip do
+    source.write_text(upgraded)
     assert decision(box, "frob", hook) == "allow"
     wait_for(lambda: old not in processes(box))
     assert len(supervisors(box)) == 1
+
+
+def test_it_leaves_when_its_code_is_edited_in_place(box, warm_clone):
+    hook, source = warm_clone
+    with open(source, "a") as file:
+        file.write("ALLOWED |= {Kind.UNKNOWN}\n")
+    wait_for(lambda: not processes(box))
+    assert decision(box, "frob", hook) == "allow"
 
 
 def test_all_the_code_that_it_runs_is_watched():

@@ -17,6 +17,8 @@ from vannevar.host import Host
 from vannevar.host.locations import state_folder
 
 STOP = b"stop"
+# The supervisor says the first to a worker. That answers with the second once it has a call, and then with the third.
+TAKE_A_CALL, BUSY, FREE = b"t", b"b", b"f"
 
 
 class Resident(NamedTuple):

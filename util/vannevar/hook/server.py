@@ -1,8 +1,8 @@
-"""The resident process. It loads everything once, then only accepts calls and hands each to an idle worker.
+"""The resident process. It loads everything once, then only says which worker takes the next call.
 
-Workers are forks that serve one call at a time and live on. The oldest idle one gets the next call, so its caches stay
-warm, and a call that finds all of them busy gets a new one, so a slow call delays no other. Threads would share one
-core and one lock.
+Workers are forks that serve one call at a time and live on. The oldest waits at the socket whenever it is free, so its
+caches stay warm and most calls never pass through here. A call that finds it busy goes to another, or to a new one, so
+a slow call delays no other. Threads would share one core and one lock.
 """
 
 from __future__ import annotations
@@ -20,6 +20,7 @@ from importlib.util import find_spec
 
 from vannevar.hook import interpreter
 from vannevar.hook.preloading import load_everything
+from vannevar.hook.resident import BUSY, FREE, TAKE_A_CALL
 from vannevar.hook.sources import Sources
 
 IDLE_SECONDS = 900.0
@@ -32,7 +33,7 @@ _MOST_WORKERS = 32
 @dataclass
 class _Worker:
     pid: int
-    idle_since: float | None  # None while it serves a call
+    idle_since: float | None  # None while it waits for a call or serves one
 
 
 class Supervisor:
@@ -42,16 +43,21 @@ class Supervisor:
         self._identity = _identity(os.path.basename(path), folder)
         self._sources = sources
         self._workers: dict[socket.socket, _Worker] = {}  # by the channel to each, oldest first
-        self._last_call = time.monotonic()
+        self._at_socket: socket.socket | None = None  # the channel to the worker that takes the next call
+        self._last_call = self._last_look = time.monotonic()
 
     def serve(self) -> None:
         try:
             while self._owns_socket() and time.monotonic() - self._last_call < IDLE_SECONDS:
-                ready, _, _ = select.select([*self._workers, self._listener], [], [], _TICK_SECONDS)
-                for source in ready:
-                    with suppress(OSError):  # a caller that is let down decides for itself
-                        self._accept() if source is self._listener else self._hear_from(source)
+                watched = [*self._workers] if self._at_socket else [*self._workers, self._listener]
+                ready, _, _ = select.select(watched, [], [], _TICK_SECONDS)
+                for channel in self._workers.keys() & ready:
+                    self._hear_from(channel)
+                with suppress(OSError):  # a caller that is let down decides for itself
+                    self._send_to_socket(is_caller_waiting=self._listener in ready)
                 self._dismiss_spares()
+                if self._is_out_of_date():
+                    return
         finally:
             if self._owns_socket():
                 os.unlink(self._path)
@@ -62,49 +68,61 @@ class Supervisor:
     def _owns_socket(self) -> bool:
         return self._identity is not None and _identity(self._path) == self._identity
 
-    def _accept(self) -> None:
-        connection, _ = self._listener.accept()
-        with connection:
-            self._last_call = time.monotonic()
-            idle = self._idle()
-            if idle or len(self._workers) < _MOST_WORKERS:
-                channel = idle[0] if idle else self._fork(connection)
-                self._workers[channel].idle_since = None
-                socket.send_fds(channel, [b"."], [connection.fileno()])
-                # The worker is already deciding, and holds its answer back until this check is done.
-                if not self._sources.are_unchanged():
-                    sys.exit()
-                channel.sendall(b".")
+    def _send_to_socket(self, is_caller_waiting: bool) -> None:
+        idle = self._idle()
+        is_oldest_free = bool(idle) and idle[0] is next(iter(self._workers))
+        if self._at_socket or not (is_oldest_free or is_caller_waiting):
+            return
+        if not idle and len(self._workers) >= _MOST_WORKERS:
+            self._listener.accept()[0].close()
+            return
+        channel = idle[0] if idle else self._fork()
+        channel.sendall(TAKE_A_CALL)
+        self._workers[channel].idle_since = None
+        self._at_socket = channel
 
-    def _fork(self, connection: socket.socket) -> socket.socket:
+    def _fork(self) -> socket.socket:
         from vannevar.hook.worker import work
 
         ours, theirs = socket.socketpair()
         with theirs:
             if not (pid := os.fork()):
                 try:
-                    for inherited in (ours, connection, self._listener, *self._workers):
+                    for inherited in (ours, *self._workers):
                         inherited.close()
                     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
                     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-                    work(theirs)
+                    work(theirs, self._listener, self._sources)
                 finally:
                     os._exit(0)
         self._workers[ours] = _Worker(pid, None)
         return ours
 
     def _hear_from(self, channel: socket.socket) -> None:
-        with suppress(ConnectionError):
-            if channel.recv(1):
-                self._workers[channel].idle_since = time.monotonic()
-                return
-        self._dismiss(channel)
+        if channel is self._at_socket:
+            self._at_socket = None
+        self._last_call = time.monotonic()
+        try:
+            word = channel.recv(1)
+        except ConnectionError:
+            word = b""
+        if word == FREE:
+            self._workers[channel].idle_since = time.monotonic()
+        elif word != BUSY:
+            self._dismiss(channel)
+
+    def _is_out_of_date(self) -> bool:
+        """Looking at every file takes longer than a decision, so it is done once a tick."""
+        if time.monotonic() - self._last_look < _TICK_SECONDS:
+            return False
+        self._last_look = time.monotonic()
+        return self._sources.were_edited()
 
     def _idle(self) -> list[socket.socket]:
         return [channel for channel, worker in self._workers.items() if worker.idle_since is not None]
 
     def _dismiss_spares(self) -> None:
-        for channel in self._idle()[1:]:
+        for channel in self._idle():
             if time.monotonic() - (self._workers[channel].idle_since or 0) > _SPARE_WORKER_SECONDS:
                 self._dismiss(channel)
 

@@ -13,19 +13,23 @@ class Sources:
     def __init__(self, package: str, others: Iterable[str]) -> None:
         self._package = package
         self._folders, self.files = self._survey()
-        self.files |= {path: _stamp(path) for path in others}
+        self._others = {path: _stamp(path) for path in others}
+        self.files |= self._others
 
-    def are_unchanged(self) -> bool:
-        if not _still(self.files):
+    def were_replaced(self) -> bool:
+        """Git, pip and most editors put a new file in the old one's place, which shows in its folder's stamp."""
+        if _still(self._folders) and _still(self._others):
             return False
-        if _still(self._folders):
-            return True
-        # A folder's stamp also changes when Python first caches bytecode in it, so look for a new file.
+        # A folder's stamp also changes when Python first caches bytecode in it.
         folders, files = self._survey()
-        if not files.keys() <= self.files.keys():
-            return False
+        if files | {path: _stamp(path) for path in self._others} != self.files:
+            return True
         self._folders = folders
-        return True
+        return False
+
+    def were_edited(self) -> bool:
+        """Whether any file has changed, in place too."""
+        return not _still(self.files)
 
     def _survey(self) -> tuple[dict[str, object], dict[str, object]]:
         folders: dict[str, object] = {}

@@ -15,7 +15,8 @@ from typing import Literal
 
 from vannevar.clients.exchange import Response, respond
 from vannevar.hook.client import END, HEARTBEAT, PATIENCE_SECONDS
-from vannevar.hook.resident import STOP
+from vannevar.hook.resident import BUSY, FREE, STOP
+from vannevar.hook.sources import Sources
 from vannevar.host.disk import ENVIRONMENT
 from vannevar.host.locations import global_settings
 from vannevar.model import limits
@@ -25,37 +26,44 @@ _MOST_SECONDS = 3 * limits.SECONDS
 _BEAT_SECONDS = PATIENCE_SECONDS / 5
 
 
-def work(channel: socket.socket) -> None:
-    """Serve the connections that arrive on `channel`, until it closes or a large call has bloated this process.
-
-    After each connection the supervisor sends a byte once it knows that the code is current, and gets one back when
-    this worker is free again.
-    """
+def work(channel: socket.socket, listener: socket.socket, sources: Sources) -> None:
+    """Serve a call whenever the supervisor says so, until it hangs up or a large call has bloated this process."""
     supervisor = os.getppid()
-    while descriptors := socket.recv_fds(channel, 1, 1)[1]:
-        with socket.socket(fileno=descriptors[0]) as connection, _heartbeat(connection):
-            request = _read_request(connection, supervisor)
-            response = _respond(request) if request not in (b"", STOP) else None
-            if not (select.select([channel], [], [], PATIENCE_SECONDS)[0] and channel.recv(1)):
-                return
+    greeting = f"{supervisor} {' '.join(ENVIRONMENT)}\n".encode()
+    while channel.recv(1) and (connection := _next_caller(channel, listener)):
+        with connection, _heartbeat(connection):
+            with suppress(ConnectionError):
+                connection.sendall(greeting)
+            channel.sendall(BUSY)
+            is_out_of_date = sources.were_replaced()  # while the caller writes
+            request = _read_request(connection)
+            response = _respond(request) if request not in (b"", STOP) and not is_out_of_date else None
             turned_off_by = _turned_off_by(response)
-            if request == STOP or turned_off_by == "user":
+            if request == STOP or is_out_of_date or turned_off_by == "user":
                 os.kill(supervisor, signal.SIGTERM)
                 channel.recv(1)  # the caller is kept waiting until the socket is gone
                 return
             if response and not turned_off_by:
                 connection.sendall(response.output + END)
                 response.record()
-            if _peak_memory() > _MOST_MEMORY_BYTES:
-                return
-            channel.sendall(b".")
+        if _peak_memory() > _MOST_MEMORY_BYTES:
+            return
+        channel.sendall(FREE)
 
 
-def _read_request(connection: socket.socket, supervisor: int) -> bytes:
+def _next_caller(channel: socket.socket, listener: socket.socket) -> socket.socket | None:
+    """None once the supervisor has gone."""
+    while channel not in select.select([channel, listener], [], [])[0]:
+        with suppress(BlockingIOError, ConnectionError):  # the caller has given up
+            connection, _ = listener.accept()
+            connection.setblocking(True)
+            return connection
+    return None
+
+
+def _read_request(connection: socket.socket) -> bytes:
     """Empty if the caller only wanted to know that a resident is here."""
     try:
-        connection.setblocking(True)
-        connection.sendall(f"{supervisor} {' '.join(ENVIRONMENT)}\n".encode())
         return b"".join(iter(lambda: connection.recv(65536), b""))
     except ConnectionError:
         return b""
