@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from vannevar.model import limits
 
 if TYPE_CHECKING:
-    from vannevar.host.trees import Listing
+    from vannevar.host.outlines import Listing
 
 # All of the caller's environment that a verdict may depend on.
 ENVIRONMENT = (
@@ -65,6 +65,7 @@ class Host:
         self.deadline = time.monotonic() + limits.SECONDS
         self.git_answers: dict[Hashable, str] = {}
         self.listings: dict[str, Listing] = {}
+        self.checked_walks: set[Hashable] = set()
         self._modes: dict[str, int] = {}
         self._out_of_sight: set[str] = set()
         self._real: dict[str, str] = {}

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from vannevar.host.disk import Host, HostError
+from vannevar.host.outlines import NO_STAMP, Listing, Outline, stamp_of
 from vannevar.host.secrets import SECRET_OR_SUSPECT_NAME, SOURCE_NAME, STORE_FOLDERS
 from vannevar.model import limits
 from vannevar.model.effects import Selection
@@ -27,6 +28,8 @@ TOOL_SETTINGS = re.compile(
     re.IGNORECASE,
 )
 _MOST_REMEMBERED = 40_000
+_FEWEST_KEPT_FOLDERS = 20
+_MOST_KEPT_WALKS = 16
 
 # "dotted" adds what lies in dot-folders; "guarded" also enters `.git` and `.venv`, which only a change could harm.
 Detail = Literal["notable", "dotted", "guarded", "all"]
@@ -37,14 +40,28 @@ class Entry(NamedTuple):
     type: Literal["file", "folder", "link"]
 
 
-class Listing(NamedTuple):
-    stamp: tuple[int, int, int]
-    folders: tuple[str, ...]
-    links: tuple[str, ...]
+class _Course(NamedTuple):
+    """All that decides which folders a walk enters."""
+
+    root: str
+    detail: Detail
+    hidden: bool
+    excluded_folders: tuple[str, ...]
+    max_depth: int | None
+
+
+class _Visit(NamedTuple):
+    """The names in one folder that a walk may select from."""
+
+    folder: str
     files: tuple[str, ...]
+    links: tuple[str, ...]
+    folders: list[str]
+    passes_git: bool  # it holds a `.git` that is not entered
 
 
 _remembered: dict[str, Listing] = {}
+_walked: dict[_Course, tuple[Outline, list[_Visit]]] = {}
 
 
 def up_to(path: str, root: str) -> Iterator[str]:
@@ -75,50 +92,80 @@ def walk(
     """The selected entries below `root`, in at least the given detail. `passed_links` gets every link on the way."""
     wanted = [globs.matcher(name, ignore_case=True).fullmatch for name in selection.names]
     unwanted = [globs.matcher(name).fullmatch for name in selection.excluded_names if globs.is_exact(name)]
-    pruned = [globs.matcher(name).fullmatch for name in selection.excluded_folders if globs.is_exact(name)]
 
     def is_selected(name: str) -> bool:
         return (not wanted or any(m(name) for m in wanted)) and not any(m(name) for m in unwanted)
 
-    def is_listed_whole(name: str) -> bool:
-        return name in STORE_FOLDERS or (detail != "notable" and name.startswith("."))
+    course = _Course(root, detail, selection.hidden, selection.excluded_folders, selection.max_depth)
+    for visit in _visits(host, course):
+        folder = visit.folder.rstrip("/")
+        if passed_links is not None:
+            passed_links += (f"{folder}/{name}" for name in visit.links)
+        if selection.only != "folders":
+            for name in visit.files:
+                if (selection.hidden or name[0] != ".") and is_selected(name):
+                    yield Entry(f"{folder}/{name}", "file")
+        if selection.links != "skip" or selection.only == "any":
+            for name in visit.links:
+                is_entered = selection.links == "descend" and os.path.isdir(f"{folder}/{name}")
+                if (selection.hidden or name[0] != ".") and (is_entered or is_selected(name)):
+                    yield Entry(f"{folder}/{name}", "link")
+        if selection.only != "files":
+            yield from (Entry(f"{folder}/{name}", "folder") for name in visit.folders if is_selected(name))
+        if visit.passes_git and selection.only != "folders" and is_selected("config"):
+            yield Entry(f"{folder}/.git/config", "file")
 
-    everything = detail == "all"
-    pending = [(root, 1, everything or is_listed_whole(root.rpartition("/")[2]))]
+
+def _visits(host: Host, course: _Course) -> Iterator[_Visit]:
+    """The folders on the course that hold something to select from. In a large tree they are few, and are kept."""
+    if course in _walked:
+        outline, visits = _walked[course]
+        if course in host.checked_walks or outline.still_holds(listing):
+            host.checked_walks.add(course)
+            yield from visits
+            return
+        del _walked[course]
+    outline, visits = Outline(course.root), []
+    for visit in _every_visit(host, course, outline):
+        if visit.files or visit.links or visit.folders or visit.passes_git:
+            visits.append(visit)
+            yield visit
+    if course.detail != "all" and len(outline) >= _FEWEST_KEPT_FOLDERS:
+        if len(_walked) >= _MOST_KEPT_WALKS:
+            _walked.clear()
+        _walked[course] = outline, visits
+        host.checked_walks.add(course)
+
+
+def _every_visit(host: Host, course: _Course, outline: Outline) -> Iterator[_Visit]:
+    detail = course.detail
+    pruned = [globs.matcher(name).fullmatch for name in course.excluded_folders if globs.is_exact(name)]
+
+    def is_listed_whole(name: str) -> bool:
+        return detail == "all" or name in STORE_FOLDERS or (detail != "notable" and name.startswith("."))
+
+    def is_entered(name: str) -> bool:
+        if name == ".git":
+            return detail in ("guarded", "all")
+        return detail == "all" or name not in DEPENDENCY_FOLDERS or (detail == "guarded" and name[0] == ".")
+
+    pending = [(course.root, 1, is_listed_whole(course.root.rpartition("/")[2]))]
     count = 0
     while pending:
         folder, depth, whole = pending.pop()
         host.check_time()
         entries = _listed_once(host, folder, whole)
+        outline.add(folder, entries, whole)
         count += 1 + len(entries.files) + len(entries.links)
         limits.check(count, limits.TREE_ENTRIES, "entries under a folder")
-        if not (entries.files or entries.links or entries.folders):  # as most are, but for ordinary files
-            continue
-        folder = folder.rstrip("/")
-        if entries.links and passed_links is not None:
-            passed_links += (f"{folder}/{name}" for name in entries.links)
-        if selection.only != "folders":
-            for name in entries.files:
-                if (selection.hidden or name[0] != ".") and is_selected(name):
-                    yield Entry(f"{folder}/{name}", "file")
-        if selection.links != "skip" or selection.only == "any":
-            for name in entries.links:
-                is_entered = selection.links == "descend" and os.path.isdir(f"{folder}/{name}")
-                if (selection.hidden or name[0] != ".") and (is_entered or is_selected(name)):
-                    yield Entry(f"{folder}/{name}", "link")
-        for name in entries.folders:
-            if (name[0] == "." and not selection.hidden) or (pruned and any(m(name) for m in pruned)):
-                continue
-            path = f"{folder}/{name}"
-            if selection.only != "files" and (whole or _is_notable(name)) and is_selected(name):
-                yield Entry(path, "folder")
-            if selection.max_depth is not None and depth >= selection.max_depth:
-                continue
-            if name == ".git" and detail in ("notable", "dotted"):
-                if is_selected("config") and selection.only != "folders":
-                    yield Entry(f"{path}/config", "file")
-            elif everything or name not in DEPENDENCY_FOLDERS or (detail == "guarded" and name[0] == "."):
-                pending.append((path, depth + 1, whole or is_listed_whole(name)))
+        names = [n for n in entries.folders if (course.hidden or n[0] != ".") and not any(m(n) for m in pruned)]
+        passes_git = False
+        if names and (course.max_depth is None or depth < course.max_depth):
+            passes_git = ".git" in names and not is_entered(".git")
+            base = folder.rstrip("/")
+            pending += ((f"{base}/{n}", depth + 1, whole or is_listed_whole(n)) for n in names if is_entered(n))
+        shown = names if whole else list(filter(_is_notable, names))
+        yield _Visit(folder, entries.files, entries.links, shown, passes_git)
 
 
 def _listed_once(host: Host, folder: str, whole: bool) -> Listing:
@@ -141,17 +188,17 @@ def _is_notable(name: str) -> bool:
 def listing(folder: str, whole: bool = False) -> Listing:
     try:
         status = os.stat(folder)
-        stamp = (status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
-        if not whole and (known := _remembered.get(folder)) and known.stamp == stamp:
+        if not whole and (known := _remembered.get(folder)) and known.stamp == stamp_of(status):
             return known
+        is_lasting = has_settled(status)
         with os.scandir(folder) as scan:
             entries = list(scan)
     except (FileNotFoundError, NotADirectoryError):
-        return Listing((0, 0, 0), (), (), ())
+        return Listing(NO_STAMP)
     except OSError as error:
         # The command cannot enter another user's closed folder either, such as a database's volume.
         if os.path.isdir(folder) and os.stat(folder).st_uid != os.getuid() and not os.access(folder, os.X_OK):
-            return Listing((0, 0, 0), (), (), ())
+            return Listing(NO_STAMP)
         raise HostError(f"cannot look inside {folder}: {error.strerror}") from error
     files = [entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
     others = (
@@ -159,19 +206,19 @@ def listing(folder: str, whole: bool = False) -> Listing:
     )
     files += (entry.name for entry in others if not entry.is_symlink() and not entry.is_dir())
     found = Listing(
-        stamp,
+        stamp_of(status) if is_lasting else NO_STAMP,
         tuple(entry.name for entry in others if entry.is_dir(follow_symlinks=False)),
         tuple(entry.name for entry in others if entry.is_symlink()),
         tuple(files if whole else filter(_is_notable, files)),
     )
-    if not whole and has_settled(status):
+    if is_lasting and not whole:
         if len(_remembered) >= _MOST_REMEMBERED:
             _remembered.clear()
         _remembered[folder] = found
     return found
 
 
-def has_settled(status: os.stat_result) -> bool:
-    """Whether a further change is sure to show in the timestamps, which are coarser than the clock."""
+def has_settled(status: os.stat_result, at_ns: int = 0) -> bool:
+    """Whether a change from now, or from `at_ns`, is sure to show in the timestamps, which lag the clock."""
     tick = 50_000_000 if status.st_ctime_ns % 1_000_000_000 else 2_000_000_000
-    return time.time_ns() - status.st_ctime_ns > tick
+    return (at_ns or time.time_ns()) - status.st_ctime_ns > tick

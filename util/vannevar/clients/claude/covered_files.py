@@ -8,7 +8,8 @@ from itertools import islice
 from vannevar.clients.claude.path_rules import PathList
 from vannevar.host import Host
 from vannevar.host.git import find_repository, is_tracked
-from vannevar.host.trees import DEPENDENCY_FOLDERS, Entry, Listing, listing, walk
+from vannevar.host.outlines import Listing
+from vannevar.host.trees import DEPENDENCY_FOLDERS, Entry, listing, walk
 from vannevar.model.effects import Selection
 from vannevar.policy.reach import among, may_hold_a_match
 from vannevar.shell import globs
