@@ -1,34 +1,24 @@
-"""What git knows about files. It is run so that a repository's configuration can start no program."""
+"""What git knows about files."""
 
 from __future__ import annotations
 
 import os
 import re
-import time
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from vannevar.host.disk import Host, HostError, is_within, read_bytes
+from vannevar.host.git_process import GitProcess, NoSuchRevision
 from vannevar.host.secrets import STORE_FOLDERS, has_suspect_name, is_credential, is_judged_by_content, is_secret
 from vannevar.host.trees import has_settled
 
-_INERT = ("core.fsmonitor=false", "core.hooksPath=/dev/null", "protocol.allow=never", "log.showSignature=false")
-_NO_SUCH_REVISION = re.compile(
-    rb"revision|object|commits yet|merge base|symmetric|outside repo|usage|log for|upstream|such path|branch|tree-ish"
-    rb"|MERGE_HEAD|push destination|does not exist|but not"
-)
-_MAY_SAY_NO = ("config", "check-ignore", "rev-parse", "merge-base")
 _MOST_REMEMBERED = 256
 _LARGEST_REMEMBERED = 1000
 _MOST_PATHSPECS = 100
 # Answers that hold while the index does, by repository and question.
 _remembered: dict[tuple[str, Hashable], tuple[object, frozenset[str]]] = {}
 _configurations: dict[tuple[str, ...], tuple[object, Mapping[str, str]]] = {}  # by the files that hold each
-
-
-class NoSuchRevision(HostError):
-    """Git cannot find a commit or path that it was asked about."""
 
 
 def find_repository(host: Host, path: str) -> Repository | None:
@@ -86,6 +76,17 @@ class Repository:
     def branch_being_rebased(self) -> str:
         names = (self._host.text(f"{self.git_folder}/{way}/head-name") for way in ("rebase-merge", "rebase-apply"))
         return next((name.strip().removeprefix("refs/heads/") for name in names if name), "")
+
+    def target_of(self, reference: str) -> str:
+        """The full name that a symbolic reference such as HEAD stands for; empty if it is none."""
+        if self._host.exists(f"{self._common_folder}/reftable"):
+            return self.run("symbolic-ref", "--quiet", reference).strip()
+        target = self._written_target(reference)
+        return (target and self._written_target(target)) or target  # a branch may be another name for one
+
+    def _written_target(self, reference: str) -> str:
+        folder = self.git_folder if reference == "HEAD" else self._common_folder
+        return (self._host.text(f"{folder}/{reference}") or "").partition("ref:")[2].strip()
 
     def _pointed_to(self, pointer: str, base: str) -> str | None:
         if self._host.is_absent(pointer):
@@ -152,11 +153,13 @@ class Repository:
     def _head_files(self) -> list[str]:
         """One of these changes whenever HEAD comes to mean another commit."""
         own = (f"{self.git_folder}/{name}" for name in ("HEAD", "reftable"))
-        branch = (self._host.text(f"{self.git_folder}/HEAD") or "").strip().partition("ref: ")[2]
+        branch = self._written_target("HEAD")
         return [*own, *(f"{self._common_folder}/{name}" for name in (branch, "packed-refs", "reftable") if name)]
 
     def saved_files(self, paths: Sequence[str]) -> set[str]:
         """The files at or under `paths` whose present content is committed."""
+        if not any(map(self._host.exists, paths)):
+            return set()
         specs = self.pathspecs(paths)
         # Any tag but H marks a file that git has been told not to look at, or one in conflict.
         watched = {line[2:] for line in self.names("ls-files", "-z", "-v", *specs) if line.startswith("H ")}
@@ -164,6 +167,9 @@ class Repository:
 
     def changed_files(self, paths: Sequence[str], untracked: bool = False) -> set[str]:
         """A file that was taken out of the index counts as untracked."""
+        is_one_file = len(paths) == 1 and self._host.is_file(paths[0])
+        if untracked and is_one_file and self.ignored_if_untracked(paths) and not self.tracks(paths[0]):  # as `.env` is
+            return set()
         return {path for state, path in self.states(paths, untracked) if state != "D "}
 
     def states(self, paths: Sequence[str], untracked: bool = False) -> list[tuple[str, str]]:
@@ -174,8 +180,15 @@ class Repository:
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those of `paths` that git ignores. A tracked file is never ignored."""
+        return self._check_ignore(paths)
+
+    def ignored_if_untracked(self, paths: Iterable[str]) -> set[str]:
+        """Quicker, as git need not load its index."""
+        return self._check_ignore(paths, "--no-index")
+
+    def _check_ignore(self, paths: Iterable[str], *options: str) -> set[str]:
         names = b"".join(os.fsencode("./" + self._relative(path)) + b"\0" for path in paths)
-        lines = self.names("check-ignore", "-z", "--stdin", stdin=names) if names else []
+        lines = self.names("check-ignore", "-z", "--stdin", *options, stdin=names) if names else []
         return set(self.absolute(line.removeprefix("./") for line in lines))
 
     def all_ignored(self) -> list[str]:
@@ -255,43 +268,15 @@ class Repository:
         """Git's output. A loop asks the same again and again, so the decision remembers it."""
         question = (cwd or self.root, arguments, stdin, may_fail)
         if question not in self._host.git_answers:
-            self._host.git_answers[question] = self._run(arguments, stdin, cwd, may_fail)
+            with self.start(*arguments, cwd=cwd) as git:
+                self._host.git_answers[question] = git.output(stdin, may_fail)
         return self._host.git_answers[question]
 
-    def _run(self, arguments: Sequence[str], stdin: bytes, cwd: str | None, may_fail: bool) -> str:
-        import shutil
-        import subprocess
-
-        folders = self._host.variable("PATH", os.defpath).split(":")
-        search_path = ":".join(f for f in folders if f.startswith("/") and not is_within(f, self.root))
-        program = shutil.which("git", path=search_path)
-        if not program:
-            raise HostError("git is not on the PATH")
-        settings = (*_INERT, *(self._no_filters if arguments[0] in ("status", "diff", "hash-object") else ()))
-        environment = {name: value for name in ("HOME", "XDG_CONFIG_HOME") if (value := self._host.variable(name))}
-        if arguments[0] == "diff-tree" and "--name-only" in arguments:
-            # Git would load the index, which has no bearing on the answer and can take ten times as long.
-            environment["GIT_INDEX_FILE"] = f"{self.git_folder}/no-index"
-        self._host.check_time()
-        try:
-            done = subprocess.run(
-                [program, "--no-optional-locks", "--no-pager", *(w for s in settings for w in ("-c", s)), *arguments],
-                cwd=cwd or self.root,
-                env={**environment, "PATH": search_path, "LC_ALL": "C"},
-                input=stdin,
-                capture_output=True,
-                timeout=self._host.deadline - time.monotonic(),
-            )
-        except subprocess.TimeoutExpired as error:
-            raise HostError(f"git {arguments[0]} did not answer within the time limit") from error
-        except OSError as error:
-            raise HostError(f"git cannot be run: {error.strerror}") from error
-        is_plain_no = done.returncode == 1 and arguments[0] in _MAY_SAY_NO and not done.stderr
-        is_missing = _NO_SUCH_REVISION.search(done.stderr)
-        if done.returncode and not is_plain_no and not (may_fail and is_missing):
-            failure = NoSuchRevision if is_missing and not done.stdout else HostError
-            raise failure(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
-        return os.fsdecode(done.stdout)
+    def start(self, *arguments: str, cwd: str | None = None) -> GitProcess:
+        settings = self._no_filters if arguments[0] in ("status", "diff", "hash-object") else ()
+        # Git would load the index, which has no bearing on this answer and can take ten times as long.
+        index = f"{self.git_folder}/no-index" if arguments[0] == "diff-tree" and "--name-only" in arguments else ""
+        return GitProcess(self._host, self.root, cwd or self.root, arguments, settings, index)
 
 
 def _stamp(statuses: Iterable[os.stat_result | None]) -> object:

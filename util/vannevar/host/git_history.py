@@ -7,7 +7,8 @@ import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from vannevar.host.git import NoSuchRevision, Repository, may_be_secret
+from vannevar.host.git import Repository, may_be_secret
+from vannevar.host.git_process import NoSuchRevision
 from vannevar.host.secrets import is_credential, is_judged_by_content, is_secret
 
 # Looking for renames would be slower, and would hide the old name of a file whose old lines are shown.

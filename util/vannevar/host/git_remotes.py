@@ -35,7 +35,8 @@ class Remotes:
 
     @property
     def current_branch(self) -> str:
-        return self._leads_to("HEAD").removeprefix("refs/heads/")
+        """Empty on a detached HEAD."""
+        return self._branch_behind("HEAD", "refs/heads/")
 
     def usual(self, for_pushing: bool) -> str:
         """The remote that git takes when none is named."""
@@ -50,10 +51,10 @@ class Remotes:
 
     def default_branch(self, remote: str) -> str:
         """Empty where the clone has not recorded it."""
-        return self._leads_to(f"refs/remotes/{remote}/HEAD").removeprefix(f"refs/remotes/{remote}/")
+        return self._branch_behind(f"refs/remotes/{remote}/HEAD", f"refs/remotes/{remote}/")
 
-    def _leads_to(self, reference: str) -> str:
-        return self._repository.run("rev-parse", "--verify", "--quiet", "--symbolic-full-name", reference).strip()
+    def _branch_behind(self, reference: str, folder: str) -> str:
+        return self._repository.target_of(reference).removeprefix(folder)
 
     def is_tag(self, name: str) -> bool:
         return bool(self._repository.run("rev-parse", "--verify", "--quiet", f"refs/tags/{name}"))

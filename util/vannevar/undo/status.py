@@ -3,6 +3,8 @@
 Starting git takes longer than looking at every file of a small work tree. So there its answer is kept, with the stamps
 of the files that it called clean, and serves until HEAD moves or something new appears that only git can place. A file
 whose stamp is unchanged still is as that commit has it, whatever has become of the index.
+
+In a large work tree `git status` first compares the tracked files and then looks for others. Two gits do both at once.
 """
 
 from __future__ import annotations
@@ -10,6 +12,7 @@ from __future__ import annotations
 import os
 import re
 import stat
+import time
 from typing import NamedTuple
 
 from vannevar.host.git import Repository
@@ -17,11 +20,13 @@ from vannevar.host.outputs import is_build_output
 from vannevar.host.trees import has_settled
 from vannevar.undo import limits
 
-_STATUS = "status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --ignore-submodules -unormal".split()
+_STATUS = "status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --ignore-submodules".split()
+_WITH_OTHERS = ("-unormal", "--ignored=matching")
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1, "!": 1}
 # Status is silent about submodules, and about files that git was told not to look at, whose tag is not H.
 _UNWATCHED_ENTRY = re.compile(r"\0(?:[^H] \d+|H 160000) [^\t]*\t([^\0]*)")
 _MOST_WATCHED_FILES = 1_500
+_LARGE_INDEX_BYTES = 300_000
 _MOST_REPOSITORIES = 16
 
 Stamp = tuple[int, int, int, int]
@@ -65,12 +70,16 @@ def status_of(repository: Repository, scope: str) -> Status:
     if baseline and baseline.premises == premises and (status := _brought_up_to_date(baseline)):
         return status
     _baselines.pop(root, None)
-    index = _index(repository)
+    if _is_large(repository):
+        return _status_in_halves(repository, scope)
+    asked_at = time.time_ns()
+    with repository.start(*_STATUS, *_WITH_OTHERS) as git:
+        index = _index(repository)
+        # A file that changes while git runs gets no stamp.
+        stamps = {path: _stamp(path, settled_at=asked_at) for path in index.files or ()}
+        status = _parsed(repository, git.output(), index)
     if index.files is None:
-        return _ask_git(repository, scope, index)
-    # The stamps are taken first, so that a change made while git runs shows the next time.
-    stamps = {path: _stamp(path) for path in index.files}
-    status = _ask_git(repository, root, index)
+        return status
     for path in status.unsaved:
         stamps.pop(path, None)
     folders = _accounted_for(root, {f"{root}/.git", *stamps, *status.unsaved, *status.ignored})
@@ -102,10 +111,32 @@ def _is_saved_even_if_ignored(path: str) -> bool:
     return is_small_file and not is_build_output(os.path.basename(path))
 
 
-def _ask_git(repository: Repository, scope: str, index: _Index) -> Status:
-    commit, unsaved, ignored = "", [], []
+def _is_large(repository: Repository) -> bool:
+    try:
+        return os.path.getsize(f"{repository.git_folder}/index") > _LARGE_INDEX_BYTES
+    except OSError:
+        return False
+
+
+def _status_in_halves(repository: Repository, scope: str) -> Status:
     pathspecs = repository.pathspecs([scope]) if scope != repository.root else []
-    for line in repository.names(*_STATUS, "--ignored=matching", *pathspecs):
+    list_others = ("ls-files", "-z", "--others", "--directory", *pathspecs)
+    with repository.start(*list_others) as listing, repository.start(*_STATUS, "-uno", *pathspecs) as comparing:
+        index = _index(repository)
+        others = list(repository.absolute(listing.output().split("\0")[:-1]))
+        ignored = repository.ignored_if_untracked(path.rstrip("/") for path in others)
+        untracked = [path for path in others if path.rstrip("/") not in ignored]
+        # A new folder may hold ignored files, or nothing else.
+        folders = [path for path in untracked if path.endswith("/")]
+        within = repository.run(*_STATUS, *_WITH_OTHERS, *repository.pathspecs(folders)) if folders else ""
+        status = _parsed(repository, comparing.output() + within, index)
+    unsaved = (*status.unsaved, *(path for path in untracked if not path.endswith("/")))
+    return Status(status.commit, tuple(dict.fromkeys(unsaved)), tuple(sorted({*status.ignored, *ignored})))
+
+
+def _parsed(repository: Repository, output: str, index: _Index) -> Status:
+    commit, unsaved, ignored = "", [], []
+    for line in output.split("\0")[:-1]:
         if line.startswith("# branch.oid ") and not line.endswith("(initial)"):
             commit = line.rpartition(" ")[2]
         elif line[0] in _FIELDS_BEFORE_PATH:
@@ -155,13 +186,13 @@ def _names(folder: str) -> frozenset[str]:
         return frozenset()
 
 
-def _stamp(path: str, must_be_settled: bool = True) -> Stamp | None:
+def _stamp(path: str, must_be_settled: bool = True, settled_at: int = 0) -> Stamp | None:
     """None if the entry is not there or, if asked, so new that a further change might not alter its stamp."""
     try:
         status = os.lstat(path)
     except OSError:
         return None
-    if must_be_settled and not has_settled(status):
+    if must_be_settled and not has_settled(status, settled_at):
         return None
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
