@@ -33,20 +33,20 @@ def may_be_left(verdict: Verdict, situation: Situation) -> bool:
     asking = [finding for finding in verdict.effects if finding.decision == "ask"]
     is_contained = all(each.rule_id is Rule.EFFECT and each.kind in _CONTAINED_KINDS for each in asking)
     try:
-        is_sound = not any(gaps(situation))
+        is_covered = bool(asking) and is_contained and not any(gaps(situation))
         is_in_step = _catch_up(situation)
     except Exception:  # the verdict stands; `vannevar doctor` names the cause
         return not asking
-    return not asking or (is_contained and is_sound and is_in_step)
+    return not asking or (is_covered and is_in_step)
 
 
 def _catch_up(situation: Situation) -> bool:
     """Follow edits by hand, new secrets and new projects, and give the client time to notice."""
     if not is_in_users_settings(situation.host):
         return False
-    stamp = Path(user_record(situation.host)).with_name("changed")  # so that calls beside this one wait too
+    stamp = f"{os.path.dirname(user_record(situation.host))}/changed"  # so that calls beside this one wait too
     if sync(situation, is_hooked=True, environment={}):
-        stamp.touch()
+        Path(stamp).touch()
     with suppress(OSError):
         if 0 < (left := os.stat(stamp).st_mtime + RELOAD_SECONDS - time.time()) <= RELOAD_SECONDS:
             time.sleep(left)

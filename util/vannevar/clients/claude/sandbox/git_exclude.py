@@ -9,9 +9,9 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
-from pathlib import Path
+from functools import lru_cache
 
-from vannevar.host import Host, is_within
+from vannevar.host import Host, is_within, read_bytes
 from vannevar.host.git import find_repository
 from vannevar.host.placeholders import is_placeholder
 from vannevar.settings.editing import write_atomically
@@ -39,20 +39,24 @@ def _write(host: Host, launched: str, paths: set[str]) -> None:
     repository = find_repository(host, launched)
     if not repository:
         return
-    file = Path(host.real_path(f"{os.path.dirname(repository.settings_file)}/info/exclude"))
-    before = os.fsdecode(file.read_bytes()) if file.exists() else ""
-    start, end = f"# vannevar sandbox, for {launched!a}", "# end of vannevar sandbox"
-    lines = sorted(_pattern(path[len(repository.root) :]) for path in paths if is_within(path, repository.root))
-    block = "\n".join([start, *lines, end, ""]) if lines else ""
-    if found := re.search(rf"{re.escape(start)}\r?\n.*?{end}\r?\n?", before, re.DOTALL):
-        after = before[: found.start()] + block + before[found.end() :]
-    elif block and before and not before.endswith("\n"):
-        after = f"{before}\n{block}"
-    else:
-        after = before + block
+    file = host.real_path(f"{os.path.dirname(repository.settings_file)}/info/exclude")
+    before = os.fsdecode(read_bytes(file)) if os.path.exists(file) else ""
+    inside = frozenset(path[len(repository.root) :] for path in paths if is_within(path, repository.root))
+    after = _with_block(before, launched, inside)
     if after != before:
-        file.parent.mkdir(exist_ok=True)
-        write_atomically(str(file), os.fsencode(after))
+        os.makedirs(os.path.dirname(file), exist_ok=True)
+        write_atomically(file, os.fsencode(after))
+
+
+@lru_cache(maxsize=4)
+def _with_block(before: str, launched: str, paths: frozenset[str]) -> str:
+    start, end = f"# vannevar sandbox, for {launched!a}", "# end of vannevar sandbox"
+    block = "\n".join([start, *sorted(map(_pattern, paths)), end, ""]) if paths else ""
+    if found := re.search(rf"{re.escape(start)}\r?\n.*?{end}\r?\n?", before, re.DOTALL):
+        return before[: found.start()] + block + before[found.end() :]
+    if block and before and not before.endswith("\n"):
+        return f"{before}\n{block}"
+    return before + block
 
 
 def _pattern(path: str) -> str:

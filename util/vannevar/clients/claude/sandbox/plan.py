@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from vannevar.clients.claude.sandbox import secrets
@@ -29,6 +30,7 @@ ALLOW_READ, ALLOW_WRITE = "sandbox.filesystem.allowRead", "sandbox.filesystem.al
 ALLOW_HOSTS, DENY_HOSTS = "sandbox.network.allowedDomains", "sandbox.network.deniedDomains"
 VARIABLES = "sandbox.credentials.envVars"
 _DEPTH_IN_OTHER_PLACES = 2  # they can be as large as a package cache
+_configures_an_agent = lru_cache(maxsize=1024)(configures_an_agent)  # it goes by the name alone
 
 
 class Plan(NamedTuple):
@@ -106,7 +108,7 @@ def _guards(situation: Situation, writable: set[str]) -> set[str]:
 def _agent_settings(host: Host, folder: str) -> list[str]:
     """The client guards its own, and keeps worktrees beside them."""
     paths = (f"{folder}/{name}" for name in host.names(folder) if name != ".claude")
-    return list(filter(configures_an_agent, paths))
+    return list(filter(_configures_an_agent, paths))
 
 
 def _open_hosts(settings: Settings) -> set[str]:

@@ -13,6 +13,8 @@ from vannevar.host import read_bytes
 from vannevar.settings.editing import EditError, JsonText, editing, write_atomically
 
 _VERSION = 1
+# For each record, all that the last edit which changed nothing went by. Most calls would only repeat it.
+_in_step: dict[str, object] = {}
 
 
 @dataclass
@@ -48,6 +50,23 @@ class Record:
 
 def put_in(plan: Plan, blank: Record, record_path: str, overrule: bool = False) -> bool:
     """True if the file changed. A switch that the user has set is left as it is, unless we are to `overrule` it."""
+    inputs = (plan, overrule, blank.file, tuple(blank.variables), _content(blank.file), _content(record_path))
+    if _in_step.get(record_path) == inputs:
+        return False
+    is_changed = _edit(plan, blank, record_path, overrule)
+    if not is_changed and None not in inputs:
+        _in_step[record_path] = inputs
+    return is_changed
+
+
+def _content(path: str) -> bytes | None:
+    try:
+        return read_bytes(path)
+    except OSError:
+        return None
+
+
+def _edit(plan: Plan, blank: Record, record_path: str, overrule: bool) -> bool:
     with editing(blank.file) as document:
         record = Record.load(record_path) or blank
         before = asdict(record)

@@ -54,8 +54,9 @@ def machine_secrets(host: Host) -> set[str]:
     home, config = host.real_path(host.home), config_folder(host)
     paths = [*_SYSTEM_STORES, f"{config}/.credentials.json", f"{config}/.claude.json"]
     paths += (f"{home}/{store}" for store in HOME_STORES)
-    paths += (f"{home}/{folder}/{store}" for folder in _CONFIG_FOLDERS for store in CONFIG_STORES)
-    present = {host.real_path(path) for path in paths if os.path.exists(path)}
+    for folder in filter(host.is_folder, (f"{home}/{name}" for name in _CONFIG_FOLDERS)):
+        paths += (f"{folder}/{store}" for store in CONFIG_STORES)
+    present = {host.real_path(path) for path in paths if os.access(path, os.F_OK)}
     return {*present, *secrets_below(host, home, depth=1), host.real_path(undo_folder(host))}
 
 
