@@ -73,6 +73,8 @@ class Dispatcher:
         self._has_met_fallible = False
         self._steps = 0
         self._words = 0
+        self._doubtful = 0
+        self._earlier_git_answers = len(self.host.git_answers)
 
     def analyse(self, command: str, cwd: str) -> None:
         known: dict[str, Bindings] = {"TMPDIR": UNSET, "HOME": ((self.host.home,),), "@": UNSET}
@@ -145,6 +147,8 @@ class Dispatcher:
         if not kinds.isdisjoint(_MAY_HIDE_A_HAZARD):
             from vannevar.commands.hazards.guess import look_for_hazards  # a harmless call never loads it
 
+            self._doubtful += 1
+            limits.check(self._doubtful, limits.DOUBTFUL_COMMANDS, "commands that are not plainly harmless")
             if any(map(_TYPED_COMMAND.search, (*argv, *call.stdin.values))):
                 call.does(Kind.GUARD, "gives Vannevar a command that only the user may type")
             look_for_hazards(call, kinds, self.recorder.log.last_read())
@@ -153,6 +157,7 @@ class Dispatcher:
         self.host.check_time()
         self._steps += 1
         limits.check(self._steps, limits.COMMANDS, "commands")
+        limits.check(len(self.host.git_answers) - self._earlier_git_answers, limits.GIT_QUESTIONS, "questions to git")
 
     def unknown(self, detail: str, origin: Invocation, value: str = "") -> None:
         self.recorder.unknown(detail, origin, value)

@@ -14,7 +14,7 @@ from vannevar.commands.engine.state.effect_log import EffectLog
 from vannevar.commands.engine.state.git_state import GitState
 from vannevar.commands.engine.state.overlay import Overlay
 from vannevar.commands.engine.state.written import WrittenFiles
-from vannevar.host import Host, is_within
+from vannevar.host import Host
 from vannevar.host.secrets import is_secret
 from vannevar.model import limits
 from vannevar.model.effects import CHANGING_KINDS, FILE_KINDS, WRITING_KINDS, Area, Effect, Invocation, Kind
@@ -160,12 +160,9 @@ class Recorder:
     def _touch_arrivals(self, effect: Effect, roots: list[str]) -> None:
         """What was moved or linked into a tree is reached with it."""
         selection = effect.selection and effect.selection._replace(max_depth=None)
-        for place, sources in self.overlay.moves.items():
-            if any(place != root and is_within(place, root) for root in roots):
-                for source in sources:
-                    self._add_resolved(
-                        effect._replace(path=self.host.real_path(source), named=place, selection=selection)
-                    )
+        for root in roots:
+            for place, source in self.overlay.arrivals_below(root):
+                self._add_resolved(effect._replace(path=self.host.real_path(source), named=place, selection=selection))
 
 
 def absolute(path: str, cwd: str) -> str:

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from vannevar.host import Host, is_within
+from vannevar.host.trees import up_to
 from vannevar.model import limits
 from vannevar.model.effects import CHANGING_KINDS, Effect, Kind
 from vannevar.shell import globs
@@ -26,6 +27,7 @@ class Overlay:
         self.sure_folders: set[str] = set()  # those of them that are there whichever way the shell came
         self.rewritten_trees: set[str] = set()  # folders in which git or an archive may have changed any file
         self.swept: set[str] = set()  # folders in which a wildcard has matched
+        self._holding_moves = {"/"}  # the folders above the keys of `moves`
         self._changed: dict[str, dict[str, Kind]] = {}  # by folder, then by name
         self._edited: set[tuple[str, str]] = set()  # folders, each with a glob for files written below it
         self._with_new_mode: set[str] = set()
@@ -58,6 +60,7 @@ class Overlay:
     def moved(self, source: str, destination: str) -> None:
         """Note that the real path `destination` may now lead to `source`."""
         sources = self.moves.setdefault(destination, [])
+        self._holding_moves.update(up_to(os.path.dirname(destination), "/"))
         if source not in sources and not is_within(source, destination):
             sources.append(source)
             self.revision += 1
@@ -88,6 +91,13 @@ class Overlay:
             return False
         folder, name = os.path.split(path)
         return name in self.changed_names(folder) or self._was_changed_with_others(path)
+
+    def arrivals_below(self, folder: str) -> list[tuple[str, str]]:
+        """Each path in a folder to which something was moved or linked, with where that came from."""
+        if folder not in self._holding_moves:
+            return []
+        places = (place for place in self.moves if place != folder and is_within(place, folder))
+        return [(place, source) for place in places for source in self.moves[place]]
 
     def was_written_once(self, path: str) -> bool:
         """Whether a single write is all that the call may have done to this file."""
