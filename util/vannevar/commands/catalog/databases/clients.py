@@ -7,6 +7,7 @@ import re
 from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.handlers import cannot_follow, destroys
 from vannevar.commands.catalog.shared.secret_words import following, within_words
+from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import OptionList, command
@@ -71,7 +72,7 @@ def _psql(call: Call) -> None:
         if path.startswith("|") or not is_known(path[:1]):
             call.use("program", path, option=("-o",))
         else:
-            call.use("write", path, option=("-o",))
+            write_output(call, path, ("-o",))
     if call.has("-l", "-V"):
         call.effect = Kind.MACHINE_READ if call.has("-V") else Kind.REMOTE_READ
         return

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.go.basics import rewrite_packages, use_packages
 from vannevar.commands.catalog.shared.checks import fixes, rewrite, split_values
+from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.tasks import run_task
@@ -33,7 +34,8 @@ def _lint(call: Call) -> None:
     if set(call.values("--modules-download-mode")) - {"readonly", "vendor"}:
         call.does(Kind.INSTALL, "adds to go.mod whatever it is missing", ("--modules-download-mode",))
     for outputs in call.values("--out-format"):
-        call.use("write", *(each.partition(":")[2] if is_known(each) else each for each in outputs.split(",")))
+        for output in outputs.split(","):
+            write_output(call, output.partition(":")[2] if is_known(output) else output)
 
 
 def _summarise_tests(call: Call) -> None:

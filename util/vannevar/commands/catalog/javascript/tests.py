@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.catalog.shared.toolchains import allow_only
+from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -47,7 +48,9 @@ def _vitest(call: Call) -> None:
     if call.operands[:1] == ["init"]:
         call.effect = Kind.INSTALL
     words = call.match.rest
-    call.use("write", *(path for option, path in zip(words, words[1:]) if option == "--json" and path[:1] != "-"))
+    for option, path in zip(words, words[1:]):
+        if option == "--json" and path[:1] != "-":
+            write_output(call, path)
 
 
 def _cypress(call: Call) -> None:

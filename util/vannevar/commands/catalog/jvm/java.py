@@ -7,6 +7,7 @@ import re
 from vannevar.commands.catalog.shared.checks import fixes, formats
 from vannevar.commands.catalog.shared.requests import read_sources
 from vannevar.commands.catalog.shared.toolchains import allow_only, define, refuse_response_files, run_inline, run_tasks
+from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -68,14 +69,16 @@ def _detekt(call: Call) -> None:
     refuse_response_files(call)
     for paths in call.values("-i"):
         call.use("edit" if call.has("-ac") else "read", *re.split("[,;:]", paths))
-    call.use("write", *(report.partition(":")[2] or report for report in call.values("-r")))
+    for report in call.values("-r"):
+        write_output(call, report.partition(":")[2] or report)
     call.use("write" if call.has("-cb") else "read", *call.values("-b"))
 
 
 def _ktlint(call: Call) -> None:
     fixes("-F")(call)
     allow_only(call, "--reporter", r"[\w?=-]+(,output=[^,]*)?")  # `artifact` names a plug-in
-    call.use("write", *(text.partition(",output=")[2] for text in call.values("--reporter") if ",output=" in text))
+    for reporter in call.values("--reporter"):
+        write_output(call, reporter.partition(",output=")[2])
 
 
 def _format_java(call: Call) -> None:

@@ -6,6 +6,7 @@ import os
 import re
 
 from vannevar.commands.catalog.shared.toolchains import allow_only, build_targets, define, works_in
+from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.model.effects import Kind
@@ -62,7 +63,7 @@ def _ninja(call: Call) -> None:
 def _test(call: Call) -> None:
     allow_only(call, "-T", "(?i)test|memcheck|coverage")
     for log in call.values("-O"):  # it is opened before CTest moves to --test-dir
-        call.use("write", os.path.join(call.context.cwd, log))
+        write_output(call, os.path.join(call.context.cwd, log))
 
 
 def _set_up(call: Call) -> None:

@@ -7,6 +7,7 @@ import re
 from vannevar.commands.catalog.python.tools import report_file
 from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite, split_values, widens
 from vannevar.commands.catalog.shared.toolchains import refuse_response_files
+from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.name_filters import ending_names, plain_names
 from vannevar.commands.engine.notation import OptionList, command
@@ -32,7 +33,8 @@ def _ruff(call: Call) -> None:
 
 def _pylint(call: Call) -> None:
     for formats_and_files in call.values("-f"):
-        call.use("write", *(report_file(report) for report in formats_and_files.split(",")))
+        for report in formats_and_files.split(","):
+            write_output(call, report_file(report))
 
 
 def _flake8(call: Call) -> None:

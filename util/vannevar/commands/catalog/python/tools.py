@@ -7,7 +7,7 @@ import re
 import shlex
 
 from vannevar.commands.catalog.shared.checks import plain_settings, rewrite
-from vannevar.commands.catalog.shared.toolchains import refuse_response_files
+from vannevar.commands.catalog.shared.toolchains import refuse_response_files, write_file_or_folder
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.tasks import inside, run_task
@@ -32,7 +32,9 @@ def _pytest(call: Call) -> None:
     # Before its plug-ins load, it takes the values of their options for paths in which to look for conftest.py.
     texts = (v for o, values in call.match.given for v in values if "text" in o.roles and o.names[0].startswith("--"))
     call.use("list", *(text for text in texts if text in call.match.rest and call.is_folder(text)))
-    call.use("output", *(report_file(report) for report in call.values("--cov-report") if report[:4] != "term"))
+    for report in call.values("--cov-report"):
+        if not report.startswith("term"):
+            write_file_or_folder(call, report_file(report))
     for setting in call.values("-o"):
         name, _, value = setting.partition("=")
         if name == "addopts" and not re.search(r"""['"\\]""", value):

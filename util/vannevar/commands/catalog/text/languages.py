@@ -6,6 +6,7 @@ import re
 
 from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.losses.outputs import check_output
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.languages import (
     Unreadable,
@@ -62,6 +63,8 @@ def _awk(call: Call) -> None:
             continue
         for access in program.accesses:
             _awk_opens(call, *access)
+            if access.kind is Kind.WRITE and ">>" not in text:
+                check_output(call, access.path)
         for shell_text in program.commands:
             call.stdin = call.output  # it gets what the program prints
             call.run_shell(shell_text)

@@ -7,14 +7,15 @@ from contextlib import suppress
 from itertools import product
 
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.losses.outputs import check_output
 from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import Command, command
 from vannevar.commands.languages import Unreadable, edit_in_place, program_texts, sed, transforms
-from vannevar.host.disk import read_bytes
+from vannevar.host import HostError
+from vannevar.model.effects import Kind
 from vannevar.shell.values import SILENT
 
 _BSD = Command("sed", flags="-EHalnru -e= -f= -i|-I=", operands="own*", syntax="getopt", options_first=True)
-_DROPS_FIRST_LINES = re.compile(r"\s*(?:1\s*,\s*|(?=1\s*d))([0-9]{1,9})\s*d\s*")
 
 
 def _suffixes(match: Match) -> list[str]:
@@ -43,6 +44,8 @@ def _follow(call: Call, text: str, is_meant: bool) -> sed.Script:
     for script in readings:
         for kind, path in script.accesses:
             call.touch(kind, path)
+            if kind is Kind.WRITE:
+                check_output(call, path)
         if "e" in script.commands and not script.error:
             call.use("program", text)
     if is_meant and readings[0].error:  # BSD's longer labels must not hide what could not be read
@@ -79,11 +82,15 @@ def _prints_nothing(text: str, is_quiet: bool) -> bool:
 
 
 def _drops_whole_file(call: Call, texts: list[str], file: str) -> bool:
-    """Whether a script such as `1,50d` leaves nothing of this file."""
-    counts = [int(first[1]) for first in map(_DROPS_FIRST_LINES.fullmatch, texts) if first]
-    places = [place for place in call.places(file) if call.area(place) == "project"] if counts else []
-    with suppress(OSError):  # a file too large to read has more lines
-        return any(len(read_bytes(place).rstrip().splitlines()) <= max(counts) for place in places)
+    deletes = [text for text in texts if text.rstrip().endswith("d") and text.lstrip().startswith("1")]
+    if not deletes:
+        return False
+    from vannevar.commands.engine.losses.filters import sed_drops_all  # few scripts need it
+
+    places = [place for place in call.places(file) if call.area(place) == "project"]
+    with suppress(HostError):  # a file too large to read has more lines
+        contents = [content for content in map(call.host.text, places) if content is not None]
+        return any(sed_drops_all(script, content) for script, content in product(deletes, contents))
     return False
 
 

@@ -6,6 +6,7 @@ import re
 
 from vannevar.commands.catalog.shared.codecs import encodes
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.losses.outputs import check_output
 from vannevar.commands.engine.notation import command
 from vannevar.commands.languages import transforms
 from vannevar.model.effects import Kind
@@ -41,6 +42,8 @@ def _soak_up(call: Call) -> None:
 
 def _dump(call: Call) -> None:
     encodes(call)
+    for output in call.operands[1:]:
+        check_output(call, output)
     for word in call.match.rest[: len(call.match.rest) - len(call.operands)]:
         if re.match(r"-[A-Za-z]{2}", word) and word not in call.match.command.table and word != "-rp":
             call.unknown(f"has the unknown option {word}")

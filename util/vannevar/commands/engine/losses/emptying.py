@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from vannevar.commands.engine.recorder import Recorder
+from vannevar.host import HostError
+from vannevar.host.secrets import is_secret
 from vannevar.model.effects import Effect, Invocation, Kind
 from vannevar.shell.values import ANY, Stream, example
 from vannevar.shell.world import Context
 
 _ONLY_ON_FILES = frozenset({Kind.READ, Kind.LIST, Kind.WRITE, Kind.REPLACE})
 _MAY_MAKE_ANY_FILE = frozenset({Kind.RUN_CHECKS, Kind.RUN_PROJECT, Kind.UNKNOWN, Kind.INSTALL, Kind.GIT_LOCAL})
+_LONGEST_PIPELINE = 8
 
 
 class Emptying:
@@ -48,7 +51,10 @@ class Emptying:
             else:
                 gets_nothing = _is_blank(content) or (not content.exact and self._reads_nothing(effects))
             is_emptied_first = not waits and not read.isdisjoint(places)
-            if is_emptied_first or (gets_nothing and any(map(recorder.host.exists, places))):
+            existing = [place for place in places if recorder.host.exists(place)]
+            if not content.exact and not gets_nothing and "project" in map(recorder.area, existing):
+                gets_nothing = self._filters_out_all(effects, context.origin)
+            if is_emptied_first or (gets_nothing and existing):
                 recorder.touch(Effect(Kind.REPLACE, context.origin), path, context.cwd)
 
         return finish
@@ -64,15 +70,43 @@ class Emptying:
         inputs = inputs or [effect for effect in effects if effect.kind is Kind.LIST]
         if not inputs or not all(effect.kind in _ONLY_ON_FILES for effect in effects):
             return False
-        return self._recorder.log.kinds.isdisjoint(_MAY_MAKE_ANY_FILE) and all(map(self._gives_nothing, inputs))
+        return all(map(self._gives_nothing, inputs))
+
+    def _may_have_changed(self, path: str) -> bool:
+        log, overlay = self._recorder.log, self._recorder.overlay
+        return bool(log.kinds & _MAY_MAKE_ANY_FILE) or overlay.was_changed(path) or overlay.may_be_rewritten(path)
 
     def _gives_nothing(self, effect: Effect) -> bool:
-        host, overlay, path = self._recorder.host, self._recorder.overlay, effect.path
-        if path is None or overlay.was_changed(path) or overlay.may_be_rewritten(path):
+        host, path = self._recorder.host, effect.path
+        if path is None or self._may_have_changed(path):
             return False
         if effect.kind is Kind.LIST:
             return host.is_absent(path)
         return host.is_empty(path) or (host.is_folder(path) and effect.selection is None)
+
+    def _filters_out_all(self, effects: Sequence[Effect], last: Invocation) -> bool:
+        """Whether these effects are those of a pipeline such as `grep absent a | sort`, which ends in `last`."""
+        reads = [effect for effect in effects if effect.kind is Kind.READ]
+        commands = self._recorder.log.last_invocations(_LONGEST_PIPELINE)
+        if len({effect.origin for effect in reads}) != 1 or not commands or commands[-1].span != last.span:
+            return False
+        first = next((at for at, command in enumerate(commands) if command.span == reads[0].origin.span), None)
+        texts = [self._present_text(effect.path) for effect in reads]
+        if first is None or None in texts:
+            return False
+        from vannevar.commands.engine.losses.filters import prints_nothing  # few calls write over a file so
+
+        return prints_nothing(commands[first:], "".join(filter(None, texts)))
+
+    def _present_text(self, path: str | None) -> str | None:
+        """None for a file that is not ours to look into, or may have changed by then."""
+        recorder = self._recorder
+        if path is None or recorder.area(path) == "other" or is_secret(path) or self._may_have_changed(path):
+            return None
+        try:
+            return recorder.host.text(path)
+        except HostError:  # a folder, or a large file
+            return None
 
     def check_outputs(self, effects: Sequence[Effect]) -> None:
         """Given a program's own effects, record the loss in such a command as `iconv -o notes.txt /dev/null`."""
