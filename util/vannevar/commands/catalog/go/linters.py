@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.go.basics import rewrite_packages, use_packages
 from vannevar.commands.catalog.shared.checks import fixes, rewrite, split_values
+from vannevar.commands.catalog.shared.output_folders import (
+    APP_PRODUCTS,
+    empty_folder,
+)
 from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
@@ -18,6 +22,8 @@ def _release_hooks(call: Call) -> None:
     names = (f"{stem}goreleaser.{ending}" for stem in (".config/", ".", "") for ending in ("yml", "yaml"))
     settings = read_document(call, call.value("--config") or next(filter(call.exists, names), None), "yaml", "build")
     run_task(call, "build", list(hooks.goreleaser(settings, split_values(call, "--skip"))))
+    if call.has("--clean"):
+        empty_folder(call, "dist", APP_PRODUCTS)
 
 
 def _analyse(call: Call) -> None:

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 
+from vannevar.commands.catalog.shared.output_folders import (
+    empty_site,
+)
 from vannevar.commands.catalog.system.wrappers import run_with_assignments
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
@@ -31,12 +34,21 @@ def _vite_build(call: Call) -> None:
     """Its paths start at the root that it is given, and it empties the output folder."""
     call.use("folder", *call.operands)
     call.use("delete", *call.values("--outDir"))
+    if not call.has("--outDir") and "--no-emptyOutDir" not in call.match.rest:
+        empty_site(call, "dist")
 
 
 def _tsup(call: Call) -> None:
     """tsdown empties its output folder unless it is told not to."""
     empties = call.has("--clean") or (call.name == "tsdown" and not call.has("--no-clean"))
     call.use("delete" if empties else "output", *call.values("--out-dir"))
+    if empties and not call.has("--out-dir"):
+        empty_site(call, "dist")
+
+
+def _typedoc(call: Call) -> None:
+    if call.name == "typedoc" and not call.has("--out") and not call.exists("typedoc.json"):
+        empty_site(call, "docs")
 
 
 def _dotenv(call: Call) -> None:
@@ -166,6 +178,7 @@ command(
     },
     operands="target*",
     help="--help --version",
+    then=_typedoc,
     examples={"tailwindcss -i a -o b --minify": "run-checks, read a, write b"},
 )
 command(

@@ -4,12 +4,21 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.javascript.builds import SERVING
 from vannevar.commands.catalog.shared.checks import fixes, rewrite
+from vannevar.commands.catalog.shared.output_folders import (
+    empty_site,
+)
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
 
 _CHECK = Kind.RUN_CHECKS
 _FRAMEWORKS = "next nuxt astro svelte-kit react-router vitepress".split()
+# Where a build goes by default. It empties the folder first.
+_OUTPUT_FOLDERS = {
+    **dict.fromkeys(("astro", "vue-cli-service", "nest"), "dist"),
+    **dict.fromkeys(("docusaurus", "react-router", "remix", "react-scripts", "craco"), "build"),
+    "storybook": "storybook-static",
+}
 
 
 def _framework_build(call: Call) -> None:
@@ -17,6 +26,13 @@ def _framework_build(call: Call) -> None:
     call.use("delete", *call.values("--outDir"))
     call.use("folder", *call.operands)
     call.use("delete", *call.values("--outDir"))
+    _default_output(call)
+
+
+def _default_output(call: Call) -> None:
+    is_chosen = call.has("--outDir", "--output-path", "--output-dir")
+    if call.match.subcommands == ["build"] and call.name in _OUTPUT_FOLDERS and not is_chosen:
+        empty_site(call, _OUTPUT_FOLDERS[call.name])
 
 
 def _next_lint(call: Call) -> None:
@@ -86,6 +102,7 @@ command(
         "-o|--output-dir": "delete",
         "-c|--config-dir": "code",
     },
+    then=_default_output,
     examples={"storybook build -o src": "run-checks, delete src", "storybook dev": "run-project"},
 )
 command(
@@ -104,7 +121,7 @@ command(
     "--reporters= --max-warnings= --quiet --no-cache",
     options={"--output-path|--dest": "delete"},
     operands="target*",
-    then=fixes("--fix"),
+    then=[fixes("--fix"), _default_output],
     examples={"ng test --watch=false": "run-checks", "ng serve": "run-project"},
 )
 command("ng add|update|new", Kind.INSTALL, operands="text*")

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
 from itertools import filterfalse
 
+from vannevar.commands.catalog.shared.output_folders import (
+    clean_modules,
+)
 from vannevar.commands.catalog.shared.toolchains import (
     allow_only,
     cleans,
@@ -16,6 +20,8 @@ from vannevar.commands.catalog.shared.toolchains import (
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.task_names import names_a_risk
+from vannevar.commands.engine.tasks import run_recipes
+from vannevar.commands.manifests.sources import Sources
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known, shown
 
@@ -47,6 +53,8 @@ _MAVEN_GOALS = {
     r"help:(effective-settings|system)": Kind.SECRET_READ,
     r"spring-boot:run|quarkus:dev|jetty:run|exec:java|javafx:run": Kind.RUN_PROJECT,
 }
+_GRADLE_FILES = ("build.gradle", "build.gradle.kts")
+_GRADLE_ACTIONS = ("commandLine", "execut", "delete", "dependsOn", "finalizedBy")
 _DAEMON_MEMORY = re.compile(r"org\.gradle\.jvmargs=( ?(-Xm[sx]|-XX:MaxMetaspaceSize=)\d+\w?)+")
 _MAVEN_SELECTOR = re.compile(r"(test|it\.test|includes|excludes)=\w[\w.:*,#$!+-]*")  # of tests or of artifacts
 _SBT_TASKS = {
@@ -80,6 +88,29 @@ def _gradle(call: Call) -> None:
     if any(name.rpartition(":")[2].startswith("clean") for name in call.operands):
         cleans(call, call.values("-D*", "-P*", "-D", "-P"))
     run_tasks(call, (name.rpartition(":")[2] if is_known(name) else name for name in call.operands), _GRADLE_TASKS)
+    if not call.has("--dry-run"):
+        for name in filter(is_known, call.operands):
+            _gradle_task(call, name)
+
+
+def _gradle_task(call: Call, path: str) -> None:
+    """What a task such as `:app:test` does beyond what its name says."""
+    *modules, name = path.split(":")
+    folder = os.path.join(".", *modules)
+    if name == "clean":
+        clean_modules(call, "build", _GRADLE_FILES, folder)
+    for file in filter(call.exists, call.values("-b") or [f"{folder}/{file}" for file in _GRADLE_FILES]):
+        text = Sources(call, "test").text(file) or ""
+        if any(word in text for word in _GRADLE_ACTIONS):
+            from vannevar.commands.manifests import gradle  # most build files hold no such word
+
+            recipes = gradle.recipes(text, os.path.dirname(call.absolute(file)))
+            skipped = call.values("--exclude-task")
+            kept = {
+                task: recipe._replace(needs=tuple(needed for needed in recipe.needs if needed not in skipped))
+                for task, recipe in recipes.items()
+            }
+            run_recipes(call, name, kept.get, judged_as="test")
 
 
 def _asks_about_project(call: Call) -> bool:
@@ -93,6 +124,10 @@ def _maven(call: Call) -> None:
     works_in(call, *call.values("-f"))
     if "clean" in call.operands:
         cleans(call, call.values("-D*", "-D"))
+        project = call.value("-f") or "."
+        clean_modules(
+            call, "target", ["pom.xml"], project if call.is_folder(project) else os.path.dirname(project) or "."
+        )
     names = {setting.partition("=")[0] for setting in call.values("-D*", "-D")}
     if names & {"artifact", "artifactId"} and any(goal.startswith("help:") for goal in call.operands):
         call.does(Kind.INSTALL, "downloads what it is asked about")
@@ -116,6 +151,8 @@ def _sbt(call: Call) -> None:
         if task := re.fullmatch(r"\+?(?:[\w-]+ ?[/:] ?)*([\w-]+)((?: +[\w.*\"-]+)*)", text, re.ASCII):
             run_tasks(call, [task[1]], _SBT_TASKS)
             call.guess_paths(task[2].split())
+            if task[1] == "clean":
+                clean_modules(call, "target", ["src"])
         elif text:
             call.unknown(f"runs the command {shown(text)}", text)
 

@@ -5,6 +5,10 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.catalog.shared.checks import fixes, formats
+from vannevar.commands.catalog.shared.output_folders import (
+    JVM_PRODUCTS,
+    empty_folder,
+)
 from vannevar.commands.catalog.shared.requests import read_sources
 from vannevar.commands.catalog.shared.toolchains import allow_only, define, refuse_response_files, run_inline, run_tasks
 from vannevar.commands.engine.arguments import write_output
@@ -88,6 +92,8 @@ def _format_java(call: Call) -> None:
 
 def _lein(call: Call) -> None:
     name, *arguments = call.operands or ["help"]
+    if name == "clean":
+        empty_folder(call, "target", JVM_PRODUCTS)
     if name == "cljfmt":
         call.does(Kind.RUN_CHECKS)
     else:

@@ -5,6 +5,10 @@ from __future__ import annotations
 import os
 
 from vannevar.commands.catalog.shared.checks import fixes
+from vannevar.commands.catalog.shared.output_folders import (
+    APP_PRODUCTS,
+    empty_folder,
+)
 from vannevar.commands.catalog.shared.toolchains import passes_operands, run_script, run_tasks, standard_effect
 from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
@@ -233,7 +237,12 @@ command(
     operands="read?",
 )
 command("dart info", Kind.MACHINE_READ)
-command("flutter clean", Kind.RUN_CHECKS)
+command(
+    "flutter clean",
+    Kind.RUN_CHECKS,
+    then=lambda call: empty_folder(call, "build", APP_PRODUCTS),
+    examples={"flutter clean": "run-checks"},
+)
 command(
     "flutter gen-l10n",
     Kind.RUN_CHECKS,

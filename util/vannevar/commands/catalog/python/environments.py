@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
 
+from vannevar.commands.catalog.shared.checks import split_values
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
-from vannevar.commands.engine.tasks import run_body, task
+from vannevar.commands.engine.tasks import note_needed, run_body, run_recipes, task
 from vannevar.commands.manifests import tox
+from vannevar.commands.manifests.documents import Unparsable
 from vannevar.commands.manifests.sources import Sources
 from vannevar.model.effects import Kind
 
@@ -23,12 +26,38 @@ def _environments(call: Call) -> None:
     listed = [name for value in call.values("--env", "--session", "--label") for name in value.split(",")]
     names = [name for name in names if not (call.has("--parallel") and re.fullmatch(r"auto|all|\d+", name))]
     for name in listed + names or ["test"]:
-        interpreter = _INTERPRETER.match(name)
-        known_as = f"test-{name[interpreter.end() :]}" if interpreter else "build" if name == "docs" else name
+        known_as = _known_as(name)
         with task(call, known_as, is_read=False, arguments=arguments):
             if call.name == "tox" and not call.has("--listenvs", "--listenvs-all", "--notest"):
                 for body in tox.commands(Sources(call, known_as), call.value("--conf"), name if listed else ""):
                     run_body(call, body)
+
+
+def _known_as(name: str) -> str:
+    interpreter = _INTERPRETER.match(name)
+    return f"test-{name[interpreter.end() :]}" if interpreter else "build" if name == "docs" else name
+
+
+def _nox(call: Call) -> None:
+    _environments(call)
+    if call.has("--list"):
+        return
+    from vannevar.commands.manifests import noxfile  # it loads Python's parser
+
+    sources, path = Sources(call, "test"), call.absolute(call.value("--noxfile") or "noxfile.py")
+    try:
+        sessions = noxfile.sessions(sources.text(path) or "", os.path.dirname(path))
+    except Unparsable as error:
+        sources.unparsable(path, error)
+        return
+    # A name may carry an interpreter or parameters, as in `tests-3.12(django='5')`.
+    words = [*split_values(call, "--session"), *split_values(call, "--tags"), *call.around_dashes()[0]]
+    chosen = {re.sub(r"(-(pypy)?[0-9.]+)?(\(.*)?$", "", word) for word in words}
+    recipes = {name: session.recipe for name, session in sessions.items()}
+    for name, session in sessions.items():
+        if chosen.intersection((name, *session.tags)) or (session.is_default and not chosen):
+            note_needed(call, name)
+            run_recipes(call, name, recipes.get, judged_as="test")  # the name that was asked for is judged already
 
 
 command(
@@ -65,7 +94,7 @@ command(
     },
     operands="own*",
     help="--help --version -h",
-    then=_environments,
+    then=_nox,
     examples={"nox -s tests lint": "run-checks", "nox -s lint release": "run-checks, run-project"},
 )
 

@@ -33,7 +33,7 @@ def _pytest(call: Call) -> None:
     texts = (v for o, values in call.match.given for v in values if "text" in o.roles and o.names[0].startswith("--"))
     call.use("list", *(text for text in texts if text in call.match.rest and call.is_folder(text)))
     for report in call.values("--cov-report"):
-        if not report.startswith("term"):
+        if report_file(report) and not report.startswith("term"):
             write_file_or_folder(call, report_file(report))
     for setting in call.values("-o"):
         name, _, value = setting.partition("=")

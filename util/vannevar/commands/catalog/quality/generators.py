@@ -5,6 +5,10 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.catalog.shared.checks import rewrite
+from vannevar.commands.catalog.shared.output_folders import (
+    WEB_PRODUCTS,
+    empty_folder,
+)
 from vannevar.commands.catalog.shared.toolchains import refuse_response_files
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
@@ -35,6 +39,14 @@ def _protoc(call: Call) -> None:
 def _hugo(call: Call) -> None:
     if call.has("--cleanDestinationDir"):
         call.use("delete", *call.values("-d"))
+        if not call.has("-d"):
+            empty_folder(call, "public", f"{WEB_PRODUCTS}|tags|categories", ("content", "static"))
+
+
+def _mdbook(call: Call) -> None:
+    root = call.operands[0] if call.operands else "."
+    if call.match.subcommands == ["build"] and not call.has("-d"):
+        empty_folder(call, f"{root}/book", WEB_PRODUCTS, (f"{root}/src",))
 
 
 command(
@@ -133,5 +145,6 @@ command(
     Kind.RUN_CHECKS,
     options={"-d|--dest-dir": "delete"},  # it is emptied first
     operands="edit?",
+    then=_mdbook,
     examples={"mdbook build docs": "run-checks, read docs, write docs"},
 )

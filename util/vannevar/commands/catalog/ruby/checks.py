@@ -2,11 +2,29 @@
 
 from __future__ import annotations
 
+import re
+
 from vannevar.commands.catalog.shared.checks import fixes
 from vannevar.commands.catalog.shared.frameworks import runs_ruby_tests
+from vannevar.commands.catalog.shared.output_folders import (
+    WEB_PRODUCTS,
+    empty_folder,
+)
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.manifests.sources import Sources
 from vannevar.model.effects import Kind
+
+
+def _jekyll(call: Call) -> None:
+    """A build removes from its destination whatever it did not make."""
+    if call.has("-d") or call.match.subcommands == ["doctor"]:
+        return
+    source = call.value("-s") or "."
+    named = re.search(
+        r"""(?m)^destination: *["']?([^\s"']+)""", Sources(call, "build").text(f"{source}/_config.yml") or ""
+    )
+    empty_folder(call, named[1] if named else "_site", WEB_PRODUCTS, (source, f"{source}/_pages"))
 
 
 def _rubocop(call: Call) -> None:
@@ -152,6 +170,7 @@ command(
         "-d|--destination": "delete",
         "-w|--watch": "adds process",
     },
+    then=_jekyll,
     examples={"jekyll build -d out": "run-checks, delete out"},
 )
 command("jekyll serve|s", Kind.RUN_PROJECT, flags="-P|--port= -l|--livereload")

@@ -22,9 +22,9 @@ _TEXT_OR_DATA = r""".+\.(mdx?|rst|txt|tex|json[cl5]?|ndjson|ya?ml|toml|ini|cfg|c
     |ipynb|parquet|xlsx|docx)"""
 # Whole words of a name. Code is often named after reports or logs, and so has a list of its own.
 _MADE_CODE = r"out(put)?|bundled?|min|gen(erated)?|te?mp|pb|mocks?"
-_MADE_DATA = rf"""{_MADE_CODE}|\w*(output|report|result)s?|(std)?(out|err)|errors?|logs?|cov(er(age)?)?
-    |lcov|cobertura|prof(ile)?|trace|headers?|cookies?|resp(onse)?|body|\w*lint|diff|patch|req(uirement)?s?
-    |[jx]unit|bench(mark)?s?|audit|sbom|stats|meta(file)?|metrics|timings?|dump|deps|tree"""
+_MADE_DATA = rf"""{_MADE_CODE}|\w*(output|report|result)s?|(std)?(out|err)|errors?|logs?|cov(er(age)?)?|lcov|cobertura
+    |prof(ile)?|trace|headers?|cookies?|resp(onse)?|body|\w*lint|diff|patch|req(uirement)?s?|[jx]unit|bench(mark)?s?
+    |audit|sbom|stats|meta(file)?|metrics|timings?|dump|deps|tree"""
 _FOLDER_OF_RESULTS = r"(test[-_])?(report|result)s|out(put)?|logs|te?mp|coverage|build|dist|target|artifacts"
 
 
