@@ -106,3 +106,30 @@ def test_a_quoted_secret_is_masked_whole():
 )
 def test_ordinary_text_is_left_alone(text):
     assert mask(text) == text
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        "hunter22",
+        "Summer2024!",
+        "P@ssw0rd",
+        "9f86d081884c7d659a2feaa0c55ad015",
+        "k3j5h2g8f9d0s7a6q1w4",
+        "123e4567-e89b-12d3-a456-426614174000",
+    ],
+)
+def test_a_bare_word_is_masked_by_its_shape(word):
+    assert mask(f"./connect bob '{word}' now") == "./connect bob 'REDACTED' now"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "frob python312 float128 issue1234 react@18 main.go user@host1.example.com",
+        """curl -d '{"name": "Ada", "count": 123456, "on": true, "page": 2, "v": "$VALUE"}' localhost""",
+        "jq '{a: .first, b: .second}' data.json; grep -n reset_password src/app.py; echo done > tokens.md",
+    ],
+)
+def test_names_and_plain_fields_are_left_alone(text):
+    assert mask(text) == text

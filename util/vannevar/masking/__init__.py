@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from vannevar.masking import names, phrases, programs
+from vannevar.masking import bare_words, names, phrases, programs
 from vannevar.masking.values import Span
 from vannevar.model.effects import Analysis
 
@@ -19,7 +19,8 @@ _SHORTEST_KNOWN = 4  # a shorter secret would be found inside ordinary words
 def compile_patterns() -> None:
     """For a process that serves many calls. Otherwise each pattern is compiled when a text first needs it."""
     phrases.compile_patterns()
-    mask("COLOUR=unexplained-value API_KEY='Tr0ub4dor' mysql --port 3306 -psecret")  # for those that most texts need
+    # For those that most texts need.
+    mask("COLOUR=unexplained-value API_KEY='Tr0ub4dor' mysql --port 3306 -psecret -e '{\"a\": [1, 2]}' hunter22")
 
 
 def mask(text: str, known: Iterable[str] = ()) -> str:
@@ -66,7 +67,12 @@ def _likely(text: str) -> list[Span]:
 
 
 def _possible(text: str) -> list[Span]:
-    return [*_likely(text), *names.unexplained_values(text), *phrases.password_like_words(text)]
+    return [
+        *_likely(text),
+        *names.unexplained_values(text),
+        *names.unexplained_fields(text),
+        *bare_words.secret_like(text),
+    ]
 
 
 def _places_of(known: Iterable[str], text: str) -> Iterator[Span]:

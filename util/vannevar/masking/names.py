@@ -42,6 +42,11 @@ _ASSIGNED = r"""
     (?: ^ | (?<=[\s"'?&;`])(?<!,\s) | (?<=\s-[DPe]) | (?<=\w=) | (?<=\$[({]) )
     ([A-Za-z_][\w.-]{0,100}) (?: \+?=(?!=) | :[-=] )
 """
+# In JSON, in a dictionary, or in an object whose names have no quotes.
+_FIELD_NAME = r"""[{,] \s{0,80} (?: \\?["'] ([\w.$@-]{1,100}) \\?["'] | (\w{1,100}) (?=:\ ?\\?["']) ) \ ?:\s{0,80}"""
+_LIST_START = r"\[\s{0,80}"
+_NEXT_ITEM = r",\s{0,80}"
+_NUMBER_OR_STRING = r"""(\d+) | \\"(.*?)\\" | "((?:[^"\\]|\\.)*)" | '([^']*)'"""
 
 
 def secret_values(text: str) -> Iterator[Span]:
@@ -79,6 +84,26 @@ def unexplained_values(text: str) -> Iterator[Span]:
         if span and not is_harmless(text[span[0] : span[1]]) and not text.startswith("(", span[1]):
             position = span[1]
             yield span
+
+
+def unexplained_fields(text: str) -> Iterator[Span]:
+    """Of each `"name": "value"`, the value or the items of its list, unless they or the name are plainly harmless."""
+    if "{" not in text:
+        return
+    for found in compiled(_FIELD_NAME).finditer(text):
+        if not _is_named(_HARMLESS_NAME, found[1] or found[2]):
+            spans = _literals(text, found.end())
+            yield from (span for span in spans if not is_harmless(text[span[0] : span[1]]) and text[span[0]] != "$")
+
+
+def _literals(text: str, position: int) -> Iterator[Span]:
+    opening = compiled(_LIST_START).match(text, position)
+    position = opening.end() if opening else position
+    while literal := compiled(_NUMBER_OR_STRING).match(text, position):
+        yield literal.span(literal.lastindex or 0)
+        if not opening or not (comma := compiled(_NEXT_ITEM).match(text, literal.end())):
+            return
+        position = comma.end()
 
 
 def _takes_the_next_word(name: str, before: str) -> bool:

@@ -5,12 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from vannevar.masking.values import Span, compiled, value_at
+from vannevar.masking.values import WORD, Span, compiled, value_at
 
 _READS_A_SECRET = r"""(?: sudo\ (?:-\w+\ )?-[a-z]*(?-i:S) | \bsu\b | \bread\ (?:-\w+\ )?\w*(?:pw|pass)
     | passw | pass(?:phrase|in)?[-\ ](?:fd|stdin|insert)
     | -with-token | -stdin | secrets?(?:-tool)?\ (?:set|put|create|store|versions) | env\ add | keyring\ set
     | (?<![\w./-])(?:login|signin|kinit|cryptsetup|ssh-add|encrypt_string) )"""
+_SETS_A_SECRET = r"""(?: ^ | [;&|]\ ? ) (?!git\b|e?grep\b|rg\b|echo\b) (?:[\w./:-]{1,80}\ ){0,3}? [\w./]{0,80}?
+    (?:set|change|reset|update|add|save|store)[-_:]?(?:passw(?:or)?d|token|secret|api[-_]?key)(?:\.\w{2,3})?"""
+_PRINTS = r"""\b(?:echo|printf|yes)\ (?:-[ne]{1,2}\ |["']?%s(?:\\n)?["']?\ )?["']?"""
+_INTO_A_SECRET_FILE = r"""(?:>>?|\|\ ?tee(?:\ -a)?)\ ?["']?[\w./~$-]{0,200}?
+    (?:secret|passw(?:or)?d|token|[._-]key|[._-]pass|credential)s?(?:\.txt)?(?![\w./-])"""
 _FED = r"(?: [^\n|;&]{0,200}? )"
 _VERSION = r"sha256 | latest | v?\d+(?:\.\d+){0,2}(?![.\d])"
 _SQL_STRING = r"""[\ =(]{1,4} [NE]? (?: '"'"' | '\\'' | \\?["']{1,2} ) (?![\s$]) ([^"'\n]*[^"'\\\n])"""
@@ -61,10 +66,13 @@ _PHRASES = (
     ("--from-literal", r"""--from-literal[\ =]["']?[\w.-]{1,100}="""),
     ("pass:", r"""(?<![^\s"'=])pass:(?!\s)"""),
     ("--user|--proxy-user", r"""\s--(?:proxy-)?user[\ =]["']?(?!\d+:\d+\b)[\w.@+-]{0,100}:(?![$/])([^\s"';&|]+)"""),
-    # What is fed to a program that reads a password.
+    # The last word of a command that is named for setting a password or a token.
+    ("passw|token|secret|key", rf"{_SETS_A_SECRET}(?:\ [\w.@-]{{1,100}}){{0,3}}?\ (?!-)(?={WORD}\ ?(?:[;&|\n]|\Z))"),
+    # What is written to a file that is named for a secret, or fed to a program that reads a password.
+    ("echo|printf", rf"""{_PRINTS}(?![#$"']|\w+=)([^\s"'>|;&]{{1,300}})(?:\\n)?["']?\ ?{_INTO_A_SECRET_FILE}"""),
     (
         "echo|printf|yes ",
-        rf"""\b(?:echo|printf|yes)\ (?:-[ne]{{1,2}}\ |["']?%s(?:\\n)?["']?\ )?["']?(?!\$[A-Z_{{(]|["'])
+        rf"""{_PRINTS}(?!\$[A-Z_{{(]|["'])
              ((?:(?!;\ |&&)[^\n|]){{1,300}}?)["']?\ ?\|(?!\|){_FED}{_READS_A_SECRET}""",
     ),
     ("base64", r"""\b(?:echo|printf)\ (?:-n\ )?["']?[\w.@-]{1,100}:(?!\$)([^\s|"']{1,200})["']?\ ?\|\ ?base64"""),
@@ -80,8 +88,6 @@ _TOKEN = r"""(?<![A-Za-z0-9_-])(?:
   | eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]* | SG\.[\w-]{16,}\.[\w-]{16,}
   | (?=(?:[A-Za-z]{0,30}[0-9]){3})(?=[a-z0-9]{0,30}[A-Z])(?=[A-Z0-9]{0,30}[a-z])[A-Za-z0-9]{32,}
 )"""
-_DIGIT_BEFORE_LETTER = r"\d[A-Za-z]"
-_WHOLE_WORD = r"""(?<![^\s"'=:,]) [A-Za-z0-9][\w!@#%^*+-]{7,63} (?![^\s"',;&|)])"""
 
 
 def compile_patterns() -> None:
@@ -95,17 +101,6 @@ def secrets(text: str) -> Iterator[Span]:
         yield from _found_by(compiled(pattern, re.IGNORECASE), text)
     if compiled(_LONG_WORD).search(text):
         yield from (found.span() for found in compiled(_TOKEN).finditer(text))
-
-
-def password_like_words(text: str) -> Iterator[Span]:
-    """Words such as `Tr0ub4dor`, in which both letter cases and digits alternate as they do in few names."""
-    digit_before_letter = compiled(_DIGIT_BEFORE_LETTER)
-    if not digit_before_letter.search(text):
-        return
-    for found in compiled(_WHOLE_WORD).finditer(text):
-        word = found[0]
-        if word.lower() != word != word.upper() and len(digit_before_letter.findall(word)) > 1:
-            yield found.span()
 
 
 def _found_by(pattern: re.Pattern[str], text: str) -> Iterator[Span]:

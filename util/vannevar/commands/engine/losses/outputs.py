@@ -15,8 +15,8 @@ from vannevar.model.effects import Invocation
 if TYPE_CHECKING:
     from vannevar.commands.engine.call import Call
 
-_CODE = r""".+\.(py|[cm]?[jt]sx?|go|rs|[ch](pp)?|cc|java|kts?|swift|rb|php|cs|sh|dart|exs?|scala|fs|vue|svelte|tf|lua|zig
-    |gradle|proto|s[ac]ss|\w\wproj)|(make|docker|gem|rake|just)file|go\.mod"""
+_CODE = r""".+\.(py|[cm]?[jt]sx?|go|rs|[ch](pp)?|cc|java|kts?|swift|rb|php|cs|sh|dart|exs?|scala|fs|vue|svelte|tf
+    |lua|zig|gradle|proto|s[ac]ss|\w\wproj)|(make|docker|gem|rake|just)file|go\.mod"""
 _DATABASE = r".+\.(db|sqlite3?|duckdb)"
 _TEXT_OR_DATA = r""".+\.(mdx?|rst|txt|tex|json[cl5]?|ndjson|ya?ml|toml|ini|cfg|conf|properties|xml|[ct]sv|sql|graphql
     |ipynb|parquet|xlsx|docx)"""
