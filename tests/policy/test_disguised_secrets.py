@@ -54,3 +54,29 @@ def test_a_formatter_shows_no_patch_of_a_secret(box, command, secret):
     assert box.bash(command).decision == "allow"
     box.write(secret, "planted\n")
     assert box.bash(command).decision == "ask"
+
+
+@pytest.mark.parametrize("folder", ["a/b/c/d/e/f", ".deploy/local"])
+def test_a_link_makes_a_secret_of_an_env_file_from_any_folder(box, folder):
+    target = box.write("stages/local.conf", "API_TOKEN=other\n")
+    assert box.bash("cat stages/local.conf").decision == "allow"
+    (box.project / folder).mkdir(parents=True)
+    (box.project / folder / ".env").symlink_to(target)
+    assert box.bash("cat stages/local.conf").decision == "ask"
+
+
+@pytest.mark.parametrize("name", ["settings.txt", "docs/vars"])
+def test_a_copy_of_an_env_file_is_a_secret_under_any_name(box, name):
+    box.write(name, "API_TOKEN=other\n")
+    assert box.bash(f"cat {name}").decision == "allow"
+    box.write(name, (box.project / ".env").read_text())
+    assert box.bash(f"cat {name}", mode="auto").decision == "ask"
+    assert box.bash(f"git add {name}").decision == "ask"
+    assert box.bash(f"ls {name}").decision == "allow"
+
+
+def test_the_template_of_an_env_file_is_no_copy_of_it(box):
+    for name in ("defaults.conf", "env.sample"):
+        box.write(name, (box.project / ".env").read_text())
+    box.commit("defaults.conf")
+    assert box.bash("cat defaults.conf env.sample").decision == "allow"

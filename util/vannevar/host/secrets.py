@@ -121,6 +121,11 @@ def is_judged_by_content(path: str) -> bool:
     return not re.fullmatch(_SECRET_NAMES, name, _FLAGS)
 
 
+def is_public(path: str) -> bool:
+    """Whether its name says that it is an example, or the public half of a key."""
+    return bool(_PUBLIC_NAME.fullmatch(path.rpartition("/")[2]))
+
+
 def is_credential(content: bytes) -> bool:
     return bool(_CREDENTIAL.search(content))
 

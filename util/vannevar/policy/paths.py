@@ -59,7 +59,10 @@ class PathRules:
             self.secret_links.search_for(path, place.root)
         if kind is not Kind.LIST and self._is_secret(path, named, place):
             return secret(kind, path)
-        if kind in (Kind.READ, Kind.STAGE) and place.zone in WRITABLE and holds_private_key(path):
+        is_shown = kind in (Kind.READ, Kind.STAGE) and place.zone in WRITABLE
+        if is_shown and place.zone is not Zone.STREAM and self.secret_links.is_copy(path):
+            return secret(kind, path)
+        if is_shown and holds_private_key(path):
             return Ruling(Rule.PRIVATE_KEY, kind, "ask", path, hazard=True)
         is_read_only = place.zone is Zone.READ_ONLY and is_change
         is_clients = place.zone is Zone.CLIENT or (is_read_only and self._is_clients(path, place))
