@@ -9,14 +9,14 @@ from vannevar.commands.hazards.words import Hazard, Signs
 from vannevar.model.effects import Kind
 
 _DATABASES = Signs(r"""
-    alembic downgrade !--sql
+    alembic|aerich|piccolo|pw_migrate downgrade|backwards !--sql
     flask db downgrade
     drizzle-kit push(:\w+)? --force
     django|django-admin|manage migrate zero
     flyway clean|undo
     mvn|mvnw|gradle|gradlew .*(flyway:?([cC]lean|[uU]ndo)|liquibase:(dropAll|rollback))
     liquibase rollback(-?([cC]ount|[tT]o-?[dD]ate|[oO]ne-?\w+))?
-    goose|dbmate|migrate|sql-migrate|db-migrate|node-pg-migrate|soda|mikro-orm down(-to)?|redo|rollback
+    goose|dbmate|migrate|sql-migrate|db-migrate|node-pg-migrate|soda|mikro-orm|yoyo down(-to)?|redo|rollback
     sqitch revert|rebase
     diesel|sqlx|sea-orm-cli redo|revert
     rails|rake db:(schema:load|structure:load|setup|migrate:redo)|db:migrate:to_zero
@@ -43,6 +43,19 @@ _DATABASES = Signs(r"""
     sequel -M 0
     rq empty
     convex import --replace(-all)?
+    hasura migrate apply --down|--goto|down
+    skeema push --allow-unsafe
+    sqlpackage (?i:[/-]p:(BlockOnPossibleDataLoss=false|(CreateNewDatabase|DropObjectsNotInSource)=true))
+    pgloader (?i:.*\b(include\sdrop|truncate|drop\sschema)\b.*)
+    pgbench -[a-z]*i[a-z]*|--initialize
+    pg_rewind|pg_archivecleanup !-n
+    patronictl reinit
+    pt-table-sync --execute
+    myloader -o
+    etcdctl compact(ion)?
+    rpk trim(-prefix)?
+    dokku \w+:import
+    php|artisan key:generate --force
 """)
 _INFRASTRUCTURE = Signs(r"""
     terraform|tofu|terragrunt|cdktf apply|deploy --?auto-approve|--?replace|--?destroy|--non-interactive
@@ -111,10 +124,42 @@ _INFRASTRUCTURE = Signs(r"""
     pwsh|powershell (?i:-e(nc\w*|c)?)
     pwsh|powershell (?i:(.*\W)?(remove-\w+|clear-(content|disk)|format-volume|(stop|restart)-computer|iex)\b.*)
     cmd (?i:(.*\W)?(rd|rmdir|del|format)\b.*)
-    hg|sl purge|strip|revert|rollback
-    hg update|up -C|--clean
-    svn revert
-    jj abandon
+    nomad system gc
+    argocd sync --replace|--force
+    crictl rmp?|rmi -[a-z]*a[a-z]*|--all
+    qm|pct rollback|restore
+    lxc|incus restore
+    snapper undochange|rollback
+    timeshift --restore
+    unison -force|-force=.*|-prefer
+    octodns-sync --doit --force
+    aws put-bucket-versioning .*Suspended.*
+    qemu-img resize --shrink
+    nix-collect-garbage -d
+    home-manager expire-generations
+""")
+_UNSAVED_FILES = Signs(r"""
+    hg|sl purge|strip|rollback
+    hg|sl|svn|bzr|brz|darcs|fossil|p4 revert !-n
+    hg|cvs update|up -C|--clean
+    fossil|p4|bzr|brz clean|clean-tree !-n
+    svn cleanup --remove-(unversioned|ignored)
+    jj abandon|restore
+    repo|gclient sync --force(-\S+)?|--reset|-[fDR]
+    dvc checkout|pull -f|--force
+    git annex drop|dropunused|dropkey -f|--force|dropunused
+    git town delete|kill
+    git-crypt lock -f|--force
+    bfg --(strip|replace|convert)-\S+|-(b|B|bi|D|rt)
+    chezmoi apply|update|init --force
+    stow --adopt
+    copier|cookiecutter|degit|tiged|giget|yo|hygen|plop -f|--force(-clean)?|--overwrite(-if-exists)?
+    fdupes|jdupes -[a-zA-Z]*d[a-zA-Z]*
+    rdfind -deleteduplicates true
+    tmpwatch|tmpreaper !-t|--test
+    fallocate -[pcz]|--(punch-hole|collapse-range|zero-range)
+    mogrify !-path|-format
+    exiftool -overwrite_original\w*
 """)
 _RELEASES = Signs(r"""
     npm|pnpm|yarn|bun|cargo|poetry|uv|pdm|rye|hatch|flit|maturin|lerna|changeset|deno|jsr|vsce publish !run
@@ -143,6 +188,10 @@ _MACHINE = Signs(r"""
     badblocks -[a-z]*w[a-z]*
     ddrescue -f|--force
     asr restore
+    resize2fs -M|\d+[KMGTs]?
+    flashrom -[wE]|--write
+    efibootmgr -B
+    tpm2_clear
     fastboot -w|flash(all)?|format
     init 0|6
     iptables|ip6tables -[FX]|--flush
@@ -174,6 +223,7 @@ _KEYS = Signs(r"""
 _TABLES = (
     (_DATABASES, Kind.DISCARD, "can wipe a database", BACK_UP),
     (_INFRASTRUCTURE, Kind.DISCARD, "can destroy data or infrastructure", PREVIEW),
+    (_UNSAVED_FILES, Kind.DISCARD, "can destroy files or history that are saved nowhere else", PREVIEW),
     (
         _RELEASES,
         Kind.DISCARD,

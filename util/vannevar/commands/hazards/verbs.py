@@ -24,7 +24,7 @@ _DESTROYS_DATA = _set(
 _DATA = _set(
     """db database schema migrate migration ecto table collection keyspace bucket volume queue stream topic index indice
     indexe snapshot backup stack cluster data dataset record object document rule synonym dict kv storage fixture seed
-    pg postgres mysql mongo redis prod production user account metadata backlog message namespace tenant vector"""
+    pg postgres mysql mongo redis prod production user account metadata backlog message namespace tenant vector snap"""
 )
 # What is rebuilt or fetched again, or is a mere mark on something else.
 _REPLACEABLE = _set(
@@ -54,6 +54,7 @@ _ROUTINE = Signs(r"""
 _GLUED = re.compile(r"(delete|destroy|purge|flush)[a-z]{3,}(?<!ing)|[a-z]{3,}(delete|destroy|flush)")
 # A tool asks for one of these where something is at stake.
 _CONFIRMS = re.compile(r"--(yes(-i-[\w-]+)?|confirm(=.*)?|no-confirm|skip-confirm(ation)?|auto-approve)")
+_GRAVE_IF_CONFIRMED = _set("clear empty rollback revert undo downgrade")
 _TEST_FILE = _set("test tests spec")
 _DEPTH = 5  # the most words that come before a subcommand's end
 
@@ -73,7 +74,7 @@ def destructive_word(argv: Sequence[str], known_options: Collection[str] = ()) -
     path = list(_leading_words(arguments))
     names = [word for word, _ in path if is_name(word)]
     about_data = not _DATA.isdisjoint(_nouns([program, *names]))
-    if not {"clear", "empty"}.isdisjoint(names) and any(map(_CONFIRMS.fullmatch, arguments)):
+    if not _GRAVE_IF_CONFIRMED.isdisjoint(names) and any(map(_CONFIRMS.fullmatch, arguments)):
         about_data = True
     for at, (word, may_be_value) in enumerate(path):
         if program_name(word) != word or not is_name(word):
@@ -150,5 +151,7 @@ def _is_destructive_option(word: str, about_data: bool) -> bool:
     if {"data", "loss"} <= set(own) or (name.endswith("action") and value in _OPTION_VERBS):
         return True
     verbs = _OPTION_VERBS | {"reset", "flush", "clear", "fresh"} if about_data or len(own) > 1 else _OPTION_VERBS
+    if own[0] == "overwrite" and (about_data or not _DATA.isdisjoint(_nouns(own[1:]))):
+        return True
     others = [part for part in own if part not in verbs]
     return len(others) < len(own) and all(part.removesuffix("s") in _OPTION_OBJECTS or part in _DATA for part in others)
