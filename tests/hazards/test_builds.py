@@ -128,3 +128,7 @@ def test_nox_runs_every_session_unless_its_file_chooses_some(box):
     assert outcome(box, "nox") == "allow"
     box.write("noxfile.py", "def (")
     assert outcome(box, "nox") == "unknown"
+
+
+def test_work_that_the_call_moves_into_an_output_folder_is_lost_with_it(pristine):
+    assert outcome(pristine, "mv notes.txt build/ && gradle clean") == "discard"

@@ -81,3 +81,13 @@ def test_an_ignored_database_is_no_earlier_result(box):
     box.write("data.json", "{}")
     assert outcome(box, "xxd README.md dev.db") == "discard"
     assert outcome(box, "xxd README.md data.json") == "allow"
+
+
+@lines("""
+    git show HEAD:FILE | sed s/1/3/ > FILE
+    git show HEAD:FILE | sort | uniq | tee FILE
+    echo "$(git show HEAD:FILE)" > FILE
+""")
+def test_a_committed_version_replaces_the_changes_through_any_filter(pristine, command):
+    assert outcome(pristine, command.replace("FILE", "src/dirty.py")) == "discard"
+    assert outcome(pristine, command.replace("FILE", "src/util.py")) == "allow"

@@ -42,6 +42,14 @@ def _jest(call: Call) -> None:
         call.does(Kind.UNKNOWN, "takes its whole configuration from --config", ("--config", "-c"))
 
 
+def _mocha(call: Call) -> None:
+    settings = [part for text in call.values("-O") for part in text.split(",")]
+    call.guess_paths(settings)
+    for name, _, value in (setting.partition("=") for setting in settings):
+        if name in ("output", "mochaFile"):
+            write_output(call, value)
+
+
 def _vitest(call: Call) -> None:
     """Its subcommands take the same options, and are told from a filter by their name alone."""
     call.use("target", *after_word(call.operands, "run", "watch", "dev", "related", "bench", "list"))
@@ -205,7 +213,7 @@ command(
     },
     operands="target*",
     help="--help --version -h -V",
-    then=lambda call: call.guess_paths(part for text in call.values("-O") for part in text.split(",")),
+    then=_mocha,
     examples={"mocha --recursive tests -g a": "run-checks, read tests"},
 )
 command(

@@ -39,8 +39,10 @@ def _pytest(call: Call) -> None:
         name, _, value = setting.partition("=")
         if name == "addopts" and not re.search(r"""['"\\]""", value):
             call.run(["pytest", *shlex.split(value)])
-        elif name in ("cache_dir", "log_file"):
-            call.use("cache" if name == "cache_dir" else "write", value)
+        elif name == "cache_dir":
+            call.use("cache", value)
+        elif name == "log_file":
+            write_file_or_folder(call, value)
         elif name in ("pythonpath", "testpaths"):
             call.use("target", *value.split())
     names = r"addopts(?=[^'\"\\]*$)|cache_dir|pythonpath|testpaths|(log|asyncio|python|junit|console|timeout|xfail)\w*"

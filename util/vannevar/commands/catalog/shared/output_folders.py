@@ -10,6 +10,7 @@ import re
 from collections.abc import Sequence
 
 from vannevar.commands.engine.call import Call
+from vannevar.host import is_within
 from vannevar.host.git import find_repository
 
 JVM_PRODUCTS = r""".+\.([jwea]ar|zip|tar\.gz|exec|original|log|pom|asc)|(test-|it-)?classes|generated.*|maven-.+|libs?
@@ -26,6 +27,7 @@ APP_PRODUCTS = r"""app|ios|macos|linux|windows|web|\w*_assets|test_cache|[0-9a-f
 def empty_folder(call: Call, folder: str, products: str, copied_from: Sequence[str] = ()) -> None:
     """Record the loss of each entry that the build does not make. It may copy those of the folders `copied_from`."""
     for place in filter(call.host.is_folder, call.places(folder)):
+        call.use("delete", *[moved for moved in call.overlay.moves if is_within(moved, place)])
         if call.area(place) != "project" or _is_plainly_ignored(call, place):
             continue
         sources = (name for source in copied_from for real in call.places(source) for name in call.host.names(real))

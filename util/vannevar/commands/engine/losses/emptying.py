@@ -1,11 +1,13 @@
-"""Whether a file that `>` or `tee` empties gets nothing back, or only what was made from its own content."""
+"""Whether a file that `>` or `tee` empties gets nothing back, or nothing of what it holds that is unsaved."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from vannevar.commands.engine.recorder import Recorder
+from vannevar.commands.engine.state.git_state import restores_from_git
 from vannevar.host import HostError
 from vannevar.host.secrets import is_secret
 from vannevar.model.effects import Effect, Invocation, Kind
@@ -47,14 +49,15 @@ class Emptying:
             # In `sort a > a`, `cat a | sort > a` and `sort a | tee a`, the file is empty by the time it is read.
             read = {last_read, *(effect.path for effect in effects if effect.kind is Kind.READ)}
             if _prints_only_substitutions(context.origin):  # as in `echo "$(cat missing)"`
-                gets_nothing = self._reads_nothing(self._within(context.origin))
+                effects = self._within(context.origin)
+                gets_nothing = self._reads_nothing(effects)
             else:
                 gets_nothing = _is_blank(content) or (not content.exact and self._reads_nothing(effects))
             is_emptied_first = not waits and not read.isdisjoint(places)
             existing = [place for place in places if recorder.host.exists(place)]
             if not content.exact and not gets_nothing and "project" in map(recorder.area, existing):
                 gets_nothing = self._filters_out_all(effects, context.origin)
-            if is_emptied_first or (gets_nothing and existing):
+            if is_emptied_first or (existing and (gets_nothing or _comes_from_git(effects, path))):
                 recorder.touch(Effect(Kind.REPLACE, context.origin), path, context.cwd)
 
         return finish
@@ -114,6 +117,13 @@ class Emptying:
             for effect in effects:
                 if effect.kind is Kind.WRITE and effect.path and self._recorder.host.is_file(effect.path):
                     self._recorder.touch(effect._replace(kind=Kind.REPLACE), effect.path, "/")
+
+
+def _comes_from_git(effects: Sequence[Effect], path: str) -> bool:
+    """As in `git show HEAD:a.json | jq . > a.json`, whose result has none of the file's uncommitted changes."""
+    name = os.path.basename(path)
+    commands = (effect.origin.argv for effect in effects if effect.kind is Kind.GIT_READ)
+    return any(restores_from_git(argv) and argv[-1].endswith((f":{name}", f"/{name}")) for argv in commands)
 
 
 def _is_blank(content: Stream) -> bool:
