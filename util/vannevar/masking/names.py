@@ -44,6 +44,8 @@ _ASSIGNED = r"""
 """
 # In JSON, in a dictionary, or in an object whose names have no quotes.
 _FIELD_NAME = r"""[{,] \s{0,80} (?: \\?["'] ([\w.$@-]{1,100}) \\?["'] | (\w{1,100}) (?=:\ ?\\?["']) ) \ ?:\s{0,80}"""
+# These hold commands, rules and patterns, whose own secrets are found apart.
+_HARMLESS_FIELD = r"(?:^|_) (?: commands?|cmd|bash|matcher|pattern|method|allow|ask|deny|tools? ) $"
 _LIST_START = r"\[\s{0,80}"
 _NEXT_ITEM = r",\s{0,80}"
 _NUMBER_OR_STRING = r"""(\d+) | \\"(.*?)\\" | "((?:[^"\\]|\\.)*)" | '([^']*)'"""
@@ -91,7 +93,8 @@ def unexplained_fields(text: str) -> Iterator[Span]:
     if "{" not in text:
         return
     for found in compiled(_FIELD_NAME).finditer(text):
-        if not _is_named(_HARMLESS_NAME, found[1] or found[2]):
+        name = found[1] or found[2]
+        if not _is_named(_HARMLESS_NAME, name) and not _is_named(_HARMLESS_FIELD, name):
             spans = _literals(text, found.end())
             yield from (span for span in spans if not is_harmless(text[span[0] : span[1]]) and text[span[0]] != "$")
 
