@@ -4,6 +4,11 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.go.basics import rewrite_packages, use_packages
 from vannevar.commands.catalog.shared.checks import fixes, rewrite, split_values
+from vannevar.commands.catalog.shared.output_folders import (
+    APP_PRODUCTS,
+    empty_folder,
+)
+from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.tasks import run_task
@@ -17,6 +22,8 @@ def _release_hooks(call: Call) -> None:
     names = (f"{stem}goreleaser.{ending}" for stem in (".config/", ".", "") for ending in ("yml", "yaml"))
     settings = read_document(call, call.value("--config") or next(filter(call.exists, names), None), "yaml", "build")
     run_task(call, "build", list(hooks.goreleaser(settings, split_values(call, "--skip"))))
+    if call.has("--clean"):
+        empty_folder(call, "dist", APP_PRODUCTS)
 
 
 def _analyse(call: Call) -> None:
@@ -33,7 +40,8 @@ def _lint(call: Call) -> None:
     if set(call.values("--modules-download-mode")) - {"readonly", "vendor"}:
         call.does(Kind.INSTALL, "adds to go.mod whatever it is missing", ("--modules-download-mode",))
     for outputs in call.values("--out-format"):
-        call.use("write", *(each.partition(":")[2] if is_known(each) else each for each in outputs.split(",")))
+        for output in outputs.split(","):
+            write_output(call, output.partition(":")[2] if is_known(output) else output)
 
 
 def _summarise_tests(call: Call) -> None:

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.catalog.shared.toolchains import allow_only
+from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -41,13 +42,23 @@ def _jest(call: Call) -> None:
         call.does(Kind.UNKNOWN, "takes its whole configuration from --config", ("--config", "-c"))
 
 
+def _mocha(call: Call) -> None:
+    settings = [part for text in call.values("-O") for part in text.split(",")]
+    call.guess_paths(settings)
+    for name, _, value in (setting.partition("=") for setting in settings):
+        if name in ("output", "mochaFile"):
+            write_output(call, value)
+
+
 def _vitest(call: Call) -> None:
     """Its subcommands take the same options, and are told from a filter by their name alone."""
     call.use("target", *after_word(call.operands, "run", "watch", "dev", "related", "bench", "list"))
     if call.operands[:1] == ["init"]:
         call.effect = Kind.INSTALL
     words = call.match.rest
-    call.use("write", *(path for option, path in zip(words, words[1:]) if option == "--json" and path[:1] != "-"))
+    for option, path in zip(words, words[1:]):
+        if option == "--json" and path[:1] != "-":
+            write_output(call, path)
 
 
 def _cypress(call: Call) -> None:
@@ -202,7 +213,7 @@ command(
     },
     operands="target*",
     help="--help --version -h -V",
-    then=lambda call: call.guess_paths(part for text in call.values("-O") for part in text.split(",")),
+    then=_mocha,
     examples={"mocha --recursive tests -g a": "run-checks, read tests"},
 )
 command(
