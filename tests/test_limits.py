@@ -58,7 +58,7 @@ def test_each_excess_is_named(pristine):
         ("COMMANDS", 50, "for a in {1..9}; do for b in {1..9}; do ls; done; done", "commands"),
         ("WORDS", 5, "echo a b c; echo a b c", "words in all commands"),
         ("PATHS", 2, "cat a b c", "paths"),
-        ("GIT_QUESTIONS", 1, "git show HEAD; git show HEAD~1; ls", "questions to git"),
+        ("GIT_QUESTIONS", 0, "git show HEAD~1; ls", "questions to git"),
         ("GLOB_MATCHES", 2, "ls src/*", "matches of a glob"),
         ("TREE_ENTRIES", 2, "grep -r x .", "entries under a folder"),
         ("SECONDS", -1, "ls", "seconds for a decision"),

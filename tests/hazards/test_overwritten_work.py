@@ -53,6 +53,12 @@ def test_a_filter_that_may_print_makes_an_edit(pristine, command):
     sed -n 'w FILE' README.md
     awk '{ print > "FILE" }' README.md
     xxd README.md FILE
+    jest --json --outputFile=FILE
+    sort README.md -o FILE
+    pytest --cov-report=json:FILE
+    pytest -o log_file=FILE
+    mocha -R json -O output=FILE
+    python -m json.tool package.json FILE
 """)
 @pytest.mark.parametrize(
     ("name", "expected"),

@@ -62,7 +62,8 @@ def test_a_link_makes_a_secret_of_an_env_file_from_any_folder(box, folder):
     assert box.bash("cat stages/local.conf").decision == "allow"
     (box.project / folder).mkdir(parents=True)
     (box.project / folder / ".env").symlink_to(target)
-    assert box.bash("cat stages/local.conf").decision == "ask"
+    for command in ("cat stages/local.conf", "grep -r TOKEN stages", "rg API_TOKEN"):
+        assert box.bash(command).decision == "ask", command
 
 
 @pytest.mark.parametrize("name", ["settings.txt", "docs/vars"])

@@ -64,6 +64,7 @@ class Host:
         self.is_bsd = sys.platform != "linux"
         self.deadline = time.monotonic() + limits.SECONDS
         self.git_answers: dict[Hashable, str] = {}
+        self.git_runs = 0
         self.listings: dict[str, Listing] = {}
         self.checked_walks: set[Hashable] = set()
         self._modes: dict[str, int] = {}

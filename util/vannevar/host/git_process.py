@@ -45,6 +45,7 @@ class GitProcess:
             environment["GIT_INDEX_FILE"] = index
         options = [word for setting in (*_INERT, *settings) for word in ("-c", setting)]
         host.check_time()
+        host.git_runs += 1
         try:
             self._process = subprocess.Popen(
                 [program, "--no-optional-locks", "--no-pager", *options, *arguments],

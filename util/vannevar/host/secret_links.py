@@ -18,9 +18,10 @@ from vannevar.host.secrets import (
     is_secret,
 )
 from vannevar.host.trees import listing, walk
-from vannevar.model.effects import Selection
+from vannevar.model.effects import Search, Selection
 
 _SETS_A_VARIABLE = re.compile(rb"(?m)^(\xef\xbb\xbf)?(export )?[A-Z][A-Z0-9_]*=")
+_NAMES_A_CREDENTIAL = re.compile(r"TOKEN|SECRET|PASSW|_KEY|(?i:api.?key|secret|passw)")
 _LARGEST_ENV_FILE = 32_000
 _PACKAGE_FOLDERS = Selection(only="folders", hidden=False, max_depth=4)  # as deep as packages/group/name/.env
 _ALL_FOLDERS = Selection(only="folders", excluded_folders=(".git",))
@@ -54,6 +55,11 @@ class SecretLinks:
         sets_a_variable, holds_credential = _SETS_A_VARIABLE.search(content), content and is_credential(content)
         if sets_a_variable or holds_credential:
             self._search(project, _ALL_FOLDERS if sets_a_variable and holds_credential else _PACKAGE_FOLDERS)
+
+    def search_before(self, search: Search | None, project: str) -> None:
+        """Add the links in all the project's folders, if a search is after what secrets hold."""
+        if search and any(map(_NAMES_A_CREDENTIAL.search, search.patterns)):
+            self._search(project, _ALL_FOLDERS)
 
     def _search(self, project: str, folders: Selection) -> None:
         if folders in self._searched:

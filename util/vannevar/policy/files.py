@@ -110,6 +110,8 @@ class FilePolicy:
     def _linked_secrets(self, root: str, selection: Selection, links: list[str]) -> Iterator[Entry]:
         """A walk passes over files with ordinary names, which a link may make secrets."""
         secrets = self.paths.secret_links
+        if self._places.project:
+            secrets.search_before(selection.containing, self._places.project)
         for link in links:
             secrets.note(link)
         for target in secrets.links_by_target:

@@ -55,7 +55,7 @@ class PathRules:
         is_change = _is_change(kind)
         if is_change and (hazard := self._hazardous_change(kind, path, named, place, wildcard)):
             return hazard
-        if kind in (Kind.READ, Kind.STAGE) and place.zone is Zone.PROJECT:
+        if kind in (Kind.READ, Kind.STAGE) and place.zone is Zone.PROJECT and not is_secret(path):
             self.secret_links.search_for(path, place.root)
         if kind is not Kind.LIST and self._is_secret(path, named, place):
             return secret(kind, path)

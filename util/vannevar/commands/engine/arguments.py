@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-import os
 import re
 
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.losses.outputs import check_output
 from vannevar.commands.engine.notation import Command
-from vannevar.model.effects import Effect, Invocation, Kind
+from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import shown
 
 _HAVE_A_PURPOSE = (Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.INSTALL, Kind.PROCESS, Kind.GIT_REWRITE)
-_HANDWRITTEN = re.compile(
-    r".+\.(py|[cm]?[jt]sx?|go|rs|[ch](pp)?|cc|java|kt|swift|rb|php|cs|sh|md|rst|txt)|Makefile|Dockerfile"
-    r"|.+\.(dart|exs?|scala|kts|fs|vue|svelte|tf|lua|zig)"
-)
-_NAMED_AS_OUTPUT = re.compile(
-    r"(?i)out|log|report|result|cov|prof|trace|head|cookie|err|resp|body|lint|diff|patch|req|bundle|\.min\.|gen|te?mp"
-)
 
 
 def guess_words(call: Call, words: tuple[str, ...]) -> None:
@@ -70,25 +63,7 @@ def run_described(call: Call) -> None:
 def write_output(call: Call, path: str, option: tuple[str, ...] = ()) -> None:
     """An option or a setting says where a tool puts its result."""
     call.use("write", path, option=option)
-    if _is_handwritten(call, path):
-        call.use("replace", path, option=option)
-
-
-def _is_handwritten(call: Call, output: str) -> bool:
-    """As in `gcc -o main.c`, an option's output may land on somebody's work. An earlier run's output is no loss."""
-    name = os.path.basename(output)
-    is_named_so = _HANDWRITTEN.fullmatch(name) and not _NAMED_AS_OUTPUT.search(name)
-    is_edit = call.effect is None and output in call.operands  # `sort -o a.txt a.txt`
-    if not is_named_so or is_edit or _is_in_a_task(call.origin):
-        return False
-    return call.exists(output) and not call.is_ignored(output)
-
-
-def _is_in_a_task(command: Invocation | None) -> bool:
-    """The project's own task or script has chosen where its output goes."""
-    if command is None or command.parent is None:
-        return False
-    return (command.routine and command.parent.text != command.text) or _is_in_a_task(command.parent)
+    check_output(call, path, option)
 
 
 def _record_with_purpose(call: Call, kind: Kind, option: tuple[str, ...] = ()) -> None:

@@ -74,7 +74,7 @@ class Dispatcher:
         self._steps = 0
         self._words = 0
         self._doubtful = 0
-        self._earlier_git_answers = len(self.host.git_answers)
+        self._earlier_git_runs = self.host.git_runs
 
     def analyse(self, command: str, cwd: str) -> None:
         known: dict[str, Bindings] = {"TMPDIR": UNSET, "HOME": ((self.host.home,),), "@": UNSET}
@@ -157,7 +157,7 @@ class Dispatcher:
         self.host.check_time()
         self._steps += 1
         limits.check(self._steps, limits.COMMANDS, "commands")
-        limits.check(len(self.host.git_answers) - self._earlier_git_answers, limits.GIT_QUESTIONS, "questions to git")
+        limits.check(self.host.git_runs - self._earlier_git_runs, limits.GIT_QUESTIONS, "questions to git")
 
     def unknown(self, detail: str, origin: Invocation, value: str = "") -> None:
         self.recorder.unknown(detail, origin, value)

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.go.basics import rewrite_packages, use_packages
 from vannevar.commands.catalog.shared.checks import fixes, rewrite, split_values
-from vannevar.commands.catalog.shared.output_folders import (
-    APP_PRODUCTS,
-    empty_folder,
-)
+from vannevar.commands.catalog.shared.output_folders import APP_PRODUCTS, empty_folder
 from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command

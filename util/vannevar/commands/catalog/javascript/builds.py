@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.shared.output_folders import (
-    empty_site,
-)
+from vannevar.commands.catalog.shared.output_folders import empty_site
 from vannevar.commands.catalog.system.wrappers import run_with_assignments
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.javascript.builds import SERVING
 from vannevar.commands.catalog.shared.checks import fixes, rewrite
-from vannevar.commands.catalog.shared.output_folders import (
-    empty_site,
-)
+from vannevar.commands.catalog.shared.output_folders import empty_site
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind

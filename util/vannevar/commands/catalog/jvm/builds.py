@@ -6,9 +6,7 @@ import os
 import re
 from itertools import filterfalse
 
-from vannevar.commands.catalog.shared.output_folders import (
-    clean_modules,
-)
+from vannevar.commands.catalog.shared.output_folders import clean_modules
 from vannevar.commands.catalog.shared.toolchains import (
     allow_only,
     cleans,

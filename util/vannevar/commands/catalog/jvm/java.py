@@ -5,10 +5,7 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.catalog.shared.checks import fixes, formats
-from vannevar.commands.catalog.shared.output_folders import (
-    JVM_PRODUCTS,
-    empty_folder,
-)
+from vannevar.commands.catalog.shared.output_folders import JVM_PRODUCTS, empty_folder
 from vannevar.commands.catalog.shared.requests import read_sources
 from vannevar.commands.catalog.shared.toolchains import allow_only, define, refuse_response_files, run_inline, run_tasks
 from vannevar.commands.engine.arguments import write_output

@@ -5,10 +5,7 @@ from __future__ import annotations
 import os
 
 from vannevar.commands.catalog.shared.checks import fixes
-from vannevar.commands.catalog.shared.output_folders import (
-    APP_PRODUCTS,
-    empty_folder,
-)
+from vannevar.commands.catalog.shared.output_folders import APP_PRODUCTS, empty_folder
 from vannevar.commands.catalog.shared.toolchains import passes_operands, run_script, run_tasks, standard_effect
 from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call

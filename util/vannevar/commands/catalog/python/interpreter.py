@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from vannevar.commands.catalog.python.tools import RUNNABLE_MODULES
 from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.losses.outputs import check_output
 from vannevar.commands.engine.notation import command
 from vannevar.commands.languages import run_script, source, transforms
 from vannevar.commands.languages.python.library import IMPORTED
@@ -20,6 +21,11 @@ _RUN_AS_MAIN = IMPORTED | {"argparse", "compileall", "filecmp", "pkgutil", "runp
 _STANDARD_TOOLS = frozenset("unittest doctest json.tool py_compile compileall venv http.server ensurepip".split())
 _DJANGO_CHECKS = (("test",), ("check",), ("makemigrations",))
 _REPORTS = frozenset({"site", "sysconfig", "platform"})
+
+
+def _json_output(call: Call) -> None:
+    if len(set(call.operands)) == 2:  # with the same file twice, it is an edit
+        check_output(call, call.operands[1])
 
 
 def _inline(call: Call, texts: Sequence[str], argv: Sequence[str]) -> None:
@@ -158,7 +164,7 @@ command(
     flags="--sort-keys --no-ensure-ascii --json-lines --indent= --tab --no-indent --compact",
     operands="read? write?",
     help="--help --version",
-    then=transforms,
+    then=[transforms, _json_output],
     examples={"python -m json.tool a b": "read a, write b"},
 )
 command(

@@ -5,10 +5,7 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.catalog.shared.checks import rewrite
-from vannevar.commands.catalog.shared.output_folders import (
-    WEB_PRODUCTS,
-    empty_folder,
-)
+from vannevar.commands.catalog.shared.output_folders import WEB_PRODUCTS, empty_folder
 from vannevar.commands.catalog.shared.toolchains import refuse_response_files
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command

@@ -6,10 +6,7 @@ import re
 
 from vannevar.commands.catalog.shared.checks import fixes
 from vannevar.commands.catalog.shared.frameworks import runs_ruby_tests
-from vannevar.commands.catalog.shared.output_folders import (
-    WEB_PRODUCTS,
-    empty_folder,
-)
+from vannevar.commands.catalog.shared.output_folders import WEB_PRODUCTS, empty_folder
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.manifests.sources import Sources

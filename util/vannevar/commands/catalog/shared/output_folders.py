@@ -63,7 +63,5 @@ def _is_plainly_ignored(call: Call, place: str) -> bool:
     parent, name = os.path.split(place)
     lines = (call.host.text(f"{parent}/.gitignore") or "").split()
     is_named = any(line.removeprefix("**/").strip("/") == name for line in lines)
-    is_cleaning = any(
-        "clean" in word for word in call.origin.argv
-    )  # worth the call, for a file that was added by force
+    is_cleaning = any("clean" in word for word in call.origin.argv)  # then ask git about files added by force
     return is_named and not is_cleaning and not any(line.startswith("!") and name in line for line in lines)
