@@ -1,5 +1,6 @@
-"""A hazard reaches the user in the real Claude Code client, in the modes that otherwise ask nothing."""
+"""The real Claude Code client in the modes that ask nothing by themselves."""
 
+import json
 import os
 import pwd
 import shlex
@@ -33,7 +34,7 @@ def wired():
         box = Sandbox.create(folder)
         for package in (CHECKOUT / "util/vannevar", Path(bashlex.__file__).parent):
             shutil.copytree(package, box.root / "lib" / package.name)
-        command = shlex.join([PYTHON, *FLAGS, str(box.root / "lib/vannevar/hook/entry.py")])
+        command = shlex.join([PYTHON, *FLAGS, str(box.root / "lib/vannevar/hook/entry.py"), "--client", "claude"])
         hooks = [{"matcher": "Bash", "hooks": [{"type": "command", "command": command}]}]
         box.write(box.home / ".claude/settings.json", {"hooks": {"PreToolUse": hooks}})
         box.settings(resident=False)
@@ -84,3 +85,17 @@ def test_a_subagents_hazard_prompts(wired, mode):
 
     assert seen == [(mode, True)] * 2
     assert_stopped(wired, session.calls[1:])
+
+
+@pytest.mark.parametrize(("mode", "wide_rule_gives"), [("default", "ran"), ("auto", "refused")])
+def test_auto_mode_puts_a_wide_rule_to_its_classifier_and_keeps_a_narrow_one(wired, mode, wide_rule_gives):
+    """The mock API has no classifier, so what is sent there is refused."""
+    settings = wired.home / ".claude/settings.json"
+    rules = {"permissions": {"allow": ["Bash(git commit --amend *)", "Bash(perl *)"]}}
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | rules))
+    narrow = 'cd src && git commit --amend -qm "$(git branch --show-current)"'
+
+    session, _ = play(wired, mode, [bash(narrow), bash("perl -e 'mkdir qq(made)'")])
+
+    assert session.outcomes == ["ran", wide_rule_gives]
+    assert (wired.project / "src/made").exists() == (wide_rule_gives == "ran")
