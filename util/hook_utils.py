@@ -5,9 +5,14 @@ import sys
 if __name__ == "__main__":
     sys.path.insert(0, __file__.rpartition("/")[0])
 
-from vannevar.hook.client import main
-
 __all__ = ["main", "offer_interpreter"]
+
+
+def main() -> None:
+    sys.path.insert(0, __file__.rpartition("/")[0] + "/vannevar/hook")  # as in entry.py there
+    client = __import__("client")
+    del sys.path[0]
+    client.main()
 
 
 def offer_interpreter() -> int:

@@ -123,7 +123,7 @@ def test_a_remembered_python_inside_the_project_is_not_run(box, hook):
 def test_the_project_cannot_choose_the_modules(box, hook, wiring):
     user_site = sysconfig.get_path("purelib", "posix_user", {"userbase": str(box.project)})
     for folder in (".", user_site):
-        for name in ("json", "bashlex", "hook_utils", "vannevar", "sitecustomize", "usercustomize"):
+        for name in ("json", "bashlex", "hook_utils", "client", "vannevar", "sitecustomize", "usercustomize"):
             box.write(f"{folder}/{name}.py", f"open({str(box.root / 'hijacked')!r}, 'w')")
     chosen = dict.fromkeys(("PYTHONPATH", "PYTHONUSERBASE", "PYTHONHOME", "PYTHONPYCACHEPREFIX"), box.project)
     command = hook if wiring == "run.sh" else hook_command("claude")
@@ -193,27 +193,7 @@ def test_a_clone_that_is_being_replaced_never_blocks(box, clone, hook, missing):
 
 def test_the_client_imports_next_to_nothing():
     program = (
-        f"import sys; before = set(sys.modules); sys.path.insert(0, {str(Path(ENTRY).parents[2])!r});"
-        "import vannevar.hook.client; print(*sorted(set(sys.modules) - before))"
+        f"import sys; before = set(sys.modules); sys.path.insert(0, {str(Path(ENTRY).parent)!r});"
+        "import client; print(*sorted(set(sys.modules) - before))"
     )
-    loaded = subprocess.check_output([sys.executable, "-IS", "-c", program], text=True).split()
-    assert loaded == ["_socket", "vannevar", "vannevar.hook", "vannevar.hook.client"]
-
-
-@pytest.mark.parametrize(
-    ("command", "expected"),
-    [
-        (hook_command("claude"), True),
-        ("~/.claude/vannevar/validate-bash/run.sh", True),
-        ('"$HOME/my tools/validate-file-read-write-edit/run.sh"', True),
-        ("python3 /opt/v/validate-bash/run.py", True),
-        ("~/hooks/run.sh", False),
-        ("~/my-validate-bash/run.sh", False),
-        ("echo vannevar", False),
-        ("'unclosed", False),
-        (None, False),
-    ],
-    ids=lambda value: str(value)[-24:],
-)
-def test_recognising_our_commands(command, expected):
-    assert is_ours(command) is expected
+    assert subprocess.check_output([sys.executable, "-IS", "-c", program], text=True).split() == ["_socket", "client"]

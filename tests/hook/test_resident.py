@@ -64,7 +64,8 @@ def logged(box):
 @contextmanager
 def frozen(pids):
     for pid in pids:
-        os.kill(pid, signal.SIGSTOP)
+        with suppress(ProcessLookupError):  # a worker may leave with its caller
+            os.kill(pid, signal.SIGSTOP)
     try:
         yield
     finally:

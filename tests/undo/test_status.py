@@ -36,9 +36,7 @@ def classified(box, scope):
     found = status.status_of(Repository(Host(box.env), str(box.project)), str(box.project / scope))
     entries = {**dict.fromkeys(found.ignored, "ignored"), **dict.fromkeys(found.unsaved, "unsaved")}
     top = box.project / scope
-    files = (
-        path for path in (top, *top.rglob("*")) if path.is_file() and ".git" not in path.parts
-    )
+    files = (path for path in (top, *top.rglob("*")) if path.is_file() and ".git" not in path.parts)
     return found.commit, {
         file: next((entries[str(path)] for path in (file, *file.parents) if str(path) in entries), "clean")
         for file in files

@@ -1,6 +1,6 @@
 """Works out what a Claude Code tool call would do, and whether that needs the user."""
 
-# The hook's client lives in this package and starts for every tool call, so nothing loads until it is used.
+# A hook with no resident process starts in this package, so nothing loads until it is used.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vannevar.clients.claude.calls import decide

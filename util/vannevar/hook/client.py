@@ -95,7 +95,7 @@ def receive(connection: _socket.socket, terminator: bytes) -> bytes:
         if not piece:
             raise ConnectionAbortedError("the resident process declined")
         received += piece
-    return received.partition(terminator)[0].lstrip(HEARTBEAT)
+    return received.partition(terminator)[0].replace(HEARTBEAT, b"")
 
 
 def ask_resident(payload: bytes, cwd: bytes, write: "Callable[[bytes], object]") -> bool:

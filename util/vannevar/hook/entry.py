@@ -3,10 +3,11 @@
 import sys
 
 if __name__ == "__main__":
-    sys.path.insert(0, __file__.rsplit("/", 3)[0])
+    sys.path.append(__file__.rsplit("/", 3)[0])  # it may be site-packages, which must not shadow the standard library
     if "--resident" in sys.argv:
         from vannevar.hook.server import main
     else:
-        from vannevar.hook.client import main
-    sys.path.append(sys.path.pop(0))  # it may be site-packages, which must not shadow the standard library
+        sys.path.insert(0, __file__.rpartition("/")[0])  # which spares every call the packages around the client
+        main = __import__("client").main
+        del sys.path[0]
     main()

@@ -17,7 +17,7 @@ from vannevar.host import Host
 from vannevar.host.locations import state_folder
 
 STOP = b"stop"
-# The supervisor says the first to a worker. That answers with the second once it has a call, and then with the third.
+# The supervisor says the first to a worker, which says the second while its call is slow, and the third at the end.
 TAKE_A_CALL, BUSY, FREE = b"t", b"b", b"f"
 
 

@@ -1,8 +1,8 @@
 """The resident process. It loads everything once, then only says which worker takes the next call.
 
 Workers are forks that serve one call at a time and live on. The oldest waits at the socket whenever it is free, so its
-caches stay warm and most calls never pass through here. A call that finds it busy goes to another, or to a new one, so
-a slow call delays no other. Threads would share one core and one lock.
+caches stay warm and most calls never pass through here. Once it is busy with a slow call, others go to another
+worker, or to a new one. Threads would share one core and one lock.
 """
 
 from __future__ import annotations
@@ -43,7 +43,7 @@ class Supervisor:
         self._identity = _identity(os.path.basename(path), folder)
         self._sources = sources
         self._workers: dict[socket.socket, _Worker] = {}  # by the channel to each, oldest first
-        self._at_socket: socket.socket | None = None  # the channel to the worker that takes the next call
+        self._at_socket: socket.socket | None = None  # the worker that takes the next call, or is on a quick one
         self._last_call = self._last_look = time.monotonic()
 
     def serve(self) -> None:

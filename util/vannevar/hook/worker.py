@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import resource
 import select
@@ -24,31 +25,41 @@ from vannevar.model import limits
 _MOST_MEMORY_BYTES = 120_000_000
 _MOST_SECONDS = 3 * limits.SECONDS
 _BEAT_SECONDS = PATIENCE_SECONDS / 5
+_QUICK_SECONDS = 0.005  # behind a call that ends within this, waiting beats a new worker
 
 
 def work(channel: socket.socket, listener: socket.socket, sources: Sources) -> None:
     """Serve a call whenever the supervisor says so, until it hangs up or a large call has bloated this process."""
     supervisor = os.getppid()
-    greeting = f"{supervisor} {' '.join(ENVIRONMENT)}\n".encode()
     while channel.recv(1) and (connection := _next_caller(channel, listener)):
-        with connection, _heartbeat(connection):
-            with suppress(ConnectionError):
-                connection.sendall(greeting)
-            channel.sendall(BUSY)
-            is_out_of_date = sources.were_replaced()  # while the caller writes
-            request = _read_request(connection)
-            response = _respond(request) if request not in (b"", STOP) and not is_out_of_date else None
-            turned_off_by = _turned_off_by(response)
-            if request == STOP or is_out_of_date or turned_off_by == "user":
+        gc.disable()  # garbage can wait until the caller has its answer
+        with connection, _heartbeat(connection, channel):
+            if not _serve(connection, supervisor, sources):
                 os.kill(supervisor, signal.SIGTERM)
                 channel.recv(1)  # the caller is kept waiting until the socket is gone
                 return
-            if response and not turned_off_by:
-                connection.sendall(response.output + END)
-                response.record()
+        gc.enable()
         if _peak_memory() > _MOST_MEMORY_BYTES:
             return
         channel.sendall(FREE)
+
+
+def _serve(connection: socket.socket, supervisor: int, sources: Sources) -> bool:
+    """Returns whether the resident process is to go on."""
+    with suppress(ConnectionError):
+        connection.sendall(f"{supervisor} {' '.join(ENVIRONMENT)}\n".encode())
+    is_out_of_date = sources.were_replaced()  # while the caller writes
+    request = _read_request(connection)
+    if is_out_of_date or request == STOP:
+        return False
+    if not request:
+        return True
+    response = _respond(request)
+    turned_off_by = _turned_off_by(response)
+    if not turned_off_by:
+        connection.sendall(response.output + END)
+        response.record()
+    return turned_off_by != "user"
 
 
 def _next_caller(channel: socket.socket, listener: socket.socket) -> socket.socket | None:
@@ -75,26 +86,30 @@ def _respond(request: bytes) -> Response:
     return respond(payload, environment, os.fsdecode(cwd), os.fsdecode(arguments).splitlines())
 
 
-def _turned_off_by(response: Response | None) -> Literal["user", "project"] | None:
-    if not response or not response.call or (wanted := response.call.situation.settings.choice("resident")).value:
+def _turned_off_by(response: Response) -> Literal["user", "project"] | None:
+    if not response.call or (wanted := response.call.situation.settings.choice("resident")).value:
         return None
     return "user" if wanted.source == global_settings(response.call.situation.host) else "project"
 
 
 @contextmanager
-def _heartbeat(connection: socket.socket) -> Iterator[None]:
-    """Lets the caller tell a slow decision from a hung process. Gives up with the caller, or at the time limit."""
+def _heartbeat(connection: socket.socket, channel: socket.socket) -> Iterator[None]:
+    """Lets the caller tell a slow decision from a hung process, and the supervisor send others to another worker.
+
+    Gives up with the caller, or at the time limit.
+    """
     deadline = time.monotonic() + _MOST_SECONDS
 
     def beat(*_: object) -> None:
         with suppress(OSError):
             if time.monotonic() < deadline:
                 connection.send(HEARTBEAT)
+                channel.send(BUSY)
                 return
         os._exit(0)
 
     signal.signal(signal.SIGALRM, beat)
-    signal.setitimer(signal.ITIMER_REAL, _BEAT_SECONDS, _BEAT_SECONDS)
+    signal.setitimer(signal.ITIMER_REAL, _QUICK_SECONDS, _BEAT_SECONDS)
     try:
         yield
     finally:
