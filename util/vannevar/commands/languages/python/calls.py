@@ -82,6 +82,7 @@ class Calls:
             return DATA
         if name == "truncate":
             self.files.handles.truncated_any()
+            self.heap.refuse("truncates a file that cannot be told")  # it may be one that the shell has opened
         if isinstance(owner, PathObject) and name in ("parent", "name", "stem", "suffix"):
             return self.files.part(name, one(owner))
         if (isinstance(owner, PathObject) and name in ("parts", "suffixes")) or (owner, name) == (CLASS, "__name__"):
@@ -148,7 +149,9 @@ class Calls:
             handles.truncated(handle, to_a_size=bool(arguments.all))
         elif name == "seek":
             handles.sought(handle)
-        elif name not in ("close", "flush", "read", "readline", "readlines", "tell"):
+        elif name in ("read", "readline", "readlines"):
+            handles.read_from(handle)
+        elif name not in ("close", "flush", "tell"):
             return None
         return self.heap.release(*arguments.all)
 

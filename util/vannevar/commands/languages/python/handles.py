@@ -15,6 +15,7 @@ class Handles:
         self._written: set[Handle] = set()
         self._rewound: set[Handle] = set()  # the last thing done to them was a seek
         self._truncated: set[Handle] = set()  # with nothing written afterwards
+        self._read_empty: set[Handle] = set()  # so that what is written back holds nothing of the old content
 
     def opened(self, handle: Handle, clears: bool) -> None:
         self._all.add(handle)
@@ -27,6 +28,10 @@ class Handles:
             self._written |= handles
             self._rewound -= handles
             self._truncated -= handles
+
+    def read_from(self, handle: Handle) -> None:
+        if handle.path in self.empty_paths():
+            self._read_empty.add(handle)
 
     def sought(self, handle: Handle) -> None:
         self._rewound.add(handle)
@@ -53,5 +58,5 @@ class Handles:
 
     def empty_paths(self) -> set[str]:
         """The files that are empty at this point."""
-        handles = self._truncated | {handle for handle in self._cleared if not self._has_content(handle)}
-        return {handle.path for handle in handles}
+        unfilled = {handle for handle in self._cleared if not self._has_content(handle)}
+        return {handle.path for handle in self._truncated | self._read_empty | unfilled}
