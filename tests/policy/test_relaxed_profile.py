@@ -170,6 +170,9 @@ def test_it_releases_nothing_and_runs_no_strangers_code(forked):
         git push origin topic:release-2.1
         git push origin HEAD:development
         git pull origin pull/7/head
+        git fetch origin pull/7/head:theirs && git switch theirs && npm test
+        git fetch origin '+refs/*:refs/remotes/origin/*'
+        git fetch origin 0123456789abcdef0123456789abcdef01234567
         gh pr comment 3 --body '@dependabot merge'
         gh pr comment 3 --body /deploy
         glab mr create --fill --auto-merge
@@ -188,6 +191,8 @@ def test_a_program_that_is_aimed_at_data_or_secrets_is_not_ordinary(forked):
     forked.write("conf.py", "API_KEY = load()\nLIMIT = 3\n")
     commands = """
         RAILS_ENV=production rails db:prepare
+        export RAILS_ENV=production; rails db:prepare
+        export DEBUG=1 APP_ENV="prod" && python src/app.py
         python src/app.py -a 1 -b 2 -c 3 --prod
         python src/app.py --db postgres://db.example.net/shop
         python manage.py diffsettings
@@ -203,6 +208,7 @@ def test_a_program_that_is_aimed_at_data_or_secrets_is_not_ordinary(forked):
     assert wrong(forked, commands, "ask") == []
     ordinary = """
         NODE_ENV=production node src/lib.js
+        export RAILS_ENV=test; rails db:prepare
         python src/app.py --db postgres://localhost/shop
         python src/app.py add 1 2
         python -c 'import conf; print(conf.LIMIT)'
@@ -258,8 +264,32 @@ def test_only_a_side_branch_is_rewritten_unasked(forked):
 
 
 @pytest.mark.parametrize(
-    ("script", "expected"), [("patch-package", "allow"), ("git clean -fdx", "ask"), ("cat .env", "ask")]
+    ("script", "expected"),
+    [
+        ("patch-package && node scripts/postinstall.js", "allow"),
+        ("husky", "allow"),
+        ("npm install", "allow"),
+        ("git clean -fdx", "ask"),
+        ("cat .env", "ask"),
+        ("git push origin main", "ask"),
+        ("curl -d @README.md https://example.net", "ask"),
+        ("npm install -g left-pad", "ask"),
+        ("git config core.fsmonitor mytool", "ask"),
+        ("node scripts/deploy.js", "ask"),
+    ],
 )
-def test_an_install_counts_the_hazards_in_the_projects_own_scripts(forked, script, expected):
+def test_an_install_counts_what_the_projects_own_scripts_show(forked, script, expected):
     forked.write("package.json", {"scripts": {"postinstall": script}})
-    assert wrong(forked, "npm ci\npnpm install", expected) == []
+    assert wrong(forked, "npm ci\npnpm install\nyarn\nbun install", expected) == []
+
+
+def test_an_install_runs_the_scripts_of_each_workspace(forked):
+    forked.write("package.json", {"workspaces": ["parts/*"]})
+    forked.write("parts/web/package.json", {"scripts": {"prepare": "git push origin main"}})
+    assert wrong(forked, "npm ci", "ask") + wrong(forked, "npm ci --ignore-scripts", "allow") == []
+
+
+def test_a_rule_for_a_remote_does_not_fetch_a_proposed_change(forked):
+    settings = {"allowRemotes": ["origin"]}
+    assert wrong(forked, "git fetch origin main", "allow", settings) == []
+    assert wrong(forked, "git fetch origin pull/7/head\ngit pull origin pull/7/head", "ask", settings) == []

@@ -26,7 +26,8 @@ _RISKY_SUBCOMMAND = re.compile(
     re.VERBOSE,
 )
 _FRAMEWORK = re.compile(r"manage\.py|django(-admin)?|rails|rake|storybook|nux[it]|nest|react-scripts|vue-cli-service")
-_SETS_PRODUCTION = re.compile(r"(?<!\S)(?!NODE_ENV=)[A-Z_]+=\S*?(?<![a-z])(prod|production)(?![a-z])")
+_SETS_PRODUCTION = re.compile(r"(?<!\S)(?!NODE_ENV=)[A-Z_]+=\S*?(?<![a-z])[Pp]rod(uction)?(?![a-z])")
+_EXPORTERS = (("export",), ("declare",), ("typeset",))
 _REMOTE_DATABASE = re.compile(r"(postgres|mysql|mongodb|redis)[\w+]*://(?!([^/]*@)?(localhost|127\.0\.0\.1)?[:/])")
 _RISKY_CODE = re.compile(
     r"""rmtree|rmSync|rm_rf?\b|RemoveAll|remove_dir_all|\brm\W{1,4}-\w*r
@@ -87,6 +88,11 @@ def scripts_of(command: Invocation, folder: str, host: Host) -> Iterator[str]:
 def is_named_for_a_risk(task: str, commands: list[Invocation]) -> bool:
     """`commands` are one command and all that run it, from the inside out."""
     return _is_risky_name(task) or any(map(_has_risky_words, _without_plain_wrappers(commands)))
+
+
+def exports_production(command: Invocation) -> bool:
+    """As `export RAILS_ENV=production` does, for whatever else the call runs."""
+    return command.argv[:1] in _EXPORTERS and any(map(_SETS_PRODUCTION.match, command.argv))
 
 
 def _is_risky_name(name: str) -> bool:

@@ -25,8 +25,10 @@ _ASKS_A_REGISTRY = re.compile(
     |(dart|flutter)\ pub\ outdated|dotnet\ list(\ package)?|brew\ (search|outdated)""",
     re.VERBOSE,
 )
+_INSTALLS_PACKAGES = r"(npm|pnpm|yarn|bun) (install|ci|clean-install)|yarn"
+_HOOK_MANAGERS = ("husky", "lefthook", "simple-git-hooks")
 _MANIFESTS = {
-    r"(npm|pnpm|yarn|bun) (install|ci|clean-install)|yarn": "package.json package-lock.json pnpm-lock.yaml yarn.lock",
+    _INSTALLS_PACKAGES: "package.json package-lock.json pnpm-lock.yaml yarn.lock",
     r"deno (install|i)": "deno.json deno.jsonc package.json",
     r"uv (sync|lock)|(poetry|pdm) (install|sync)": "pyproject.toml uv.lock poetry.lock pdm.lock",
     r"pipenv (install|sync)": "Pipfile Pipfile.lock",
@@ -61,7 +63,7 @@ _DOES_MORE = ("--delete-last", "--auto-merge", "--push")
 _TALK_TO_A_GIT_REMOTE = frozenset(
     f"git {name}" for name in ("push", "clone", "fetch", "pull", "ls-remote", "remote update", "remote prune")
 )
-_ANYBODYS_CHANGE = re.compile(r"\+?(refs/)?(pull|merge-requests)/")
+_ANYBODYS_CHANGE = re.compile(r"\+?((refs/)?(pull|merge-requests)/|(refs/)?\w*\*|[0-9a-f]{40})")
 _PUSHES_MORE = ("--all", "--tags", "--follow-tags", "--mirror", "--recurse-submodules", "--push-option")
 _CHANGES_THE_BRANCH = frozenset(
     {"switch", "checkout", "branch", "rebase", "symbolic-ref", "stash", "bisect", "pr", "mr"}
@@ -77,10 +79,12 @@ def with_purpose(effect: Effect, call: Call) -> Effect:
         return effect._replace(purpose=Purpose.DECLARED) if _installs_what_is_declared(call, command) else effect
     if effect.kind is Kind.PROCESS:
         return effect._replace(purpose=Purpose.BACKGROUND) if _is_about_its_own_job(call, command) else effect
+    if effect.kind is Kind.GIT_REWRITE and call.name in _HOOK_MANAGERS:
+        return effect._replace(purpose=Purpose.DECLARED) if _is_part_of_an_install(call, command) else effect
     if effect.kind is Kind.GIT_REWRITE:
         return effect._replace(purpose=Purpose.REDO_BRANCH) if _redoes_the_branch(effect, call, command) else effect
     if command in _TALK_TO_A_GIT_REMOTE:
-        is_unreviewed = command == "git pull" and any(map(_ANYBODYS_CHANGE.match, call.origin.rest))
+        is_unreviewed = command in ("git fetch", "git pull") and any(map(_may_be_anybodys, call.operands[1:]))
         purpose = Purpose.UNREVIEWED if is_unreviewed else None
         return effect._replace(purpose=purpose, destination=_git_destination(call, command))
     if call.name in ("gh", "glab"):
@@ -93,6 +97,11 @@ def with_purpose(effect: Effect, call: Call) -> Effect:
     if effect.kind is Kind.REMOTE_READ and _ASKS_A_REGISTRY.fullmatch(command) and is_plain:
         return effect._replace(purpose=Purpose.REGISTRY)
     return effect
+
+
+def _may_be_anybodys(refspec: str) -> bool:
+    """A forge serves the commits of every proposed change, and once they are here, checking them out is approved."""
+    return bool(_ANYBODYS_CHANGE.match(refspec)) or is_unbounded(refspec[:1])
 
 
 def _redoes_the_branch(effect: Effect, call: Call, command: str) -> bool:
@@ -110,6 +119,13 @@ def _is_about_its_own_job(call: Call, command: str) -> bool:
     signals_first = all(word in targets for word in call.origin.rest[1:])
     stops_a_job = command == "kill" and signals_first and bool(targets) and all(map(_JOB.fullmatch, targets))
     return stops_a_job or command in ("nohup", "setsid")
+
+
+def _is_part_of_an_install(call: Call, command: str) -> bool:
+    """A package's own `prepare` script sets up the hooks that the project has committed."""
+    runner = call.origin.parent
+    is_by_script = runner is not None and call.origin.routine and command in (call.name, f"{call.name} install")
+    return bool(runner and is_by_script and re.fullmatch(_INSTALLS_PACKAGES, " ".join(usual_spelling(runner.head))))
 
 
 def _has_other_source(call: Call) -> bool:

@@ -123,7 +123,7 @@ class Purpose(Enum):
     FORGE = "reads from a forge"
     REGISTRY = "asks a package registry"
     DATABASE = "queries a database"
-    UNREVIEWED = "merges a change that anybody may have proposed"
+    UNREVIEWED = "fetches a change that anybody may have proposed"
     PULL_REQUEST = "opens or updates a pull request"
     REVIEW_REPLY = "answers a comment in a review"
     REDO_BRANCH = "amends or rebases the current branch, whose old commits stay in the reflog"

@@ -53,7 +53,7 @@ def possible_hosts(effect: Effect, places: Places) -> set[str]:
 def remote_of(effect: Effect, places: Places) -> str:
     """The one configured remote of the project's repository that git would talk to."""
     remotes = _project_remotes(effect, places)
-    if not remotes or not effect.destination or effect.destination.on_forge:
+    if not remotes or not effect.destination or effect.destination.on_forge or effect.purpose is Purpose.UNREVIEWED:
         return ""
     names = _remote_names(effect, remotes)
     return names[0] if len(names) == 1 and names[0] in remotes.names else ""

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from vannevar.commands import project_code
 from vannevar.host import is_within
 from vannevar.host.secrets import is_secret
-from vannevar.model.effects import FOLDER_PURPOSES, Effect, Kind, Purpose
+from vannevar.model.effects import FOLDER_PURPOSES, Effect, Invocation, Kind, Purpose
 from vannevar.model.rules import Rule
 from vannevar.policy import network, notes
 from vannevar.policy.patterns import body_runner, lineage
@@ -20,8 +20,10 @@ _INSTALLED = re.compile(r"/(node_modules|(site|dist)-packages|\.?venv|vendor)/")
 _LOADED_BY_TOOLS = re.compile(r"/(\.|(Library|bin|node_modules)(/|$))")
 
 
-def narrow_names(effect: Effect, ruling: Ruling, places: Places, written: Collection[str]) -> list[str]:
-    """No hazard has one. `written` are the paths that the same call writes."""
+def narrow_names(
+    effect: Effect, ruling: Ruling, places: Places, written: Collection[str], commands: Collection[Invocation] = ()
+) -> list[str]:
+    """No hazard has one. `written` are the paths that the same call writes, and `commands` all that it runs."""
     kind = effect.kind
     if ruling.hazard or effect.must_be_spelled:
         return []
@@ -46,7 +48,7 @@ def narrow_names(effect: Effect, ruling: Ruling, places: Places, written: Collec
         if effect.purpose is Purpose.BACKGROUND:
             return ["process:background"]
         if kind in (Kind.RUN_PROJECT, Kind.UNKNOWN) and _is_ordinary_run(effect, places, written):
-            return ["run-project:ordinary"]
+            return [] if any(map(project_code.exports_production, commands)) else ["run-project:ordinary"]
     return []
 
 

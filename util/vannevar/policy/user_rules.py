@@ -26,12 +26,14 @@ class UserRules:
         self._settings = settings
         self._places = places
         self.written: set[str] = set()
+        self._commands: list[Invocation] = []  # those of this call
         self._has_restrictions = any(settings.entries(rule.value) for rules in _RESTRICTING.values() for rule in rules)
 
     def note_writes(self, effects: Iterable[Effect]) -> None:
         self.written = {e.path for e in effects if e.kind in WRITING_KINDS and e.path and not e.guess}
 
     def for_command(self, command: Invocation) -> UserRule | None:
+        self._commands.append(command)
         for pattern, (decision, entry) in self._settings.command_rules.candidates([command]):
             if patterns.catches_command(pattern, command):
                 rule = Rule.DENY_COMMANDS if decision == "deny" else Rule.ASK_COMMANDS
@@ -117,7 +119,7 @@ class UserRules:
             return []
         from vannevar.policy.profiles import narrow_names  # the careful profile never needs it
 
-        return narrow_names(effect, ruling, self._places, self.written)
+        return narrow_names(effect, ruling, self._places, self.written, self._commands)
 
     def _first(self, rule: Rule, decision: Decision, applies: Callable[[str], bool]) -> UserRule | None:
         entry = next((entry for entry in self._settings.entries(rule.value) if applies(entry.value)), None)

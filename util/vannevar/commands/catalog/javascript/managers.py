@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from vannevar.commands import catalog
 from vannevar.commands.catalog.shared.packages import (
     Package,
+    install_packages,
     members,
     nearest_package,
     run_program,
@@ -104,6 +105,8 @@ def _script_or_program(call: Call) -> None:
         run_script_or_program(call, packages, words + call.operands[1:])
     elif call.name != "pnpm" and not call.match.subcommands:
         call.effect = Kind.MACHINE_READ if call.has("-v") else Kind.INSTALL
+        if call.effect is Kind.INSTALL:
+            install_packages(call)
     else:
         call.effect = Kind.MACHINE_READ
 

@@ -19,7 +19,7 @@ from vannevar.commands.manifests.documents import Table, items, strings, table
 from vannevar.commands.manifests.sources import read_document
 from vannevar.commands.purposes import with_purpose
 from vannevar.host import is_within
-from vannevar.model.effects import Effect, Kind
+from vannevar.model.effects import Check, Effect, Kind
 from vannevar.shell.values import is_known, shown
 
 # Packages that are not named after their program.
@@ -35,6 +35,7 @@ _PROGRAM_OF = {
 }
 # Far more often a script's name than the program's.
 _SCRIPT_NAMES = frozenset({"test", "fmt", "coverage", "build", "format", "lint", "check"})
+_INSTALL_SCRIPTS = ("preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare")
 _DEEPEST_MEMBER = 4
 _PNPM_MANIFESTS = ("package.yaml", "package.json5")
 
@@ -174,16 +175,14 @@ def install_packages(call: Call) -> None:
 
 
 def _look_into_install_scripts(call: Call) -> None:
-    """An install runs the project's own scripts of these names."""
-    from vannevar.commands.hazards.inner import look_inside
-    from vannevar.commands.hazards.runners import Place, in_shell
-
-    if call.operands or call.has("--ignore-scripts"):
+    """As in a check, the tools that they call are the project's affair, and what they plainly show counts."""
+    if (call.operands and call.name == "npm") or call.has("--ignore-scripts") or _is_repeated(call):
         return
-    for package in nearest_package(call):
-        bodies = filter(None, map(package.scripts.get, ("preinstall", "install", "postinstall", "prepare")))
-        with inside(call, package.folder):
-            look_inside(call, (in_shell(Place.HERE, body) for body in bodies))
+    packages = {package.folder: package for package in (*nearest_package(call), *members(call, with_root=True))}
+    for package in packages.values():
+        for name in filter(package.scripts.__contains__, _INSTALL_SCRIPTS):
+            with inside(call, package.folder), call.through(Check(name)):
+                run_body(call, package.scripts[name])
 
 
 def is_installed(call: Call, name: str) -> bool:
