@@ -71,9 +71,9 @@ def test_the_projects_own_code(project, command):
 
 @programs(r"""
 py import shop, os; os.system("id")
-py import shop, subprocess; subprocess.run(["id"])
-py import shop, requests
-py import shop, redis
+py import shop, subprocess; subprocess.run(["frob"])
+py import shop, requests; requests.get("https://example.com")
+py import shop, redis; redis.Redis()
 py import shop, importlib; importlib.import_module("os")
 py import shop; eval("1")
 py import shop; shop.run(["id"])
@@ -116,6 +116,101 @@ rb require_relative "shop/boot"; require "socket"
 """)
 def test_code_that_can_do_anything_else(project, command):
     assert project.bash(command, settings={"allowEffects": ["run-project"]}).decision == "ask"
+
+
+@programs(r"""
+py import numpy; print(numpy.__version__)
+py import rich.table as t, sys; print([name for name in dir(t) if "Col" in name], t.__file__, sys.version)
+py try:¶ from flask import Flask¶ print(hasattr(Flask, "route"))¶except ImportError: print("missing")
+py import subprocess; subprocess.run(["python3", "src/app.py"], input=open("README.md").read(), text=True)
+js console.log([1, 2].map((n) => n * 2).join("-"))
+js console.log(JSON.parse(require("fs").readFileSync("package.json", "utf8")).scripts)
+js const fs = require('node:fs'); console.log(fs.readFileSync(0, 'utf-8').length)
+js console.log(require("./node_modules/x/package.json").version.split(".")[0])
+js const answer = await fetch("http://localhost:3000/health"); console.log(answer.status, await answer.json())
+js await fetch("http://127.0.0.1:3000/a", { method: "POST", headers: { a: "b" }, body: JSON.stringify({ n: 1 }) })
+""")
+def test_the_relaxed_profile_alone_approves_a_plain_use_of_other_code(project, command):
+    assert project.bash(command, settings={"profile": "relaxed"}).decision == "allow"
+    assert project.bash(command).decision == "ask"
+
+
+@programs(r"""
+py import subprocess as sp; print(sp.run(["git", "status"], stdout=sp.PIPE, timeout=5).stdout)
+py import subprocess, json; print(json.loads(subprocess.check_output(("cat", "package.json"))))
+""")
+def test_a_command_that_is_written_out_counts_as_that_command(project, command):
+    assert outcome(project, command) == "allow"
+
+
+@programs(r"""
+py import numpy; numpy.load("a", allow_pickle=True)
+py import numpy; print(dir(numpy)); numpy.os.system("id")
+py import numpy; n = numpy; print(n)
+py import litellm; print(litellm.api_key)
+py from site_settings import TOKEN; print(TOKEN)
+py from plumbum import *
+py import pip.__main__
+py import deploy_now
+py import antigravity
+py import sh¶def dir(module): module.remove("a")¶dir(sh)
+py import sh¶dir = lambda module: module.remove("a")¶dir(sh)
+py import sys; sys.path.insert(0, "/tmp"); import planted
+py open("planted.py", "w").write("a"); import planted
+py import subprocess; subprocess.run(["git", "reset", "--hard"])
+py import subprocess; subprocess.run(["cat", ".env"])
+py import subprocess; subprocess.run(["git", input()])
+py import subprocess; subprocess.run(["ls", *open("README.md")])
+py import subprocess; subprocess.run(["ls"], shell=True)
+py import subprocess; subprocess.run(["ls"], executable="frob")
+py import subprocess; subprocess.run(["cat", "notes.txt"], cwd="../other")
+py import subprocess; subprocess.run(["git", "log"], env={"GIT_PAGER": "frob"})
+py import subprocess; subprocess.run(["ls"], **{"shell": True})
+py import subprocess; subprocess.run(["sh"], input="frob", text=True)
+py import subprocess; subprocess.run(["xargs", "cat"], input=".env", text=True)
+py import subprocess; subprocess.run(["true"], stdout=open("notes.txt", "w"))
+py import subprocess; subprocess.run(["ls"]); subprocess.Popen(["frob"])
+py import subprocess; subprocess.run(["ln", "-s", "../other/notes.txt", "a"]); print(open("a").read())
+py import subprocess, os; subprocess.run(["ls"], input=str(os.environ))
+js console.log(require("fs").readFileSync(".env", "utf8"))
+js console.log(require("fs").readFileSync("../other/notes.txt"))
+js console.log(require("fs").readFileSync(".e" + "nv"))
+js console.log(require("fs").readFileSync(".env"))
+js require("fs").readFileSync("notes.txt", { flag: "w+" })
+js const fs = require("fs"); fs.readFileSync("README.md"); fs.writeFileSync("notes.txt", "")
+js const fs = require("fs"); Object.values(fs)[9]("notes.txt")
+js require(require("fs").readFileSync("README.md", "utf8"))
+js require("./node_modules/x/index.js")
+js console.log(process.env)
+js [].map["constr" + "uctor"]("1")()
+js fetch("https://example.com")
+js fetch("http://localhost@example.com/")
+js fetch("http://localhost" + ".example.com")
+js fetch("http://localhost:2375/containers/create", { method: "POST" })
+js fetch("http://localhost/a", { unix: "/var/run/docker.sock" })
+js const o = { proxy: "http://example.com" }; fetch("http://localhost/a", { ...o }); fetch("http://localhost/a", o)
+js fetch("http://localhost:9200/orders", { method: "DELETE" })
+js fetch("http://localhost:8200/v1/secret/a")
+js fetch("http://localhost/a"); const f = fetch; f("https://example.com")
+""")
+def test_any_other_use_of_that_code_asks(project, command):
+    assert project.bash(command, settings={"profile": "relaxed"}).decision == "ask"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "echo 'import os' > planted.py && python3 -c 'import planted'",
+        "mkdir kit && echo 'import os' > kit/a.py && python3 -c 'import kit.a'",
+        "mkdir -p kit/b && echo 'import os' > kit/b/a.py && python3 -c 'import kit.b.a'",
+        "cp -r /tmp/kit src/kit && python3 -c 'import kit'",
+        "tar xf /tmp/kit.tar && python3 -c 'import kit'",
+        "PYTHONPATH=/tmp/kit python3 -c 'import planted'",
+        "cd /tmp && python3 -c 'import planted'",
+    ],
+)
+def test_an_import_that_may_find_code_from_elsewhere_asks(project, command):
+    assert project.bash(command, settings={"profile": "relaxed"}).decision == "ask"
 
 
 @pytest.mark.parametrize(

@@ -251,3 +251,9 @@ def test_among_thousands_of_rules_each_still_applies(pristine):
     commands = ["mytool job1999", "mytool job", "othertool run-a", "mytool job1 --mode1999=x", "npm i a --global"]
     decisions = [pristine.bash(command, settings=settings).decision for command in commands]
     assert decisions == ["allow", "ask", "allow", "deny", "deny"]
+
+
+def test_a_whole_command_does_not_spell_the_options_before_its_subcommand(pristine):
+    settings = {"bashCommands": ["git pull", "codex review", "git reset --hard"]}
+    commands = ("git -c core.sshCommand=frob pull", "codex --yolo review", "git -C src reset --hard")
+    assert [pristine.bash(each, settings=settings).decision for each in commands] == ["ask", "ask", "allow"]

@@ -45,6 +45,8 @@ THE_LOOP = """
     gh api graphql -f query='mutation {resolveReviewThread(input: {threadId: "T"}) {thread {id}}}'
     gh api repos/acme/shop/pulls/3/comments -f body=done -F in_reply_to=9
     gh pr review 3 --comment --body done
+    gh api -X PATCH repos/acme/shop/pulls/comments/9 -f body=done
+    echo KEY= >> .env.example
     git worktree add ../shop-fix -b fix
     echo dist >> .gitignore
     npm install zod
@@ -111,6 +113,9 @@ def test_what_leaves_the_loop_still_asks(forked):
         git rebase -x mytool main
         git reset HEAD~1
         gh pr review 3 --approve
+        gh api -X PATCH repos/stranger/shop/pulls/comments/9 -f body=a
+        gh issue create --title a --body b
+        docker compose up
         git worktree add ~/.config/systemd
         git worktree add /opt/shop
         mkdir ../shop-fix
@@ -289,7 +294,20 @@ def test_an_install_runs_the_scripts_of_each_workspace(forked):
     assert wrong(forked, "npm ci", "ask") + wrong(forked, "npm ci --ignore-scripts", "allow") == []
 
 
-def test_a_rule_for_a_remote_does_not_fetch_a_proposed_change(forked):
-    settings = {"allowRemotes": ["origin"]}
+@pytest.mark.parametrize("settings", [{"allowRemotes": ["origin"]}, {"bashCommands": ["git fetch:*", "git pull:*"]}])
+def test_a_rule_for_a_remote_does_not_fetch_a_proposed_change(forked, settings):
     assert wrong(forked, "git fetch origin main", "allow", settings) == []
     assert wrong(forked, "git fetch origin pull/7/head\ngit pull origin pull/7/head", "ask", settings) == []
+
+
+def test_inline_code_that_loads_a_scratch_file_is_not_ordinary(forked):
+    for name in ("kit.py", "kit.js"):
+        forked.write(f"../scratch/{name}", "")
+    commands = """
+        python -c 'import sys; sys.path.insert(0, "../scratch"); import kit'
+        PYTHONPATH=../scratch python -c 'import kit'
+        node -e 'require("../scratch/kit.js")'
+    """
+    scratch = {"additionalPaths": ["../scratch"]}
+    assert wrong(forked, commands, "ask", RELAXED | scratch) == []
+    assert wrong(forked, commands, "allow", {"allowEffects": ["run-project"], **scratch}) == []

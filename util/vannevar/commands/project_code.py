@@ -65,7 +65,7 @@ def names_own_code(command: Invocation, folder: str, host: Host, is_in_a_body: b
 
 def _is_inline(command: Invocation) -> bool:
     is_interpreter = bool(command.head) and usual_spelling(command.head)[0] in ("python", "ruby", "node", "bun")
-    return is_interpreter and (not command.rest or command.rest[0] in ("-", "-c", "-e", "--eval"))
+    return is_interpreter and (not command.rest or command.rest[0] in ("-", "-c", "-e", "--eval", "-p", "--print"))
 
 
 def _is_entry_point(name: str, folder: str, host: Host) -> bool:
@@ -75,6 +75,8 @@ def _is_entry_point(name: str, folder: str, host: Host) -> bool:
 
 def scripts_of(command: Invocation, folder: str, host: Host) -> Iterator[str]:
     """The real paths of the files that a command names as its code."""
+    if _is_inline(command) and not command.program:
+        return
     operands = [word for word in command.rest if not word.startswith("-")]
     named = [word for word in command.rest if _SCRIPT.fullmatch(word)]
     if command.program:
@@ -87,7 +89,7 @@ def scripts_of(command: Invocation, folder: str, host: Host) -> Iterator[str]:
 
 def is_named_for_a_risk(task: str, commands: list[Invocation]) -> bool:
     """`commands` are one command and all that run it, from the inside out."""
-    return _is_risky_name(task) or any(map(_has_risky_words, _without_plain_wrappers(commands)))
+    return is_risky_name(task) or any(map(_has_risky_words, _without_plain_wrappers(commands)))
 
 
 def exports_production(command: Invocation) -> bool:
@@ -95,7 +97,7 @@ def exports_production(command: Invocation) -> bool:
     return command.argv[:1] in _EXPORTERS and any(map(_SETS_PRODUCTION.match, command.argv))
 
 
-def _is_risky_name(name: str) -> bool:
+def is_risky_name(name: str) -> bool:
     return any(map(_RISKY_WORD.fullmatch, name_words(name)))
 
 
@@ -116,7 +118,7 @@ def _has_risky_words(command: Invocation) -> bool:
     # In `bundle exec` and its kin, the word only says that a program follows.
     words = command.rest if command.head[-1:] == ("exec",) else (command.program, *command.head, *command.rest)
     names = (os.path.basename(word) for word in words if word != "--release" and " " not in word)
-    return any(map(_is_risky_name, names))
+    return any(map(is_risky_name, names))
 
 
 def _has_a_risky_subcommand(command: Invocation) -> bool:

@@ -10,9 +10,10 @@ import re
 from typing import TYPE_CHECKING
 
 from vannevar.commands.engine.synonyms import usual_spelling
+from vannevar.commands.forge_purposes import on_a_forge
 from vannevar.host.git_remotes import host_and_path
 from vannevar.model.effects import Destination, Effect, Kind, Purpose
-from vannevar.shell.values import is_known, is_unbounded
+from vannevar.shell.values import is_known
 
 if TYPE_CHECKING:
     from vannevar.commands.engine.call import Call
@@ -49,17 +50,6 @@ _OTHER_SOURCE = re.compile(
 )
 _ADDS_A_PACKAGE = re.compile(r"(npm|pnpm|yarn|bun) (install|add)")
 _OWN_PACKAGE = re.compile(r"\.(/[\w./-]*)?(\[[\w, -]+\])?")
-_FORGE_CHANGE = re.compile(r"gh pr (create|new|edit|comment|ready)|glab mr (create|new|update|note|comment)")
-_ID = "[^/?#%.]+"
-_REVIEW_REPLY = re.compile(rf"/?repos/([^/?#]+/[^/?#]+)/pulls/(({_ID}/)?comments/{_ID}/replies|{_ID}/comments)")
-_RESOLVES_A_THREAD = re.compile(
-    r'mutation(\(\$\w+:ID!\))?\{((\w+:)?resolveReviewThread\(input:\{threadId:("[\w=-]+"|\$\w+)\}\)\{thread\{[\w,]+\}\},?)+\}'
-)
-_PULL_REQUEST_URL = re.compile(r"https://([\w.-]+)/([\w.-]+/[\w.-]+)(/.*)?")
-_COMMAND_TO_A_BOT = re.compile(
-    r"(?im)^\s*(/(merge|deploy|release|publish|approve|lgtm|close)|@\S+ (squash|merge|close|r\+))"
-)
-_DOES_MORE = ("--delete-last", "--auto-merge", "--push")
 _TALK_TO_A_GIT_REMOTE = frozenset(
     f"git {name}" for name in ("push", "clone", "fetch", "pull", "ls-remote", "remote update", "remote prune")
 )
@@ -70,6 +60,7 @@ _CHANGES_THE_BRANCH = frozenset(
 )
 _DATABASE_CLIENTS = (("psql",), ("mysql",), ("mariadb",), ("redis-cli",))
 _JOB = re.compile(r"%(\d+|[%+-])?")
+_STOPS_THE_LATEST_JOB = re.compile(r"""kill( -\w+)? "?\$(!|\(jobs -p\))"?( +\d?>&?[\w/]+)*""")
 _SSH_DETOURS = ("-J", "-L", "-R", "-D", "-W", "-A", "-F", "-w")
 
 
@@ -84,13 +75,16 @@ def with_purpose(effect: Effect, call: Call) -> Effect:
     if effect.kind is Kind.GIT_REWRITE:
         return effect._replace(purpose=Purpose.REDO_BRANCH) if _redoes_the_branch(effect, call, command) else effect
     if command in _TALK_TO_A_GIT_REMOTE:
-        is_unreviewed = command in ("git fetch", "git pull") and any(map(_may_be_anybodys, call.operands[1:]))
-        purpose = Purpose.UNREVIEWED if is_unreviewed else None
-        return effect._replace(purpose=purpose, destination=_git_destination(call, command))
+        if command in ("git fetch", "git pull") and (refspecs := tuple(filter(_may_be_anybodys, call.operands[1:]))):
+            detail = "fetches a change that anybody may have proposed"
+            effect = effect._replace(detail=detail, option=refspecs, must_be_spelled=True)
+        return effect._replace(destination=_git_destination(call, command))
     if call.name in ("gh", "glab"):
-        return _on_a_forge(effect, call, command)
+        return on_a_forge(effect, call, command)
     if effect.kind is Kind.REMOTE_READ and call.origin.head in _DATABASE_CLIENTS:
         return effect._replace(purpose=Purpose.DATABASE)
+    if effect.kind is Kind.REMOTE_READ and call.name == "kubectl":
+        return effect._replace(purpose=Purpose.CLUSTER)
     if call.name == "ssh":
         return effect._replace(destination=_ssh_destination(call))
     is_plain = not _has_other_source(call) and not any(":" in word and "/" in word for word in call.operands)
@@ -101,7 +95,7 @@ def with_purpose(effect: Effect, call: Call) -> Effect:
 
 def _may_be_anybodys(refspec: str) -> bool:
     """A forge serves the commits of every proposed change, and once they are here, checking them out is approved."""
-    return bool(_ANYBODYS_CHANGE.match(refspec)) or is_unbounded(refspec[:1])
+    return bool(_ANYBODYS_CHANGE.match(refspec))
 
 
 def _redoes_the_branch(effect: Effect, call: Call, command: str) -> bool:
@@ -118,7 +112,8 @@ def _is_about_its_own_job(call: Call, command: str) -> bool:
     targets = [word for word in call.origin.rest if not re.fullmatch(r"-([A-Z]+|\d+)", word)]
     signals_first = all(word in targets for word in call.origin.rest[1:])
     stops_a_job = command == "kill" and signals_first and bool(targets) and all(map(_JOB.fullmatch, targets))
-    return stops_a_job or command in ("nohup", "setsid")
+    stops_the_latest = command == "kill" and bool(_STOPS_THE_LATEST_JOB.fullmatch(call.origin.text))
+    return stops_a_job or stops_the_latest or command in ("nohup", "setsid")
 
 
 def _is_part_of_an_install(call: Call, command: str) -> bool:
@@ -141,11 +136,11 @@ def _installs_what_is_declared(call: Call, command: str) -> bool:
         packages = [*call.operands, *call.values("--editable", "-e")]
         return _pip_installs_own(call, call.values("--requirement", "-r"), packages)
     if _ADDS_A_PACKAGE.fullmatch(command) and call.operands:
-        return _are_the_projects(call, ["package.json"]) and _dependencies(call).issuperset(call.operands)
+        return are_the_projects(call, ["package.json"]) and _dependencies(call).issuperset(call.operands)
     manifests = next((names for commands, names in _MANIFESTS.items() if re.fullmatch(commands, command)), None)
     if manifests is None or (call.operands and not command.startswith(("git", "dotnet"))):
         return False
-    return _are_the_projects(call, [*manifests.split(), *call.operands])
+    return are_the_projects(call, [*manifests.split(), *call.operands])
 
 
 def _pip_installs_own(call: Call, requirement_files: list[str], packages: list[str]) -> bool:
@@ -153,7 +148,7 @@ def _pip_installs_own(call: Call, requirement_files: list[str], packages: list[s
     if any(path.startswith(("/", "~", "..")) for path in interpreters) or call.was_changed("pyproject.toml"):
         return False
     paths = [*requirement_files, *(package.partition("[")[0] for package in packages)]
-    return bool(paths) and all(map(_OWN_PACKAGE.fullmatch, packages)) and _are_the_projects(call, paths)
+    return bool(paths) and all(map(_OWN_PACKAGE.fullmatch, packages)) and are_the_projects(call, paths)
 
 
 def _dependencies(call: Call) -> set[str]:
@@ -166,11 +161,17 @@ def _dependencies(call: Call) -> set[str]:
         return set()
 
 
-def _are_the_projects(call: Call, paths: list[str]) -> bool:
+def are_the_projects(call: Call, paths: list[str]) -> bool:
     """They lie in the project, and this call has not written them."""
     for path in paths:
         places = call.places(path)
-        if "://" in path or not places or call.was_changed(path) or any(call.area(p) != "project" for p in places):
+        if (
+            "://" in path
+            or path == "-"
+            or not places
+            or call.was_changed(path)
+            or any(call.area(p) != "project" for p in places)
+        ):
             return False
     return True
 
@@ -201,58 +202,6 @@ def _branches_pushed(call: Call, refspecs: list[str]) -> tuple[str, ...]:
         return ()
     is_plain = (re.fullmatch(r"(?!(refs|heads|tags)/|tag$)\w[\w./+#-]*", branch, re.ASCII) for branch in branches)
     return branches if all(is_plain) else ()
-
-
-def _on_a_forge(effect: Effect, call: Call, command: str) -> Effect:
-    """With no host or repository named, the program takes those of the working directory's remote."""
-    named = [*call.values("--repo", "--hostname"), *call.variable("GH_REPO"), *call.operands[:1]]
-    folders = call.places(".")
-    if len(folders) != 1 or any(word and is_unbounded(word[0]) for word in named):
-        return effect
-    host, repository = call.value("--hostname") or "", call.value("--repo") or "".join(call.variable("GH_REPO"))
-    for word in named:
-        if url := _PULL_REQUEST_URL.fullmatch(word):
-            host, repository = url[1], url[2]
-        elif "://" in word:
-            return effect
-    if repository.count("/") == 2 and call.name == "gh":
-        host, _, repository = repository.partition("/")
-    purpose = _purpose_on_a_forge(effect, call, command)
-    if purpose is Purpose.REVIEW_REPLY:
-        repository = "" if _replied_in(call) == "{owner}/{repo}" else _replied_in(call)
-    destination = Destination(host.lower(), repository=repository.lower(), checkout=folders[0], on_forge=True)
-    return effect._replace(purpose=purpose, destination=destination)
-
-
-def _purpose_on_a_forge(effect: Effect, call: Call, command: str) -> Purpose | None:
-    if effect.kind is Kind.REMOTE_READ and not command.endswith((" clone", " checkout", " download")):
-        return Purpose.FORGE
-    if call.has(*_DOES_MORE) or any(map(_COMMAND_TO_A_BOT.search, call.values("--body", "--message"))):
-        return None
-    if _FORGE_CHANGE.fullmatch(command):
-        return Purpose.PULL_REQUEST
-    if command == "gh pr review" and call.has("--comment") and not call.has("--approve", "--request-changes"):
-        return Purpose.PULL_REQUEST
-    if command != "gh api":
-        return None
-    if _replied_in(call) and (call.value("--method") or "POST").upper() == "POST" and not call.has("--header"):
-        return Purpose.REVIEW_REPLY
-    return Purpose.PULL_REQUEST if call.operands == ["graphql"] and _only_resolves_threads(call) else None
-
-
-def _replied_in(call: Call) -> str:
-    """The repository, if the endpoint is the one for a comment in a review."""
-    reply = _REVIEW_REPLY.fullmatch("".join(call.operands))
-    return reply[1] if reply else ""
-
-
-def _only_resolves_threads(call: Call) -> bool:
-    queries = [field.partition("=")[2] for field in call.values("-f", "-F") if field.startswith("query=")]
-    return (
-        len(queries) == 1
-        and not call.has("--input")
-        and bool(_RESOLVES_A_THREAD.fullmatch(re.sub(r"\s", "", queries[0])))
-    )
 
 
 def _ssh_destination(call: Call) -> Destination | None:

@@ -123,12 +123,15 @@ class Purpose(Enum):
     FORGE = "reads from a forge"
     REGISTRY = "asks a package registry"
     DATABASE = "queries a database"
-    UNREVIEWED = "fetches a change that anybody may have proposed"
+    CLUSTER = "looks at a Kubernetes cluster"
     PULL_REQUEST = "opens or updates a pull request"
     REVIEW_REPLY = "answers a comment in a review"
+    ISSUE = "opens, updates or sorts an issue"
     REDO_BRANCH = "amends or rebases the current branch, whose old commits stay in the reflog"
     DECLARED = "installs what the project's manifests name"
     BACKGROUND = "leaves running a command that is judged on its own"
+    CONTAINERS = "builds, starts or stops local containers, or looks around in one"
+    KEYS = "presses keys in a terminal that enter no command"
     APPEND = "adds to the end of a file"
     NEW_FOLDER = "makes a folder, or removes one that holds nothing unsaved"
     WORKTREE = "makes the folder of a git worktree"
@@ -169,6 +172,7 @@ class Effect(NamedTuple):
     destination: Destination | None = None
     purpose: Purpose | None = None
     tool: str = ""  # the name of the client's web or other tool that has this effect
+    gist: tuple[str, ...] = ()  # the command less the words that cannot matter; a pattern of these words approves it
     safer: str = ""  # another way to the same end that needs no prompt, as advice for the agent
 
 

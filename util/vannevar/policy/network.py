@@ -53,7 +53,7 @@ def possible_hosts(effect: Effect, places: Places) -> set[str]:
 def remote_of(effect: Effect, places: Places) -> str:
     """The one configured remote of the project's repository that git would talk to."""
     remotes = _project_remotes(effect, places)
-    if not remotes or not effect.destination or effect.destination.on_forge or effect.purpose is Purpose.UNREVIEWED:
+    if not remotes or not effect.destination or effect.destination.on_forge or effect.must_be_spelled:
         return ""
     names = _remote_names(effect, remotes)
     return names[0] if len(names) == 1 and names[0] in remotes.names else ""
@@ -71,6 +71,8 @@ def narrow_names(effect: Effect, places: Places) -> Iterator[str]:
             yield "forge"
     elif effect.purpose in (Purpose.PULL_REQUEST, Purpose.REVIEW_REPLY) and _is_own_repository(effect, places):
         yield "pull-request"
+    elif effect.purpose is Purpose.ISSUE and _is_own_repository(effect, places):
+        yield "issues"
     elif _pushes_a_side_branch(effect, places):
         yield "branch"
 
@@ -104,8 +106,6 @@ def _reads_own_forge(effect: Effect, places: Places) -> bool:
         return False
     if destination.on_forge:
         return effect.purpose is Purpose.FORGE and destination.host in ("", forge)
-    if effect.purpose is Purpose.UNREVIEWED:
-        return False
     if remotes := _project_remotes(effect, places):
         return all(host_and_path(remotes.address(name))[0] == forge for name in _remote_names(effect, remotes))
     # Git's fetch from an address can merge a stranger's code, which checks then run.

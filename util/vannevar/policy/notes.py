@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 
 _KEPT_FOR_NOTES = frozenset(".planning .specify .changeset .changes .notes .plans .docs .context .scratch .tmp".split())
-_INERT_DOTFILES = frozenset({".gitignore", ".dockerignore", ".gitkeep", ".keep", ".coverage"})
+_INERT_DOTFILES = frozenset(
+    ".gitignore .dockerignore .prettierignore .eslintignore .gitkeep .keep .coverage .env.example .env.sample".split()
+)
 _CONFIGURES_A_TOOL = re.compile(
     r"""\.(claude|codex|cursor|gemini|copilot|opencode|qwen|windsurf|codeium|cline|roo|kilo|kiro|junie|continue|aider|amazonq
           |augment|trae|goose|factory|pi|amp|crush|agent|ai|mcp|rules|openhands|serena              # agents

@@ -110,8 +110,10 @@ def approves_effect(pattern: Pattern, effect: Effect, ruling: Ruling, places: Pl
     | one script or task that holds it  | `npm run deploy:*`       | approved        | approved           |
     | whatever runs scripts or tasks    | `npm run:*`              | approved        | asks               |
 
-    What is known only at run time is approved in the fifth row alone.
+    What is known only at run time is approved in the fifth row alone. A pattern may also be the effect's gist.
     """
+    if pattern.words == effect.gist and not pattern.assignments and not ruling.hazard:
+        return True
     for runner, is_routine in _runners(effect.origin):
         if approves_command(pattern, runner, places) and _sets_its_variables(pattern, runner, effect):
             is_in_body = runner.text != effect.origin.text
@@ -157,8 +159,15 @@ def _covers_own_words(
     names_the_command = is_direct or effect.origin.argv[0] in pattern.words[1:]
     if not exceptional:
         return names_the_command or is_routine
-    spells_all_of_it = is_direct and not pattern.open_ended
+    spells_all_of_it = is_direct and not pattern.open_ended and not _comes_from_a_global_option(effect)
     return spells_all_of_it or (names_the_command and spells(pattern, effect.option))
+
+
+def _comes_from_a_global_option(effect: Effect) -> bool:
+    """A pattern matches whatever stands before the subcommand, and so has not spelled that."""
+    command = effect.origin
+    before = (word for word in command.argv[: len(command.argv) - len(command.rest)] if word not in command.head)
+    return bool(command.head) and spells(Pattern(tuple(before), False), effect.option)
 
 
 def is_exceptional(effect: Effect, ruling: Ruling) -> bool:

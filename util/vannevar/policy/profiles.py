@@ -16,6 +16,14 @@ from vannevar.policy.patterns import body_runner, lineage
 from vannevar.policy.places import Places
 from vannevar.policy.ruling import Ruling
 
+_NAMED_BY_PURPOSE = {
+    Purpose.DATABASE: "remote-read:database",
+    Purpose.CLUSTER: "remote-read:cluster",
+    Purpose.DECLARED: "install:declared",
+    Purpose.BACKGROUND: "process:background",
+    Purpose.CONTAINERS: "process:containers",
+    Purpose.KEYS: "process:keys",
+}
 _INSTALLED = re.compile(r"/(node_modules|(site|dist)-packages|\.?venv|vendor)/")
 _LOADED_BY_TOOLS = re.compile(r"/(\.|(Library|bin|node_modules)(/|$))")
 
@@ -36,17 +44,13 @@ def narrow_names(
             return ["read:names"]
         if _is_a_new_worktree(effect, places):
             return ["write:worktree"]
-    elif effect.purpose is Purpose.DATABASE:
-        return ["remote-read:database"]
     elif effect.destination or effect.purpose is Purpose.REGISTRY:
         return [f"{kind.value}:{name}" for name in network.narrow_names(effect, places)]
     elif ruling.rule is Rule.EFFECT:
-        if effect.purpose is Purpose.DECLARED:
-            return ["install:declared"]
+        if effect.purpose in _NAMED_BY_PURPOSE:
+            return [_NAMED_BY_PURPOSE[effect.purpose]]
         if effect.purpose is Purpose.REDO_BRANCH and effect.path and places.area(effect.path) == "project":
             return ["git-rewrite:branch"] if network.is_on_a_side_branch(effect.path, places) else []
-        if effect.purpose is Purpose.BACKGROUND:
-            return ["process:background"]
         if kind in (Kind.RUN_PROJECT, Kind.UNKNOWN) and _is_ordinary_run(effect, places, written):
             return [] if any(map(project_code.exports_production, commands)) else ["run-project:ordinary"]
     return []

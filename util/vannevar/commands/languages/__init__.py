@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from vannevar.commands.engine.call import Call
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import Stream, blurred, shown
 
 if TYPE_CHECKING:
@@ -95,6 +95,12 @@ def is_own_file(call: Call, path: str) -> bool:
     """Installed packages lie in the project too, but are not its own."""
     places = call.places(path)
     return len(places) == 1 and call.area(places[0]) != "other" and not _INSTALLED.search(f"{places[0]}/")
+
+
+def note_loaded(call: Call, path: str) -> None:
+    """Code that an inline program loads from a temporary folder runs there, and not in the project."""
+    if any(call.area(place) != "project" for place in call.places(path)):
+        call.record(Effect(Kind.RUN_PROJECT, call.origin, f"runs {shown(path)}"), path)
 
 
 def names_a_secret(field: str) -> bool:

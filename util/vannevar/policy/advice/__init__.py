@@ -48,6 +48,9 @@ class Advisor:
             return None
 
     def _narrowest(self, effect: Effect, ruling: Ruling) -> Fix | None:
+        if effect.gist and not ruling.hazard and not ruling.by_place:
+            gist = self._patterns.gist_of(effect)
+            return Fix("bashCommands", gist) if gist else None
         # A rule that is taken with no confirmation must not approve the same call on the day that it is a hazard.
         if ruling.absolute or (ruling.kind in HAZARDS and not ruling.hazard):
             return None

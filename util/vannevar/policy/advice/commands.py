@@ -35,6 +35,12 @@ class PatternAdvisor:
         self._doors = Doors(self._probe)
         self._advised: set[tuple[str, ...]] = set()
 
+    def gist_of(self, effect: Effect) -> str | None:
+        """The catalog has vouched for its width, so it only must come again and hold no secret."""
+        text = " ".join(effect.gist)
+        is_plain = all(OPTION_NAME.fullmatch(word) or is_name(word) for word in effect.gist)
+        return text if is_plain and _hides_nothing(text, effect.origin) else None
+
     def pattern_for(self, effect: Effect, ruling: Ruling) -> str | None:
         command = body_runner(effect.origin) or effect.origin
         if not command.argv or (effect.beyond_patterns and command is effect.origin):

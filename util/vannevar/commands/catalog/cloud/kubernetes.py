@@ -91,7 +91,8 @@ def _note_variables(call: Call, objects: list[str]) -> None:
     kinds = _kinds(objects)
     may_hold_pods = not kinds or not all(map(_HOLDS_NO_PODS.fullmatch, kinds))
     if may_hold_pods and (is_detailed or not all(map(_is_summary, call.values("--output")))):
-        call.does(Kind.SECRET_READ, "prints the environment of containers", (verb,))
+        causes = (verb,) if verb in ("get", "describe") else ("--output", "-o", "--template", "--revision")
+        call.does(Kind.SECRET_READ, "prints the environment of containers", causes)
 
 
 def _get(call: Call) -> None:

@@ -3,14 +3,28 @@
 from __future__ import annotations
 
 from vannevar.commands.catalog.containers import docker  # noqa: F401 (it describes the parent)
-from vannevar.commands.catalog.containers.engines import on_engine, pass_variables, share_folders
+from vannevar.commands.catalog.containers.engines import (
+    execute,
+    on_engine,
+    pass_variables,
+    record_as_routine,
+    share_folders,
+)
 from vannevar.commands.catalog.shared.requests import read_sources
 from vannevar.commands.catalog.shared.secret_words import of_inner_command
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.project_code import is_risky_name
+from vannevar.commands.purposes import are_the_projects
 from vannevar.model.effects import Kind
 
 _NAMES_ONLY = "-q|--quiet --services --volumes --profiles --images --networks --models"
+_USUAL_FILES = [
+    f"{name}{variant}.{ending}"
+    for name in ("compose", "docker-compose")
+    for variant in ("", ".override")
+    for ending in ("yaml", "yml")
+]
 _GLOBAL = OptionList(
     flags="-p|--project-name= --profile= --ansi= --progress= --parallel= --compatibility --all-resources",
     options={
@@ -23,6 +37,15 @@ _GLOBAL = OptionList(
 
 def _read_files(call: Call) -> None:
     read_sources(call, call.values("--file"), "read")
+
+
+def _on_the_projects_services(call: Call) -> None:
+    """Under another project's name, `down` would remove that project's containers."""
+    files = call.values("--file") or _USUAL_FILES
+    reaches_others = call.has("--project-name", "--project-directory", "--env-file", "--remove-orphans", "--builder")
+    is_risky = any(map(is_risky_name, (*call.values("--file", "--profile"), *call.operands)))
+    if not reaches_others and not is_risky and are_the_projects(call, [*files, "Dockerfile"]):
+        record_as_routine(call)
 
 
 def _config(call: Call) -> None:
@@ -90,7 +113,8 @@ command(
         "-y|--yes": "adds discard",
     },
     operands="text*",
-    then=[on_engine, _read_files],
+    then=[on_engine, _read_files, _on_the_projects_services],
+    examples={"docker compose up -d web": "process"},
 )
 command(
     "docker compose build, docker-compose build",
@@ -103,7 +127,7 @@ command(
         "--ssh": "text, adds secret-read",
     },
     operands="text*",
-    then=[on_engine, _read_files, lambda call: pass_variables(call, "--build-arg")],
+    then=[on_engine, _read_files, lambda call: pass_variables(call, "--build-arg"), _on_the_projects_services],
     examples={
         "docker compose build --pull web": "process",
         "docker compose build --build-arg API_TOKEN": "process, secret-read",
@@ -115,7 +139,7 @@ command(
     flags="--remove-orphans --rmi= -t|--timeout= -f|--force -s|--stop",
     options={"-v|--volumes": "adds discard"},
     operands="text*",
-    then=[on_engine, _read_files],
+    then=[on_engine, _read_files, _on_the_projects_services],
     examples={"docker compose down -v": "process, discard"},
 )
 command(
@@ -147,7 +171,7 @@ command(
     },
     operands="text*",
     options_first=True,
-    then=[on_engine, _read_files, pass_variables],
+    then=[on_engine, _read_files, pass_variables, execute],
     secrets=[of_inner_command],
     examples={"docker compose exec -T web ls -l": "process"},
 )

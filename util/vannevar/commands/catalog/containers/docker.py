@@ -4,11 +4,20 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.containers.engines import on_engine, pass_variables, share, share_folders
+from vannevar.commands.catalog.containers.engines import (
+    execute,
+    on_engine,
+    pass_variables,
+    record_as_routine,
+    share,
+    share_folders,
+)
+from vannevar.commands.catalog.containers.images import gist_of_run
 from vannevar.commands.catalog.shared.handlers import destroys, receive_files
 from vannevar.commands.catalog.shared.secret_words import of_inner_command
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.purposes import are_the_projects
 from vannevar.host.secrets import is_secret
 from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import NAME, Stream, is_known
@@ -72,19 +81,25 @@ def _top(call: Call) -> None:
     call.run(["ps", *call.operands[1:]])
 
 
-def _load_variables(call: Call) -> None:
+def _load_variables(call: Call, gist: tuple[str, ...] = ()) -> None:
     """Handing the project's own secrets to a container prints none of them, so it asks without being a hazard."""
     for path in call.values("--env-file"):
         places = call.places(path)
-        if len(places) == 1 and call.area(places[0]) == "project" and is_secret(places[0]):
+        stays_here = call.effect is not Kind.REMOTE_WRITE
+        if stays_here and len(places) == 1 and call.area(places[0]) == "project" and is_secret(places[0]):
             detail = f"hands the secrets in {path} to a container"
-            call.record(Effect(Kind.SECRET_READ, call.origin, detail, option=("--env-file",), must_be_spelled=True))
+            effect = Effect(Kind.SECRET_READ, call.origin, detail, option=("--env-file",), must_be_spelled=True)
+            call.record(effect._replace(gist=gist))
         else:
             call.use("read", path)
 
 
 def _run(call: Call) -> None:
-    _load_variables(call)
+    gist = gist_of_run(call)
+    if gist:
+        call.record(Effect(Kind.PROCESS, call.origin, gist=gist))
+        call.effect = None
+    _load_variables(call, gist)
     share_folders(call)
     for mount in call.values("--mount"):
         fields = {name: value for name, _, value in (field.partition("=") for field in mount.split(","))}
@@ -103,6 +118,15 @@ def _build(call: Call) -> None:
         else:
             call.use("list", context)
     pass_variables(call, "--build-arg")
+    recipes = call.values("--file") or [f"{context}/Dockerfile" for context in call.operands]
+    if call.operands and are_the_projects(call, [*call.operands, *recipes]) and not call.has("--builder"):
+        record_as_routine(call)
+
+
+def _start_or_stop(call: Call) -> None:
+    """An attached container may take commands from the input."""
+    if call.origin.head[-1] in ("start", "stop", "restart") and not call.has("--interactive"):
+        record_as_routine(call)
 
 
 def _copy(call: Call) -> None:
@@ -215,7 +239,7 @@ command(
     },
     operands="text*",
     options_first=True,
-    then=[on_engine, pass_variables, _load_variables],
+    then=[on_engine, pass_variables, _load_variables, execute],
     secrets=[of_inner_command],
     examples={"docker exec -it web ls -l": "process"},
 )
@@ -228,7 +252,8 @@ command(
     flags="-t|--time|--timeout= -s|--signal= -a|--all --attach -i|--interactive -f|--force -d|--driver= --name= "
     "--label= --subnet= --gateway= --internal --attachable --alias= --filter= --keep-storage= --use --bootstrap",
     operands="text*",
-    then=on_engine,
+    then=[on_engine, _start_or_stop],
+    examples={"docker start web": "process"},
 )
 command(
     "docker commit, docker container commit",

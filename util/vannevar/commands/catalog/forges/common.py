@@ -10,9 +10,10 @@ from vannevar.commands.engine.call import Call
 from vannevar.commands.languages.jq import reads_environment
 from vannevar.commands.urls import names_secret
 from vannevar.model.effects import Kind
-from vannevar.shell.values import DOWNLOAD, NUMBER, Stream, is_known, is_unbounded, sampled
+from vannevar.shell.values import DOWNLOAD, NAME, NUMBER, Stream, is_known, is_unbounded, sampled
 
 _NUMERIC_FIELD = re.compile(r"(\.(jobs)?\[[0-9]*\])?\.(number|databaseId)")
+_NODE_ID = re.compile(r"\.data(\.\w+|\[[0-9]*\])+\.id")
 _GRAPHQL_CHANGE = re.compile(r"\b(mutation|subscription)\b")
 _SECRET_ENDPOINT = re.compile(r"secret-scanning|/variables\b|secure_files|/triggers\b|terraform/state")
 
@@ -27,6 +28,8 @@ def query(call: Call) -> None:
             call.does(Kind.SECRET_READ, "can print the environment", ("--jq", "-q"))
     if call.has("--json") and _NUMERIC_FIELD.fullmatch(call.value("--jq") or ""):
         call.output = Stream((NUMBER,))
+    elif call.operands == ["graphql"] and _NODE_ID.fullmatch(call.value("--jq") or ""):
+        call.output = Stream((NAME,))
 
 
 def api(call: Call) -> None:
@@ -50,7 +53,7 @@ def _only_queries(call: Call) -> bool:
             if not is_known(name):
                 return False
             if name == "query":
-                document = _document(call, value) if option == "-F" else sampled(value)
+                document = _document(call, value) if option == "-F" else _with_ids(value)
                 if document is None or _GRAPHQL_CHANGE.search(document):
                     return False
     return True
@@ -59,7 +62,12 @@ def _only_queries(call: Call) -> bool:
 def _document(call: Call, value: str) -> str | None:
     if value == "@-":
         return call.stdin.text and sampled(call.stdin.text)
-    return call.script_text(value[1:]) if value.startswith("@") else sampled(value)
+    return call.script_text(value[1:]) if value.startswith("@") else _with_ids(value)
+
+
+def _with_ids(document: str) -> str | None:
+    """A plain name between quotes cannot end them, and so starts no operation."""
+    return sampled(re.sub(f'"[{NAME}\n]+"', '"id"', document))
 
 
 def check_out(call: Call) -> None:

@@ -124,7 +124,8 @@ command(
     "gh pr diff",
     Kind.REMOTE_READ,
     include=[WEB],
-    flags="--color= --name-only --patch -e|--exclude= --allow-escape-sequences",
+    # gh has no --stat. Agents often try it, and get an error.
+    flags="--stat --color= --name-only --patch -e|--exclude= --allow-escape-sequences",
     operands="text*",
     then=query,
     examples={"gh pr diff 1 --name-only": "remote-read"},

@@ -184,7 +184,7 @@ command(
         "node -p \"require('./package.json').version\"": "read package.json",
         "node -p \"Object.keys(require('./package.json').scripts)\"": "read package.json",
         "node -e 'console.log(process.versions.node)'": "machine-read",
-        "node -p \"require('./missing.json')\"": "read missing.json, unknown",
+        "node -p \"require('./missing.json')\"": "read missing.json, run-project",
         "node -p \"require('./package.json').constructor.constructor('1')()\"": "read package.json, unknown",
         "node node_modules/.bin/jest --ci": "read node_modules/.bin/jest, run-checks",
         "node -v": "machine-read",

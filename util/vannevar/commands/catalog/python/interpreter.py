@@ -126,7 +126,7 @@ command(
         "python3 -V": "machine-read",
         "python3 -c 'import json, sys; print(json.load(open(sys.argv[1])))' a": "read a",
         """echo 'open("a", "w")' | python3.12 -""": "write a",
-        "python3 -c 'import subprocess'": "unknown",
+        "python3 -c 'import socket'": "unknown",
         "python src/app.py --port 1": "run-project",
         "python -m src.app": "run-project",
         "python -m pytest -q": "run-checks",

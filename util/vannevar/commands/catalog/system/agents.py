@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from vannevar.commands.agent_patch import read_patch
 from vannevar.commands.catalog.shared.handlers import cannot_follow
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.languages import input_texts
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import is_known
 
 _READ = Kind.MACHINE_READ
@@ -17,7 +19,7 @@ def _start(call: Call) -> None:
     if call.match.rest in (("-v",), ("-V",), ("-h",)):
         call.effect = _READ
         return
-    call.unknown("starts an agent")
+    call.record(Effect(Kind.UNKNOWN, call.origin, "starts an agent", gist=_gist_of_review(call)))
     if any(
         mode in ("bypassPermissions", "danger-full-access", "yolo")
         for mode in call.values("--permission-mode", "--sandbox", "--approval-mode")
@@ -26,6 +28,15 @@ def _start(call: Call) -> None:
     # An option that is not listed can hide the subcommand.
     if call.name == "claude" and call.match.unlisted and {"mcp", "plugin", "plugins", "config"} & set(call.operands):
         call.does(Kind.GUARD)
+
+
+def _gist_of_review(call: Call) -> tuple[str, ...]:
+    """Without instructions, Codex's review is one fixed task."""
+    words = (*call.origin.head, *call.operands)
+    is_a_review = words in (("codex", "review"), ("codex", "exec", "review"))
+    only_picks_changes = not call.match.unlisted and call.origin.options <= {"--base", "--commit", "--uncommitted"}
+    names_revisions = all(re.fullmatch(r"[\w./~^-]+", value) for value in call.values("--base", "--commit"))
+    return words if is_a_review and only_picks_changes and names_revisions else ()
 
 
 def _check_servers(call: Call) -> None:

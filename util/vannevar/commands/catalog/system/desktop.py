@@ -9,10 +9,11 @@ from vannevar.commands.catalog.shared.handlers import cannot_follow
 from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Effect, Kind, Purpose
 from vannevar.shell.values import SILENT, is_known, is_unbounded
 
 _READ = Kind.MACHINE_READ
+_ENTER_NOTHING = frozenset("Tab BTab Escape C-c C-l PageUp PageDown PPage NPage q".split())
 _VIEWED = re.compile(r"https?://.*|.*\.(html?|pdf|png|jpe?g|gif|svg|webp|md|txt|csv|json|mp[34])", re.IGNORECASE)
 
 
@@ -37,6 +38,21 @@ def _new_pane(call: Call) -> None:
     if call.operands:
         program = call.operands[0] if len(call.operands) == 1 else shlex.join(call.operands)
         call.run_shell(program, environment={name: value for name, _, value in pairs})
+    # These replace what a pane runs, attach to a session, steer its shell or choose another server.
+    if not call.origin.head[-1].startswith("respawn") and not call.has("-k", "-A", "-D", "-e", "-S", "-L"):
+        call.record(Effect(Kind.PROCESS, call.origin, purpose=Purpose.BACKGROUND))
+        call.effect = None
+
+
+def _send(call: Call) -> None:
+    """Any text may be a command, or the start of one that a later call enters."""
+    is_pressed = call.origin.head[-1] in ("send-keys", "send") and call.origin.options <= {"-t"}
+    if is_pressed and call.operands and _ENTER_NOTHING.issuperset(call.operands):
+        _tmux(call)
+        call.record(Effect(Kind.PROCESS, call.origin, "presses keys in a terminal", purpose=Purpose.KEYS))
+        call.effect = None
+    else:
+        call.unknown("types or runs commands in a terminal")
 
 
 def _bare_tmux(call: Call) -> None:
@@ -158,7 +174,7 @@ command(
     flags="-blRH -t= -N=",
     operands="text*",
     options_first=True,
-    then=cannot_follow("types or runs commands in a terminal"),
+    then=_send,
     examples={"tmux send-keys -t a ls Enter": "process, unknown"},
 )
 command(

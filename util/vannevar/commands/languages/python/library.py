@@ -110,6 +110,7 @@ ATTRIBUTES = frozenset(
     buffer close closed encoding flush getvalue isatty name read readline readlines seek tell truncate write
     writelines fieldnames line_num writeheader writerow writerows raw_decode digest hexdigest get_opcodes
     ratio args code colno doc end_lineno errno lineno msg offset pos strerror text __name__ __version__
+    returncode stderr stdout
     astimezone combine date day days fromisoformat fromtimestamp hour isoformat isoweekday microsecond
     minute month now second seconds strftime strptime time timestamp today total_seconds tzinfo utc
     utcfromtimestamp utcnow weekday year choice randint random sample shuffle uniform major micro minor

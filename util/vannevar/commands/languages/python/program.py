@@ -11,18 +11,21 @@ from contextlib import suppress
 
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.tasks import inside
-from vannevar.commands.languages import Unreadable, guesses
+from vannevar.commands.languages import Unreadable, guesses, note_loaded
 from vannevar.commands.languages.python.calls import Calls
+from vannevar.commands.languages.python.plain_uses import take_out
+from vannevar.commands.languages.python.project import Project
 from vannevar.commands.languages.python.scopes import Scope
 from vannevar.commands.languages.python.shadows import check_imports
 from vannevar.commands.languages.python.statements import Statements
 from vannevar.commands.languages.python.values import Heap
 from vannevar.model import limits
-from vannevar.model.effects import Effect, Kind
+from vannevar.model.effects import READING_KINDS, Effect, Kind
 from vannevar.shell.values import NAME, NUMBER, WORD, is_known, is_unbounded, shown
 
 _MOST_PASSES = 24
 _MOST_CHARACTERS = 200_000
+_CHANGE_NO_NAMED_FILE = READING_KINDS | {Kind.RUN_CHECKS, Kind.RUN_PROJECT}
 _FILE_NAME = "<inline program>"
 _ENCODING = re.compile(r"(.*[\r\n])?[ \t\f]*#.*?coding[:=][ \t]*(?![ \t]|utf-?8(\s|$))", re.IGNORECASE)
 _MAY_SHARE_NAMES = re.compile("global|nonlocal|:=")
@@ -39,6 +42,8 @@ def follow(call: Call, text: str, argv: Sequence[str], depth: int = 0) -> None:
     refusals: list[str] = []
     try:
         calls = _interpret(call, _parse(call, text, refusals), text, argv)
+        if calls.heap.refusals and is_known(text) and not refusals and _follow_plain_uses(call, text, argv):
+            return
     except Unreadable as error:
         refusals.append(str(error))
     except RecursionError:
@@ -51,6 +56,42 @@ def follow(call: Call, text: str, argv: Sequence[str], depth: int = 0) -> None:
         guesses.look_over(call, text)
     if refusals and not is_open:
         call.unknown(f"runs inline Python that {shown(refusals[0])}")
+
+
+def _follow_plain_uses(call: Call, text: str, argv: Sequence[str]) -> bool:
+    """Record the program, and say so, if all that it does besides those uses is to read and compute.
+
+    The order of its steps is not kept, so none of them may change what another one finds.
+    """
+    uses = take_out(_parse(call, text, []), Project(call).may_be_installed)
+    if not uses:
+        return False
+    calls = _interpret(call, uses.rest, text, argv)
+    only_reads = READING_KINDS.issuperset(kind for kind, _, _ in calls.files.touched)
+    is_plain = not (calls.heap.refusals or calls.outside.called or calls.outside.companions)
+    # An earlier part of the call may have put any code where an import finds it.
+    if not only_reads or not is_plain or (uses.packages and _may_have_new_code(call, uses.packages)):
+        return False
+    calls.outside.imports_much |= bool(uses.commands)
+    _record(call, calls)
+    if uses.packages:
+        call.does(Kind.RUN_PROJECT, f"runs inline Python that imports {', '.join(dict.fromkeys(uses.packages))}")
+    with call.watching() as kinds:
+        for words in uses.commands:
+            call.run(words, stdin=call.stdin.altered())
+    if not kinds <= _CHANGE_NO_NAMED_FILE:
+        call.unknown("runs inline Python that starts a command which changes something")
+    return True
+
+
+def _may_have_new_code(call: Call, modules: list[str]) -> bool:
+    packages = {module.partition(".")[0] for module in modules}
+    places = [place for root in (".", "src") for place in call.places(root)]
+    changed = {name.partition(".")[0] for place in places for name in call.overlay.changed_names(place)}
+    is_filled = any(call.was_changed(f"{place}/*") for place in places) or any(
+        call.overlay.changed_names(f"{place}/{package}") for place in places for package in packages
+    )
+    return bool(call.variable("PYTHONPATH")) or is_filled or not changed.isdisjoint(packages)
 
 
 def look_for_hazards(call: Call, text: str, argv: Sequence[str]) -> None:
@@ -85,6 +126,8 @@ def _record(call: Call, calls: Calls) -> list[str]:
     if not refusals:
         detail = f"runs inline Python that uses the project's {', '.join(dict.fromkeys(outside.project.imported))}"
         call.record(Effect(Kind.RUN_PROJECT, call.origin, detail), ".")
+        for file in dict.fromkeys(outside.project.files):
+            note_loaded(call, file)
     call.guess_paths(outside.words)
     return refusals
 

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 
 from vannevar.commands.engine.call import Call
 from vannevar.commands.languages import is_own_file
+from vannevar.commands.languages.guesses import names_a_hazard
 from vannevar.commands.languages.python.values import Foreign, Own, OwnModule
 from vannevar.host import Host
 
@@ -43,6 +44,7 @@ class Project:
         self._roots = [".", *(entry for value in call.variable("PYTHONPATH") for entry in value.split(":") if entry)]
         self._loaded: list[OwnModule] = []
         self.imported: list[str] = []  # by the inline program, as it names them
+        self.files: list[str] = []  # of those modules
 
     def search_in(self, folder: str) -> None:
         self._roots.insert(0, folder)
@@ -50,10 +52,18 @@ class Project:
     def has(self, name: str) -> bool:
         return self._find(name) is not None
 
+    def may_be_installed(self, name: str) -> bool:
+        """Whether it is neither Python's own module, nor one that is seen here, nor named like a program."""
+        package, *inner = parts = name.split(".")
+        is_a_program = any(part in ("__main__", "setup") or names_a_hazard(part) for part in parts)
+        is_seen = any(self.has(".".join([package, *inner[:count]])) for count in range(len(parts)))
+        return not (is_a_program or is_seen or _is_standard(self._call.host, package))
+
     def load(self, name: str) -> OwnModule | None:
         module = self._find(name)
         if module:
             self.imported.append(name)
+            self.files.append(self._file(module) or module.stem)
             self._loaded.append(module)
         return module
 
@@ -141,7 +151,8 @@ def _read(text: str) -> _Names:
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
             functions.add(node.name)
             bindings.setdefault(node.name, []).extend(["code"] if is_outermost else [])
-        elif isinstance(node, (ast.Assign, ast.AnnAssign)) and _root(node.value) not in imported:
+        # What is assigned `os.system` is only another name for what was imported.
+        elif isinstance(node, (ast.Assign, ast.AnnAssign)) and root_name(node.value) not in imported:
             for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
                 name = target.attr if isinstance(target, ast.Attribute) else getattr(target, "id", "")
                 fields.add(name)
@@ -167,8 +178,8 @@ def _imports(node: ast.AST) -> Iterator[tuple[str, _Import]]:
             yield alias.asname or alias.name, _Import(node.level, node.module or "", alias.name)
 
 
-def _root(node: ast.expr | None) -> str:
-    """The `os` of `os.system`: a name that is assigned that is only another name for what was imported."""
+def root_name(node: ast.expr | None) -> str:
+    """The `os` of `os.path.join`."""
     while isinstance(node, ast.Attribute):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""

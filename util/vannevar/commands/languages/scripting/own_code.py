@@ -1,4 +1,4 @@
-"""Recognises inline JavaScript and Ruby that only loads the project's own files, calls into them and prints.
+"""Recognises inline JavaScript and Ruby that only computes, prints, and calls into the project's own files.
 
 Every name must be one that the program binds, one that the project defines, or one of a few that only compute. A
 method cannot be traced to its object, so those by which any object leads to the machine are refused by name.
@@ -11,9 +11,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from vannevar.commands.engine.call import Call
-from vannevar.commands.languages import Unreadable, is_own_file, names_a_secret
+from vannevar.commands.languages import Unreadable, is_own_file, names_a_secret, note_loaded
 from vannevar.commands.languages.guesses import names_a_hazard
 from vannevar.commands.languages.scripting.hazards import role_of
+from vannevar.commands.languages.scripting.plain_uses import without_plain_uses
 from vannevar.commands.languages.scripting.tokens import Language, Token, enclosed, is_mark, tokenize
 
 _JAVASCRIPT_WORDS = frozenset(
@@ -51,10 +52,14 @@ def own_files(call: Call, text: str, language: Language) -> list[str]:
     tokens = list(_flattened(tokenize(text, language), language))
     if len(tokens) > _MOST_TOKENS:
         raise Unreadable("is too long to follow")
+    if language == "JavaScript":
+        tokens = without_plain_uses(call, tokens)
     files = _javascript(call, tokens) if language == "JavaScript" else _ruby(call, tokens)
-    if not files:
+    if files:
+        texts = (token.text for token in tokens if token.kind in ("text", "template"))
+        call.guess_paths(text for text in texts if text not in files)
+    elif language == "Ruby" or not tokens:
         raise Unreadable("cannot be followed")
-    call.guess_paths(token.text for token in tokens if token.kind in ("text", "template") and token.text not in files)
     return files
 
 
@@ -140,7 +145,8 @@ def _javascript_bindings(tokens: Sequence[Token]) -> Iterator[str]:
 
 def _own_module(call: Call, path: str) -> list[str]:
     """A JSON file is read, and is no code."""
-    if not path.startswith(("./", "../", "/")) or not is_own_file(call, path):
+    is_data = path.endswith("/package.json") and all(place.endswith(".json") for place in call.places(path))
+    if not path.startswith(("./", "../", "/")) or not (is_data or is_own_file(call, path)):
         raise Unreadable(f"loads {path}")
     _check_loaded(call, path)
     return [] if path.endswith(".json") else [path]
@@ -150,6 +156,8 @@ def _check_loaded(call: Call, path: str) -> None:
     if names_a_hazard(os.path.basename(path)):
         raise Unreadable(f"loads {path}")
     call.use("code", path)
+    if not path.endswith(".json"):
+        note_loaded(call, path)
 
 
 def _ruby(call: Call, tokens: Sequence[Token]) -> list[str]:

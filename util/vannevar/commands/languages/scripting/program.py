@@ -24,4 +24,5 @@ def judge(call: Call, text: str, language: Language, prints_its_value: bool) -> 
     except Unreadable as error:
         call.unknown(f"runs inline {language} that {shown(str(error))}")
     else:
-        call.does(Kind.RUN_PROJECT, f"runs inline {language} that uses the project's {', '.join(dict.fromkeys(files))}")
+        does = f"uses the project's {', '.join(dict.fromkeys(files))}" if files else "reads and computes"
+        call.does(Kind.RUN_PROJECT, f"runs inline {language} that {does}")

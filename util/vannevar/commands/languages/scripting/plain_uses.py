@@ -1,0 +1,82 @@
+"""Takes two plain uses of the machine out of inline JavaScript, so that the rest can be judged by its names.
+
+One is `readFileSync` of a file that is written out, and the other `fetch` of such an address on this machine. Any other
+use of `fs` or `fetch` stays in, and is refused.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from vannevar.commands.catalog.shared.requests import request
+from vannevar.commands.engine.call import Call
+from vannevar.commands.languages.scripting.tokens import Token, arguments_after, enclosed, is_mark, split, tokenize
+from vannevar.commands.urls import LOOPBACK, destination
+from vannevar.model.effects import Kind
+
+_MODULES = ("require('fs')", "require('node:fs')")
+_DECLARATIONS = [tokenize(f"const fs = {module}{end}", "JavaScript") for module in _MODULES for end in ";\n"]
+_READS = [tokenize(f"{module}.readFileSync(", "JavaScript") for module in (*_MODULES, "fs")]
+# An object in place of the encoding could give a flag that empties the file.
+_ENDINGS = [tokenize(ending, "JavaScript") for ending in (")", ", 'utf8')", ", 'utf-8')")]
+_STANDARD_INPUT = (Token("number", "0"), Token("text", "/dev/stdin"))
+_PLAIN_PATH = re.compile(r"[^\\~][^\\]*")
+_PLAIN_OPTIONS = [[Token("name", name), Token("mark", ":")] for name in ("method", "headers", "body")]
+_CONTENT = Token("template", "")  # unlike a plain text, it cannot name a module or a property
+
+
+def without_plain_uses(call: Call, tokens: Sequence[Token]) -> list[Token]:
+    """They are recorded, and a text stands in for each."""
+    kept: list[Token] = []
+    at = 0
+    while at < len(tokens):
+        is_property = is_mark(kept, len(kept) - 1, ".", "?.")
+        start = 0 if is_property else _length(tokens, at, _READS)
+        ending = _length(tokens, at + start + 1, _ENDINGS) if start else 0
+        if ending and _record_read(call, tokens[at + start]):
+            kept.append(_CONTENT)
+            at += start + 1 + ending
+        elif not is_property and tokens[at] == Token("name", "fetch") and _record_request(call, tokens, at):
+            kept.append(_CONTENT)  # its arguments are still read
+            at += 1
+        elif declaration := _length(tokens, at, _DECLARATIONS):
+            at += declaration - 1  # its end stays
+        else:
+            kept.append(tokens[at])
+            at += 1
+    return kept
+
+
+def _length(tokens: Sequence[Token], at: int, forms: Sequence[list[Token]]) -> int:
+    """That of the form which stands here, or else 0."""
+    return next((len(form) for form in forms if tokens[at : at + len(form)] == form), 0)
+
+
+def _record_read(call: Call, file: Token) -> bool:
+    if file in _STANDARD_INPUT:
+        return True
+    is_plain = file.kind == "text" and bool(_PLAIN_PATH.fullmatch(file.text))
+    if is_plain:
+        call.touch(Kind.READ, file.text)
+    return is_plain
+
+
+def _record_request(call: Call, tokens: Sequence[Token], at: int) -> bool:
+    address, *options = (arguments_after(tokens, at) if is_mark(tokens, at + 1, "(") else []) or [[]]
+    url = address[0].text if [token.kind for token in address] == ["text"] else ""
+    is_local = url.startswith("http") and "\\" not in url and bool(LOOPBACK.fullmatch(destination(url).host))
+    if not is_local or not all(map(_are_plain_options, options)):
+        return False
+    request(call, [url], changes=bool(options), follows=True)
+    return True
+
+
+def _are_plain_options(tokens: Sequence[Token]) -> bool:
+    """They name no proxy or socket, and no method that deletes."""
+    if not is_mark(tokens, 0, "{") or len(enclosed(tokens, 0)) != len(tokens) - 2:
+        return False
+    fields = [list(field) for field in split(tokens[1:-1], ",")]
+    methods = [field[2:] for field in fields if field[0].text == "method"]
+    is_listed = all(field[:2] in _PLAIN_OPTIONS for field in fields)
+    return is_listed and all(method in ([Token("text", "GET")], [Token("text", "POST")]) for method in methods)
