@@ -139,6 +139,13 @@ def test_the_latest_prompt_is_turned_into_rules_that_work(box, cli, hook, comman
     assert "no longer asks, so nothing" in cli("allow", "--last").out
 
 
+def test_a_rule_that_shares_a_word_with_a_masked_value_is_still_found(box, cli, hook):
+    command = "docker run -e ROLE=worker shop-worker"
+    assert hook(command) == "ask"
+    cli("allow", "--last")
+    assert (saved(box)["bashCommands"], hook(command)) == (["docker run shop-worker"], "allow")
+
+
 @pytest.mark.parametrize(
     ("command", "cause"),
     [

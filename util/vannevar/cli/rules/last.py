@@ -16,7 +16,7 @@ from vannevar.log.reading import LogEntry
 from vannevar.log.redaction import CUT
 from vannevar.masking import MASK
 from vannevar.model.request import Request
-from vannevar.model.verdict import Fix
+from vannevar.model.verdict import Fix, Verdict
 from vannevar.policy.wording import fix_command, one_line
 from vannevar.remedy import find_remedy
 from vannevar.settings.layers import Scope
@@ -38,7 +38,7 @@ def _allow_last(scope: Scope, is_confirmed: bool) -> int:
     verdict = situation.decide(request)
     if verdict.awaits_trust:
         raise UserError("no rule was added: the project's settings approve it once you run `vannevar trust`")
-    fixes = _fixes_for(situation, request, entry)
+    fixes = _fixes_for(situation, request, entry, verdict)
     if not fixes:
         say("It no longer asks, so nothing was changed.")
         return 0
@@ -89,12 +89,13 @@ def _stored(fix: Fix, file: RuleFile, situation: Situation) -> str:
     return file.stored_path(fix.value, absolute(fix.value, situation.project or situation.launched))
 
 
-def _fixes_for(situation: Situation, request: Request, entry: LogEntry) -> list[Fix]:
+def _fixes_for(situation: Situation, request: Request, entry: LogEntry, verdict: Verdict) -> list[Fix]:
     remedy = find_remedy(situation, request)
     # The logged call may lack the very text that caused the prompt, and then proves nothing.
     logged = entry.cause and entry.cause.fix
     is_in_force = logged and any(logged.value == rule.value for rule in situation.settings.entries(logged.key))
-    lacks_cause = not entry.exact and (entry.subject.endswith(CUT) or not (logged in remedy.fixes or is_in_force))
+    shows_cause = logged in remedy.fixes or is_in_force or (not logged and _asks_as_it_did(entry, verdict))
+    lacks_cause = not entry.exact and (entry.subject.endswith(CUT) or not shows_cause)
     if logged and remedy.obstacles and not entry.exact and not lacks_cause and not is_in_force:
         return [logged]  # the obstacle may be no more than the stand-in for a heredoc's body
     if remedy.obstacles and (not lacks_cause or MASK in remedy.obstacles[0].part):
@@ -103,3 +104,8 @@ def _fixes_for(situation: Situation, request: Request, entry: LogEntry) -> list[
     if lacks_cause or any(MASK in fix.value for fix in remedy.fixes):
         raise UserError("no rule was added: the log leaves out part of that call. Give all of it to `vannevar explain`")
     return remedy.fixes
+
+
+def _asks_as_it_did(entry: LogEntry, verdict: Verdict) -> bool:
+    """The log drops a rule that shares a word with a masked value. Without a heredoc, the call is still whole."""
+    return "<<" not in entry.subject and bool(entry.cause and verdict.cause and entry.cause.kind == verdict.cause.kind)
