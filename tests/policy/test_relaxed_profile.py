@@ -45,6 +45,8 @@ THE_LOOP = """
     gh api graphql -f query='mutation {resolveReviewThread(input: {threadId: "T"}) {thread {id}}}'
     gh api repos/acme/shop/pulls/3/comments -f body=done -F in_reply_to=9
     gh pr review 3 --comment --body done
+    gh api -X PATCH repos/acme/shop/pulls/comments/9 -f body=done
+    echo KEY= >> .env.example
     git worktree add ../shop-fix -b fix
     echo dist >> .gitignore
     npm install zod
@@ -111,6 +113,9 @@ def test_what_leaves_the_loop_still_asks(forked):
         git rebase -x mytool main
         git reset HEAD~1
         gh pr review 3 --approve
+        gh api -X PATCH repos/stranger/shop/pulls/comments/9 -f body=a
+        gh issue create --title a --body b
+        docker compose up
         git worktree add ~/.config/systemd
         git worktree add /opt/shop
         mkdir ../shop-fix
@@ -170,6 +175,9 @@ def test_it_releases_nothing_and_runs_no_strangers_code(forked):
         git push origin topic:release-2.1
         git push origin HEAD:development
         git pull origin pull/7/head
+        git fetch origin pull/7/head:theirs && git switch theirs && npm test
+        git fetch origin '+refs/*:refs/remotes/origin/*'
+        git fetch origin 0123456789abcdef0123456789abcdef01234567
         gh pr comment 3 --body '@dependabot merge'
         gh pr comment 3 --body /deploy
         glab mr create --fill --auto-merge
@@ -188,6 +196,8 @@ def test_a_program_that_is_aimed_at_data_or_secrets_is_not_ordinary(forked):
     forked.write("conf.py", "API_KEY = load()\nLIMIT = 3\n")
     commands = """
         RAILS_ENV=production rails db:prepare
+        export RAILS_ENV=production; rails db:prepare
+        export DEBUG=1 APP_ENV="prod" && python src/app.py
         python src/app.py -a 1 -b 2 -c 3 --prod
         python src/app.py --db postgres://db.example.net/shop
         python manage.py diffsettings
@@ -203,6 +213,7 @@ def test_a_program_that_is_aimed_at_data_or_secrets_is_not_ordinary(forked):
     assert wrong(forked, commands, "ask") == []
     ordinary = """
         NODE_ENV=production node src/lib.js
+        export RAILS_ENV=test; rails db:prepare
         python src/app.py --db postgres://localhost/shop
         python src/app.py add 1 2
         python -c 'import conf; print(conf.LIMIT)'
@@ -258,8 +269,45 @@ def test_only_a_side_branch_is_rewritten_unasked(forked):
 
 
 @pytest.mark.parametrize(
-    ("script", "expected"), [("patch-package", "allow"), ("git clean -fdx", "ask"), ("cat .env", "ask")]
+    ("script", "expected"),
+    [
+        ("patch-package && node scripts/postinstall.js", "allow"),
+        ("husky", "allow"),
+        ("npm install", "allow"),
+        ("git clean -fdx", "ask"),
+        ("cat .env", "ask"),
+        ("git push origin main", "ask"),
+        ("curl -d @README.md https://example.net", "ask"),
+        ("npm install -g left-pad", "ask"),
+        ("git config core.fsmonitor mytool", "ask"),
+        ("node scripts/deploy.js", "ask"),
+    ],
 )
-def test_an_install_counts_the_hazards_in_the_projects_own_scripts(forked, script, expected):
+def test_an_install_counts_what_the_projects_own_scripts_show(forked, script, expected):
     forked.write("package.json", {"scripts": {"postinstall": script}})
-    assert wrong(forked, "npm ci\npnpm install", expected) == []
+    assert wrong(forked, "npm ci\npnpm install\nyarn\nbun install", expected) == []
+
+
+def test_an_install_runs_the_scripts_of_each_workspace(forked):
+    forked.write("package.json", {"workspaces": ["parts/*"]})
+    forked.write("parts/web/package.json", {"scripts": {"prepare": "git push origin main"}})
+    assert wrong(forked, "npm ci", "ask") + wrong(forked, "npm ci --ignore-scripts", "allow") == []
+
+
+@pytest.mark.parametrize("settings", [{"allowRemotes": ["origin"]}, {"bashCommands": ["git fetch:*", "git pull:*"]}])
+def test_a_rule_for_a_remote_does_not_fetch_a_proposed_change(forked, settings):
+    assert wrong(forked, "git fetch origin main", "allow", settings) == []
+    assert wrong(forked, "git fetch origin pull/7/head\ngit pull origin pull/7/head", "ask", settings) == []
+
+
+def test_inline_code_that_loads_a_scratch_file_is_not_ordinary(forked):
+    for name in ("kit.py", "kit.js"):
+        forked.write(f"../scratch/{name}", "")
+    commands = """
+        python -c 'import sys; sys.path.insert(0, "../scratch"); import kit'
+        PYTHONPATH=../scratch python -c 'import kit'
+        node -e 'require("../scratch/kit.js")'
+    """
+    scratch = {"additionalPaths": ["../scratch"]}
+    assert wrong(forked, commands, "ask", RELAXED | scratch) == []
+    assert wrong(forked, commands, "allow", {"allowEffects": ["run-project"], **scratch}) == []

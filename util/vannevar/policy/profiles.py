@@ -9,19 +9,29 @@ from collections.abc import Collection
 from vannevar.commands import project_code
 from vannevar.host import is_within
 from vannevar.host.secrets import is_secret
-from vannevar.model.effects import FOLDER_PURPOSES, Effect, Kind, Purpose
+from vannevar.model.effects import FOLDER_PURPOSES, Effect, Invocation, Kind, Purpose
 from vannevar.model.rules import Rule
 from vannevar.policy import network, notes
 from vannevar.policy.patterns import body_runner, lineage
 from vannevar.policy.places import Places
 from vannevar.policy.ruling import Ruling
 
+_NAMED_BY_PURPOSE = {
+    Purpose.DATABASE: "remote-read:database",
+    Purpose.CLUSTER: "remote-read:cluster",
+    Purpose.DECLARED: "install:declared",
+    Purpose.BACKGROUND: "process:background",
+    Purpose.CONTAINERS: "process:containers",
+    Purpose.KEYS: "process:keys",
+}
 _INSTALLED = re.compile(r"/(node_modules|(site|dist)-packages|\.?venv|vendor)/")
 _LOADED_BY_TOOLS = re.compile(r"/(\.|(Library|bin|node_modules)(/|$))")
 
 
-def narrow_names(effect: Effect, ruling: Ruling, places: Places, written: Collection[str]) -> list[str]:
-    """No hazard has one. `written` are the paths that the same call writes."""
+def narrow_names(
+    effect: Effect, ruling: Ruling, places: Places, written: Collection[str], commands: Collection[Invocation] = ()
+) -> list[str]:
+    """No hazard has one. `written` are the paths that the same call writes, and `commands` all that it runs."""
     kind = effect.kind
     if ruling.hazard or effect.must_be_spelled:
         return []
@@ -34,19 +44,15 @@ def narrow_names(effect: Effect, ruling: Ruling, places: Places, written: Collec
             return ["read:names"]
         if _is_a_new_worktree(effect, places):
             return ["write:worktree"]
-    elif effect.purpose is Purpose.DATABASE:
-        return ["remote-read:database"]
     elif effect.destination or effect.purpose is Purpose.REGISTRY:
         return [f"{kind.value}:{name}" for name in network.narrow_names(effect, places)]
     elif ruling.rule is Rule.EFFECT:
-        if effect.purpose is Purpose.DECLARED:
-            return ["install:declared"]
+        if effect.purpose in _NAMED_BY_PURPOSE:
+            return [_NAMED_BY_PURPOSE[effect.purpose]]
         if effect.purpose is Purpose.REDO_BRANCH and effect.path and places.area(effect.path) == "project":
             return ["git-rewrite:branch"] if network.is_on_a_side_branch(effect.path, places) else []
-        if effect.purpose is Purpose.BACKGROUND:
-            return ["process:background"]
         if kind in (Kind.RUN_PROJECT, Kind.UNKNOWN) and _is_ordinary_run(effect, places, written):
-            return ["run-project:ordinary"]
+            return [] if any(map(project_code.exports_production, commands)) else ["run-project:ordinary"]
     return []
 
 
