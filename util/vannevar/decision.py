@@ -132,8 +132,8 @@ class Situation:
             raise BadInput(f"the working directory {request.cwd} does not exist")
 
     def _findings(self, request: Request, analysis: Analysis) -> Iterator[Finding]:
-        judge = Judge(request, self.settings, self.places)
-        yield from judge.commands(analysis.invocations)
+        judge = Judge(request, self.settings, self.places, analysis.invocations)
+        yield from judge.commands()
         if any(isinstance(action, ShellCommand) for action in request.actions) and not has_bashlex():
             raise BadInput(f"bashlex is not installed. Run: {shlex.quote(sys.executable)} -m pip install bashlex")
         if analysis.failure:

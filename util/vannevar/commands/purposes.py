@@ -165,13 +165,8 @@ def are_the_projects(call: Call, paths: list[str]) -> bool:
     """They lie in the project, and this call has not written them."""
     for path in paths:
         places = call.places(path)
-        if (
-            "://" in path
-            or path == "-"
-            or not places
-            or call.was_changed(path)
-            or any(call.area(p) != "project" for p in places)
-        ):
+        is_a_file = "://" not in path and path != "-" and bool(places)
+        if not is_a_file or call.was_changed(path) or any(call.area(place) != "project" for place in places):
             return False
     return True
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -26,13 +26,14 @@ if TYPE_CHECKING:
 
 
 class Judge:
-    def __init__(self, request: Request, settings: Settings, places: Places) -> None:
+    def __init__(self, request: Request, settings: Settings, places: Places, commands: Collection[Invocation]) -> None:
         self._request = request
+        self._commands = commands
         self._settings = settings
         self._places = places
         self._client = places.client
         self._files = FilePolicy(places)
-        self._rules = UserRules(settings, places)
+        self._rules = UserRules(settings, places, commands)
 
     @cached_property
     def _advisor(self) -> Advisor:
@@ -40,10 +41,10 @@ class Judge:
 
         return Advisor(self._places, self._rules.written)
 
-    def commands(self, invocations: Iterable[Invocation]) -> Iterator[Finding]:
+    def commands(self) -> Iterator[Finding]:
         """What the user's rules say of the commands as such, whatever they do."""
         uses_catalog = self._settings.choice("builtinCommands")
-        for command in invocations:
+        for command in self._commands:
             self._places.host.check_time()
             if rule := self._rules.for_command(command) or self._client.command_restriction(command):
                 yield _caught_by(rule, command)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from fnmatch import fnmatchcase
 
 from vannevar.model.effects import PUBLIC_NAME, WRITING_KINDS, Effect, Invocation, Kind
@@ -22,18 +22,18 @@ _MAY_REACH_A_HOST = (Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.INSTALL, Kind.UNK
 
 
 class UserRules:
-    def __init__(self, settings: Settings, places: Places) -> None:
+    def __init__(self, settings: Settings, places: Places, commands: Collection[Invocation]) -> None:
+        """`commands` are all that the call runs."""
         self._settings = settings
         self._places = places
         self.written: set[str] = set()
-        self._commands: list[Invocation] = []  # those of this call
+        self._commands = commands
         self._has_restrictions = any(settings.entries(rule.value) for rules in _RESTRICTING.values() for rule in rules)
 
     def note_writes(self, effects: Iterable[Effect]) -> None:
         self.written = {e.path for e in effects if e.kind in WRITING_KINDS and e.path and not e.guess}
 
     def for_command(self, command: Invocation) -> UserRule | None:
-        self._commands.append(command)
         for pattern, (decision, entry) in self._settings.command_rules.candidates([command]):
             if patterns.catches_command(pattern, command):
                 rule = Rule.DENY_COMMANDS if decision == "deny" else Rule.ASK_COMMANDS

@@ -38,13 +38,13 @@ def look_inside(call: Call, commands: Iterable[Inner]) -> None:
     for place, argv in dict.fromkeys(commands):
         call.step()
         is_here = place in (Place.HERE, Place.OTHER_FOLDER)
-        for effect in _effects(call, place, argv, is_here):
+        for effect in effects_of(call, place, argv, is_here):
             hazard = _kept_here(effect) if is_here else _kept_elsewhere(effect, place)
             if hazard:
                 call.record(hazard._replace(origin=call.origin, checks=()))
 
 
-def _effects(call: Call, place: Place, argv: tuple[str, ...], is_here: bool) -> list[Effect]:
+def effects_of(call: Call, place: Place, argv: tuple[str, ...], is_here: bool) -> list[Effect]:
     recorder = Recorder(call.host, call.area if is_here else lambda _: "other")
     recorder.searches = call.searches
     recorder.command = " ".join(argv)

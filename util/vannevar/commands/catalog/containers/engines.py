@@ -58,7 +58,7 @@ def record_as_routine(call: Call) -> None:
 
 def execute(call: Call) -> None:
     """The first operand names the container, and the others are the command."""
-    from vannevar.commands.hazards.inner import _effects as effects_of  # it loads the whole analysis
+    from vannevar.commands.hazards.inner import effects_of  # it loads the whole analysis
     from vannevar.commands.hazards.runners import Place
 
     argv = tuple(call.operands[1:])
