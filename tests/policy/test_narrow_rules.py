@@ -171,3 +171,17 @@ def test_a_rule_approves_its_meaning_and_no_more(box, rule):
     settings["bashCommands" if " " in rule else "allowEffects"].append(rule)
     assert [line for line in approved if box.bash(line, settings=settings).decision != "allow"] == []
     assert [line for line in refused if box.bash(line, settings=settings).decision != "ask"] == []
+
+
+def test_a_pattern_does_not_reach_a_strangers_repository_until_that_is_listed(box):
+    box.git("remote", "add", "origin", "git@github.com:acme/shop.git")
+    patterns = {"bashCommands": ["gh issue create:*", "gh pr merge:*"]}
+    post, merge = "gh issue create -R Stranger/shop --title a --body-file src/app.py", "gh pr merge 7 -R stranger/shop"
+    assert box.bash(post.replace("Stranger", "acme"), settings=patterns).decision == "allow"
+    for command in (post, merge):
+        verdict = box.bash(command, settings=patterns)
+        assert (verdict.decision, verdict.cause.fix) == ("ask", ("allowRemotes", "stranger/shop"))
+        assert box.bash(command, settings=patterns | {"allowRemotes": ["stranger/shop"]}).decision == "allow"
+    listed = {"allowRemotes": ["stranger/shop"]}
+    assert [box.bash(command, settings=listed).decision for command in (post, merge)] == ["allow", "ask"]
+    assert box.bash(merge, settings={"bashCommands": ["gh pr merge * -R stranger/shop"]}).decision == "allow"

@@ -39,7 +39,7 @@ class Judge:
     def _advisor(self) -> Advisor:
         from vannevar.policy.advice import Advisor  # a call that is approved needs no advice
 
-        return Advisor(self._places, self._rules.written)
+        return Advisor(self._places, self._rules)
 
     def commands(self) -> Iterator[Finding]:
         """What the user's rules say of the commands as such, whatever they do."""

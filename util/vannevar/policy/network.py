@@ -11,9 +11,10 @@ from vannevar.host.git import find_repository
 from vannevar.host.git_remotes import Remotes, host_and_path
 from vannevar.masking import holds_secret
 from vannevar.model.effects import Destination, Effect, Kind, Purpose
-from vannevar.policy.places import Places
+from vannevar.policy.places import Places, Zone
 
 _DOCKER_PORT = re.compile(r":237[56]\b")  # whoever may post there is root
+_OWNED = (Zone.PROJECT, Zone.ADDITIONAL)
 REGISTRIES = frozenset(
     """registry.npmjs.org www.npmjs.com registry.yarnpkg.com jsr.io pypi.org files.pythonhosted.org crates.io
     index.crates.io static.crates.io proxy.golang.org pkg.go.dev rubygems.org repo1.maven.org repo.maven.apache.org
@@ -57,6 +58,26 @@ def remote_of(effect: Effect, places: Places) -> str:
         return ""
     names = _remote_names(effect, remotes)
     return names[0] if len(names) == 1 and names[0] in remotes.names else ""
+
+
+def named_repository(effect: Effect) -> str:
+    """The repository that a write through a forge's client names, as "owner/name"."""
+    destination = effect.destination
+    return destination.repository if destination and destination.on_forge and effect.kind is Kind.REMOTE_WRITE else ""
+
+
+def is_a_strangers(effect: Effect, places: Places) -> bool:
+    """Whether it writes to a repository that is no remote of the project, nor of the checkout in which it works."""
+    repository, destination = named_repository(effect), effect.destination
+    if not repository or not destination:
+        return False
+    checkouts = filter(None, (places.project, destination.checkout))
+    owned = filter(None, (_remotes(folder, places) for folder in checkouts if places.locate(folder).zone in _OWNED))
+    return all(host_and_path(remotes.address(name))[1] != repository for remotes in owned for name in remotes.names)
+
+
+def is_conversation(effect: Effect) -> bool:
+    return effect.purpose in (Purpose.PULL_REQUEST, Purpose.REVIEW_REPLY, Purpose.ISSUE)
 
 
 def narrow_names(effect: Effect, places: Places) -> Iterator[str]:

@@ -12,6 +12,7 @@ from vannevar.policy import patterns
 from vannevar.policy.places import Places
 from vannevar.policy.ruling import SECRETS, Ruling, UserRule
 from vannevar.settings import Settings
+from vannevar.settings.patterns import Pattern
 
 # The lists for tools, hosts and effects that restrict, the strictest first.
 _RESTRICTING: dict[Decision, tuple[Rule, Rule, Rule]] = {
@@ -79,9 +80,26 @@ class UserRules:
         if ruling.by_place:
             return None
         for pattern, entry in self._settings.approving_patterns.candidates(patterns.lineage(effect.origin)):
-            if patterns.approves_effect(pattern, effect, ruling, self._places):
+            is_covered = patterns.approves_effect(pattern, effect, ruling, self._places)
+            if is_covered and (ruling.hazard or self._may_reach(pattern, effect)):  # a hazard has been spelled
                 return UserRule(Rule.BASH_COMMANDS, "allow", entry.value, entry.source)
         return None
+
+    def _may_reach(self, pattern: Pattern, effect: Effect) -> bool:
+        """`gh issue create:*` must not post the project to a stranger. A script's own targets are its affair."""
+        repository = self.unlisted_repository(effect)
+        is_named = any(repository in word.lower() for word in pattern.words)
+        return not repository or is_named or patterns.body_runner(effect.origin) is not None
+
+    def unlisted_repository(self, effect: Effect) -> str:
+        """The repository that it writes to, if that is neither the project's nor in `allowRemotes`."""
+        if not effect.destination or not effect.destination.on_forge:
+            return ""
+        from vannevar.policy import network
+
+        repository = network.named_repository(effect)
+        is_listed = any(entry.value.lower() == repository for entry in self._settings.entries("allowRemotes"))
+        return repository if not is_listed and network.is_a_strangers(effect, self._places) else ""
 
     def _for_destination(self, effect: Effect, ruling: Ruling) -> UserRule | None:
         if not effect.destination or ruling.rule not in (Rule.EFFECT, Rule.OTHER_TOOL) or ruling.hazard:
@@ -92,7 +110,8 @@ class UserRules:
             return network.is_host(listed, network.host_of(effect))
 
         def is_its_remote(listed: str) -> bool:
-            return listed == network.remote_of(effect, self._places)
+            is_its_repository = network.is_conversation(effect) and listed.lower() == network.named_repository(effect)
+            return is_its_repository or listed == network.remote_of(effect, self._places)
 
         for_reading = self._first(Rule.ALLOW_HOSTS, "allow", is_its_host) if effect.kind is Kind.REMOTE_READ else None
         return (

@@ -95,7 +95,9 @@ def _is_no_tool(glob: str) -> str:
 
 def _is_no_remote(situation: Situation, name: str, scope: Scope) -> str:
     if re.search(r"[:*\s]", name):
-        return "--remote takes the name of one git remote, such as origin"
+        return "--remote takes the name of one git remote, such as origin, or a repository as owner/name"
+    if "/" in name:
+        return ""
     repository = find_repository(situation.host, situation.project) if situation.project else None
     names = Remotes(repository).names if repository else []
     if scope in ("project", "session") and name not in names:

@@ -23,7 +23,7 @@ RULE_OPTIONS = {
     "--host": RuleOption("HOST", "a host, such as docs.rs; `allow` approves reading", _for_each_command("Hosts")),
     "--tool": RuleOption("GLOB", "MCP or web tools, such as 'mcp__github__get_*'", _for_each_command("Tools")),
     "--write-host": RuleOption("HOST", "a host to read from and to change", {"allow": "writeHosts"}),
-    "--remote": RuleOption("NAME", "a git remote to fetch from and push to, unforced", {"allow": "allowRemotes"}),
+    "--remote": RuleOption("NAME", "a git remote to use unforced, or an owner/name", {"allow": "allowRemotes"}),
     "--path": RuleOption("PATH", "a folder or file to read and write", {"allow": "additionalPaths"}),
     "--read-path": RuleOption("PATH", "a folder or file to read", {"allow": "readOnlyPaths"}),
     "--sandbox-read": RuleOption("PATH", "a secret that sandboxed programs may read", {"allow": "sandboxReadPaths"}),

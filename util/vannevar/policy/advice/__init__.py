@@ -7,7 +7,6 @@ checkout. It is never too wide (`width.py`), never a one-off, and holds no free 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,6 +17,7 @@ from vannevar.policy.advice.folders import place_for
 from vannevar.policy.places import Places
 from vannevar.policy.profiles import narrow_names
 from vannevar.policy.ruling import HAZARDS, Ruling
+from vannevar.policy.user_rules import UserRules
 from vannevar.settings.document import SettingsError, checked
 
 if TYPE_CHECKING:
@@ -31,14 +31,14 @@ _OPEN_TO_ALL = re.compile(
       | s3([.-][\w-]+)?\.amazonaws\.com""",
     re.VERBOSE,
 )
+_REPOSITORY = re.compile(r"[\w.-]+(/[\w.-]+)+", re.ASCII)
 _LAST_RESORTS = ("run-project:ordinary", "write:notes", "read:names")  # one script or one folder is narrower
 
 
 class Advisor:
-    def __init__(self, places: Places, written: Collection[str]) -> None:
-        """`written` are the paths that the same call writes."""
+    def __init__(self, places: Places, rules: UserRules) -> None:
         self._places = places
-        self._written = written
+        self._rules = rules
 
     def fix_for(self, effect: Effect, ruling: Ruling) -> Fix | None:
         fix = self._narrowest(effect, ruling)
@@ -54,12 +54,14 @@ class Advisor:
         # A rule that is taken with no confirmation must not approve the same call on the day that it is a hazard.
         if ruling.absolute or (ruling.kind in HAZARDS and not ruling.hazard):
             return None
-        names = narrow_names(effect, ruling, self._places, self._written)
+        names = narrow_names(effect, ruling, self._places, self._rules.written)
         by_name = Fix("allowEffects", names[0]) if names else None
         if by_name and by_name.value not in _LAST_RESORTS:
             return by_name
         if ruling.by_place:
             return place_for(ruling, self._places) or by_name
+        if not ruling.hazard and (repository := self._rules.unlisted_repository(effect)):
+            return Fix("allowRemotes", repository) if _REPOSITORY.fullmatch(repository) else None
         if effect.destination and not ruling.hazard and (fix := self._for_destination(effect)):
             return fix
         if effect.tool:  # to approve a tool that fetches would approve every host

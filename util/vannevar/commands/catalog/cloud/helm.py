@@ -49,7 +49,7 @@ def _chart(call: Call) -> None:
 
 def _release_status(call: Call) -> None:
     if call.has("--output", "--debug"):
-        reveals_secrets(call)
+        reveals_secrets(call, by=("--output", "-o", "--debug"))
 
 
 def _environment(call: Call) -> None:

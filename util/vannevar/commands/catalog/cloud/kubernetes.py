@@ -10,7 +10,7 @@ from vannevar.commands.catalog.shared.secret_words import following, of_inner_co
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import OptionList, command
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import DOWNLOAD, Stream, is_known
 
 _SECRETS = re.compile(r"secrets?($|\.)", re.IGNORECASE)
@@ -113,14 +113,21 @@ def _change(call: Call) -> None:
     trial = [given.values for given in call.match.given if given.option.names == ("--dry-run",)]
     if trial and trial[-1] in ((), ("client",), ("server",)):
         call.effect = Kind.REMOTE_READ
-    elif verb == "delete" and (call.has("--all") or _STORAGE.search(subject)):
-        destroys(call)
+    elif verb == "delete" and _STORAGE.search(subject):
+        destroys(call, by=(subject.partition("/")[0],))
+    elif verb == "delete" and call.has("--all"):
+        destroys(call, by=("--all",))
+    elif addresses := [source for source in call.values("--filename", "--kustomize") if "://" in source]:
+        detail = "applies manifests from an address"
+        call.record(Effect(Kind.REMOTE_WRITE, call.origin, detail, option=tuple(addresses), must_be_spelled=True))
     # A change can print the whole object that it was made to.
     objects = call.operands[1:] if verb == "set" else call.operands
     prints_secret = verb != "create" and call.has("--output", "--template") and _may_print_secret(call, objects)
     is_token = verb == "create" and subject == "token"
     if prints_secret or is_token or subject == "view-last-applied" or (verb == "apply" and not is_known(subject)):
         call.does(Kind.SECRET_READ, option=(subject,))
+    elif verb == "set" and call.has("--list"):
+        call.does(Kind.SECRET_READ, "prints the environment of containers", ("--list",))
     elif verb not in ("create", "run", "expose"):  # these print only what they were given
         _note_variables(call, objects)
 
@@ -258,7 +265,7 @@ command(
     flags=f"{_SELECTING} --all --wait --timeout= --grace-period= --now --cascade=? --ignore-not-found --server-side "
     "--force-conflicts --field-manager= --validate=? --overwrite --local --record --save-config -p|--patch= --type= "
     "--replicas= --min= --max= --image= --port= --target-port= --name= --env= --labels= --restart= --overrides= "
-    "--command --rm -i|--stdin -t|--tty -q|--quiet -c|--containers= --from= --to-revision= --ignore-daemonsets "
+    "--command --list --rm -i|--stdin -t|--tty -q|--quiet -c|--containers= --from= --to-revision= --ignore-daemonsets "
     "--duration= --subresource= --current-replicas= --resource-version= --protocol= --annotations= "
     "--image-pull-policy= --attach --schedule= --verb= --resource= --role= --clusterrole= --serviceaccount=",
     options={

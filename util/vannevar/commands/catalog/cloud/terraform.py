@@ -33,7 +33,7 @@ def _plan(call: Call) -> None:
 def _output(call: Call) -> None:
     # Only the plain list of all outputs hides the sensitive ones.
     if call.operands or call.has("-json", "-raw", "-show-sensitive"):
-        reveals_secrets(call)
+        reveals_secrets(call, by=call.operands or ("-json", "-raw", "-show-sensitive"))
 
 
 command(

@@ -139,7 +139,7 @@ def _copy(call: Call) -> None:
 
 def _remove(call: Call) -> None:
     if call.has("-v"):
-        destroys(call)
+        destroys(call, by=("-v", "--volumes"))
 
 
 command(

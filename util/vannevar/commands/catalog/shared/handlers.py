@@ -29,12 +29,13 @@ def printing(output: Stream, *options: str) -> Handler:
     return handler
 
 
-def destroys(call: Call) -> None:
-    call.does(Kind.DISCARD, "destroys data that may be saved nowhere else", call.origin.head[-1:])
+def destroys(call: Call, by: Sequence[str] = ()) -> None:
+    """`by` are the words that make it do so, where the subcommand alone does not."""
+    call.does(Kind.DISCARD, "destroys data that may be saved nowhere else", by or call.origin.head[-1:])
 
 
-def reveals_secrets(call: Call) -> None:
-    call.does(Kind.SECRET_READ, option=call.origin.head[-1:])
+def reveals_secrets(call: Call, by: Sequence[str] = ()) -> None:
+    call.does(Kind.SECRET_READ, option=by or call.origin.head[-1:])
 
 
 def receive_files(call: Call, folder: str) -> None:

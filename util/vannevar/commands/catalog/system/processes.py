@@ -67,6 +67,8 @@ def _kill(call: Call) -> None:
         call.effect = _READ
     elif "-1" in words[1:] or words[-1:] == ["1"]:
         call.does(Kind.CATASTROPHE, "signals every process, or the first one")
+    elif words[-1:] == ["0"]:
+        call.does(Kind.CATASTROPHE, "signals its whole process group, which may hold the agent")
 
 
 command(
