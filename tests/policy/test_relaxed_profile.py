@@ -51,6 +51,7 @@ THE_LOOP = """
     echo dist >> .gitignore
     npm install zod
     sleep 9 & kill -9 %1
+    sleep 9 & JOB=$!; sleep 1; kill $JOB 2>/dev/null
     timeout 9 node -e "require('./src/lib.js').check(1)"
     ls ~/other
     git commit --amend --no-edit
@@ -125,6 +126,10 @@ def test_what_leaves_the_loop_still_asks(forked):
         npm install zod@npm:left-pad
         npm install ours
         kill %1 1234
+        JOB=$(pgrep node); kill $JOB
+        sleep 9 & JOB=$!; JOB=$(pgrep node); kill $JOB
+        sleep 9 & JOB=$!; for JOB in $(pgrep node); do kill $JOB; done
+        sleep 9 & JOB=$!$!; kill $JOB
         kill %1 -1234
         gh pr create -R stranger/shop --fill
         GH_REPO=stranger/shop gh pr comment 3 -F src/app.py

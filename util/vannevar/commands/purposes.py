@@ -60,7 +60,7 @@ _CHANGES_THE_BRANCH = frozenset(
 )
 _DATABASE_CLIENTS = (("psql",), ("mysql",), ("mariadb",), ("redis-cli",))
 _JOB = re.compile(r"%(\d+|[%+-])?")
-_STOPS_THE_LATEST_JOB = re.compile(r"""kill( -\w+)? "?\$(!|\(jobs -p\))"?( +\d?>&?[\w/]+)*""")
+_STOPS_ONE_JOB = re.compile(r"""kill( -\w+)? "?\$(!|\(jobs -p\)|\{?(?P<variable>[A-Za-z_]\w*)\}?)"?( +\d?>&?[\w/]+)*""")
 _SSH_DETOURS = ("-J", "-L", "-R", "-D", "-W", "-A", "-F", "-w")
 
 
@@ -112,8 +112,15 @@ def _is_about_its_own_job(call: Call, command: str) -> bool:
     targets = [word for word in call.origin.rest if not re.fullmatch(r"-([A-Z]+|\d+)", word)]
     signals_first = all(word in targets for word in call.origin.rest[1:])
     stops_a_job = command == "kill" and signals_first and bool(targets) and all(map(_JOB.fullmatch, targets))
-    stops_the_latest = command == "kill" and bool(_STOPS_THE_LATEST_JOB.fullmatch(call.origin.text))
-    return stops_a_job or stops_the_latest or command in ("nohup", "setsid")
+    one_job = _STOPS_ONE_JOB.fullmatch(call.origin.text) if command == "kill" else None
+    stops_its_own = one_job is not None and (not one_job["variable"] or _only_holds_a_job(call, one_job["variable"]))
+    return stops_a_job or stops_its_own or command in ("nohup", "setsid")
+
+
+def _only_holds_a_job(call: Call, variable: str) -> bool:
+    """As after `server & PID=$!`: the call names the variable only to set it so, and to use it."""
+    settings = re.findall(rf"(?<![\w$])(?<!\$\{{){variable}\b(=\$!(?![^\s;&|)]))?", call.whole_command)
+    return bool(settings) and all(settings) and not call.origin.parent
 
 
 def _is_part_of_an_install(call: Call, command: str) -> bool:

@@ -57,6 +57,7 @@ class Call:
         self.searches = recorder.searches  # the values that stand for the results of `find` and its kin
         self.written = recorder.written  # what the command has put into files so far
         self.pipes: Mapping[str, Stream] = dispatcher.pipes  # what each process substitution prints, by its path
+        self.whole_command = recorder.command
         self.origin = context.origin
         self.context = context
         self.match = match
