@@ -316,3 +316,76 @@ def test_inline_code_that_loads_a_scratch_file_is_not_ordinary(forked):
     scratch = {"additionalPaths": ["../scratch"]}
     assert wrong(forked, commands, "ask", RELAXED | scratch) == []
     assert wrong(forked, commands, "allow", {"allowEffects": ["run-project"], **scratch}) == []
+
+
+FRAMEWORKS = """
+    uvicorn shop.main:app --reload --port 8001
+    python -m uvicorn shop.main:app
+    gunicorn -w 2 'shop:create_app()'
+    flask --app shop run --debug
+    fastapi dev src/app.py
+    streamlit run src/app.py
+    uv run celery -A shop worker -l info
+    alembic current
+    alembic revision --autogenerate -m 'drop the old column'
+    expo start --clear
+    drizzle-kit generate
+    wrangler dev
+    vercel dev
+    php artisan make:model Post -m
+    php artisan migrate:status
+    php bin/console debug:router
+    rails db:migrate:status
+    mvn spring-boot:run
+    java -jar build/shop.jar
+    poetry lock
+    open http://localhost:3000
+"""
+BESIDE_THE_FRAMEWORKS = """
+    uv run gunicorn 'os:system("id")'
+    uv run flask --app 'os:system("id")' run
+    FLASK_APP='os:system("id")' flask run
+    cd /tmp && uvicorn shop:app
+    uvicorn --app-dir /tmp shop:app
+    echo pass > new.py; uvicorn new:app
+    gunicorn -c /tmp/settings.py shop:app
+    streamlit run /tmp/page.py
+    streamlit run https://example.net/page.py
+    fastapi dev node_modules/x/app.py
+    fastapi deploy
+    flask shell
+    uv run flask init-db
+    celery -A shop worker --purge
+    celery -A shop call tasks.charge
+    celery -A shop.production worker
+    alembic upgrade head
+    alembic stamp head
+    alembic -c /tmp/alembic.ini current
+    expo start --tunnel
+    drizzle-kit push
+    drizzle-kit generate --config /tmp/drizzle.ts
+    wrangler dev --remote
+    wrangler dev /tmp/worker.js
+    php artisan migrate
+    php artisan cache:clear
+    php artisan key:generate
+    php artisan make:model Post --force
+    php artisan serve --env=production
+    php bin/console debug:dotenv
+    mvn spring-boot:run deploy
+    mvn spring-boot:run -Dspring-boot.run.profiles=prod
+    java -jar /tmp/tool.jar
+    cp /tmp/tool.jar tool.jar; java -jar tool.jar
+    open https://example.net
+    open http://localhost@example.net
+    open -a Terminal http://localhost:3000
+"""
+
+
+def test_the_frameworks_own_commands_are_part_of_the_loop(forked):
+    assert wrong(forked, FRAMEWORKS, "allow") == []
+    assert wrong(forked, FRAMEWORKS, "ask", settings={}) == []
+
+
+def test_what_else_the_frameworks_do_asks(forked):
+    assert wrong(forked, BESIDE_THE_FRAMEWORKS, "ask") == []

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from vannevar.commands import stages
 from vannevar.commands.engine.synonyms import usual_spelling
 from vannevar.commands.engine.task_names import name_words
 from vannevar.host import Host, HostError
@@ -15,7 +16,7 @@ from vannevar.shell.values import is_known
 _RISKY_WORD = re.compile(
     r"""deploy\w*|publish\w*|releases?|push|upload|ship|promote|rollout|rollback|(un|re)?install
     |migrate|seeds?|reset|drop|destroy|delete|remove|rm|purge|prune|wipe|nuke|erase|flush\w*|truncate|teardown
-    |provision|kill|login|upgrade|downgrade|bump|prod|production|force|apply|send|restore|secrets?|credentials?|printenv|sudo
+    |provision|kill|login|upgrade|downgrade|bump|prod|prd|production|force|apply|send|restore|secrets?|credentials?|printenv|sudo
     |eval|exec|execute|runner|(db)?(shell|console)|tinker|repl|(reset|drop|wipe)(db|all)|overwrite|clobber|(en|de)crypt(ed)?""",
     re.VERBOSE,
 )
@@ -26,9 +27,6 @@ _RISKY_SUBCOMMAND = re.compile(
     re.VERBOSE,
 )
 _FRAMEWORK = re.compile(r"manage\.py|django(-admin)?|rails|rake|storybook|nux[it]|nest|react-scripts|vue-cli-service")
-_SETS_PRODUCTION = re.compile(r"(?<!\S)(?!NODE_ENV=)[A-Z_]+=\S*?(?<![a-z])[Pp]rod(uction)?(?![a-z])")
-_EXPORTERS = (("export",), ("declare",), ("typeset",))
-_REMOTE_DATABASE = re.compile(r"(postgres|mysql|mongodb|redis)[\w+]*://(?!([^/]*@)?(localhost|127\.0\.0\.1)?[:/])")
 _RISKY_CODE = re.compile(
     r"""rmtree|rmSync|rm_rf?\b|RemoveAll|remove_dir_all|\brm\W{1,4}-\w*r
     |\b(DROP|TRUNCATE)\ +(TABLE|DATABASE|SCHEMA)|drop_all
@@ -43,16 +41,30 @@ _INLINE_CODE = frozenset({"-c", "-e", "--eval", "--command"})
 _STARTS_THE_PROJECT = re.compile(
     r"""(cargo|go|dotnet|swift|zig|dart|flutter|cabal|stack|bazel|mix|deno)\ run.*|go\ generate|dotnet\ watch|dune\ exec
     |(astro|ng|react-scripts|vue-cli-service|nest|craco|vitepress|docusaurus|next|nuxt|nuxi|react-router|remix|storybook
-      |svelte-kit|vite|webpack|hugo|jekyll|mkdocs|rails|django-admin|django|turbo|nx)(\ .*)?""",
+      |svelte-kit|vite|webpack|hugo|jekyll|mkdocs|rails|django-admin|django|turbo|nx)(\ .*)?
+    |uvicorn|gunicorn|(fastapi|streamlit|flask|celery|expo|drizzle-kit)\ \S+|alembic\ (?!upgrade)\w+
+    |wrangler(\ pages)?\ dev|vercel\ dev""",
     re.VERBOSE,
 )
-_SERVER_MODULES = frozenset({"uvicorn", "gunicorn", "hypercorn", "flask", "fastapi", "streamlit", "django"})
+# Where the catalog leaves the subcommand or goal to a handler, those that serve, list or generate.
+_DEVELOPS = re.compile(
+    r"""php\ artisan\ (serve|about|list|make:[\w-]+|(route|event|schedule):list|(config|route|view|event):clear
+      |migrate:status|queue:(work|listen))(\ .*)?
+    |php\ bin/console\ (list|make:[\w:-]+|lint:\w+|debug:(router|autowiring|event-dispatcher)|cache:warmup)(\ .*)?
+    |mvnw?(\ -q|\ -B|\ -pl\ [\w-]+)*\ (spring-boot:run|quarkus:dev)(\ -Dspring-boot\.run\.profiles=[\w,]+)?
+    |java\ -jar\ [\w./-]+\.jar(\ .*)?""",
+    re.VERBOSE,
+)
+_SHOWS_MIGRATIONS = re.compile(r"(db:)?migrate:status")
+_SERVER_MODULES = frozenset({"hypercorn", "django"})
 
 
 def names_own_code(command: Invocation, folder: str, host: Host, is_in_a_body: bool) -> bool:
     if command.program or is_in_a_body or _STARTS_THE_PROJECT.fullmatch(" ".join(usual_spelling(command.head))):
         # Go and Deno download such a module.
         return not any(re.match(r"(npm|jsr):|.*/.*@|.*@.*/", word) for word in command.rest[:1])
+    if _DEVELOPS.fullmatch(" ".join(command.head + command.rest)):
+        return True
     if _is_inline(command):
         return True  # inline code is run-project only where it calls the project's code and nothing else
     if "-m" in command.rest[:-1]:
@@ -81,6 +93,8 @@ def scripts_of(command: Invocation, folder: str, host: Host) -> Iterator[str]:
     named = [word for word in command.rest if _SCRIPT.fullmatch(word)]
     if command.program:
         named.append(command.program)
+    elif command.head == ("java",) and command.rest[:1] == ("-jar",):
+        named += command.rest[1:2]
     elif operands and "/" in operands[0] and not re.search(r"\s", operands[0]):
         named.append(operands[0])
     for name in named:
@@ -92,13 +106,8 @@ def is_named_for_a_risk(task: str, commands: list[Invocation]) -> bool:
     return is_risky_name(task) or any(map(_has_risky_words, _without_plain_wrappers(commands)))
 
 
-def exports_production(command: Invocation) -> bool:
-    """As `export RAILS_ENV=production` does, for whatever else the call runs."""
-    return command.argv[:1] in _EXPORTERS and any(map(_SETS_PRODUCTION.match, command.argv))
-
-
 def is_risky_name(name: str) -> bool:
-    return any(map(_RISKY_WORD.fullmatch, name_words(name)))
+    return any(map(_RISKY_WORD.fullmatch, name_words(name))) and not _SHOWS_MIGRATIONS.fullmatch(name)
 
 
 def _without_plain_wrappers(commands: list[Invocation]) -> list[Invocation]:
@@ -113,11 +122,14 @@ def _without_plain_wrappers(commands: list[Invocation]) -> list[Invocation]:
 def _has_risky_words(command: Invocation) -> bool:
     if command.head[1:] == ("version",) or _passes_inline_code(command) or _has_a_risky_subcommand(command):
         return True
-    if _SETS_PRODUCTION.search(command.text) or any(map(_REMOTE_DATABASE.search, command.rest)):
+    if stages.production_settings(command.text) or any(map(stages.is_remote_database, command.rest)):
+        return True
+    if any(map(stages.is_live, command.argv[1 : len(command.argv) - len(command.rest)])):  # before the subcommand
         return True
     # In `bundle exec` and its kin, the word only says that a program follows.
     words = command.rest if command.head[-1:] == ("exec",) else (command.program, *command.head, *command.rest)
-    names = (os.path.basename(word) for word in words if word != "--release" and " " not in word)
+    symfony = "bin/console" if command.head == ("php",) else None  # the tool's name, which opens no console
+    names = (os.path.basename(word) for word in words if word != "--release" and " " not in word and word != symfony)
     return any(map(is_risky_name, names))
 
 

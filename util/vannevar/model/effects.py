@@ -124,6 +124,7 @@ class Purpose(Enum):
     REGISTRY = "asks a package registry"
     DATABASE = "queries a database"
     CLUSTER = "looks at a Kubernetes cluster"
+    CLOUD = "lists what a cloud or hosting account holds, or reads its logs"
     PULL_REQUEST = "opens or updates a pull request"
     REVIEW_REPLY = "answers a comment in a review"
     ISSUE = "opens, updates or sorts an issue"

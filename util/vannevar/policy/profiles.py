@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Collection
 
-from vannevar.commands import project_code
+from vannevar.commands import project_code, stages
 from vannevar.host import is_within
 from vannevar.host.secrets import is_secret
 from vannevar.model.effects import FOLDER_PURPOSES, Effect, Invocation, Kind, Purpose
@@ -19,6 +19,7 @@ from vannevar.policy.ruling import Ruling
 _NAMED_BY_PURPOSE = {
     Purpose.DATABASE: "remote-read:database",
     Purpose.CLUSTER: "remote-read:cluster",
+    Purpose.CLOUD: "remote-read:cloud",
     Purpose.DECLARED: "install:declared",
     Purpose.BACKGROUND: "process:background",
     Purpose.CONTAINERS: "process:containers",
@@ -52,7 +53,7 @@ def narrow_names(
         if effect.purpose is Purpose.REDO_BRANCH and effect.path and places.area(effect.path) == "project":
             return ["git-rewrite:branch"] if network.is_on_a_side_branch(effect.path, places) else []
         if kind in (Kind.RUN_PROJECT, Kind.UNKNOWN) and _is_ordinary_run(effect, places, written):
-            return [] if any(map(project_code.exports_production, commands)) else ["run-project:ordinary"]
+            return [] if any(map(stages.exported_production, commands)) else ["run-project:ordinary"]
     return []
 
 

@@ -19,6 +19,7 @@ from vannevar.shell.values import blurred, is_known, shown
 _PLAIN_SETTING = re.compile(r"dev|utf8(=[01])?|importtime|faulthandler|tracemalloc(=\d+)?|frozen_modules=\w+")
 _RUN_AS_MAIN = IMPORTED | {"argparse", "compileall", "filecmp", "pkgutil", "runpy", "sysconfig"}
 _STANDARD_TOOLS = frozenset("unittest doctest json.tool py_compile compileall venv http.server ensurepip".split())
+_APPLICATION_TOOLS = frozenset("alembic celery fastapi flask gunicorn streamlit uvicorn".split())
 _DJANGO_CHECKS = (("test",), ("check",), ("makemigrations",))
 _REPORTS = frozenset({"site", "sysconfig", "platform"})
 
@@ -78,7 +79,7 @@ def _module(call: Call, name: str, *arguments: str) -> None:
     package = name.partition(".")[0]
     if name in _REPORTS and not arguments:
         call.effect = Kind.MACHINE_READ
-    elif name in RUNNABLE_MODULES or name in _STANDARD_TOOLS or name == "vannevar":
+    elif name in RUNNABLE_MODULES or name in _STANDARD_TOOLS or name in _APPLICATION_TOOLS or name == "vannevar":
         call.output = call.run(["pyproject-build" if name == "build" else name, *arguments], routine=True)
     else:
         is_own = any(call.exists(f"{root}/{package}{suffix}") for root in (".", "src") for suffix in ("", ".py"))

@@ -9,6 +9,7 @@ from vannevar.commands.catalog.shared.handlers import cannot_follow
 from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
+from vannevar.commands.urls import LOOPBACK, destination
 from vannevar.model.effects import Effect, Kind, Purpose
 from vannevar.shell.values import SILENT, is_known, is_unbounded
 
@@ -68,6 +69,10 @@ def _screen(call: Call) -> None:
 
 
 def _open(call: Call) -> None:
+    page = destination(call.operands[0]) if len(call.operands) == 1 and call.operands[0].startswith("http://") else None
+    if page and LOOPBACK.fullmatch(page.host):
+        call.record(Effect(Kind.REMOTE_READ, call.origin, "shows a page in the browser", destination=page))
+        call.effect = None
     for target in call.operands:
         call.use("maybe-path", target)
         is_folder = call.is_folder(target) and "." not in call.places(target)[0].rpartition("/")[2]
@@ -198,7 +203,11 @@ command(
     operands="own*",
     help="--help --version",
     then=_open,
-    examples={"open http://localhost:3000": "process", "open a.command": "process, read a.command, unknown"},
+    examples={
+        "open http://localhost:3000": "remote-read",
+        "open https://example.com": "process",
+        "open a.command": "process, read a.command, unknown",
+    },
 )
 command("pbcopy|wl-copy|xclip|xsel", flags="-*", operands="text*", then=_clipboard, examples={"pbcopy": "unknown"})
 command("pbpaste|wl-paste", flags="-*", operands="text*", then=_clipboard, examples={"pbpaste": "secret-read"})
