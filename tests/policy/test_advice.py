@@ -95,7 +95,7 @@ OFFERS = [
     ("cat ~/code/keys/shop/a.md", "readOnlyPaths", "~/code/keys/shop/a.md"),
     ("git config user.name 'A B'", "bashCommands", "git config user.name:*"),
     ("git worktree add ../fix", "allowEffects", "write:worktree"),
-    ("aws s3 ls s3://shop-assets", "bashCommands", "aws s3 ls:*"),
+    ("aws s3 ls s3://shop-assets", "allowEffects", "remote-read:cloud"),
     ("grep -n --frobnicate a README.md", "bashCommands", "grep -n --frobnicate:*"),
     ("psql -d shop -c 'select 1'", "allowEffects", "remote-read:database"),
     ("pkill -f vite", "bashCommands", "pkill -f vite:*"),

@@ -9,6 +9,7 @@ import json
 import re
 from typing import TYPE_CHECKING
 
+from vannevar.commands.cloud_views import looks_at_a_cloud
 from vannevar.commands.engine.synonyms import usual_spelling
 from vannevar.commands.forge_purposes import on_a_forge
 from vannevar.host.git_remotes import host_and_path
@@ -31,7 +32,7 @@ _HOOK_MANAGERS = ("husky", "lefthook", "simple-git-hooks")
 _MANIFESTS = {
     _INSTALLS_PACKAGES: "package.json package-lock.json pnpm-lock.yaml yarn.lock",
     r"deno (install|i)": "deno.json deno.jsonc package.json",
-    r"uv (sync|lock)|(poetry|pdm) (install|sync)": "pyproject.toml uv.lock poetry.lock pdm.lock",
+    r"uv (sync|lock)|(poetry|pdm) (install|sync|lock)": "pyproject.toml uv.lock poetry.lock pdm.lock",
     r"pipenv (install|sync)": "Pipfile Pipfile.lock",
     r"go mod (download|tidy|vendor)|go work sync": "go.mod go.work",
     r"cargo (fetch|generate-lockfile)": "Cargo.toml",
@@ -85,8 +86,12 @@ def with_purpose(effect: Effect, call: Call) -> Effect:
         return effect._replace(purpose=Purpose.DATABASE)
     if effect.kind is Kind.REMOTE_READ and call.name == "kubectl":
         return effect._replace(purpose=Purpose.CLUSTER)
+    if effect.kind is Kind.REMOTE_READ and looks_at_a_cloud([command, *call.operands]):
+        return effect._replace(purpose=Purpose.CLOUD)
     if call.name == "ssh":
         return effect._replace(destination=_ssh_destination(call))
+    if effect.kind is Kind.REMOTE_WRITE and call.name in ("scp", "rsync"):
+        return effect._replace(destination=_upload_destination(call))
     is_plain = not _has_other_source(call) and not any(":" in word and "/" in word for word in call.operands)
     if effect.kind is Kind.REMOTE_READ and _ASKS_A_REGISTRY.fullmatch(command) and is_plain:
         return effect._replace(purpose=Purpose.REGISTRY)
@@ -206,7 +211,20 @@ def _branches_pushed(call: Call, refspecs: list[str]) -> tuple[str, ...]:
     return branches if all(is_plain) else ()
 
 
+def _upload_destination(call: Call) -> Destination | None:
+    """For files of this machine, sent through plain ssh."""
+    *sources, destination = call.operands or [""]
+    target = re.fullmatch(r"(?:[\w.-]+@)?([\w.-]+):[\w./~-]*", destination, re.ASCII)
+    has_detour = call.has("-J", "-F", "-S", "-D", "-3") if call.name == "scp" else call.has("-e")
+    is_plain = not has_detour and not call.match.unlisted and not _sets_a_detour(call)
+    return Destination(target[1].lower()) if target and is_plain and ":" not in "".join(sources) else None
+
+
+def _sets_a_detour(call: Call) -> bool:
+    return any(re.match("(?i)hostname|proxy", word) for word in call.values("-o"))
+
+
 def _ssh_destination(call: Call) -> Destination | None:
-    has_detour = call.has(*_SSH_DETOURS) or any(re.match("(?i)hostname|proxy", word) for word in call.values("-o"))
+    has_detour = call.has(*_SSH_DETOURS) or _sets_a_detour(call)
     target = re.fullmatch(r"(?:[\w.-]+@)?([\w.-]+)", "".join(call.operands[:1]), re.ASCII)
     return Destination(target[1].lower()) if target and not has_detour else None

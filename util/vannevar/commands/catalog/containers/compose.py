@@ -40,12 +40,23 @@ def _read_files(call: Call) -> None:
 
 
 def _on_the_projects_services(call: Call) -> None:
+    if _are_the_projects_services(call, call.operands):
+        record_as_routine(call)
+
+
+def _runs_in_a_new_container(call: Call) -> None:
+    """That is no more than `up` and `exec` do, if the container is as the Compose file describes it."""
+    is_altered = call.has("--entrypoint", "--volume", "--env-from-file", "--cap-add", "--privileged", "--publish")
+    if not is_altered and _are_the_projects_services(call, call.operands[:1]):
+        execute(call)
+
+
+def _are_the_projects_services(call: Call, services: list[str]) -> bool:
     """Under another project's name, `down` would remove that project's containers."""
     files = call.values("--file") or _USUAL_FILES
     reaches_others = call.has("--project-name", "--project-directory", "--env-file", "--remove-orphans", "--builder")
-    is_risky = any(map(is_risky_name, (*call.values("--file", "--profile"), *call.operands)))
-    if not reaches_others and not is_risky and are_the_projects(call, [*files, "Dockerfile"]):
-        record_as_routine(call)
+    is_risky = any(map(is_risky_name, (*call.values("--file", "--profile"), *services)))
+    return not reaches_others and not is_risky and are_the_projects(call, [*files, "Dockerfile"])
 
 
 def _config(call: Call) -> None:
@@ -157,7 +168,7 @@ command(
     },
     operands="text*",
     options_first=True,
-    then=[on_engine, _read_files, share_folders],
+    then=[on_engine, _read_files, share_folders, _runs_in_a_new_container],
     secrets=[of_inner_command],
     examples={"docker compose run --rm web ls -l": "process"},
 )

@@ -9,8 +9,9 @@ from vannevar.commands.catalog.shared.handlers import receive_files
 from vannevar.commands.catalog.shared.secret_words import of_inner_command
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import OptionList, command
+from vannevar.commands.purposes import with_purpose
 from vannevar.host.secrets import is_secret
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import DOWNLOAD, Stream, is_known, is_unbounded
 
 _PLAIN_SETTING = re.compile(
@@ -61,7 +62,7 @@ def _transfer(call: Call, is_recursive: bool) -> list[str]:
             _arrive(call, remote[1], destination, is_recursive)
     if not is_upload:
         return local
-    call.does(Kind.REMOTE_WRITE)
+    call.record(with_purpose(Effect(Kind.REMOTE_WRITE, call.origin), call))
     if _SYSTEM_PLACE.match(destination.partition(":")[2]):
         call.does(Kind.DISCARD, "can overwrite the other machine's system files", (destination,))
     for source in local:
