@@ -41,6 +41,11 @@ def _same_word(wanted: str, word: str) -> bool:
     return bool(globs.matcher("*".join(map(globs.escape, wanted.split("*")))).fullmatch(word))
 
 
+def holds_word(pattern: Pattern, word: str) -> bool:
+    """Whether the pattern names it, as a lone star does not."""
+    return any(_same_word(wanted, word) for wanted in pattern.assignments + pattern.words if wanted != "*")
+
+
 def _starts(pattern: Pattern, words: Sequence[str]) -> bool:
     fits = len(words) >= len(pattern.words) if pattern.open_ended else len(words) == len(pattern.words)
     return fits and all(map(_same_word, pattern.words, words))
@@ -110,6 +115,7 @@ def approves_effect(pattern: Pattern, effect: Effect, ruling: Ruling, places: Pl
     | one script or task that holds it  | `npm run deploy:*`       | approved        | approved           |
     | whatever runs scripts or tasks    | `npm run:*`              | approved        | asks               |
 
+    A hazard that comes from a word which the call hands to the script must be spelled in the fifth row too.
     What is known only at run time is approved in the fifth row alone. A pattern may also be the effect's gist.
     """
     if pattern.words == effect.gist and not pattern.assignments and not ruling.hazard:
@@ -117,10 +123,17 @@ def approves_effect(pattern: Pattern, effect: Effect, ruling: Ruling, places: Pl
     for runner, is_routine in _runners(effect.origin):
         if approves_command(pattern, runner, places) and _sets_its_variables(pattern, runner, effect):
             is_in_body = runner.text != effect.origin.text
+            if is_in_body and ruling.hazard and _is_handed_in(pattern, runner, effect):
+                continue
             covers = _covers_body if is_in_body else _covers_own_words
             if covers(pattern, runner, is_routine, effect, is_exceptional(effect, ruling)):
                 return True
     return False
+
+
+def _is_handed_in(pattern: Pattern, runner: Invocation, effect: Effect) -> bool:
+    """Whether the word that causes an effect in a script is no part of it, as in `npm run db:push -- --force`."""
+    return spells(Pattern(runner.argv[1:], False), effect.option) and not spells(pattern, effect.option)
 
 
 def _sets_its_variables(pattern: Pattern, command: Invocation, effect: Effect) -> bool:

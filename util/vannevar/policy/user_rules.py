@@ -80,10 +80,17 @@ class UserRules:
         if ruling.by_place:
             return None
         for pattern, entry in self._settings.approving_patterns.candidates(patterns.lineage(effect.origin)):
-            is_covered = patterns.approves_effect(pattern, effect, ruling, self._places)
+            is_covered = self.covers(pattern, effect, ruling)
             if is_covered and (ruling.hazard or self._may_reach(pattern, effect)):  # a hazard has been spelled
                 return UserRule(Rule.BASH_COMMANDS, "allow", entry.value, entry.source)
         return None
+
+    def covers(self, pattern: Pattern, effect: Effect, ruling: Ruling) -> bool:
+        if not patterns.approves_effect(pattern, effect, ruling, self._places):
+            return False
+        from vannevar.policy.live_targets import goes_beyond  # only a call that a pattern matches needs it
+
+        return not goes_beyond(pattern, effect, self._commands, self._places)
 
     def _may_reach(self, pattern: Pattern, effect: Effect) -> bool:
         """`gh issue create:*` must not post the project to a stranger. A script's own targets are its affair."""

@@ -81,4 +81,4 @@ class Advisor:
     def _patterns(self) -> PatternAdvisor:
         from vannevar.policy.advice.commands import PatternAdvisor  # it loads the analysis of commands
 
-        return PatternAdvisor(self._places)
+        return PatternAdvisor(self._places, self._rules)

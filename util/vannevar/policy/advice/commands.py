@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Iterator, Sequence
 
 from vannevar.commands import catalog
@@ -12,12 +13,14 @@ from vannevar.host import is_within
 from vannevar.model.effects import Effect, Invocation, Kind
 from vannevar.policy.advice import words as vocabulary
 from vannevar.policy.advice.doors import UNKNOWN_PROGRAM, is_a_program, takes_code
+from vannevar.policy.advice.limits import with_its_limits
 from vannevar.policy.advice.probes import ANYTHING, Prober, entry_of, kinds, reached
 from vannevar.policy.advice.width import Doors
 from vannevar.policy.advice.words import OPTION_NAME, SUBCOMMAND, is_name, is_url, looks_like_a_path, with_stars
-from vannevar.policy.patterns import approves_effect, body_runner, is_exceptional, spells
+from vannevar.policy.patterns import body_runner, is_exceptional, spells
 from vannevar.policy.places import Places
 from vannevar.policy.ruling import HAZARDS, Ruling
+from vannevar.policy.user_rules import UserRules
 from vannevar.settings.patterns import Pattern, parse_pattern
 
 _MOST_COMMANDS = 24  # in one call; probing more would only use up the decision's time
@@ -25,12 +28,14 @@ _MOST_WORDS = 8
 _MOST_CHARACTERS = 200
 # Of a subcommand that does one of these, the catalog has said what the arguments are.
 _ACTS_ITSELF = (Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.PROCESS, Kind.GIT_REWRITE, Kind.GIT_LOCAL)
+_LAUNCHERS = (("gradlew",), ("mvnw",))
 _CODE_OPTIONS = frozenset({"-c", "-e", "--cmd", "--code", "--query", "--script", "--sql"})
 
 
 class PatternAdvisor:
-    def __init__(self, places: Places) -> None:
+    def __init__(self, places: Places, rules: UserRules) -> None:
         self._places = places
+        self._rules = rules
         self._probe = Prober(lambda: places.host, places.project or places.launched, places.area)
         self._doors = Doors(self._probe)
         self._advised: set[tuple[str, ...]] = set()
@@ -55,7 +60,7 @@ class PatternAdvisor:
             is_fit = len(text) <= _MOST_CHARACTERS and (is_catalogs or _hides_nothing(text, command))
             is_fit = is_fit and all(map(_is_lasting, assignments))
             is_fit = is_fit and all(_is_written_out(word, command) for word in words)
-            if is_fit and approves_effect(parse_pattern(text), effect, ruling, self._places):
+            if is_fit and self._rules.covers(parse_pattern(text), effect, ruling):
                 return text
         return None
 
@@ -69,22 +74,30 @@ class PatternAdvisor:
             rest[0] = with_stars(rest[0])
         if not all(map(is_name, head)):
             return
+        if head == ["pkill"] and rest[:-1] in (["-f"], ["-9", "-f"]) and _is_a_command_line(rest[-1]):
+            yield [*head, *rest[:-1], shlex.quote(rest[-1])], ""
         is_own_work = command is effect.origin and not is_for_assignment
         if is_own_work and effect.option and is_exceptional(effect, ruling) and effect.option != tuple(head):
             prefix = self._up_to_option(head, rest, effect, ruling)
         elif is_own_work and ruling.kind in HAZARDS:
             prefix = None
         elif is_own_work and ruling.kind is Kind.UNKNOWN and (option := _unlisted_option(command)):
-            prefix = None if self._doors.of_pattern(head) else [*head, *_option_names(rest[: rest.index(option) + 1])]
+            prefix = (
+                None
+                if self._doors.of_pattern(head)
+                else [*head, *vocabulary.option_names(rest[: rest.index(option) + 1])]
+            )
         else:
             prefix = self._shortest_prefix(head, rest)
-        if prefix:
-            yield prefix, ":*"
+        if prefix and (limited := with_its_limits(prefix, len(head), command, effect)):
+            yield limited
         if self._is_fit_as_a_whole([*head, *rest]):
             yield [*head, *rest], ""
 
     def _head(self, command: Invocation) -> list[str]:
         """A file goes by its path from the project, which holds whichever folder the agent is in."""
+        if command.head[:1] in _LAUNCHERS:  # by its bare name it would be a program that nobody knows
+            return [command.argv[0], *command.head[1:]]
         if not command.program:
             return list(command.head or command.argv[:1])
         base = self._probe.folder
@@ -98,7 +111,7 @@ class PatternAdvisor:
         at = next((at for at, word in enumerate(rest) if spells(Pattern((word,), False), effect.option)), None)
         if at is None:
             return head if effect.option[-1] in head and not self._doors.of_pattern(head) else None
-        words = [*head, *_option_names(rest[: at + 1])]
+        words = [*head, *vocabulary.option_names(rest[: at + 1])]
         if "*" in words and (ruling.hazard or words[-1] == "*"):
             return None
         return self._shortest_prefix(words, rest[at + 1 :])
@@ -115,7 +128,11 @@ class PatternAdvisor:
                 door = None
             if door and not (door.is_by_operand or door.is_by_subcommand):
                 return None
-            if not door and not self._ends_too_soon(_with_values(words), later):
+            if (
+                not door
+                and not vocabulary.ends_at_a_group(words)
+                and not self._ends_too_soon(_with_values(words), later)
+            ):
                 return words
         return None
 
@@ -173,9 +190,11 @@ class PatternAdvisor:
         typed = [each for each in whole.invocations if not body_runner(each)]
         if not typed or any(_reads_a_program(each, kinds(whole, each)) for each in typed):
             return False
-        named = {word for each in typed for word in each.head}
+        named = {word for each in typed for word in each.head} | _subcommands_of_a_group(words)
         named |= {name for e in whole.effects for name in (e.task, *(check.name for check in e.checks))}
         named |= {os.path.basename(e.named) for e in whole.effects if e.named and not e.guess}
+        if os.path.basename(words[0]) in vocabulary.TAKES_GOALS:
+            named |= set(filter(SUBCOMMAND.fullmatch, words))
         if words[-1] in vocabulary.HELP and vocabulary.SIGNING_IN.isdisjoint(words):
             named |= set(filter(SUBCOMMAND.fullmatch, words[:3]))
         for destination in filter(None, (effect.destination for effect in whole.effects)):
@@ -183,17 +202,23 @@ class PatternAdvisor:
         return all(word in named or OPTION_NAME.fullmatch(word) or looks_like_a_path(word) for word in words[1:])
 
 
+def _subcommands_of_a_group(words: Sequence[str]) -> set[str]:
+    """As in `migration run` and `auth status`, where the next word could be code or a password, but none comes."""
+    groups = {word for word in words if word in vocabulary.GROUPS or word == "migrate"}
+    is_last_a_verb = words[-1] == "run" or words[-1] in vocabulary.LOOKING
+    return groups | {words[-1]} if groups and is_last_a_verb else groups
+
+
+def _is_a_command_line(text: str) -> bool:
+    """Such as `next dev`: a program and a subcommand or script, which finds the same process next time."""
+    return len(text.split(" ")) == 2 and all(map(is_name, text.split(" ")))
+
+
 def _unlisted_option(command: Invocation) -> str | None:
     """One that the catalog does not list. A rule names it, since the next such option might run a program."""
     entry = entry_of(command)
     unlisted = Match(entry, command.rest).unlisted if entry else []
     return next((word for word in unlisted if word in command.rest), None)
-
-
-def _option_names(words: Sequence[str]) -> list[str]:
-    """With a star for each other word, and for a value."""
-    names = [word.partition("=") for word in words]
-    return [(f"{name}=*" if equals else name) if OPTION_NAME.fullmatch(name) else "*" for name, equals, _ in names]
 
 
 def _with_values(words: Sequence[str]) -> list[str]:
@@ -208,7 +233,9 @@ def _hides_nothing(text: str, command: Invocation) -> bool:
 
 def _is_written_out(word: str, command: Invocation) -> bool:
     """What a variable supplies may be a password, whatever it looks like."""
-    return word in command.text or word in command.head or "*" in word or "/" in word or looks_like_a_path(word)
+    return (
+        word.strip("'") in command.text or word in command.head or "*" in word or "/" in word or looks_like_a_path(word)
+    )
 
 
 def _is_lasting(assignment: str) -> bool:

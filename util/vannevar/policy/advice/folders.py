@@ -41,6 +41,10 @@ _MIXED_DOT_FOLDERS = frozenset(
     ".claude .codex .cursor .gemini .opencode .github .gitlab .vscode .idea .husky .devcontainer .config".split()
 )
 _MAY_HOLD_KEYS = re.compile(r"\.?(docker|keys|certs|secrets?|credentials|tokens|passwords|vault)", re.IGNORECASE)
+_MAY_BE_A_LOGIN = re.compile(
+    r"(.*[._-])?(auth|tokens?|creds|credentials?|session|cookies|api[_-]?key)(\.\w+)?|state\.json|dump\.pm2",
+    re.IGNORECASE,
+)
 _CANNOT_BE_WRITTEN = re.compile(r"[*$]|^\s|\s$")
 
 
@@ -92,8 +96,15 @@ def _owners_folder(path: str, places: Places) -> str | None:
         return path
     steps = _steps(start, list(takewhile(_may_be_written, names)))
     owned = [step for step in steps if not _SHARED.fullmatch(places.shown(step))]
-    roots = (step for step in owned if not _holds_projects(step, places))
+    roots = (step for step in owned if not _holds_projects(step, places) and not _holds_a_login(step, places))
     return next(roots, path)
+
+
+def _holds_a_login(folder: str, places: Places) -> bool:
+    """A tool keeps its token at the top of its own folder, under a name that no list of secrets can know."""
+    if not places.shown(folder).startswith(("~/.", "~/Library/")):
+        return False
+    return any(map(_MAY_BE_A_LOGIN.fullmatch, places.host.names(folder)))
 
 
 def _holds_projects(folder: str, places: Places) -> bool:

@@ -35,7 +35,15 @@ from vannevar.policy.advice.doors import (
     writes_by_option,
 )
 from vannevar.policy.advice.probes import ANYTHING, Prober, entry_of, is_first_operand, kinds, reached, runs_the_probe
-from vannevar.policy.advice.words import DESTROYING, RUNNING_WORDS, SCRIPT, SUBCOMMAND, says_code_follows
+from vannevar.policy.advice.words import (
+    DESTROYING,
+    PLAIN_WORDS,
+    RUNNING_WORDS,
+    SCRIPT,
+    SUBCOMMAND,
+    TAKES_GOALS,
+    says_code_follows,
+)
 from vannevar.policy.patterns import body_runner
 
 _ANY_ADDRESS = f"https://{ANY_HOST}/repository.git"
@@ -45,6 +53,7 @@ _HARMS_WITH_ANY_ARGUMENT = {
     Kind.PROCESS: "can start or stop any process",
     Kind.GIT_REWRITE: "can rewrite git history or configuration",
 }
+_INSTALLS_ANYTHING = Door(_HARMS_WITH_ANY_ARGUMENT[Kind.INSTALL])
 _REMOTE = frozenset({Kind.REMOTE_READ, Kind.REMOTE_WRITE})
 _RUNS_THE_PROJECT = frozenset({Kind.RUN_CHECKS, Kind.RUN_PROJECT})
 # For programs with a language of their own: harmless arguments, and the like of them that run a command.
@@ -61,6 +70,7 @@ _TELLING_WORDS = DESTROYING | {"apply", "deploy", "kill", "publish", "push", "re
 _PUBLISHING_WORDS = frozenset({"gist", "repo", "snippet"})
 # A setting can name a program to run, or the place that later calls send their data to.
 _SETTING_WORDS = frozenset({"alias", "config", "remote", "submodule"})
+_STOP_BY_NAME = (("pkill",), ("killall",), ("fuser",))
 _IDENTITY = frozenset({"user.name", "user.email"})
 _KNOWN_EVERYWHERE: dict[tuple[str, ...], Door | None] = {}  # for patterns, in any project
 _MOST_KNOWN = 1_000
@@ -165,11 +175,18 @@ class Doors:
             yield from handed_on(inner, probed)
             if inner.argv[0] in own and not inner.program and not entry_of(inner):
                 yield from self._of_undescribed(inner.argv[0], inner.rest[:-1])
+        if command.head[0] in TAKES_GOALS:
+            yield Door(RUNS_CHOSEN_CODE)
         is_unknown = Kind.UNKNOWN in kinds(probed, command)
         if own and says_code_follows(own[-1]):
             yield Door(_RUNS_ANYTHING, is_certain=False)
         names_a_script = bool(command.program) or (is_unknown and len(own) == 1 and bool(SCRIPT.fullmatch(own[0])))
-        if names_a_script or (_RUNS_THE_PROJECT & kinds(bare) and not is_unknown) or has_body(bare):
+        # An install or a release runs the project's lifecycle scripts, which makes it no script itself.
+        is_a_managers_own = bool(entry and kinds(probed, command) & {Kind.INSTALL, Kind.REMOTE_WRITE}) and has_body(
+            bare
+        )
+        runs_the_project = (bool(_RUNS_THE_PROJECT & kinds(bare)) and not is_unknown) or has_body(bare)
+        if names_a_script or (runs_the_project and not is_a_managers_own):
             yield from self._of_first_operand(words, command)
         elif not entry or (is_unknown and entry.subcommands):
             yield from self._of_undescribed(command.argv[0], own)
@@ -190,10 +207,10 @@ class Doors:
     ) -> Iterator[Door]:
         """For a pattern that names a program of the catalog which runs none of the project's code."""
         does = kinds(probed, command)
-        if Kind.UNKNOWN in does and (entry.then or entry.slots or Kind.UNKNOWN in kinds(self._probe(words))):
+        if Kind.UNKNOWN in does and (takes_code(entry) or entry.slots or Kind.UNKNOWN in kinds(self._probe(words))):
             yield Door(_RUNS_ANYTHING, is_by_operand=command.rest == (ANYTHING,))
         if Kind.INSTALL in does:
-            yield Door(_HARMS_WITH_ANY_ARGUMENT[Kind.INSTALL])
+            yield _INSTALLS_ANYTHING
         if Kind.GIT_REWRITE in does and _SETTING_WORDS.intersection(command.head) and words[-1] not in _IDENTITY:
             yield Door("can set a program to run, or where a push goes", is_by_operand=command.head[-1] == "config")
         if does & {Kind.PROCESS, Kind.REMOTE_WRITE, Kind.GIT_REWRITE}:
@@ -202,7 +219,7 @@ class Doors:
             yield Door("can publish the project")
         if Kind.REMOTE_WRITE in does and command.head[-1] in DESTROYING and is_first_operand(entry, command):
             yield Door("can destroy anything there", is_by_operand=True)
-        if command.head in (("pkill",), ("killall",)) and all(word.startswith("-") for word in command.rest[:-1]):
+        if command.head in _STOP_BY_NAME and all(word.startswith("-") for word in command.rest[:-1]):
             yield Door("can stop every process at once", is_by_operand=True)
         is_remote = bool(does & _REMOTE)
         if is_remote and len(command.head) == 1:
@@ -232,10 +249,12 @@ class Doors:
         yield from told_by_name(RUNNING_WORDS, (os.path.basename(program), *own))
         if any(map(says_code_follows, (os.path.basename(program), *own))):
             yield Door(_RUNS_ANYTHING, is_certain=False)
+        if "install" in own[-1:] and program != "simctl":  # a simulator takes an app that is on the disk
+            yield _INSTALLS_ANYTHING._replace(is_certain=False)
         if all(word.startswith("-") for word in own):
             yield UNKNOWN_PROGRAM
         # It may be a wrapper, and then nothing checks the options of the command that it runs.
-        if any(map(is_a_program, own)):
+        if any(is_a_program(word) and word not in PLAIN_WORDS for word in own):
             yield Door(_RUNS_ANYTHING, is_certain=False)
 
     def _of_first_operand(self, words: tuple[str, ...], command: Invocation) -> Iterator[Door]:
@@ -245,7 +264,7 @@ class Doors:
             return
         before = kinds(self._probe(words))
         if Kind.INSTALL in kinds(self._probe(words, f"example.com/{ANYTHING}@latest")) - before:
-            yield Door(_HARMS_WITH_ANY_ARGUMENT[Kind.INSTALL], is_by_operand=True)
+            yield _INSTALLS_ANYTHING._replace(is_by_operand=True)
         if len(words) == 1 and kinds(self._probe(words, "deploy")) & {Kind.REMOTE_WRITE, Kind.UNKNOWN} - before:
             yield CHOOSES_CODE
 

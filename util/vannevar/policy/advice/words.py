@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 SUBCOMMAND = re.compile(r"[a-z][a-z:-]+|[a-z]{1,4}[0-9]")
 OPTION_NAME = re.compile(r"--?[A-Za-z][\w-]*|--")
@@ -32,6 +33,17 @@ VERBS = frozenset(
     get help import info init install kill link list log logs ls output publish pull push remove reset restart rm
     search send set show start stat status stop sync test tree type update upload version view watch""".split()
 )
+LOOKING = frozenset("describe get info inspect list log logs ls show status tail types view whoami".split())
+# Each of these has subcommands of its own, some harmless and some not, so a prefix names the next word too.
+GROUPS = frozenset(
+    """account admin app apps audit auth bucket cache cluster config configs database dataset db deployment
+    deployments ef env functions item job jobs key keys migration migrations project projects queue secret secrets
+    service services sqlx storage user user-secrets users workspace
+    alembic artisan celery dbt django-admin drush flask jupyter manage.py wp""".split()
+)
+# Programs that run nothing and change nothing, whose names are also plain words.
+PLAIN_WORDS = frozenset("groups head history id jobs ps top users whoami".split())
+TAKES_GOALS = frozenset({"mvn", "mvnw"})  # each further operand runs another plug-in
 DESTROYING = frozenset("delete destroy drop prune purge remove rm terminate uninstall wipe".split())
 HELP = frozenset({"--help", "-h", "--version"})
 METHODS = frozenset("GET HEAD POST PUT PATCH DELETE".split())
@@ -50,6 +62,18 @@ def with_stars(path: str) -> str:
     """A script's path with a star for each folder that is named after a session or the like."""
     *folders, name = path.split("/")
     return "/".join([*("*" if is_one_off(folder) else folder for folder in folders), name])
+
+
+def option_names(words: Sequence[str]) -> list[str]:
+    """With a star for each other word, and for a value."""
+    names = [word.partition("=") for word in words]
+    return [(f"{name}=*" if equals else name) if OPTION_NAME.fullmatch(name) else "*" for name, equals, _ in names]
+
+
+def ends_at_a_group(words: Sequence[str]) -> bool:
+    """Options and their values, as in `celery -A shop`, do not count."""
+    operands = [word for before, word in zip(("", *words), words) if word[0] != "-" and before[:1] != "-"]
+    return words[-1] in GROUPS or operands[-1].rpartition("/")[2] in GROUPS
 
 
 def says_code_follows(word: str) -> bool:

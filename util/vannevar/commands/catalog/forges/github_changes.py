@@ -8,7 +8,7 @@ from vannevar.commands.catalog.shared.handlers import cannot_follow, destroys
 from vannevar.commands.catalog.shared.requests import read_marked
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Effect, Kind
 
 _BODY = OptionList(
     flags="-b|--body=",
@@ -29,6 +29,25 @@ def _read_fields(call: Call) -> None:
 def _may_check_out(call: Call) -> None:
     if call.has("--delete-branch", "--checkout"):
         check_out(call)
+
+
+def _goes_further(call: Call, detail: str, *option: str) -> None:
+    call.record(Effect(Kind.REMOTE_WRITE, call.origin, detail, option=option, must_be_spelled=True))
+
+
+def _ends_a_pull_request(call: Call) -> None:
+    _may_check_out(call)
+    if call.match.subcommands[-1] == "close" and call.has("--delete-branch"):
+        _goes_further(call, "deletes a branch that was not merged", "-d", "--delete-branch")
+
+
+def _changes_a_release(call: Call) -> None:
+    upload_assets(call)
+    if call.has("--clobber"):
+        _goes_further(call, "replaces a release's files", "--clobber")
+    for word in call.origin.rest:
+        if word.startswith(("--draft=", "-d=")) and not word.endswith("=true"):
+            _goes_further(call, "publishes a draft", word)
 
 
 def _sync(call: Call) -> None:
@@ -104,7 +123,7 @@ command(
     "-s|--squash -t|--subject= -c|--comment=",
     options={"--admin": "adds privilege"},
     operands="text*",
-    then=_may_check_out,
+    then=_ends_a_pull_request,
     examples={"gh pr merge 1 -sd": "remote-write, git-local", "gh pr merge 1 --admin": "remote-write, privilege"},
 )
 command(
@@ -191,7 +210,7 @@ command(
     "--latest --target= --tag= --verify-tag --discussion-category= --fail-on-no-commits --clobber",
     options={"-F|--notes-file": "read"},
     operands="own*",
-    then=upload_assets,
+    then=_changes_a_release,
     examples={"gh release create v1 'a#Linux' 'docs/*.md'": "remote-write, read a, read docs/guide.md"},
 )
 command(

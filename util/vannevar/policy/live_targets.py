@@ -1,0 +1,70 @@
+"""A pattern that was saved for everyday use does not follow its command to production, unless it says so."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from vannevar.commands import stages
+from vannevar.commands.hazards.words import without_prose
+from vannevar.commands.urls import LOOPBACK, destination
+from vannevar.model.effects import Effect, Invocation, Kind
+from vannevar.policy.patterns import approves_command, holds_word, lineage
+from vannevar.policy.places import Places
+from vannevar.settings.patterns import Pattern
+
+_MAY_CHANGE_A_SERVER = (Kind.REMOTE_WRITE, Kind.RUN_PROJECT, Kind.PROCESS, Kind.UNKNOWN, Kind.DISCARD)
+_NAMES_CODE = re.compile(r"--([a-z]+-)?(config|plugin|require|script|tfpath)")
+_CODE_ENDINGS = (".js", ".cjs", ".mjs", ".ts", ".py", ".rb", ".php", ".sh", "/Procfile", "/Tiltfile")
+_TEMPORARY = ("/tmp/", "/private/tmp/")
+_WEB_ADDRESS = re.compile(r"(?i)(git\+)?(https?|oci|ssh|git)://")
+_NAMES_A_SERVER = re.compile(r"--([a-z]+-)?(endpoint|forward-to|host|server|upload|url|webhook)")
+_ACT_ON_A_URL = ("add", "install", "upgrade", "openurl")
+
+
+def may_go_live(effect: Effect) -> bool:
+    """What has a destination is governed by the rules for hosts and remotes, and git has no stages."""
+    return effect.kind in _MAY_CHANGE_A_SERVER and not effect.destination and effect.origin.head[:1] != ("git",)
+
+
+def must_be_named(word: str, effect: Effect) -> bool:
+    """An option that the catalog does not describe is taken at its word."""
+    return stages.is_live(word) or (effect.kind is Kind.UNKNOWN and word in ("--overwrite", "--clean"))
+
+
+def goes_beyond(pattern: Pattern, effect: Effect, commands: Iterable[Invocation], places: Places) -> bool:
+    """Whether the call names a live target that the pattern does not. `commands` are all that the call runs."""
+    names_a_whole_program = len(pattern.words) == 1 and pattern.open_ended and "/" not in pattern.words[0]
+    # Whoever approves a whole program, or a deployment with any arguments, means every target.
+    if names_a_whole_program or (pattern.open_ended and stages.ships(pattern.words[-1])) or not may_go_live(effect):
+        return False
+    matched = [command for command in lineage(effect.origin) if approves_command(pattern, command, places)]
+    named = [
+        word for command in lineage(matched[-1] if matched else None) for word in _live_words(command, pattern, effect)
+    ]
+    exported = [word for command in commands for word in stages.exported_production(command)]
+    return not all(holds_word(pattern, word) for word in (*named, *exported))
+
+
+def _live_words(command: Invocation, pattern: Pattern, effect: Effect) -> Iterator[str]:
+    arguments = without_prose(command.argv[1:])
+    yield from (word for word in arguments if must_be_named(word, effect))
+    if effect.kind is Kind.UNKNOWN:
+        yield from _from_elsewhere(arguments)
+    yield from stages.production_settings(command.text)
+    if pattern.words[-1] in _ACT_ON_A_URL:
+        yield from (word for word in arguments if _WEB_ADDRESS.match(word) and not _is_loopback(word))
+
+
+def _from_elsewhere(arguments: list[str]) -> Iterator[str]:
+    """The words that name another server, or code in a temporary folder, which may hold anything."""
+    for previous, word in zip(("", *arguments), arguments):
+        option, _, value = word.partition("=") if word.startswith("-") else (previous, "", word)
+        is_a_server = _NAMES_A_SERVER.fullmatch(option) and "." in value and not _is_loopback(value)
+        is_code = _NAMES_CODE.fullmatch(option) or value.endswith(_CODE_ENDINGS)
+        if is_a_server or (is_code and value.startswith(_TEMPORARY)):
+            yield word
+
+
+def _is_loopback(address: str) -> bool:
+    return bool(LOOPBACK.fullmatch(destination(address).host))
