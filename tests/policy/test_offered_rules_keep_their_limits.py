@@ -67,7 +67,7 @@ SIBLINGS = {
         "gcloud run services list",
         "helm get values shop",
     ),
-    "scp README.md dev.example.com:/tmp/": (
+    "ssh dev.example.com uptime": (
         "scp README.md example.net:",
         "scp -J example.net README.md dev.example.com:",
         "scp -o HostName=example.net README.md dev.example.com:",
@@ -94,7 +94,7 @@ ALIKE = {
     "stripe listen": "stripe listen --forward-to http://127.0.0.1:3000/hook",
     "terraform plan": "terraform plan -var-file=a.tfvars",
     "aws sts get-caller-identity": "aws --profile shop ec2 describe-instances",
-    "scp README.md dev.example.com:/tmp/": "rsync -av docs/ me@dev.example.com:docs/",
+    "ssh dev.example.com uptime": "rsync -av docs/ me@dev.example.com:docs/",
     "alembic upgrade head": "alembic upgrade head --sql",
     "sqlx migrate run": "sqlx migrate run 2>&1 | tail",
 }

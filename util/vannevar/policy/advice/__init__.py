@@ -32,6 +32,7 @@ _OPEN_TO_ALL = re.compile(
     re.VERBOSE,
 )
 _REPOSITORY = re.compile(r"[\w.-]+(/[\w.-]+)+", re.ASCII)
+_ONLY_COPY = (("scp",), ("rsync",))
 _LAST_RESORTS = ("run-project:ordinary", "write:notes", "read:names")  # one script or one folder is narrower
 
 
@@ -75,6 +76,8 @@ class Advisor:
             return Fix("allowHosts", host) if host else None
         if remote := network.remote_of(effect, self._places):
             return Fix("allowRemotes", remote)
+        if effect.origin.head in _ONLY_COPY:  # the rule for the host would also approve commands there
+            return None
         return Fix("writeHosts", host) if host and not _OPEN_TO_ALL.fullmatch(host) else None
 
     @cached_property

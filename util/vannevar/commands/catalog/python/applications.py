@@ -57,7 +57,7 @@ command(
     operands="own",
     help="--help --version -h",
     then=_loads_operand,
-    examples={"gunicorn -w 2 app:create()": "run-project, read app.py"},
+    examples={"gunicorn -w 2 'app:create()'": "run-project, read app.py"},
 )
 command("fastapi", options_first=True, help="--help --version", subcommand_help="--help")
 command(
