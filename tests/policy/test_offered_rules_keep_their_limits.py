@@ -19,6 +19,7 @@ SIBLINGS = {
     # One stage, and another.
     "wrangler deploy --env staging": ("wrangler deploy", "wrangler deploy --env production"),
     "./deploy.sh staging": ("./deploy.sh", "./deploy.sh live"),
+    "./sync.sh staging": ("./sync.sh production", "./sync.sh"),
     "eas update --branch preview": ("eas update --branch main",),
     "kubectl --context kind-dev apply -f a.yaml": ("kubectl apply -f a.yaml", "kubectl --context eu apply -f a.yaml"),
     "helm upgrade shop chart -n dev": ("helm upgrade shop chart -n eu", "helm upgrade a oci://example.net/a -n prod"),
@@ -105,6 +106,7 @@ def shop(box):
     box.write("package.json", {"scripts": SCRIPTS})
     box.write("manage.py", "import django\n")
     box.write("deploy.sh", '#!/bin/sh\nacmectl roll "$1"\n', mode=0o755)
+    box.write("sync.sh", '#!/bin/sh\ncurl -X POST "https://$1.example.com/sync"\n', mode=0o755)
     for launcher in ("gradlew", "mvnw"):
         box.write(launcher, "#!/bin/sh\n", mode=0o755)
     return box

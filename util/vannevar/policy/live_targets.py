@@ -9,7 +9,7 @@ from vannevar.commands import stages
 from vannevar.commands.hazards.words import without_prose
 from vannevar.commands.urls import LOOPBACK, destination
 from vannevar.model.effects import Effect, Invocation, Kind
-from vannevar.policy.patterns import approves_command, holds_word, lineage
+from vannevar.policy.patterns import approves_command, body_runner, holds_word, lineage
 from vannevar.policy.places import Places
 from vannevar.settings.patterns import Pattern
 
@@ -23,8 +23,12 @@ _ACT_ON_A_URL = ("add", "install", "upgrade", "openurl")
 
 
 def may_go_live(effect: Effect) -> bool:
-    """What has a destination is governed by the rules for hosts and remotes, and git has no stages."""
-    return effect.kind in _MAY_CHANGE_A_SERVER and not effect.destination and effect.origin.head[:1] != ("git",)
+    return effect.kind in _MAY_CHANGE_A_SERVER and not goes_by_host_or_remote(effect)
+
+
+def goes_by_host_or_remote(effect: Effect) -> bool:
+    """Then those rules say where it may go. In a script, the script's arguments do."""
+    return (effect.destination is not None or effect.origin.head[:1] == ("git",)) and not body_runner(effect.origin)
 
 
 def must_be_named(word: str, effect: Effect) -> bool:

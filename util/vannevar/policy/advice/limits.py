@@ -8,7 +8,7 @@ from vannevar.commands import stages
 from vannevar.commands.hazards.words import without_prose
 from vannevar.model.effects import Effect, Invocation
 from vannevar.policy.advice.words import LOOKING, OPTION_NAME, is_name, looks_like_a_path, option_names
-from vannevar.policy.live_targets import may_go_live, must_be_named
+from vannevar.policy.live_targets import goes_by_host_or_remote, may_go_live, must_be_named
 
 # Their operand is what gets published, trusted or run.
 _ACT_ON_ANYTHING = frozenset(
@@ -38,7 +38,7 @@ def with_its_limits(
     limits = _limits([*before, *later], prefix, effect)
     if any(word in limits for word in before):
         prefix = [prefix[0], *_starred(before, [*limits, *prefix]), *prefix[head_size:]]
-    if not effect.destination and _ships(prefix) and not any(map(stages.holds_back, limits)):
+    if not goes_by_host_or_remote(effect) and _ships(prefix) and not any(map(stages.holds_back, limits)):
         return ([*prefix, *later], "") if _holds_no_free_text(later, limits) else None
     end = max((at + 1 for at, word in enumerate(later) if word in limits), default=0)
     return [*prefix, *_starred(later[:end], limits)], ":*"
