@@ -43,9 +43,8 @@ def goes_beyond(pattern: Pattern, effect: Effect, commands: Iterable[Invocation]
     if names_a_whole_program or (pattern.open_ended and stages.ships(pattern.words[-1])) or not may_go_live(effect):
         return False
     matched = [command for command in lineage(effect.origin) if approves_command(pattern, command, places)]
-    named = [
-        word for command in lineage(matched[-1] if matched else None) for word in _live_words(command, pattern, effect)
-    ]
+    runners = lineage(matched[-1] if matched else None)
+    named = [word for command in runners for word in _live_words(command, pattern, effect)]
     exported = [word for command in commands for word in stages.exported_production(command)]
     return not all(holds_word(pattern, word) for word in (*named, *exported))
 

@@ -82,11 +82,8 @@ class PatternAdvisor:
         elif is_own_work and ruling.kind in HAZARDS:
             prefix = None
         elif is_own_work and ruling.kind is Kind.UNKNOWN and (option := _unlisted_option(command)):
-            prefix = (
-                None
-                if self._doors.of_pattern(head)
-                else [*head, *vocabulary.option_names(rest[: rest.index(option) + 1])]
-            )
+            up_to_option = vocabulary.option_names(rest[: rest.index(option) + 1])
+            prefix = None if self._doors.of_pattern(head) else [*head, *up_to_option]
         else:
             prefix = self._shortest_prefix(head, rest)
         if prefix and (limited := with_its_limits(prefix, len(head), command, effect)):
@@ -128,11 +125,8 @@ class PatternAdvisor:
                 door = None
             if door and not (door.is_by_operand or door.is_by_subcommand):
                 return None
-            if (
-                not door
-                and not vocabulary.ends_at_a_group(words)
-                and not self._ends_too_soon(_with_values(words), later)
-            ):
+            is_too_short = door or vocabulary.ends_at_a_group(words) or self._ends_too_soon(_with_values(words), later)
+            if not is_too_short:
                 return words
         return None
 
@@ -233,9 +227,8 @@ def _hides_nothing(text: str, command: Invocation) -> bool:
 
 def _is_written_out(word: str, command: Invocation) -> bool:
     """What a variable supplies may be a password, whatever it looks like."""
-    return (
-        word.strip("'") in command.text or word in command.head or "*" in word or "/" in word or looks_like_a_path(word)
-    )
+    is_typed = word.strip("'") in command.text or word in command.head
+    return is_typed or "*" in word or "/" in word or looks_like_a_path(word)
 
 
 def _is_lasting(assignment: str) -> bool:

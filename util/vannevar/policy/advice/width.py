@@ -182,9 +182,8 @@ class Doors:
             yield Door(_RUNS_ANYTHING, is_certain=False)
         names_a_script = bool(command.program) or (is_unknown and len(own) == 1 and bool(SCRIPT.fullmatch(own[0])))
         # An install or a release runs the project's lifecycle scripts, which makes it no script itself.
-        is_a_managers_own = bool(entry and kinds(probed, command) & {Kind.INSTALL, Kind.REMOTE_WRITE}) and has_body(
-            bare
-        )
+        installs_or_releases = bool(entry and kinds(probed, command) & {Kind.INSTALL, Kind.REMOTE_WRITE})
+        is_a_managers_own = installs_or_releases and has_body(bare)
         runs_the_project = (bool(_RUNS_THE_PROJECT & kinds(bare)) and not is_unknown) or has_body(bare)
         if names_a_script or (runs_the_project and not is_a_managers_own):
             yield from self._of_first_operand(words, command)
