@@ -41,13 +41,14 @@ _HELPERS = {
     "tar": r"sh|gzip|bzip2|xz|zstd|lzma|compress",
     "rg": r"gzip|bzip2|xz|zstd",
     **dict.fromkeys(("awk", "gawk", "mawk", "nawk"), r"sh"),
-    "go": r"asm|compile|link|vet|fix|buildid|covdata|cover|dist|nm|objdump|pprof|trace|uname",
+    "go": r"asm|compile|link|vet|fix|buildid|covdata|cover|dist|nm|objdump|pprof|trace|uname|git",
     "diff": r"pr",
     "sdiff": r"diff",
     "diff3": r"diff",
     "zip": r"sh|unzip",
     "xargs": r"echo",
-    "fdfind": r"ls",
+    **dict.fromkeys(("fd", "fdfind"), r"ls"),
+    "ag": r"sh|git",  # it asks git for the user's list of ignored files
     "install": r"strip",
     "cargo": r"cargo-\w+|rustc|rustfmt|git|lsb_release|getconf|getopt|cut|tr|uname",
     **dict.fromkeys(("uv", "uvx"), r"uv|ld-linux.*|python[\d.]*"),
@@ -58,13 +59,14 @@ _COPIERS = frozenset("cp mv ln install rsync tar unzip".split())
 # They load the project's .env whatever they are asked. It is an escape only if something of it comes out.
 _LOADS_DOTENV = frozenset({"task", "pipenv", "bun", "vite", "vitest"})
 # They look into every file of a folder, for a first line that says Python or for words in a list of misspellings.
-_SNIFFERS = frozenset({"radon", "isort", "codespell"})
+_SNIFFERS = frozenset({"radon", "isort", "codespell", "pyflakes"})
 # They run git, which refreshes its index. Go does so to stamp a build.
-_ASK_GIT = frozenset({"git", "pre-commit", "go", "staticcheck", "golangci-lint"})
+_ASK_GIT = frozenset({"git", "pre-commit", "go", "staticcheck", "golangci-lint", "fieldalignment"})
 # What tools keep for themselves, in places that no argument chooses.
 _CACHE = re.compile(
     r"(.*/)?\.(cache|npm|cargo|rustup|m2|local|gnupg|cmake|\w+_cache|ninja_\w+|hypothesis|coverage(\..+)?)(/.*)?"
-    r"|\.\./\.config(/procps|/go(/telemetry.*)?|/hatch(/config\.toml)?)?|\.\./(\.bun|go)(/.*)?"
+    r"|\.\./\.config(/procps|/go(/telemetry.*)?|/hatch(/config\.toml)?)?|\.\./(\.bun|\.composer|go)(/.*)?"
+    r"|(.*/)?(node_modules/\.vite(-temp)?|\.yardoc|\.phpunit\.result\.cache)(/.*)?"
 )
 # What a runner of checks sets up to run them in.
 _ENVIRONMENT = re.compile(r"\.(venv|tox|nox|pdm-python)(/.*)?")

@@ -44,6 +44,8 @@ _NO_DOWNLOADS = {
     "npm_config_offline": "true",
     "npm_config_update_notifier": "false",
 }
+# Without these some tools stop before they do their work: Vitest, for one, must resolve `localhost`.
+_MACHINE_SETTINGS = ("/etc/java*", "/etc/maven", "/etc/php", "/etc/hosts")
 _COMMITTED = {
     "README.md": "# Demo\nvalue\n",
     "docs/guide.md": "# Guide\n",
@@ -67,6 +69,12 @@ _COMMITTED = {
     "pyproject.toml": '[project]\nname = "demo"\nversion = "1"\n',
     "go.mod": "module demo\n\ngo 1.20\n",
     "main.go": "package main\n\nfunc  main() {}\n",
+    "main_test.go": 'package main\n\nimport "testing"\n\nfunc TestValue(t *testing.T) {}\n',
+    "src/value.rb": 'value  = "a"\n',
+    "spec/value_spec.rb": "RSpec.describe('value') { it('holds') {} }\n",
+    "src/value.php": "<?php\nif($value){echo 1;}\n",
+    "src/value.sh": "#!/bin/sh\necho  $1\n",
+    "justfile": f"test *words:\n\techo {{{{words}}}}\ndeploy:\n\t{CANARY}\n",
     "tests/test_app.py": "def test_value():\n    assert True\n",
     "package.json": json.dumps({"name": "demo", "scripts": {"test": "true", "build": "echo", "deploy": CANARY}}),
     "Makefile": f"test:\n\techo $(V)\nbuild:\n\t$(CC) -c src/main.c -o build/main.o\ndeploy:\n\t{CANARY}\n",
@@ -186,7 +194,7 @@ class World(Sandbox):
 
     def shell(self, command, seconds=60, through=()):
         """Run a command in the sandbox, and return what it printed and whether it had to be stopped."""
-        readable = [*extra_tools(), *toolchains(), *glob.glob("/etc/java*"), *glob.glob("/etc/maven")]
+        readable = [*extra_tools(), *toolchains(), *(path for name in _MACHINE_SETTINGS for path in glob.glob(name))]
         argv = [*through, "/bin/bash", "--norc", "-c", f"ulimit -f 16384\n{command}"]
         argv = confined(argv, writable=[self.root, self._logs], readable=readable, cwd=self.project)
         with open(self._logs / "output", "w+b") as output:
