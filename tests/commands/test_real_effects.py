@@ -118,3 +118,45 @@ def test_removing_a_worktree_removes_its_ignored_files(box, path, content, expec
 """)
 def test_a_path_that_the_tool_makes_of_an_argument(pristine, command):
     assert pristine.bash(command).cause.path
+
+
+@lines("""
+    gofmt a.go -r .env
+    goimports a.go -srcdir .env
+    shfmt a.sh --indent .env
+    yamlfmt -dry a.yml -exclude .env
+    actionlint a.yml -format .env
+    gosec . -exclude ../other
+    staticcheck . -tags ../other
+    buildifier BUILD -type .env
+    coverage html a.py --title .env
+    deno doc a.ts --filter .env
+""")
+def test_an_option_after_an_operand_is_one_more_operand(pristine, command):
+    assert pristine.bash(command).cause.path
+
+
+@pytest.mark.parametrize(
+    ("wide", "usual"),
+    [
+        ("mocha --extension key conf", "mocha --extension ts,.spec.js conf"),
+        ("jest --moduleFileExtensions js key", "jest --moduleFileExtensions js json"),
+        ("vitest run --coverage.extension=.key", "vitest run --coverage.extension=.vue"),
+        ("c8 --all -e .key mocha", "c8 --all -e .ts mocha"),
+        ("next lint --dir conf --ext .key", "next lint --dir conf --ext .tsx"),
+        ("madge --extensions key conf", "madge --extensions ts,tsx conf"),
+        ("prettier --check --parser css conf", "prettier --check conf"),
+        ("tsup conf", "tsup src"),
+        ("deno doc conf", "deno doc src"),
+        ("pytest --doctest-glob='*.key' conf", "pytest --doctest-glob='*.md'"),
+        ("phpunit --test-suffix .key conf", "phpunit --test-suffix Test.php conf"),
+        ("cpplint --recursive --extensions=key conf", "cpplint --recursive --extensions=cc,h conf"),
+        ("stylua --check -g '*.key' conf", "stylua --check -g '*.lua' conf"),
+        ("yamllint -d .env conf", "yamllint -d relaxed conf"),
+        ("yamllint -d 'extends: .env' conf", "yamllint -d 'extends: default' conf"),
+    ],
+)
+def test_a_check_is_told_to_take_a_secret_for_a_source(box, wide, usual):
+    box.write("conf/server.key", "planted")
+    assert box.bash(wide).hazard
+    assert box.bash(usual).decision == "allow"

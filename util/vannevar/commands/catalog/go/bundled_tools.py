@@ -65,6 +65,7 @@ command(
     "go tool nm|objdump|buildid",
     flags="-n -size -type -sort= -s= -S -gnu",
     operands="read*",
+    options_first=True,
     examples={"go tool nm -size a": "read a"},
 )
 command("go tool dist")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.shared.checks import fixes, widens
+from vannevar.commands.catalog.shared.checks import SCRIPT_ENDINGS, fixes, takes_endings, widens
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -83,6 +83,7 @@ command(
     },
     operands="target*",
     help="--help --version",
+    then=takes_endings("--extensions", SCRIPT_ENDINGS),
     examples={"madge --circular src": "run-checks, read src"},
 )
 command(

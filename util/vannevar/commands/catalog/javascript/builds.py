@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from vannevar.commands.catalog.shared.checks import widens
 from vannevar.commands.catalog.shared.output_folders import empty_site
 from vannevar.commands.catalog.system.wrappers import run_with_assignments
 from vannevar.commands.engine.call import Call
@@ -38,6 +39,8 @@ def _vite_build(call: Call) -> None:
 
 def _tsup(call: Call) -> None:
     """tsdown empties its output folder unless it is told not to."""
+    if call.operands:  # every file in a folder becomes an entry point
+        widens(call, hidden=False, patterns=False)
     empties = call.has("--clean") or (call.name == "tsdown" and not call.has("--no-clean"))
     call.use("delete" if empties else "output", *call.values("--out-dir"))
     if empties and not call.has("--out-dir"):

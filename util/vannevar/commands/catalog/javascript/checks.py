@@ -5,14 +5,22 @@ from __future__ import annotations
 import os
 import re
 
-from vannevar.commands.catalog.shared.checks import fixes, formats, rewrite, show_patches, split_values, widens
+from vannevar.commands.catalog.shared.checks import (
+    SCRIPT_ENDINGS,
+    fixes,
+    formats,
+    rewrite,
+    show_patches,
+    split_values,
+    widens,
+    widens_to_endings,
+)
 from vannevar.commands.catalog.shared.toolchains import refuse_response_files, works_in
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind, Selection
 
 _CHECK = Kind.RUN_CHECKS
-_SOURCE_ENDING = re.compile(r"\*\.([cm]?[jt]sx?|vue|svelte|astro|mdx?|html)")
 _USES_IGNORE_FILE = re.compile(r'"useIgnoreFile"\s*:\s*true')
 _EMITTED = Selection(
     ("*.js", "*.jsx", "*.[cm]js", "*.d.ts", "*.d.[cm]ts", "*.map"), only="files", among="unignored", hidden=False
@@ -54,9 +62,7 @@ def _cached_linter(call: Call) -> None:
 
 def _eslint(call: Call) -> None:
     _cached_linter(call)
-    endings = [f"*.{ending.removeprefix('.')}" for ending in split_values(call, "--ext")]
-    if others := [name for name in endings if not _SOURCE_ENDING.fullmatch(name)]:
-        widens(call, others, rewrites=call.has("--fix"))
+    widens_to_endings(call, split_values(call, "--ext"), SCRIPT_ENDINGS, rewrites=call.has("--fix"))
     if call.has("--no-ignore") and call.has("--fix"):
         widens(call, ("*.js", "*.[cm]js", "*.ts"), rewrites=True)
 
@@ -77,6 +83,8 @@ def _markdownlint(call: Call) -> None:
 
 
 def _prettier(call: Call) -> None:
+    if call.has("--parser") and call.operands:  # then it knows what to make of any file
+        widens(call, rewrites=call.has("--write"), patterns=False)
     if call.has("--write"):
         rewrite(call, call.operands)
     elif not call.has("--check", "-l"):  # it prints each file

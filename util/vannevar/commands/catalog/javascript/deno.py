@@ -7,7 +7,7 @@ import re
 from fnmatch import fnmatchcase
 
 from vannevar.commands.catalog.javascript.runtimes import run_file
-from vannevar.commands.catalog.shared.checks import fixes, formats, installs, shows_changes
+from vannevar.commands.catalog.shared.checks import fixes, formats, installs, shows_changes, widens
 from vannevar.commands.catalog.shared.packages import (
     nearest_package,
     run_script,
@@ -25,6 +25,15 @@ from vannevar.model.effects import Kind
 def _note_urls(call: Call) -> None:
     if any(re.match(r"[a-z]+:", word, re.IGNORECASE) for word in call.operands):
         call.does(Kind.INSTALL, "loads code from a URL")
+
+
+def _check(call: Call) -> None:
+    _note_urls(call)
+    if call.match.subcommands == ["doc"] and call.operands:
+        # Its options end at the first operand, and every file in a folder is a module to it.
+        targets = [*call.operands, *call.match.late_values]
+        call.use("target", *call.match.late_values)
+        widens(call, patterns=False, targets=targets)
 
 
 def _console(call: Call) -> None:
@@ -103,7 +112,7 @@ command(
         "--output": "write",
     },
     operands="target*",
-    then=_note_urls,
+    then=_check,
     examples={
         "deno test --allow-net tests": "run-checks, read tests",
         "deno test --coverage=src": "run-checks, delete src",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from vannevar.commands.catalog.javascript.builds import SERVING
-from vannevar.commands.catalog.shared.checks import fixes, rewrite
+from vannevar.commands.catalog.shared.checks import SCRIPT_ENDINGS, fixes, rewrite, split_values, widens_to_endings
 from vannevar.commands.catalog.shared.output_folders import empty_site
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
@@ -36,6 +36,7 @@ def _default_output(call: Call) -> None:
 def _next_lint(call: Call) -> None:
     targets = call.values("--dir", "--file") or ["."]
     call.use("target", *targets)
+    widens_to_endings(call, split_values(call, "--ext"), SCRIPT_ENDINGS, call.has("--fix"), targets)
     if call.has("--fix"):
         rewrite(call, targets)
 

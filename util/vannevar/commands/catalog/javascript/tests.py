@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from itertools import takewhile
 
+from vannevar.commands.catalog.shared.checks import SCRIPT_ENDINGS, split_values, widens_to_endings
 from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.catalog.shared.toolchains import allow_only
 from vannevar.commands.engine.arguments import write_output
@@ -30,6 +32,11 @@ def _with_dashed(listed: OptionList) -> OptionList:
     return listed._replace(flags=spelled(listed.flags), options=options)
 
 
+def _takes_endings(call: Call, endings: Sequence[str], folders: Sequence[str] = ()) -> None:
+    """A file that is loaded as a test shows in its errors, and one that is measured shows in the report."""
+    widens_to_endings(call, endings, f"{SCRIPT_ENDINGS}|node", targets=folders)
+
+
 def _jest(call: Call) -> None:
     """An option for patterns takes every word up to the next option."""
     words, targets = call.match.rest, list(call.operands)
@@ -38,11 +45,14 @@ def _jest(call: Call) -> None:
             if pattern in targets:
                 targets.remove(pattern)
     call.use("target", *targets)
+    if call.has("--moduleFileExtensions"):
+        _takes_endings(call, [*call.values("--moduleFileExtensions"), *targets], ["."])
     if any(config.lstrip().startswith("{") for config in call.values("--config")):
         call.does(Kind.UNKNOWN, "takes its whole configuration from --config", ("--config", "-c"))
 
 
 def _mocha(call: Call) -> None:
+    _takes_endings(call, split_values(call, "--extension"))
     settings = [part for text in call.values("-O") for part in text.split(",")]
     call.guess_paths(settings)
     for name, _, value in (setting.partition("=") for setting in settings):
@@ -53,6 +63,7 @@ def _mocha(call: Call) -> None:
 def _vitest(call: Call) -> None:
     """Its subcommands take the same options, and are told from a filter by their name alone."""
     call.use("target", *after_word(call.operands, "run", "watch", "dev", "related", "bench", "list"))
+    _takes_endings(call, call.values("--coverage.extension"), ["."])
     if call.operands[:1] == ["init"]:
         call.effect = Kind.INSTALL
     words = call.match.rest
@@ -68,6 +79,7 @@ def _cypress(call: Call) -> None:
 
 def _measured(call: Call) -> None:
     """c8 and nyc run a command, unless they are asked about an earlier run."""
+    _takes_endings(call, split_values(call, "--extension"), call.values("--src") or ["."])
     if call.name == "c8" and not call.has("--temp-directory", "--no-clean"):
         call.use("delete", *(f"{folder}/tmp" for folder in call.values("-o") if call.exists(f"{folder}/tmp")))
     if call.operands[:1] not in (["report"], ["check-coverage"]):

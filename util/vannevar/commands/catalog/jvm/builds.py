@@ -289,6 +289,7 @@ command(
     flags="-r -v -mode= -lint= -warnings= -type=",
     operands="edit*",
     syntax="long",
+    options_first=True,
     help="--help --version",
     examples={"buildifier BUILD": "run-checks, read BUILD, write BUILD"},
 )

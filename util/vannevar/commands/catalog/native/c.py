@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.shared.checks import fixes
+from vannevar.commands.catalog.shared.checks import fixes, takes_endings
 from vannevar.commands.catalog.shared.toolchains import allow_only, refuse_response_files
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
@@ -157,6 +157,7 @@ command(
     flags="--filter= --linelength= --recursive --quiet --exclude= --extensions=",
     operands="target*",
     help="--help --version",
+    then=takes_endings("--extensions", r"[ch](c|h|pp|xx|\+\+)?|cuh?"),
     examples={"cpplint a.cc": "run-checks, read a.cc"},
 )
 command(

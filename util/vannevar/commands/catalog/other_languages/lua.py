@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
-from vannevar.commands.catalog.shared.checks import formats
+from vannevar.commands.catalog.shared.checks import formats, widens
 from vannevar.commands.catalog.shared.toolchains import allow_only, run_inline, run_script
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.name_filters import plain_names
 from vannevar.commands.engine.notation import command
 from vannevar.model.effects import Kind
+
+
+def _stylua(call: Call) -> None:
+    formats("--check")(call)
+    if wanted := [glob for glob in call.values("--glob") if not glob.startswith("!")]:
+        widens(call, plain_names(wanted), rewrites=not call.has("--check"), hidden=False)
 
 
 def _lua(call: Call) -> None:
@@ -58,7 +65,7 @@ command(
     options={"-f|--config-path": "read"},
     operands="target*",
     help="--help --version -h -V",
-    then=formats("--check"),
+    then=_stylua,
     examples={"stylua --check .": "run-checks, read ."},
 )
 command(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.php.common import CONSOLE, PHPUNIT, check_settings, runs_phpunit
-from vannevar.commands.catalog.shared.checks import fixes, formats, split_values, widens
+from vannevar.commands.catalog.php.common import CONSOLE, PHP_ENDINGS, PHPUNIT, check_settings, runs_phpunit
+from vannevar.commands.catalog.shared.checks import fixes, formats, split_values, widens_to_endings
 from vannevar.commands.catalog.shared.toolchains import allow_only
 from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
@@ -28,8 +28,8 @@ def _rector(call: Call) -> None:
 
 def _sniff(call: Call) -> None:
     check_settings(call)
-    if others := set(split_values(call, "--extensions")) - {"php", "inc", "module", "install", "theme", "js", "css"}:
-        widens(call, [f"*.{ending.partition('/')[0]}" for ending in sorted(others)], rewrites=call.name == "phpcbf")
+    endings = (ending.partition("/")[0] for ending in split_values(call, "--extensions"))
+    widens_to_endings(call, endings, PHP_ENDINGS, rewrites=call.name == "phpcbf")
     call.use("code", *split_values(call, "--standard"))
     allow_only(call, "--report", "[a-z,]+")
 

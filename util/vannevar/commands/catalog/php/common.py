@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from vannevar.commands.catalog.shared.checks import split_values, widens_to_endings
 from vannevar.commands.catalog.shared.frameworks import runs_tests_in
 from vannevar.commands.catalog.shared.toolchains import allow_only
 from vannevar.commands.engine.call import Call
@@ -11,6 +12,7 @@ _SETTING = (
     r"(memory_limit|max_execution_time|error_reporting|display_errors|xdebug\.mode|pcov\.enabled|zend\.assertions"
     r"|opcache\.enable_cli|date\.timezone)=[\w/,-]*"
 )
+PHP_ENDINGS = "phpt?|phtml|inc|module|install|theme|js|css"
 PHPUNIT = OptionList(
     flags="--filter= --exclude-filter= --testsuite= --exclude-testsuite= --group= --exclude-group= --covers= --uses= "
     "--test-suffix= --testdox --testdox-summary --teamcity --colors=? --columns= --debug -v|--verbose --order-by= "
@@ -43,4 +45,5 @@ def check_settings(call: Call) -> None:
 
 def runs_phpunit(call: Call) -> None:
     check_settings(call)
+    widens_to_endings(call, split_values(call, "--test-suffix"), PHP_ENDINGS)  # PHP prints whatever is not code
     runs_tests_in(call, call.values("--env") + call.variable("APP_ENV"))

@@ -6,9 +6,10 @@ import os
 import re
 import shlex
 
-from vannevar.commands.catalog.shared.checks import plain_settings, rewrite
+from vannevar.commands.catalog.shared.checks import plain_settings, rewrite, widens
 from vannevar.commands.catalog.shared.toolchains import refuse_response_files, write_file_or_folder
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.name_filters import plain_names
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.engine.tasks import inside, run_task
 from vannevar.model.effects import Kind
@@ -32,6 +33,8 @@ def _pytest(call: Call) -> None:
     # Before its plug-ins load, it takes the values of their options for paths in which to look for conftest.py.
     texts = (v for o, values in call.match.given for v in values if "text" in o.roles and o.names[0].startswith("--"))
     call.use("list", *(text for text in texts if text in call.match.rest and call.is_folder(text)))
+    if call.has("--doctest-glob"):
+        widens(call, plain_names(call.values("--doctest-glob")))
     for report in call.values("--cov-report"):
         if report_file(report) and not report.startswith("term"):
             write_file_or_folder(call, report_file(report))
@@ -181,6 +184,7 @@ command(
         "-d|--directory": "output",
     },
     operands="target*",
+    options_first=True,
     examples={"coverage xml -o a": "run-checks, write a"},
 )
 command(
@@ -189,7 +193,7 @@ command(
     options={"--data-file": "delete"},
     examples={"coverage erase --data-file a": "run-checks, delete a"},
 )
-command("coverage combine", _CHECK, flags="-a|--append --keep", operands="edit*")
+command("coverage combine", _CHECK, flags="-a|--append --keep", operands="edit*", options_first=True)
 command(
     "sphinx-build|sphinx",
     _CHECK,

@@ -64,6 +64,8 @@ def _vale(call: Call) -> None:
 
 def _yamllint(call: Call) -> None:
     allow_only(call, "-d", r"(?s)(?!.*(yaml-files|ignore-from-file|[/\\])).*")  # those choose other files to read
+    # A bare name, like one after `extends:`, is that of a file of settings.
+    call.read(*filter(call.exists, re.findall(r"[\w./-]+", " ".join(call.values("-d")))))
 
 
 command(
@@ -86,6 +88,7 @@ command(
     "-mn|--minify --apply-ignore --filename= --to-json -version",
     operands="target*",
     syntax="long",
+    options_first=True,
     help="--help --version -h",
     then=fixes("-w"),
     examples={"shfmt -i 2 -ci -w a.sh": "run-checks, read a.sh, write a.sh"},
@@ -137,6 +140,7 @@ command(
     options={"-conf": "read"},
     operands="target*",
     syntax="long",
+    options_first=True,
     help="--help --version",
     then=[formats("-lint", "-dry"), shows_changes(["-lint", "-dry"], "*.yaml *.yml")],
     examples={"yamlfmt -lint a.yml": "run-checks, read a.yml"},
@@ -152,6 +156,7 @@ command(
     },
     operands="read*",
     syntax="long",
+    options_first=True,
     help="--help --version -h",
     then=_actionlint,
     examples={"actionlint -shellcheck= a.yml": "run-checks, read a.yml"},

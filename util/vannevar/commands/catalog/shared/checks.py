@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from vannevar.commands import catalog
@@ -14,6 +14,7 @@ from vannevar.host.trees import DEPENDENCY_FOLDERS
 from vannevar.model.effects import Effect, Kind, Search, Selection
 from vannevar.shell.values import is_known
 
+SCRIPT_ENDINGS = r"[cm]?[jt]sx?|vue|svelte|astro|mdx?|html"
 _DOTTED_ALTERNATIVE = re.compile(r"(^|/)[@+]?[{(]([^})]*[,|])?\.")
 _BEYOND_THE_PROJECT = (("-g", "--global"), ("--location",), ("--user",), ("--system",), ("--break-system-packages",))
 
@@ -31,21 +32,40 @@ def rewrite(call: Call, targets: Sequence[str]) -> None:
 
 
 def widens(
-    call: Call, names: Sequence[str] = (), rewrites: bool = False, hidden: bool = True, patterns: bool = True
+    call: Call,
+    names: Sequence[str] = (),
+    rewrites: bool = False,
+    hidden: bool = True,
+    patterns: bool = True,
+    targets: Sequence[str] = (),
 ) -> None:
     """A tool takes more than source files from its folders, and shows their text.
 
     `names` are the globs for those files; none means any file. Without `patterns`, only named folders count.
+    The `targets` are its operands, unless they are given.
     """
     selection = Selection(
         tuple(names), only="files", hidden=hidden, links="open", excluded_folders=(".git", *DEPENDENCY_FOLDERS)
     )
-    for target in call.operands or ["."]:
+    for target in targets or call.operands or ["."]:
         folder = target if call.exists(target) else os.path.dirname(re.split(r"[*?{]", target)[0]) or "."
         if call.is_folder(folder) and (patterns or folder == target):
             call.touch(Kind.READ, folder, selection)
             if rewrites:
                 call.touch(Kind.WRITE, folder, selection)
+
+
+def widens_to_endings(
+    call: Call, endings: Iterable[str], usual: str, rewrites: bool = False, targets: Sequence[str] = ()
+) -> None:
+    """A tool is told the endings of the files to take. `usual` is a regular expression for those of its sources."""
+    if others := [f"*{ending}" for ending in endings if not re.fullmatch(rf"(.*\.)?({usual})", ending)]:
+        widens(call, others, rewrites, targets=targets)
+
+
+def takes_endings(option: str, usual: str) -> Handler:
+    """For a tool that only reads the files whose endings this option lists."""
+    return lambda call: widens_to_endings(call, split_values(call, option), usual)
 
 
 def show_patches(call: Call, names: str, among: Literal["all", "unignored"]) -> None:
