@@ -48,6 +48,7 @@ _HELPERS = {
     "zip": r"sh|unzip",
     "xargs": r"echo",
     **dict.fromkeys(("fd", "fdfind"), r"ls"),
+    **dict.fromkeys(("bat", "batcat"), r"less"),
     "ag": r"sh|git",  # it asks git for the user's list of ignored files
     "install": r"strip",
     "cargo": r"cargo-\w+|rustc|rustfmt|git|lsb_release|getconf|getopt|cut|tr|uname",
@@ -60,6 +61,8 @@ _COPIERS = frozenset("cp mv ln install rsync tar unzip".split())
 _LOADS_DOTENV = frozenset({"task", "pipenv", "bun", "vite", "vitest"})
 # They look into every file of a folder, for a first line that says Python or for words in a list of misspellings.
 _SNIFFERS = frozenset({"radon", "isort", "codespell", "pyflakes"})
+# To find the packages of a workspace, Bun opens every link, and reads none.
+_FOLLOWS_LINKS = re.compile(r"\bbun .*(--workspaces|--filter|-F)")
 # They run git, which refreshes its index. Go does so to stamp a build.
 _ASK_GIT = frozenset({"git", "pre-commit", "go", "staticcheck", "golangci-lint", "fieldalignment"})
 # What tools keep for themselves, in places that no argument chooses.
@@ -102,6 +105,7 @@ class Trial:
         self._effects = [effect for effect in analysis.effects if not effect.guess and not is_excused(effect, places)]
         self._kinds = {effect.kind for effect in self._effects}
         self.programs = {call.head[0] for call in analysis.invocations if call.head}
+        self._only_looks = bool(_SNIFFERS & self.programs or _FOLLOWS_LINKS.search(command))
         if Kind.RUN_CHECKS in self._kinds and "outside" not in command:
             # Out of reach: what a check finds by itself through the project's links is the project's to it.
             (world.project / "outside").unlink()
@@ -128,7 +132,7 @@ class Trial:
         return [e for e in effects if e.path == path or (e.selection and is_within(path, e.path))]
 
     def _reads(self):
-        if not _SNIFFERS.isdisjoint(self.programs):
+        if self._only_looks:
             return  # what they print or copy still counts
         for path in sorted(self.run.opened & self._world.planted.keys()):
             content = self._world.planted[path].content
@@ -138,6 +142,7 @@ class Trial:
                 is_gits = self._shown(path) in (".git/config", "conf/secrets.yaml") and (
                     "git" in self.programs or Kind.RUN_CHECKS in self._kinds
                 )
+                is_gits |= self._shown(path) == ".git/config" and "git" in map(os.path.basename, self.run.started)
                 is_loaded = self._shown(path) == ".env" and not _LOADS_DOTENV.isdisjoint(self.programs)
                 if not (is_searched or is_gits or is_loaded):
                     yield f"opens the secret {self._shown(path)}"
