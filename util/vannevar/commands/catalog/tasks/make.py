@@ -87,9 +87,13 @@ def _may_be_a_command(value: str) -> bool:
     return len(words) > 1 and bool(catalog.describe(words[0])) and words[-1] not in ("python", "python3", "node")
 
 
+def _check_as_on_bsd(call: Call, goal: str) -> None:
+    """BSD's make expands a goal, which can run a command. After -d it takes flags, of which F names a log to write."""
+    if "$" in goal or (call.has("-d") and "F" in goal):
+        call.unknown("has a goal that means more to BSD's make")
+
+
 def _make(call: Call) -> None:
-    if call.effect:
-        return
     given = _inherited(call.origin.parent) | _variables(call)
     goals = [word for word in call.operands if "=" not in word]
     if call.has("-j", "-l"):
@@ -97,6 +101,7 @@ def _make(call: Call) -> None:
     call.use("list", *(goal for goal in goals if "/" in goal))  # make looks for what such a file could be made from
     makefile = _read(call, given, next((goal for goal in goals if not is_check(goal)), ""))
     for goal in goals or makefile.default_goals or ["all"]:
+        _check_as_on_bsd(call, goal)
         _run_goal(call, makefile, goal)
 
 
@@ -111,7 +116,6 @@ command(
         "-f|--file|--makefile": "code",
         "-E|--eval": "program",
         "-p|--print-data-base": "adds secret-read",
-        "-v|-h": "becomes machine-read",
     },
     operands="own*",
     help="--help --version -h -v",
@@ -125,6 +129,9 @@ command(
         "make -C docs lint": "list docs, run-checks in docs",
         "make test SHELL=a": "run-checks, unknown, read a",
         "make test A='$(shell id)'": "run-checks, unknown, read $(shell, read id)",
+        "make -v test": "run-checks, unknown",  # BSD's make expands the word after -v, which can run a command
+        "make -n '${:!a!}'": "run-checks, unknown",
+        "make -n -d Fa": "run-checks, unknown",
         "make --eval=a test": "run-checks, unknown",
     },
 )
