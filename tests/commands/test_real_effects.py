@@ -160,3 +160,15 @@ def test_a_check_is_told_to_take_a_secret_for_a_source(box, wide, usual):
     box.write("conf/server.key", "planted")
     assert box.bash(wide).hazard
     assert box.bash(usual).decision == "allow"
+
+
+@lines("""
+    isort -j --sp=.env src
+    c8 --reporter --temp-directory=docs mocha
+    mocha --grep --require=../other/a.js
+    ctest --test-load -O../other/new
+    nox -p --noxfile=../other/a.py
+""")
+def test_an_option_may_go_without_its_value(pristine, command):
+    assert pristine.bash(command).decision == "ask"
+    assert pristine.bash("isort -j -1 src && mocha --grep=--require && nox -p 3.12").decision == "allow"

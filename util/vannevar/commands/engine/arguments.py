@@ -46,6 +46,8 @@ def run_described(call: Call) -> None:
     _use_operands(call)
     if match.late_values and command.syntax == "getopt" and command.slots:
         _use_as_on_bsd(call, command.slots[-1].role)
+    if call.effect is Kind.RUN_CHECKS:
+        _refuse_options_as_values(call)
     # Many parsers replace `@file` with that file's words, wherever it stands.
     if call.effect in (Kind.RUN_CHECKS, Kind.MACHINE_READ) and "@" in "".join(match.rest):
         call.read(*(word[1:] for word in match.rest if word.startswith("@") and word[1:] and call.exists(word[1:])))
@@ -105,6 +107,16 @@ def _use_as_on_bsd(call: Call, role: str) -> None:
         is_file = call.exists(value) and not call.is_folder(value)
         if is_file or re.match(r"(\.\.)?/[\w.]", value) or (role == "write" and re.fullmatch(r"\.\w+", value)):
             call.use(role, value)
+
+
+def _refuse_options_as_values(call: Call) -> None:
+    """Many checks let an option go without its value if another follows, as in `isort -j --settings-path=a`."""
+    table = call.match.command.table
+    for option, values in call.match.given:
+        for role, value in zip(option.roles, values):
+            is_option = re.match(r"--\w", value) or value[:2] in table or value.partition("=")[0] in table
+            if is_option and role not in ("own", "rest") and value in call.match.rest:
+                call.unknown(f"has {shown(value)}, which may be an option or the value of {option.names[-1]}")
 
 
 def _is_inert(command: Command) -> bool:

@@ -43,7 +43,7 @@ def _pdf_to_text(call: Call) -> None:
 
 def _list(call: Call) -> None:
     for path in call.operands or ["."]:
-        call.touch(Kind.LIST, path)
+        call.touch(Kind.LIST, path, Selection(links="descend") if call.has("--dereference") else None)
 
 
 def _search_compressed(call: Call) -> None:
@@ -101,7 +101,7 @@ command(
     examples={"bat -pr 1:9 a": "read a", "bat --pager x a": "unknown, read a"},
 )
 command(
-    "eza|exa|lsd",
+    "eza|exa",
     flags="-1|--oneline -l|--long -G|--grid -R|--recurse -T|--tree -a|--all -A|--almost-all -d|--list-dirs "
     "-D|--only-dirs -f|--only-files -r|--reverse -h|--header -bBgHimSuUx -F|--classify=? -L|--level|--depth= "
     "-s|--sort= -I|--ignore-glob= --git --git-ignore --group-directories-first --icons=? --color|--colour=? "
@@ -110,6 +110,16 @@ command(
     help="--help --version",
     then=_list,
     examples={"eza -T -L 2": "list .", "eza -la src": "list src"},
+)
+command(
+    "lsd",
+    flags="-1|--oneline -l|--long -R|--recursive --tree -a|--all -A|--almost-all -d|--directory-only -r|--reverse "
+    "-h|--human-readable -F|--classify -gitSUvX -L|--dereference --depth= --sort= -I|--ignore-glob= --git --header "
+    "--group-directories-first --group-dirs= --icon= --color= --date= --total-size",
+    operands="own*",
+    help="--help --version",
+    then=_list,
+    examples={"lsd --tree --depth 2": "list .", "lsd -RL src": "list src/**"},
 )
 command(
     "file",

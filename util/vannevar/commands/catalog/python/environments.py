@@ -84,11 +84,12 @@ command("tox run|r|run-parallel|p", operands="own*", then=_environments, example
 command("tox list|l", _CHECK, flags="--no-desc", operands="text*")
 command(
     "nox",
-    flags="-p|--python= -l|--list -rRxv --reuse-existing-virtualenvs --no-install --no-venv --stop-on-first-error "
+    flags="-l|--list -rRxv --reuse-existing-virtualenvs --no-install --no-venv --stop-on-first-error "
     "--json -db|--default-venv-backend= -fb|--force-venv-backend= --reuse-venv= --error-on-missing-interpreters "
     "--no-error-on-missing-interpreters --non-interactive --no-color --forcecolor",
     options={
         "-s|-e|--sessions|--session": "own",
+        "-p|--python": "python-request",
         "-t|--tags|--label": "own",
         "-f|--noxfile": "code",
     },
