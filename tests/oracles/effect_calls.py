@@ -68,6 +68,10 @@ def installed_entries(programs=None, left_out=_CLIENTS):
     return dict(pending)
 
 
+def _with_meaning(entry):
+    return [option for option in entry.table.values() if option.adds or set(option.roles) - {"text"}]
+
+
 def usage_calls(seed, only=""):
     """Each word that an installed program is said to answer by only printing, and one for each of its subcommands."""
     choose = random.Random(seed).choice
@@ -149,6 +153,8 @@ class Calls:
             return "-1"
         if name.endswith("*"):
             return name[:-1] + (values or ["<any>"])[0]
+        if values and self._chance(0.05):  # some parsers then leave the next word alone, if it is an option
+            return f"{name} {self._option(self._random.choice(_with_meaning(entry) or [option]), entry, planted=0.8)}"
         joint = "=" if name.startswith("--") or entry.syntax == "long" else ""
         if not values or (option.optional and self._chance(0.5)):
             return (
