@@ -172,3 +172,20 @@ def test_a_check_is_told_to_take_a_secret_for_a_source(box, wide, usual):
 def test_an_option_may_go_without_its_value(pristine, command):
     assert pristine.bash(command).decision == "ask"
     assert pristine.bash("isort -j -1 src && mocha --grep=--require && nox -p 3.12").decision == "allow"
+
+
+@lines("""
+    stylelint --formatter ../other/a.js a.css
+    c8 --reporter ../other/a.js mocha
+    vitest run --pool ../other/a.js
+    cppcheck --library=../other/a.cfg src
+    coverage run --source=src,../other -m pytest
+    cat a.js | eslint --stdin --stdin-filename ../other/a.js
+    cat a.js | prettier --stdin-filepath ../other/a.js
+    cat a.py | ruff check --stdin-filename ../other/a.py
+    cat a.py | black --stdin-filename ../other/a.py -
+    cat a.sh | shfmt --filename ../other/a.sh
+""")
+def test_a_name_may_be_the_path_of_code_or_settings(pristine, command):
+    assert pristine.bash(command).cause.path
+    assert pristine.bash(command.replace("../other/", "").replace("../other", "docs")).decision == "allow"

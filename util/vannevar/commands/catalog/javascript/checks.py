@@ -143,7 +143,7 @@ command(
     "--parser-options= --rule= --quiet --ignore-pattern= --no-ignore --no-warn-ignored --max-warnings= --[no-]color "
     "--no-inline-config --report-unused-disable-directives --[no-]cache --cache-strategy= "
     "--report-unused-disable-directives-severity= --no-error-on-unmatched-pattern --debug --stats "
-    "--exit-on-fatal-error --pass-on-no-patterns --stdin --stdin-filename= --env-info --flag= -v -h --concurrency= "
+    "--exit-on-fatal-error --pass-on-no-patterns --stdin --env-info --flag= -v -h --concurrency= "
     "--prune-suppressions --suppress-all --suppress-rule= --report-unused-inline-configs= "
     "--pass-on-unpruned-suppressions",
     options={
@@ -157,6 +157,7 @@ command(
         "-o|--output-file": "write",
         "--cache-location": "own",
         "--print-config": "list",
+        "--stdin-filename": "list",
         "--init": "adds install",
         "--suppressions-location": "write",
     },
@@ -202,14 +203,17 @@ command(
     _CHECK,
     flags="--write|--fix|--apply|--apply-unsafe --unsafe --staged --changed --since= --only= --skip= --reporter= "
     "--error-on-warnings --no-errors-on-unmatched --files-ignore-unknown= --formatter-enabled= --linter-enabled= "
-    "--assist-enabled= --organize-imports-enabled= --enforce-assist= --stdin-file-path= --indent-style= "
+    "--assist-enabled= --organize-imports-enabled= --enforce-assist= --indent-style= "
     "--indent-width= --line-width= --vcs-enabled= --vcs-use-ignore-file= --skip-parse-errors --quote-style= "
     "--javascript-formatter-quote-style= --jsx-quote-style= --semicolons= --trailing-commas= --arrow-parentheses= "
     "--line-ending= --bracket-spacing= --bracket-same-line= --format-with-errors= --files-max-size= "
     "--vcs-client-kind= --vcs-default-branch= --json-* --css-* --javascript-* --graphql-* --html-* --md-* --yaml-* "
     "--attribute-position= --expand= --trailing-newline= --use-editorconfig= --jsx-everywhere= --quote-properties= "
     "--log-kind= --profile-rules",
-    options={"--reporter-file": "write"},
+    options={
+        "--reporter-file": "write",
+        "--stdin-file-path": "list",
+    },
     operands="target*",
     then=_biome,
     examples={"biome check --write src": "run-checks, read src, write src"},
@@ -225,7 +229,7 @@ command(
     "prettier",
     _CHECK,
     flags="-w|--write -c|--check -l|--list-different -u|--ignore-unknown --no-config --no-editorconfig "
-    "--config-precedence= --log-level|--loglevel= --parser= --stdin-filepath= --cache --cache-strategy= "
+    "--config-precedence= --log-level|--loglevel= --parser= --cache --cache-strategy= "
     "--no-error-on-unmatched-pattern --[no-]color --print-width= --tab-width= --use-tabs --[no-]semi --single-quote "
     "--jsx-single-quote --trailing-comma= --prose-wrap= -v -h --end-of-line= --arrow-parens= --no-bracket-spacing "
     "--experimental-cli --bracket-same-line --quote-props= --object-wrap= --single-attribute-per-line "
@@ -239,6 +243,7 @@ command(
         "--cache-location": "write",
         "--find-config-path": "list",
         "--file-info": "list",
+        "--stdin-filepath": "list",
     },
     operands="target*",
     help="--help --version -h -v",
@@ -258,8 +263,8 @@ command(
 command(
     "stylelint",
     _CHECK,
-    flags="--fix=? --ignore-pattern= -f|--formatter= -q|--quiet --max-warnings|--mw= --allow-empty-input|--aei "
-    "--[no-]cache --[no-]color --report-needless-disables --stdin --stdin-filename= --ignore-disables "
+    flags="--fix=? --ignore-pattern= -q|--quiet --max-warnings|--mw= --allow-empty-input|--aei "
+    "--[no-]cache --[no-]color --report-needless-disables --stdin --ignore-disables "
     "--cache-strategy= --quiet-deprecation-warnings --report-invalid-scope-disables "
     "--report-descriptionless-disables --print-config --ip= --compute-edit-info|--cei --id --rd --risd --rdd "
     "--validate",
@@ -270,7 +275,9 @@ command(
         "-o|--output-file": "write",
         "--cache-location": "own",
         "--config-basedir": "list",
+        "-f|--formatter": "code",
         "--custom-formatter": "code",
+        "--stdin-filename": "list",
     },
     operands="target*",
     help="--help --version",
@@ -281,13 +288,14 @@ command(
     "markdownlint|markdownlint-cli2|standard|xo",
     _CHECK,
     flags="-f|--fix -i|--ignore= -q|--quiet -d|--dot -j|--json --disable= --enable= --no-globs -s|--stdin "
-    "--stdin-filename= --verbose --configPointer=",
+    "--verbose --configPointer=",
     options={
         "-c|--config": "code",
         "-p|--ignore-path": "read",
         "-o|--output": "write",
         "--reporter": "code",
         "-r|--rules": "code",
+        "--stdin-filename": "list",
     },
     operands="target*",
     help="--help --version",

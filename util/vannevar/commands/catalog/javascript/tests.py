@@ -101,7 +101,7 @@ command(
                 "--[no-]run -w|--watch --no-watch -t|--testNamePattern= -u|--update --project= --silent=? "
                 "--[no-]coverage --coverage.enabled=? --coverage.provider= --coverage.include= --coverage.exclude= "
                 "--coverage.all=? --coverage.thresholds.* --bail= --retry= --testTimeout= --hookTimeout= "
-                "--teardownTimeout= --passWithNoTests --changed=? --shard= --pool= --poolOptions.forks.singleFork=? "
+                "--teardownTimeout= --passWithNoTests --changed=? --shard= --poolOptions.forks.singleFork=? "
                 "--poolOptions.threads.singleThread=? --poolOptions.forks.maxForks= "
                 "--poolOptions.threads.maxThreads= --maxWorkers= --minWorkers= --maxConcurrency= --fileParallelism "
                 "--globals --no-file-parallelism --[no-]isolate --[no-]threads --dom --mode= --exclude= --[no-]color "
@@ -124,6 +124,7 @@ command(
                     "--coverage.reporter": "code",
                     "--coverage.reportsDirectory": "delete",
                     "--environment": "code",
+                    "--pool": "code",
                     "--json": "write?",
                     "--ui": "adds process",
                     "--typecheck.tsconfig": "read",
@@ -244,12 +245,13 @@ command(
 command(
     "c8|nyc",
     _CHECK,
-    flags="-r|--reporter= -a|--all --100 -n|--include= -x|--exclude= -e|--extension= --check-coverage --lines= "
+    flags="-a|--all --100 -n|--include= -x|--exclude= -e|--extension= --check-coverage --lines= "
     "--branches= --functions= --statements= --per-file --skip-full --[no-]clean --silent --exclude-after-remap "
     "--skip-empty --merge-async",
     options={
         "-o|--reports-dir|--report-dir": "output",
         "--temp-directory|--temp-dir": "delete",
+        "-r|--reporter": "code",
         "--src": "list",
         "--config": "code",
         "--nycrc-path": "code",
@@ -258,7 +260,7 @@ command(
     options_first=True,
     help="--help --version",
     then=_measured,
-    examples={"c8 -r text rm a": "run-checks, delete a", "nyc report --report-dir a": "run-checks, write a"},
+    examples={"c8 -r text rm a": "run-checks, read text, delete a", "nyc report --report-dir a": "run-checks, write a"},
 )
 command("playwright", flags="-V", help="--help --version -h -V", subcommand_help="--help -h")
 command(

@@ -103,9 +103,12 @@ command(
 command(
     "clang-format",
     Kind.RUN_CHECKS,
-    flags="-i -n|-dry-run -Werror -fallback-style= -assume-filename= -lines= -verbose -dump-config -sort-includes "
+    flags="-i -n|-dry-run -Werror -fallback-style= -lines= -verbose -dump-config -sort-includes "
     "-output-replacements-xml -ferror-limit= -version",
-    options={"-style": "own"},
+    options={
+        "-style": "own",
+        "-assume-filename": "list",
+    },
     operands="read*",
     syntax="long",
     help="--help --version",
@@ -136,11 +139,13 @@ command(
 command(
     "cppcheck",
     Kind.RUN_CHECKS,
-    flags="--enable= --disable= --std= --language= --platform= --library= --suppress= --inline-suppr --inconclusive "
+    flags="--enable= --disable= --std= --language= --suppress= --inline-suppr --inconclusive "
     "--check-level= --error-exitcode= --template= --xml --xml-version= -q|--quiet -v|--verbose -f|--force -j= -D= "
     "-U= -i= --max-configs= --report-progress --check-config --relative-paths=? --config-exclude= --file-filter=",
     options={
         "--suppressions-list": "read",
+        "--platform": "read",
+        "--library": "read",
         "-I": "list",
         "--project": "code",
         "--output-file": "write",

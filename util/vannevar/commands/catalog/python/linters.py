@@ -66,11 +66,12 @@ command(
     flags="--[no-]fix --[no-]unsafe-fixes --[no-]show-fixes --fix-only --diff --check --add-noqa=? --ignore-noqa "
     "--select= --ignore= --extend-select= --extend-ignore= --per-file-ignores= --extend-per-file-ignores= --fixable= "
     "--unfixable= --extend-fixable= --exclude= --extend-exclude= --[no-]respect-gitignore --[no-]force-exclude "
-    "-n|--no-cache --target-version= --line-length= --range= --extension= --stdin-filename= -e|--exit-zero "
+    "-n|--no-cache --target-version= --line-length= --range= --extension= -e|--exit-zero "
     "--exit-non-zero-on-fix --exit-non-zero-on-format --statistics --show-files --show-settings -w|--watch "
     "--add-ignore=?",
     options={
         "--cache-dir": "cache",
+        "--stdin-filename": "list",
         "-o|--output-file": "write",
     },
     operands="target*",
@@ -229,9 +230,12 @@ command(
     _CHECK,
     flags="--check --diff --[no-]color -q|--quiet -v|--verbose -l|--line-length= -t|--target-version= --fast --safe "
     "-S|--skip-string-normalization -C|--skip-magic-trailing-comma --preview --unstable --pyi --include= --exclude= "
-    "--extend-exclude= --force-exclude= --line-ranges= --stdin-filename= -W|--workers= -x|--skip-source-first-line "
+    "--extend-exclude= --force-exclude= --line-ranges= -W|--workers= -x|--skip-source-first-line "
     "--ipynb --required-version= --enable-unstable-feature= --no-cache -c|--code= --python-cell-magics=",
-    options={"--config": "code"},
+    options={
+        "--config": "code",
+        "--stdin-filename": "list",
+    },
     operands="target*",
     help="--help --version -h",
     then=_black,
@@ -245,7 +249,7 @@ command(
     "--sl|--force-single-line-imports -p|--project= -o|--thirdparty= --py|--python-version= --tc|--trailing-comma "
     "--ca|--combine-as --fss|--force-sort-within-sections --float-to-top --extend-skip= --extend-skip-glob= "
     "--om|--only-modified --show-config --show-files --dedup-headings --ws|--ignore-whitespace --resolve-all-configs "
-    "--ac --sg= --gitignore --dont-follow-links --filename= -a|--add-import= --append|--append-only "
+    "--ac --sg= --gitignore --dont-follow-links -a|--add-import= --append|--append-only "
     "--rm|--remove-import= --cs|--combine-star -e|--balanced --ff|--from-first --fgw|--force-grid-wrap= -i|--indent= "
     "--lai|--lines-after-imports= --lbi|--lines-before-imports= --lbt|--lines-between-types= --ls|--length-sort "
     "-n|--ensure-newline-before-comments --ot|--order-by-type --dt|--dont-order-by-type --up|--use-parentheses "
@@ -255,6 +259,7 @@ command(
     options={
         "--sp|--settings-path|--settings-file": "code",
         "--src|--src-path": "list",
+        "--filename": "list",
     },
     operands="target*",
     help="--help --version -h",

@@ -6,7 +6,7 @@ import os
 import re
 import shlex
 
-from vannevar.commands.catalog.shared.checks import plain_settings, rewrite, widens
+from vannevar.commands.catalog.shared.checks import plain_settings, rewrite, split_values, widens
 from vannevar.commands.catalog.shared.toolchains import refuse_response_files, write_file_or_folder
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.name_filters import plain_names
@@ -53,6 +53,7 @@ def _pytest(call: Call) -> None:
 
 
 def _coverage_run(call: Call) -> None:
+    call.use("list", *split_values(call, "--source"))
     python = ["python", "-m"] if call.has("-m") else ["python"]
     call.run([*python, *call.operands], routine=True)
 
@@ -168,7 +169,8 @@ command(
 command(
     "coverage run",
     _CHECK,
-    flags="-m|--module -a|--append --branch -p|--parallel-mode --source= --concurrency= --context= -L|--pylib --timid",
+    flags="-m|--module -a|--append --branch -p|--parallel-mode --concurrency= --context= -L|--pylib --timid",
+    options={"--source": "own"},
     operands="own*",
     options_first=True,
     then=_coverage_run,

@@ -85,7 +85,8 @@ command(
     Kind.RUN_CHECKS,
     flags="-l|--list -w|--write -d|--diff -s|--simplify -f|--find -p|--posix -i|--indent= -ln|--language-dialect= "
     "-bn|--binary-next-line -ci|--case-indent -sr|--space-redirects -kp|--keep-padding -fn|--func-next-line "
-    "-mn|--minify --apply-ignore --filename= --to-json -version",
+    "-mn|--minify --apply-ignore --to-json -version",
+    options={"--filename": "list"},
     operands="target*",
     syntax="long",
     options_first=True,
