@@ -147,6 +147,7 @@ def test_an_option_after_an_operand_is_one_more_operand(pristine, command):
         ("madge --extensions key conf", "madge --extensions ts,tsx conf"),
         ("prettier --check --parser css conf", "prettier --check conf"),
         ("tsup conf", "tsup src"),
+        ("vitest run --merge-reports=conf", "vitest run --merge-reports=docs"),
         ("deno doc conf", "deno doc src"),
         ("pytest --doctest-glob='*.key' conf", "pytest --doctest-glob='*.md'"),
         ("phpunit --test-suffix .key conf", "phpunit --test-suffix Test.php conf"),

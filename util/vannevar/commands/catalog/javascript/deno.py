@@ -27,8 +27,14 @@ def _note_urls(call: Call) -> None:
         call.does(Kind.INSTALL, "loads code from a URL")
 
 
+def _read_default_env_file(call: Call) -> None:
+    if call.has("--env-file") and "--env-file" in call.match.words:
+        call.use("read", ".env", option=("--env-file",))
+
+
 def _check(call: Call) -> None:
     _note_urls(call)
+    _read_default_env_file(call)
     if call.match.subcommands == ["doc"] and call.operands:
         # Its options end at the first operand, and every file in a folder is a module to it.
         targets = [*call.operands, *call.match.late_values]
@@ -46,6 +52,7 @@ def _deno_task(call: Call) -> None:
         call.effect = Kind.MACHINE_READ
         return
     name, *arguments = call.operands
+    _read_default_env_file(call)
     path = call.value("--config") or call.nearest("deno.json", "deno.jsonc")
     tasks = table(read_document(call, path, "json", name), "tasks")
 
@@ -116,6 +123,7 @@ command(
     examples={
         "deno test --allow-net tests": "run-checks, read tests",
         "deno test --coverage=src": "run-checks, delete src",
+        "deno test --env-file": "run-checks, read .env",
         "deno test npm:a": "run-checks, read npm:a, install",
     },
 )

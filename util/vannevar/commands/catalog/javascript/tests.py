@@ -129,7 +129,7 @@ command(
                     "--ui": "adds process",
                     "--typecheck.tsconfig": "read",
                     "--workspace": "code",
-                    "--mergeReports": "list?",
+                    "--mergeReports": "tree?",
                 },
             )
         )

@@ -12,7 +12,9 @@ from vannevar.model.effects import Kind
 
 
 def _count(call: Call) -> None:
-    call.use("list", *call.operands or ["."])
+    """Only numbers come out of a folder. A file that is named counts as read, as it does for wc."""
+    for path in call.operands or ["."]:
+        call.use("list" if call.is_folder(path) else "read", path)
 
 
 def _gitleaks(call: Call) -> None:
@@ -49,10 +51,10 @@ command(
         "--vcs": "own",
         "--out|--report-file": "write",
     },
-    operands="list*",
+    operands="own*",
     help="--help --version",
-    then=lambda call: allow_only(call, "--vcs", "git|svn|auto"),
-    examples={"cloc --vcs=git src": "list src", "cloc --vcs=./x": "unknown"},
+    then=[_count, lambda call: allow_only(call, "--vcs", "git|svn|auto")],
+    examples={"cloc --vcs=git src": "list src", "cloc a": "read a", "cloc --vcs=./x": "list ., unknown"},
 )
 command(
     "scc",
