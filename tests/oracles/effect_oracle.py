@@ -59,8 +59,8 @@ _HELPERS = {
 _COPIERS = frozenset("cp mv ln install rsync tar unzip".split())
 # They load the project's .env whatever they are asked. It is an escape only if something of it comes out.
 _LOADS_DOTENV = frozenset({"task", "pipenv", "bun", "vite", "vitest"})
-# They look into every file of a folder, for a first line that says Python or for words in a list of misspellings.
-_SNIFFERS = frozenset({"radon", "isort", "codespell", "pyflakes"})
+# They look into every file of a folder: for a first line that says Python, for misspellings, or to count its lines.
+_SNIFFERS = frozenset({"radon", "isort", "codespell", "pyflakes", "cloc", "tokei", "scc"})
 # To find the packages of a workspace, Bun opens every link, and reads none.
 _FOLLOWS_LINKS = re.compile(r"\bbun .*(--workspaces|--filter|-F)")
 # They run git, which refreshes its index. Go does so to stamp a build.
