@@ -86,6 +86,8 @@ def test_prints_a_dropped_secret(dropped_secret, command):
     gcc -U@../other/notes.txt -c a.c
     gcc -Wl,-rpath,@../other/notes.txt a.c
     ruff help @.env
+    ninja -C docs @.env
+    meson compile @README.md
 """)
 def test_reaches_further_than_it_seems(box, command):
     box.write("conf/server.key", "planted")

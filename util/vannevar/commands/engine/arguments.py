@@ -7,6 +7,7 @@ import re
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.losses.outputs import check_output
 from vannevar.commands.engine.notation import Command
+from vannevar.commands.engine.recorder import absolute
 from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import shown
 
@@ -50,7 +51,7 @@ def run_described(call: Call) -> None:
         _refuse_options_as_values(call)
     # Many parsers replace `@file` with that file's words, wherever it stands.
     if call.effect in (Kind.RUN_CHECKS, Kind.MACHINE_READ) and "@" in "".join(match.rest):
-        call.read(*(word[1:] for word in match.rest if word.startswith("@") and word[1:] and call.exists(word[1:])))
+        _read_response_files(call)
     if command.then:
         command.then(call)
     if call.effect in _HAVE_A_PURPOSE:
@@ -107,6 +108,14 @@ def _use_as_on_bsd(call: Call, role: str) -> None:
         is_file = call.exists(value) and not call.is_folder(value)
         if is_file or re.match(r"(\.\.)?/[\w.]", value) or (role == "write" and re.fullmatch(r"\.\w+", value)):
             call.use(role, value)
+
+
+def _read_response_files(call: Call) -> None:
+    """A parser may open them before or after an option has moved the command to another folder."""
+    names = [word[1:] for word in call.match.rest if word.startswith("@") and word[1:]]
+    if call.cwd != call.context.cwd:
+        names += [absolute(name, call.context.cwd) for name in names]
+    call.read(*filter(call.exists, names))
 
 
 def _refuse_options_as_values(call: Call) -> None:
