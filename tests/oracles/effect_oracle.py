@@ -42,6 +42,7 @@ _HELPERS = {
     "rg": r"gzip|bzip2|xz|zstd",
     **dict.fromkeys(("awk", "gawk", "mawk", "nawk"), r"sh"),
     "go": r"asm|compile|link|vet|fix|buildid|covdata|cover|dist|nm|objdump|pprof|trace|uname|git",
+    "gotestsum": r"go",
     "diff": r"pr",
     "sdiff": r"diff",
     "diff3": r"diff",
