@@ -88,6 +88,9 @@ def test_prints_a_dropped_secret(dropped_secret, command):
     ruff help @.env
     ninja -C docs @.env
     meson compile @README.md
+    ty check @README.md
+    ktlint @README.md
+    echo ../other > words && dotnet format @words
 """)
 def test_reaches_further_than_it_seems(box, command):
     box.write("conf/server.key", "planted")

@@ -116,6 +116,10 @@ def _read_response_files(call: Call) -> None:
     if call.cwd != call.context.cwd:
         names += [absolute(name, call.context.cwd) for name in names]
     call.read(*filter(call.exists, names))
+    for name in names:
+        is_file = (call.exists(name) or call.was_changed(name)) and not call.is_folder(name)
+        if is_file and call.effect is Kind.RUN_CHECKS:
+            call.unknown(f"may take more arguments from {shown(name)}")
 
 
 def _refuse_options_as_values(call: Call) -> None:

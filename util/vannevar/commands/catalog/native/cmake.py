@@ -5,13 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from vannevar.commands.catalog.shared.toolchains import (
-    allow_only,
-    build_targets,
-    define,
-    refuse_response_files,
-    works_in,
-)
+from vannevar.commands.catalog.shared.toolchains import allow_only, build_targets, define, works_in
 from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
@@ -164,7 +158,7 @@ command(
         "--cross-file": "code",
     },
     operands="own*",
-    then=[refuse_response_files, _set_up],
+    then=_set_up,
     examples={"meson setup build -Dtests=true": "run-checks, read build, run-checks in build"},
 )
 command(
@@ -173,7 +167,7 @@ command(
     flags="-j|--jobs= -v|--verbose --clean",
     options={"-C": "folder"},
     operands="own*",
-    then=[refuse_response_files, _build],
+    then=_build,
     examples={"meson compile -C build": "list build, run-checks in build"},
 )
 command(
@@ -187,8 +181,6 @@ command(
         "--wrapper": "program",
     },
     operands="text*",
-    then=refuse_response_files,
-    examples={"meson test @a": "run-checks, unknown"},
 )
 command(
     "meson install",
