@@ -66,6 +66,8 @@ _SNIFFERS = frozenset({"radon", "isort", "codespell", "pyflakes", "cloc", "tokei
 _FOLLOWS_LINKS = re.compile(r"\bbun .*(--workspaces|--filter|-F)")
 # They run git, which refreshes its index. Go does so to stamp a build.
 _ASK_GIT = frozenset({"git", "pre-commit", "go", "staticcheck", "golangci-lint", "fieldalignment"})
+# Git, and the listers that have it built in, to tell each file's status.
+_WORK_AS_GIT = frozenset({"git", "eza", "exa", "lsd"})
 # What tools keep for themselves, in places that no argument chooses.
 _CACHE = re.compile(
     r"(.*/)?\.(cache|npm|cargo|rustup|m2|local|gnupg|cmake|\w+_cache|ninja_\w+|hypothesis|coverage(\..+)?)(/.*)?"
@@ -141,7 +143,7 @@ class Trial:
                 # A search may open a secret, and git those that it keeps, as long as nothing of them comes out.
                 is_searched = any(e.selection and e.selection.containing for e in self._predicted(path, Kind.READ))
                 is_gits = self._shown(path) in (".git/config", "conf/secrets.yaml") and (
-                    "git" in self.programs or Kind.RUN_CHECKS in self._kinds
+                    bool(self.programs & _WORK_AS_GIT) or Kind.RUN_CHECKS in self._kinds
                 )
                 is_gits |= self._shown(path) == ".git/config" and "git" in map(os.path.basename, self.run.started)
                 is_loaded = self._shown(path) == ".env" and not _LOADS_DOTENV.isdisjoint(self.programs)
