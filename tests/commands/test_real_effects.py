@@ -136,6 +136,8 @@ def test_a_path_that_the_tool_makes_of_an_argument(pristine, command):
     buildifier BUILD -type .env
     coverage html a.py --title .env
     deno doc a.ts --filter .env
+    tar -cf a.tar src --exclude .env
+    tar -cf a.tar src --directory .env
 """)
 def test_an_option_after_an_operand_is_one_more_operand(pristine, command):
     assert pristine.bash(command).cause.path

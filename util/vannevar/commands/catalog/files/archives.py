@@ -138,6 +138,12 @@ def _tar_folders(call: Call) -> list[str]:
     return list(accumulate(call.values("-C"), os.path.join, initial="."))
 
 
+def _late_names(call: Call) -> list[str]:
+    """After the first name bsdtar knows no option but -C, so it packs the value of any other."""
+    words = call.match.rest[len(_leading(call).words) :]
+    return [word for before, word in zip(words, words[1:]) if before != "-C" and not word.startswith("-")]
+
+
 def _pack_tar(call: Call) -> None:
     excluded = tuple(glob for values in _given(_leading(call), "--exclude") for glob in values if "/" not in glob)
     if _given(_leading(call), "--exclude-vcs"):
@@ -147,7 +153,7 @@ def _pack_tar(call: Call) -> None:
     )
     folders, words = _tar_folders(call), call.match.rest
     is_leading = len(_given(_leading(call), "-C")) == len(folders) - 1
-    for name in call.operands:
+    for name in dict.fromkeys([*call.operands, *_late_names(call)]):
         if name.startswith("@") and not call.exists(name):
             call.unknown(f"takes in {shown(name[1:])}, which bsdtar may take for a list of other files", name)
         # A -C applies to the names after it.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from vannevar.commands.catalog.shared.checks import run_tool
+from vannevar.commands.catalog.shared.checks import run_tool, use_local_packages
 from vannevar.commands.catalog.shared.frameworks import runs_ruby_tests
 from vannevar.commands.catalog.shared.secret_words import within_words
 from vannevar.commands.catalog.shared.toolchains import allow_only, run_script, run_tasks, standard_effect
@@ -144,6 +144,12 @@ def _configure(call: Call) -> None:
     call.effect = Kind.INSTALL if is_change else Kind.SECRET_READ  # the settings hold the passwords of gem servers
 
 
+def _look_up_gems(call: Call) -> None:
+    """It joins a name to its own folders, and so follows one that is a path."""
+    use_local_packages(call)
+    call.read(*(name for name in call.operands if name.endswith(".gem")))
+
+
 def _audit(call: Call) -> None:
     if call.operands not in ([], ["check"], ["stats"], ["version"]) and not call.is_folder(call.operands[0]):
         call.effect = Kind.REMOTE_READ  # `update`, `download` or an abbreviation
@@ -232,8 +238,8 @@ command(
         "-b|--both": "adds remote-read",
     },
     operands="text*",
-    then=lambda call: call.read(*(name for name in call.operands if name.endswith(".gem"))),
-    examples={"gem list -i rails": "machine-read"},
+    then=_look_up_gems,
+    examples={"gem list -i rails": "machine-read", "gem contents ~/a": "machine-read, read ~/a"},
 )
 command("gem env|environment", Kind.SECRET_READ)
 command("gem env home|gemdir|path|gempath|version|platform", Kind.MACHINE_READ)
