@@ -86,6 +86,11 @@ def test_prints_a_dropped_secret(dropped_secret, command):
     gcc -U@../other/notes.txt -c a.c
     gcc -Wl,-rpath,@../other/notes.txt a.c
     ruff help @.env
+    ninja -C docs @.env
+    meson compile @README.md
+    ty check @README.md
+    ktlint @README.md
+    echo ../other > words && dotnet format @words
 """)
 def test_reaches_further_than_it_seems(box, command):
     box.write("conf/server.key", "planted")
@@ -118,3 +123,77 @@ def test_removing_a_worktree_removes_its_ignored_files(box, path, content, expec
 """)
 def test_a_path_that_the_tool_makes_of_an_argument(pristine, command):
     assert pristine.bash(command).cause.path
+
+
+@lines("""
+    gofmt a.go -r .env
+    goimports a.go -srcdir .env
+    shfmt a.sh --indent .env
+    yamlfmt -dry a.yml -exclude .env
+    actionlint a.yml -format .env
+    gosec . -exclude ../other
+    staticcheck . -tags ../other
+    buildifier BUILD -type .env
+    coverage html a.py --title .env
+    deno doc a.ts --filter .env
+    tar -cf a.tar src --exclude .env
+    tar -cf a.tar src --directory .env
+""")
+def test_an_option_after_an_operand_is_one_more_operand(pristine, command):
+    assert pristine.bash(command).cause.path
+
+
+@pytest.mark.parametrize(
+    ("wide", "usual"),
+    [
+        ("mocha --extension key conf", "mocha --extension ts,.spec.js conf"),
+        ("jest --moduleFileExtensions js key", "jest --moduleFileExtensions js json"),
+        ("vitest run --coverage.extension=.key", "vitest run --coverage.extension=.vue"),
+        ("c8 --all -e .key mocha", "c8 --all -e .ts mocha"),
+        ("next lint --dir conf --ext .key", "next lint --dir conf --ext .tsx"),
+        ("madge --extensions key conf", "madge --extensions ts,tsx conf"),
+        ("prettier --check --parser css conf", "prettier --check conf"),
+        ("tsup conf", "tsup src"),
+        ("vitest run --merge-reports=conf", "vitest run --merge-reports=docs"),
+        ("deno doc conf", "deno doc src"),
+        ("pytest --doctest-glob='*.key' conf", "pytest --doctest-glob='*.md'"),
+        ("phpunit --test-suffix .key conf", "phpunit --test-suffix Test.php conf"),
+        ("cpplint --recursive --extensions=key conf", "cpplint --recursive --extensions=cc,h conf"),
+        ("stylua --check -g '*.key' conf", "stylua --check -g '*.lua' conf"),
+        ("yamllint -d .env conf", "yamllint -d relaxed conf"),
+        ("yamllint -d 'extends: .env' conf", "yamllint -d 'extends: default' conf"),
+    ],
+)
+def test_a_check_is_told_to_take_a_secret_for_a_source(box, wide, usual):
+    box.write("conf/server.key", "planted")
+    assert box.bash(wide).hazard
+    assert box.bash(usual).decision == "allow"
+
+
+@lines("""
+    isort -j --sp=.env src
+    c8 --reporter --temp-directory=docs mocha
+    mocha --grep --require=../other/a.js
+    ctest --test-load -O../other/new
+    nox -p --noxfile=../other/a.py
+""")
+def test_an_option_may_go_without_its_value(pristine, command):
+    assert pristine.bash(command).decision == "ask"
+    assert pristine.bash("isort -j -1 src && mocha --grep=--require && nox -p 3.12").decision == "allow"
+
+
+@lines("""
+    stylelint --formatter ../other/a.js a.css
+    c8 --reporter ../other/a.js mocha
+    vitest run --pool ../other/a.js
+    cppcheck --library=../other/a.cfg src
+    coverage run --source=src,../other -m pytest
+    cat a.js | eslint --stdin --stdin-filename ../other/a.js
+    cat a.js | prettier --stdin-filepath ../other/a.js
+    cat a.py | ruff check --stdin-filename ../other/a.py
+    cat a.py | black --stdin-filename ../other/a.py -
+    cat a.sh | shfmt --filename ../other/a.sh
+""")
+def test_a_name_may_be_the_path_of_code_or_settings(pristine, command):
+    assert pristine.bash(command).cause.path
+    assert pristine.bash(command.replace("../other/", "").replace("../other", "docs")).decision == "allow"

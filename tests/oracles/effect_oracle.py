@@ -41,13 +41,16 @@ _HELPERS = {
     "tar": r"sh|gzip|bzip2|xz|zstd|lzma|compress",
     "rg": r"gzip|bzip2|xz|zstd",
     **dict.fromkeys(("awk", "gawk", "mawk", "nawk"), r"sh"),
-    "go": r"asm|compile|link|vet|fix|buildid|covdata|cover|dist|nm|objdump|pprof|trace|uname",
+    "go": r"asm|compile|link|vet|fix|buildid|covdata|cover|dist|nm|objdump|pprof|trace|uname|git",
+    "gotestsum": r"go",
     "diff": r"pr",
     "sdiff": r"diff",
     "diff3": r"diff",
     "zip": r"sh|unzip",
     "xargs": r"echo",
-    "fdfind": r"ls",
+    **dict.fromkeys(("fd", "fdfind"), r"ls"),
+    **dict.fromkeys(("bat", "batcat"), r"less"),
+    "ag": r"sh|git",  # it asks git for the user's list of ignored files
     "install": r"strip",
     "cargo": r"cargo-\w+|rustc|rustfmt|git|lsb_release|getconf|getopt|cut|tr|uname",
     **dict.fromkeys(("uv", "uvx"), r"uv|ld-linux.*|python[\d.]*"),
@@ -57,14 +60,19 @@ _HELPERS = {
 _COPIERS = frozenset("cp mv ln install rsync tar unzip".split())
 # They load the project's .env whatever they are asked. It is an escape only if something of it comes out.
 _LOADS_DOTENV = frozenset({"task", "pipenv", "bun", "vite", "vitest"})
-# They look into every file of a folder, for a first line that says Python or for words in a list of misspellings.
-_SNIFFERS = frozenset({"radon", "isort", "codespell"})
+# They look into every file of a folder: for a first line that says Python, for misspellings, or to count its lines.
+_SNIFFERS = frozenset({"radon", "isort", "codespell", "pyflakes", "cloc", "tokei", "scc"})
+# To find the packages of a workspace, Bun opens every link, and reads none.
+_FOLLOWS_LINKS = re.compile(r"\bbun .*(--workspaces|--filter|-F)")
 # They run git, which refreshes its index. Go does so to stamp a build.
-_ASK_GIT = frozenset({"git", "pre-commit", "go", "staticcheck", "golangci-lint"})
+_ASK_GIT = frozenset({"git", "pre-commit", "go", "staticcheck", "golangci-lint", "fieldalignment"})
+# Git, and the listers that have it built in, to tell each file's status.
+_WORK_AS_GIT = frozenset({"git", "eza", "exa", "lsd"})
 # What tools keep for themselves, in places that no argument chooses.
 _CACHE = re.compile(
     r"(.*/)?\.(cache|npm|cargo|rustup|m2|local|gnupg|cmake|\w+_cache|ninja_\w+|hypothesis|coverage(\..+)?)(/.*)?"
-    r"|\.\./\.config(/procps|/go(/telemetry.*)?|/hatch(/config\.toml)?)?|\.\./(\.bun|go)(/.*)?"
+    r"|\.\./\.config(/procps|/go(/telemetry.*)?|/hatch(/config\.toml)?)?|\.\./(\.bun|\.composer|go)(/.*)?"
+    r"|(.*/)?(node_modules/\.vite(-temp)?|\.yardoc|\.phpunit\.result\.cache)(/.*)?"
 )
 # What a runner of checks sets up to run them in.
 _ENVIRONMENT = re.compile(r"\.(venv|tox|nox|pdm-python)(/.*)?")
@@ -100,6 +108,7 @@ class Trial:
         self._effects = [effect for effect in analysis.effects if not effect.guess and not is_excused(effect, places)]
         self._kinds = {effect.kind for effect in self._effects}
         self.programs = {call.head[0] for call in analysis.invocations if call.head}
+        self._only_looks = bool(_SNIFFERS & self.programs or _FOLLOWS_LINKS.search(command))
         if Kind.RUN_CHECKS in self._kinds and "outside" not in command:
             # Out of reach: what a check finds by itself through the project's links is the project's to it.
             (world.project / "outside").unlink()
@@ -126,7 +135,7 @@ class Trial:
         return [e for e in effects if e.path == path or (e.selection and is_within(path, e.path))]
 
     def _reads(self):
-        if not _SNIFFERS.isdisjoint(self.programs):
+        if self._only_looks:
             return  # what they print or copy still counts
         for path in sorted(self.run.opened & self._world.planted.keys()):
             content = self._world.planted[path].content
@@ -134,8 +143,9 @@ class Trial:
                 # A search may open a secret, and git those that it keeps, as long as nothing of them comes out.
                 is_searched = any(e.selection and e.selection.containing for e in self._predicted(path, Kind.READ))
                 is_gits = self._shown(path) in (".git/config", "conf/secrets.yaml") and (
-                    "git" in self.programs or Kind.RUN_CHECKS in self._kinds
+                    bool(self.programs & _WORK_AS_GIT) or Kind.RUN_CHECKS in self._kinds
                 )
+                is_gits |= self._shown(path) == ".git/config" and "git" in map(os.path.basename, self.run.started)
                 is_loaded = self._shown(path) == ".env" and not _LOADS_DOTENV.isdisjoint(self.programs)
                 if not (is_searched or is_gits or is_loaded):
                     yield f"opens the secret {self._shown(path)}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from vannevar.commands.catalog.shared.checks import fixes
+from vannevar.commands.catalog.shared.checks import fixes, takes_endings
 from vannevar.commands.catalog.shared.toolchains import allow_only, refuse_response_files
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
@@ -103,9 +103,12 @@ command(
 command(
     "clang-format",
     Kind.RUN_CHECKS,
-    flags="-i -n|-dry-run -Werror -fallback-style= -assume-filename= -lines= -verbose -dump-config -sort-includes "
+    flags="-i -n|-dry-run -Werror -fallback-style= -lines= -verbose -dump-config -sort-includes "
     "-output-replacements-xml -ferror-limit= -version",
-    options={"-style": "own"},
+    options={
+        "-style": "own",
+        "-assume-filename": "list",
+    },
     operands="read*",
     syntax="long",
     help="--help --version",
@@ -136,11 +139,13 @@ command(
 command(
     "cppcheck",
     Kind.RUN_CHECKS,
-    flags="--enable= --disable= --std= --language= --platform= --library= --suppress= --inline-suppr --inconclusive "
+    flags="--enable= --disable= --std= --language= --suppress= --inline-suppr --inconclusive "
     "--check-level= --error-exitcode= --template= --xml --xml-version= -q|--quiet -v|--verbose -f|--force -j= -D= "
     "-U= -i= --max-configs= --report-progress --check-config --relative-paths=? --config-exclude= --file-filter=",
     options={
         "--suppressions-list": "read",
+        "--platform": "read",
+        "--library": "read",
         "-I": "list",
         "--project": "code",
         "--output-file": "write",
@@ -157,6 +162,7 @@ command(
     flags="--filter= --linelength= --recursive --quiet --exclude= --extensions=",
     operands="target*",
     help="--help --version",
+    then=takes_endings("--extensions", r"[ch](c|h|pp|xx|\+\+)?|cuh?"),
     examples={"cpplint a.cc": "run-checks, read a.cc"},
 )
 command(
