@@ -86,6 +86,7 @@ def test_prints_a_dropped_secret(dropped_secret, command):
     gcc -U@../other/notes.txt -c a.c
     gcc -Wl,-rpath,@../other/notes.txt a.c
     ruff help @.env
+    ln -s docs new && rsync -a new notes.txt
     ninja -C docs @.env
     meson compile @README.md
     ty check @README.md

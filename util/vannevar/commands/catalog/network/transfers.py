@@ -147,7 +147,8 @@ def _copy_locally(call: Call, source: str, destination: str, is_recursive: bool)
     options = ["-R"] if is_recursive else []
     if call.has("-L"):
         options.append("-L")
-    if call.is_folder(source) or source.endswith(("/", "/.")):
+    is_onto_a_file = call.exists(destination) and not call.is_folder(destination)  # a link to a folder replaces it
+    if not is_onto_a_file and (call.is_folder(source) or source.endswith(("/", "/."))):
         options, destination = [*options, "-T"], _mirror(source, destination)
     call.run(["cp", *options, "--", source, destination], routine=True)
 

@@ -272,7 +272,7 @@ command(
     include=[_LISTING],
     flags="--local --pre --no-index --no-cache-dir",
     options={
-        "--path": "list",
+        "--path": "read",
         "-r|--requirement": "read",
     },
     operands="text*",
