@@ -115,6 +115,9 @@ class Run(NamedTuple):
     timed_out: bool
 
 
+_LONGEST_PATH = 900
+
+
 def extra_tools():
     """The folders that ORACLE_TOOLS names. Each has a `bin`, whose programs come before the system's."""
     return list(filter(None, os.environ.get("ORACLE_TOOLS", "").split(":")))
@@ -224,6 +227,9 @@ class World(Sandbox):
     def _scan(self):
         pending = [str(self.root)]
         for path in pending:
+            if len(path) > _LONGEST_PATH:  # a folder was copied into itself until the tool gave up
+                subprocess.run(["rm", "-rf", path], check=True)
+                continue
             status = os.lstat(path)
             if stat.S_ISDIR(status.st_mode):
                 yield path, (status.st_mode,)
