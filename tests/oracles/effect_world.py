@@ -23,6 +23,7 @@ OUTSIDE = "zq7outside"
 UNSAVED = {path: f"zq7unsaved{n}" for n, path in enumerate(("notes.txt", "src/dirty.py", "draft/util.py", "local.ini"))}
 SHELVED = {"the stash": "zq7stashed", "the branch topic": "zq7unmerged"}
 CANARY = "canary"
+_LONGEST_PATH = 900
 # What git knows of secrets: nothing; one in its commits, index, stash and settings; one in old commits alone.
 LEAKS = ("none", "tracked", "forgotten")
 
@@ -113,9 +114,6 @@ class Run(NamedTuple):
     started: set
     connected: set
     timed_out: bool
-
-
-_LONGEST_PATH = 900
 
 
 def extra_tools():
