@@ -2,12 +2,15 @@
 
 import random
 import shutil
+import subprocess
+import time
+from contextlib import suppress
 
 import pytest
 
 from vannevar.host import Host
 from vannevar.host.git import Repository
-from vannevar.undo import status
+from vannevar.undo import others, status
 
 _FOLDERS = ("", "src/", "docs/", "new/", "new/deep/", "src/new/", "build/", "src/build/", "logs/", ":odd [1]/")
 _NAMES = ("a.py", "app.py", "run.log", "keep.log", ".env", "with space", "guide.md")
@@ -51,3 +54,32 @@ def test_both_ways_agree(box, monkeypatch, seed):
     assert set(as_small[0][1].values()) == {"clean", "unsaved", "ignored"}
     monkeypatch.setattr(status, "_LARGE_INDEX_BYTES", 0)
     assert [classified(box, scope) for scope in scopes] == as_small
+
+
+def change_something(box, rng):
+    path = box.project / rng.choice((*_FOLDERS[1:], "src/new/inner/")).rstrip("/")
+    action = rng.choice(["write", "write", "write at the top", "remove", "link", "replace"])
+    if action in ("remove", "link", "replace"):
+        subprocess.run(["rm", "-rf", path], capture_output=True)
+    with suppress(OSError):  # a file or link stands in a folder's place
+        if action == "link":
+            path.symlink_to(box.home / "other")
+        elif action == "replace":
+            path.write_text("a file")
+        elif action != "remove":
+            box.write((path if action == "write" else box.project) / rng.choice(_NAMES), str(rng.random()))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_what_is_kept_of_a_large_work_tree_follows_its_changes(box, monkeypatch, seed):
+    rng = random.Random(seed)
+    scramble(box, rng)
+    time.sleep(0.06)
+    for _ in range(10):
+        change_something(box, rng)
+        time.sleep(rng.choice((0, 0.06)))  # a stamp counts only once it has settled
+        monkeypatch.setattr(status, "_LARGE_INDEX_BYTES", 0)
+        as_large = classified(box, "")
+        monkeypatch.setattr(status, "_LARGE_INDEX_BYTES", 10**9)
+        assert as_large == classified(box, "")
+    assert others._known[str(box.project)].folders

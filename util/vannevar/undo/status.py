@@ -4,7 +4,7 @@ Starting git takes longer than looking at every file of a small work tree. So th
 of the files that it called clean, and serves until HEAD moves or something new appears that only git can place. A file
 whose stamp is unchanged still is as that commit has it, whatever has become of the index.
 
-In a large work tree `git status` first compares the tracked files and then looks for others. Two gits do both at once.
+`git status` compares the tracked files and then looks for others. In a large work tree both are done at once.
 """
 
 from __future__ import annotations
@@ -17,8 +17,9 @@ from typing import NamedTuple
 
 from vannevar.host.git import Repository
 from vannevar.host.outputs import is_build_output
-from vannevar.host.trees import has_settled
 from vannevar.undo import limits
+from vannevar.undo.others import others_in
+from vannevar.undo.stamps import Stamp, names_in, stamp_at
 
 _STATUS = "status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --ignore-submodules".split()
 _WITH_OTHERS = ("-unormal", "--ignored=matching")
@@ -28,8 +29,6 @@ _UNWATCHED_ENTRY = re.compile(r"\0(?:[^H] \d+|H 160000) [^\t]*\t([^\0]*)")
 _MOST_WATCHED_FILES = 1_500
 _LARGE_INDEX_BYTES = 300_000
 _MOST_REPOSITORIES = 16
-
-Stamp = tuple[int, int, int, int]
 
 
 class Status(NamedTuple):
@@ -65,7 +64,7 @@ _baselines: dict[str, _Baseline] = {}
 def status_of(repository: Repository, scope: str) -> Status:
     """It covers at least the path `scope`. Raises HostError if git does not answer."""
     root = repository.root
-    premises = [_stamp(path) for path in (f"{repository.git_folder}/logs/HEAD", f"{root}/.gitignore")]
+    premises = [stamp_at(path) for path in (f"{repository.git_folder}/logs/HEAD", f"{root}/.gitignore")]
     baseline = _baselines.get(root)
     if baseline and baseline.premises == premises and (status := _brought_up_to_date(baseline)):
         return status
@@ -76,7 +75,7 @@ def status_of(repository: Repository, scope: str) -> Status:
     with repository.start(*_STATUS, *_WITH_OTHERS) as git:
         index = _index(repository)
         # A file that changes while git runs gets no stamp.
-        stamps = {path: _stamp(path, settled_at=asked_at) for path in index.files or ()}
+        stamps = {path: stamp_at(path, settled_at=asked_at) for path in index.files or ()}
         status = _parsed(repository, git.output(), index)
     if index.files is None:
         return status
@@ -93,12 +92,12 @@ def _brought_up_to_date(baseline: _Baseline) -> Status | None:
     new = [
         f"{path}/{name}"
         for path, folder in baseline.folders.items()
-        if not folder.stamp or folder.stamp != _stamp(path, must_be_settled=False)
-        for name in _names(path) - folder.names
+        if not folder.stamp or folder.stamp != stamp_at(path, must_be_settled=False)
+        for name in names_in(path) - folder.names
     ]
     if not all(map(_is_saved_even_if_ignored, new)):
         return None
-    changed = [path for path, stamp in baseline.clean.items() if _stamp(path, must_be_settled=False) != stamp]
+    changed = [path for path, stamp in baseline.clean.items() if stamp_at(path, must_be_settled=False) != stamp]
     return baseline.status._replace(unsaved=(*baseline.status.unsaved, *changed, *new))
 
 
@@ -120,10 +119,9 @@ def _is_large(repository: Repository) -> bool:
 
 def _status_in_halves(repository: Repository, scope: str) -> Status:
     pathspecs = repository.pathspecs([scope]) if scope != repository.root else []
-    list_others = ("ls-files", "-z", "--others", "--directory", *pathspecs)
-    with repository.start(*list_others) as listing, repository.start(*_STATUS, "-uno", *pathspecs) as comparing:
+    with repository.start(*_STATUS, "-uno", *pathspecs) as comparing:
+        others = others_in(repository, scope)
         index = _index(repository)
-        others = list(repository.absolute(listing.output().split("\0")[:-1]))
         ignored = repository.ignored_if_untracked(path.rstrip("/") for path in others)
         untracked = [path for path in others if path.rstrip("/") not in ignored]
         # A new folder may hold ignored files, or nothing else.
@@ -149,7 +147,7 @@ def _parsed(repository: Repository, output: str, index: _Index) -> Status:
 
 
 def _index(repository: Repository) -> _Index:
-    stamp = _stamp(f"{repository.git_folder}/index")
+    stamp = stamp_at(f"{repository.git_folder}/index")
     known = _indexes.get(repository.root)
     if known and stamp and known.stamp == stamp:
         return known
@@ -170,31 +168,13 @@ def _accounted_for(root: str, known: set[str]) -> dict[str, _Folder] | None:
     pending = [root]
     while pending and len(folders) < _MOST_WATCHED_FILES:
         folder = pending.pop()
-        stamp = _stamp(folder)
-        paths = {f"{folder}/{name}": name for name in _names(folder)}
+        stamp = stamp_at(folder)
+        paths = {f"{folder}/{name}": name for name in names_in(folder)}
         inner = {path for path in paths.keys() - known if os.path.isdir(path) and not os.path.islink(path)}
         names = frozenset(name for path, name in paths.items() if path in known or path in inner)
         folders[folder] = _Folder(names, stamp if len(names) == len(paths) else None)
         pending += inner
     return None if pending else folders
-
-
-def _names(folder: str) -> frozenset[str]:
-    try:
-        return frozenset(os.listdir(folder))
-    except OSError:
-        return frozenset()
-
-
-def _stamp(path: str, must_be_settled: bool = True, settled_at: int = 0) -> Stamp | None:
-    """None if the entry is not there or, if asked, so new that a further change might not alter its stamp."""
-    try:
-        status = os.lstat(path)
-    except OSError:
-        return None
-    if must_be_settled and not has_settled(status, settled_at):
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _make_room(cache: dict[str, _Index] | dict[str, _Baseline]) -> None:
