@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import random
 import subprocess
 import sys
 import time
@@ -22,7 +23,7 @@ from support.hooks import wait_for
 from vannevar.hook import client, resident
 from vannevar.host import Host
 
-_HOOK_CALLS = 200
+_HOOK_CALLS = 400
 _MEMORY_CALLS = 100_000
 _CLI_COMMANDS = (["--help"], ["explain", "git status | head"], ["log"], ["stats"], ["config"], ["doctor"])
 
@@ -30,13 +31,16 @@ _CLI_COMMANDS = (["--help"], ["explain", "git status | head"], ["log"], ["stats"
 def hooks(bench: Workbench) -> Iterator[Row]:
     bench.warm_up()
     times, for_files = defaultdict(list), defaultdict(list)
-    for start in range(0, _HOOK_CALLS, 4):  # both kinds of call are spread over the same stretch of time
-        for results, programs, calls in (
-            (times, ["bare", "bashgate", "bash", "installed", "plugin"], bench.bash_calls),
-            (for_files, ["file", "installed"], bench.file_calls),
-        ):
-            for program, taken in bench.race(programs, calls[start : start + 4]).items():
-                results[program] += taken
+    # No call is made twice, as the second way in would find the resident process warm for it.
+    shell_calls, file_calls = cycle(bench.bash_calls), cycle(bench.file_calls)
+    programs = ["bare", "bashgate", "bash", "installed", "plugin"]
+    shuffle = random.Random(1).shuffle
+    for _ in range(_HOOK_CALLS):
+        shuffle(programs)
+        for program in programs:
+            times[program].append(milliseconds(bench.run, program, next(shell_calls)))
+        for program, call in zip(("file", "installed"), file_calls):
+            for_files[program].append(milliseconds(bench.run, program, call))
     bare, peer = median(times["bare"]), median(times["bashgate"])
     yield Row("Bare `python -IS`, median", f"{bare:.1f} ms")
     yield Row("bashgate, median", f"{peer:.1f} ms")

@@ -57,7 +57,7 @@ def test_uninstalling_gives_back_the_same_bytes(box, cli, settings, earlier):
     real = box.write(box.home / "dotfiles/claude.json", earlier, mode=0o640)
     settings.symlink_to(real)
     cli("install")
-    assert real.read_text().count("entry.py") == 4
+    assert real.read_text().count("--client claude") == 4
     (backup,) = settings.parent.rglob("settings-backup-*")
     assert (backup.read_bytes(), backup.stat().st_mode & 0o777) == (earlier.encode(), 0o600)
     cli("uninstall")

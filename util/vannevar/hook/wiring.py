@@ -20,8 +20,10 @@ def hook_command(client: str) -> str:
     Python exits with 2 when its script is missing, as it is during a reinstall, and that would block the call. Claude
     Code has its own prompts to fall back on. The others may have none, so for them any failure blocks.
     """
-    failure = "exit 1" if client == "claude" else f"{{ echo {shlex.quote(_FAILED.format(client))} >&2; exit 2; }}"
-    return f"{_UNSET}; {shlex.join([_python(), *FLAGS, ENTRY, '--client', client])} || {failure}"
+    run = shlex.join([_python(), *FLAGS, ENTRY, "--client", client])
+    if client == "claude":
+        return f"{_UNSET}; test -r {shlex.quote(ENTRY)} && exec {run}"
+    return f"{_UNSET}; {run} || {{ echo {shlex.quote(_FAILED.format(client))} >&2; exit 2; }}"
 
 
 def _python() -> str:
