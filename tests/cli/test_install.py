@@ -1,4 +1,5 @@
 import json
+import re
 import resource
 import shutil
 import sys
@@ -111,6 +112,12 @@ def test_doctor_passes_a_fresh_install_and_its_own_calls_do_not_count(cli, hook)
     assert "never" in cli("doctor").out
     hook("ls")
     assert " s ago, in ~/project" in cli("doctor").out
+
+
+def test_doctor_knows_its_hook_in_another_spelling(box, cli, settings, hook):
+    cli("install")
+    settings.write_text(re.sub(r"test -r \S+ && exec ", "", settings.read_text()))
+    assert "the hook answers in" in cli("doctor").out
 
 
 def test_doctor_tries_hooks_that_were_wired_by_hand(box, cli, settings, monkeypatch):

@@ -93,9 +93,9 @@ def _paths_in(command: str) -> list[str]:
     return [path if os.path.exists(path) else os.path.expanduser(os.path.expandvars(path)) for path in paths]
 
 
-def _program(command: str) -> list[str]:
+def _program(command: str) -> set[str]:
     """The files that a command runs, whichever link or name of the same interpreter it goes by."""
-    return [os.path.realpath(re.sub(r"/python[\d.]*$", "", path)) for path in _paths_in(command)]
+    return {os.path.realpath(re.sub(r"/python[\d.]*$", "", path)) for path in _paths_in(command)}
 
 
 def _probe(situation: Situation, wiring: Wiring, command: str) -> Check:
