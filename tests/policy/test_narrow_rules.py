@@ -185,3 +185,21 @@ def test_a_pattern_does_not_reach_a_strangers_repository_until_that_is_listed(bo
     listed = {"allowRemotes": ["stranger/shop"]}
     assert [box.bash(command, settings=listed).decision for command in (post, merge)] == ["allow", "ask"]
     assert box.bash(merge, settings={"bashCommands": ["gh pr merge * -R stranger/shop"]}).decision == "allow"
+
+
+def test_a_repository_of_the_same_name_on_another_host_is_a_strangers(box):
+    box.git("remote", "add", "origin", "git@github.com:acme/shop.git")
+    box.git("remote", "add", "work", "https://git.acme.example/acme/tools.git")
+    settings = {"bashCommands": ["gh issue create:*", "gh pr merge -R other/shop2:*"], "allowRemotes": ["other/lib"]}
+    for repository, expected in {
+        "github.com/acme/shop": "allow",
+        "git.acme.example/acme/tools": "allow",
+        "other/lib": "allow",
+        "forge.example.net/acme/shop": "ask",
+        "forge.example.net/other/lib": "ask",
+    }.items():
+        assert box.bash(f"gh issue create -R {repository} -t a -b b", settings=settings).decision == expected, (
+            repository
+        )
+    assert box.bash("gh pr merge -R other/shop2 7", settings=settings).decision == "allow"
+    assert box.bash("gh pr merge -R other/shop2 7 -R other/shop", settings=settings).decision == "ask"

@@ -14,6 +14,7 @@ from vannevar.model.effects import Destination, Effect, Kind, Purpose
 from vannevar.policy.places import Places, Zone
 
 _DOCKER_PORT = re.compile(r":237[56]\b")  # whoever may post there is root
+_USUAL_FORGES = ("", "github.com", "gitlab.com")
 _OWNED = (Zone.PROJECT, Zone.ADDITIONAL)
 REGISTRIES = frozenset(
     """registry.npmjs.org www.npmjs.com registry.yarnpkg.com jsr.io pypi.org files.pythonhosted.org crates.io
@@ -61,9 +62,13 @@ def remote_of(effect: Effect, places: Places) -> str:
 
 
 def named_repository(effect: Effect) -> str:
-    """The repository that a write through a forge's client names, as "owner/name"."""
+    """The repository that a write through a forge's client names: "owner/name", with any unusual host before it."""
     destination = effect.destination
-    return destination.repository if destination and destination.on_forge and effect.kind is Kind.REMOTE_WRITE else ""
+    if effect.kind is not Kind.REMOTE_WRITE or not (destination and destination.on_forge and destination.repository):
+        return ""
+    if destination.host in _USUAL_FORGES:
+        return destination.repository
+    return f"{destination.host}/{destination.repository}"
 
 
 def is_a_strangers(effect: Effect, places: Places) -> bool:
@@ -73,7 +78,8 @@ def is_a_strangers(effect: Effect, places: Places) -> bool:
         return False
     checkouts = filter(None, (places.project, destination.checkout))
     owned = filter(None, (_remotes(folder, places) for folder in checkouts if places.locate(folder).zone in _OWNED))
-    return all(host_and_path(remotes.address(name))[1] != repository for remotes in owned for name in remotes.names)
+    addresses = (host_and_path(remotes.address(name)) for remotes in owned for name in remotes.names)
+    return all(repository not in (path, f"{host}/{path}") for host, path in addresses)
 
 
 def is_conversation(effect: Effect) -> bool:

@@ -95,8 +95,9 @@ class UserRules:
     def _may_reach(self, pattern: Pattern, effect: Effect) -> bool:
         """`gh issue create:*` must not post the project to a stranger. A script's own targets are its affair."""
         repository = self.unlisted_repository(effect)
-        is_named = any(repository in word.lower() for word in pattern.words)
-        return not repository or is_named or patterns.body_runner(effect.origin) is not None
+        if not repository or patterns.body_runner(effect.origin):
+            return True
+        return any(f"/{repository}/" in f"/{word.lower().replace('=', '/')}/" for word in pattern.words)
 
     def unlisted_repository(self, effect: Effect) -> str:
         """The repository that it writes to, if that is neither the project's nor in `allowRemotes`."""
