@@ -30,5 +30,7 @@ if [ ! -x "$python" ] && ! recall_python && ! find_python "$root/util/hook_utils
 fi
 cd "${started_in:-/}" 2>/dev/null || cd /
 # Python exits with 2 when its script is missing, as it may be during an update, and that would block the call.
-case ${2:-claude} in claude) [ ! -r "$hook/run.py" ] || exec "$python" -IS -Xutf8 "$hook/run.py" "$@" ;; esac
+if [ "${2:-claude}" = claude ] && [ -r "$hook/run.py" ]; then
+  exec "$python" -IS -Xutf8 "$hook/run.py" "$@"
+fi
 "$python" -IS -Xutf8 "$hook/run.py" "$@" || { block_unless_claude "${2-}"; exit 1; }

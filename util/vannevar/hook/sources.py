@@ -12,9 +12,8 @@ UNWATCHED = frozenset({"__pycache__", "audit", "cli", "sdk", "transcripts"})
 class Sources:
     def __init__(self, package: str, others: Iterable[str]) -> None:
         self._package = package
-        self._folders, self.files = self._survey()
         self._others = {path: _stamp(path) for path in others}
-        self.files |= self._others
+        self._folders, self.files = self._survey()
 
     def were_replaced(self) -> bool:
         """Git, pip and most editors put a new file in the old one's place, which shows in its folder's stamp."""
@@ -22,7 +21,7 @@ class Sources:
             return False
         # A folder's stamp also changes when Python first caches bytecode in it.
         folders, files = self._survey()
-        if files | {path: _stamp(path) for path in self._others} != self.files:
+        if files != self.files:
             return True
         self._folders = folders
         return False
@@ -33,7 +32,7 @@ class Sources:
 
     def _survey(self) -> tuple[dict[str, object], dict[str, object]]:
         folders: dict[str, object] = {}
-        files: dict[str, object] = {}
+        files = {path: _stamp(path) for path in self._others}
         for folder, children, names in os.walk(self._package):
             children[:] = set(children) - UNWATCHED
             folders[folder] = _stamp(folder)

@@ -82,7 +82,9 @@ class Repository:
         if self._host.exists(f"{self._common_folder}/reftable"):
             return self.run("symbolic-ref", "--quiet", reference).strip()
         target = self._written_target(reference)
-        return (target and self._written_target(target)) or target  # a branch may be another name for one
+        if not target:
+            return ""
+        return self._written_target(target) or target  # a branch may be another name for one
 
     def _written_target(self, reference: str) -> str:
         folder = self.git_folder if reference == "HEAD" else self._common_folder
@@ -167,10 +169,13 @@ class Repository:
 
     def changed_files(self, paths: Sequence[str], untracked: bool = False) -> set[str]:
         """A file that was taken out of the index counts as untracked."""
-        is_one_file = len(paths) == 1 and self._host.is_file(paths[0])
-        if untracked and is_one_file and self.ignored_if_untracked(paths) and not self.tracks(paths[0]):  # as `.env` is
+        if untracked and len(paths) == 1 and self._is_an_ignored_file(paths[0]):
             return set()
         return {path for state, path in self.states(paths, untracked) if state != "D "}
+
+    def _is_an_ignored_file(self, path: str) -> bool:
+        """For the usual `.env` this is quicker than a status, for which git loads its whole index."""
+        return self._host.is_file(path) and bool(self.ignored_if_untracked([path])) and not self.tracks(path)
 
     def states(self, paths: Sequence[str], untracked: bool = False) -> list[tuple[str, str]]:
         """The two letters of `git status --short` for each file that differs from HEAD, with its path."""

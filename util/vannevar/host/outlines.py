@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 # It changes whenever a folder gains or loses a name, or another folder takes its place.
-stamp_of = attrgetter("st_ino", "st_ctime_ns")
+folder_stamp = attrgetter("st_ino", "st_ctime_ns")
 NO_STAMP = (0, 0)  # matches no folder's
 
 
@@ -59,6 +59,6 @@ class Outline:
     def _present_stamps(self) -> list[tuple[int, int]]:
         root = os.open(self._root or "/", os.O_RDONLY | os.O_DIRECTORY)
         try:
-            return [stamp_of(os.stat(name, dir_fd=root)) for name in self._names]
+            return [folder_stamp(os.stat(name, dir_fd=root)) for name in self._names]
         finally:
             os.close(root)

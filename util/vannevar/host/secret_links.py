@@ -52,7 +52,8 @@ class SecretLinks:
     def search_for(self, path: str, project: str) -> None:
         """Add the links in the project's subfolders, if this file's content makes that worth the time."""
         content = self._small_content(path)
-        sets_a_variable, holds_credential = _SETS_A_VARIABLE.search(content), content and is_credential(content)
+        sets_a_variable = _SETS_A_VARIABLE.search(content)
+        holds_credential = is_credential(content)
         if sets_a_variable or holds_credential:
             self._search(project, _ALL_FOLDERS if sets_a_variable and holds_credential else _PACKAGE_FOLDERS)
 

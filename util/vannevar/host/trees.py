@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from vannevar.host.disk import Host, HostError
-from vannevar.host.outlines import NO_STAMP, Listing, Outline, stamp_of
+from vannevar.host.outlines import NO_STAMP, Listing, Outline, folder_stamp
 from vannevar.host.secrets import SECRET_OR_SUSPECT_NAME, SOURCE_NAME, STORE_FOLDERS
 from vannevar.model import limits
 from vannevar.model.effects import Selection
@@ -118,13 +118,13 @@ def walk(
 
 def _visits(host: Host, course: _Course) -> Iterator[_Visit]:
     """The folders on the course that hold something to select from. In a large tree they are few, and are kept."""
-    if course in _walked:
-        outline, visits = _walked[course]
+    if known := _walked.get(course):
+        outline, visits = known
         if course in host.checked_walks or outline.still_holds(listing):
             host.checked_walks.add(course)
             yield from visits
             return
-        del _walked[course]
+        _walked.pop(course, None)  # another thread may have been quicker
     outline, visits = Outline(course.root), []
     for visit in _every_visit(host, course, outline):
         if visit.files or visit.links or visit.folders or visit.passes_git:
@@ -188,7 +188,7 @@ def _is_notable(name: str) -> bool:
 def listing(folder: str, whole: bool = False) -> Listing:
     try:
         status = os.stat(folder)
-        if not whole and (known := _remembered.get(folder)) and known.stamp == stamp_of(status):
+        if not whole and (known := _remembered.get(folder)) and known.stamp == folder_stamp(status):
             return known
         is_lasting = has_settled(status)
         with os.scandir(folder) as scan:
@@ -206,7 +206,7 @@ def listing(folder: str, whole: bool = False) -> Listing:
     )
     files += (entry.name for entry in others if not entry.is_symlink() and not entry.is_dir())
     found = Listing(
-        stamp_of(status) if is_lasting else NO_STAMP,
+        folder_stamp(status) if is_lasting else NO_STAMP,
         tuple(entry.name for entry in others if entry.is_dir(follow_symlinks=False)),
         tuple(entry.name for entry in others if entry.is_symlink()),
         tuple(files if whole else filter(_is_notable, files)),

@@ -55,9 +55,7 @@ class PathRules:
         is_change = _is_change(kind)
         if is_change and (hazard := self._hazardous_change(kind, path, named, place, wildcard)):
             return hazard
-        if kind in (Kind.READ, Kind.STAGE) and place.zone is Zone.PROJECT and not is_secret(path):
-            self.secret_links.search_for(path, place.root)
-        if kind is not Kind.LIST and self._is_secret(path, named, place):
+        if kind is not Kind.LIST and self._is_secret(kind, path, named, place):
             return secret(kind, path)
         is_shown = kind in (Kind.READ, Kind.STAGE) and place.zone in WRITABLE
         if is_shown and place.zone is not Zone.STREAM and self.secret_links.is_copy(path):
@@ -91,9 +89,11 @@ class PathRules:
     def secret_links(self) -> SecretLinks:
         return SecretLinks(self._host, filter(None, (self._places.project, self._places.cwd)))
 
-    def _is_secret(self, path: str, named: str, place: Place) -> bool:
+    def _is_secret(self, kind: Kind, path: str, named: str, place: Place) -> bool:
         if is_secret(path) or (named != path and is_secret(named)):
             return True
+        if kind in (Kind.READ, Kind.STAGE) and place.zone is Zone.PROJECT:
+            self.secret_links.search_for(path, place.root)
         return place.zone is not Zone.STREAM and self.secret_links.lead_to(path)
 
     def _hazardous_change(self, kind: Kind, path: str, named: str, place: Place, wildcard: bool) -> Ruling | None:
