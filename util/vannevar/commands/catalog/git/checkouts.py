@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Iterable, Sequence
 
 from vannevar.commands.catalog.git.basics import is_pattern, may_name_files, repository, rewrites_tree
@@ -10,9 +12,9 @@ from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.host import is_within
 from vannevar.host.git import Repository
-from vannevar.host.git_history import files_added_by, files_added_by_any, files_shown, is_remote_branch
+from vannevar.host.git_history import files_added_by, files_added_by_any, files_shown, is_remote_branch, is_revision
 from vannevar.host.outputs import is_build_output
-from vannevar.model.effects import Effect, Kind
+from vannevar.model.effects import Effect, Kind, Purpose
 from vannevar.shell.values import is_known
 
 
@@ -20,8 +22,8 @@ def _overwrites_files(call: Call, pathspecs: list[str]) -> None:
     call.effect = None
     spellings = ("--", ".") if call.match.subcommands == ["checkout"] else ("restore",)
     if _are_clean_files(call, pathspecs):
-        detail = "overwrites files that have no changes"
-        call.record(Effect(Kind.DISCARD, call.origin, detail, option=spellings, must_be_spelled=True))
+        effect = Effect(Kind.DISCARD, call.origin, "restores files that have no changes to lose", option=spellings)
+        call.record(effect._replace(must_be_spelled=True, purpose=Purpose.UNCHANGED))
     else:
         call.does(Kind.DISCARD, "overwrites changes to files", spellings)
     call.does(Kind.GIT_LOCAL)
@@ -29,16 +31,39 @@ def _overwrites_files(call: Call, pathspecs: list[str]) -> None:
 
 
 def _are_clean_files(call: Call, paths: list[str]) -> bool:
-    """Whether each names one file whose content is committed, and still will be when this call is reached."""
+    """Whether each names one file that is committed or deleted, and still will be when this call is reached."""
     found = repository(call)
     is_plain = not call.match.unlisted and not call.has("--git-dir", "--work-tree", "--pathspec-from-file")
     if not found or not paths or not is_plain or call.variable("GIT_WORK_TREE") or call.git.may_have_lost_head:
         return False
     if any(is_pattern(path) or not is_known(path) or call.was_changed(path) for path in paths):
         return False
-    places = [place for path in paths for place in call.places(path, follow=False)]
-    is_settled = all(is_within(place, found.root) and not call.overlay.may_be_rewritten(place) for place in places)
-    return is_settled and found.saved_files(places).issuperset(places)
+    places = [os.path.normpath(os.path.join(call.places(".")[0], path)) for path in paths]
+    # Git takes `link/..` by its text, where the disk follows the link.
+    if any(call.places(path, follow=False) != [place] for path, place in zip(paths, places)):
+        return False
+    if any(not is_within(place, found.root) or call.overlay.may_be_rewritten(place) for place in places):
+        return False
+    absent = [place for place in places if _is_free(call, place)]
+    present = [place for place in places if place not in absent]
+    return _are_only_missing(call, found, absent) and found.saved_files(present).issuperset(present)
+
+
+def _are_only_missing(call: Call, found: Repository, places: list[str]) -> bool:
+    """Each was deleted with no change staged, or is new in the source. Any other name suggests a misread folder."""
+    if not places:
+        return True
+    states = {path: state for state, path in found.states(places)}
+    source = call.value("--source") or ("".join(call.operands[:1]) if call.origin.head[-1] == "checkout" else "")
+    is_plain = re.fullmatch(r"\w[\w/~^.-]*", source) and ".." not in source and is_revision(found, source)
+    new = set(files_added_by(found, source) or ()) if is_plain else set()
+    return all(states[place] in (" D", "D ") if place in states else place in new for place in places)
+
+
+def _is_free(call: Call, place: str) -> bool:
+    """Nothing is there, and no file stands where git would make one of its folders."""
+    folder = os.path.dirname(place)
+    return call.host.is_absent(place) and (call.host.is_real_folder(folder) or _is_free(call, folder))
 
 
 def _checkout(call: Call) -> None:
