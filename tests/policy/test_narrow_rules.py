@@ -108,6 +108,64 @@ RULES = {
         tmux kill-server
         """,
     ),
+    "process:typing": (
+        """
+        tmux send-keys -t work 'npm test' Enter
+        tmux send-keys -t work C-c 'clear; pytest -q 2>&1 | tee /tmp/out.log' C-m
+        """,
+        """
+        tmux send-keys -t work 'npm test'
+        tmux send-keys -t work y Enter
+        tmux send-keys -t work 'ls -l' Enter
+        tmux send-keys -t work q 'npm test' Enter
+        tmux send-keys -t work 'npm test' Enter Up Enter
+        tmux send-keys -t work 'npm test' Enter ';' run-shell frob
+        tmux send-keys -t work 'npm test; !!' Enter
+        tmux send-keys -t work 'npm test $FLAGS' Enter
+        tmux send-keys -t work 'npm test; frob' Enter
+        tmux send-keys -t work 'npm test; rm src/app.py' Enter
+        tmux send-keys -t work 'npm test > out.txt' Enter
+        tmux send-keys -t work 'npm test && git commit -am a' Enter
+        tmux send-keys -t work 'npm test; cat .env' Enter
+        tmux send-keys -t work 'python src/app.py' Enter
+        """,
+    ),
+    "discard:unchanged": (
+        """
+        git checkout -- src/app.py
+        git restore src/app.py README.md
+        """,
+        """
+        git restore src/dirty.py
+        git restore src/app.py src/dirty.py
+        git restore src
+        git restore never-seen.py
+        git checkout -- .
+        git checkout -- 'src/*.py'
+        git checkout main -- notes.txt
+        git checkout main -- src/dirty.py/inner
+        git checkout -- gone/../src/dirty.py
+        git checkout -f main -- src/app.py
+        git checkout main -- .claude/settings.json
+        echo a > new.txt && git checkout main -- new.txt
+        git stash pop && git restore src/app.py
+        git reset --hard
+        """,
+    ),
+    "frob --help": (
+        """
+        frob --help
+        frob widget list-all --help
+        """,
+        """
+        frob widget
+        frob deploy --help
+        frob rm --help
+        frob widget --now --help
+        frob src/app.py --help
+        frob --help widget
+        """,
+    ),
     "process:background": (
         """
         tmux new-session -d -s work 'npm test'
@@ -203,3 +261,45 @@ def test_a_repository_of_the_same_name_on_another_host_is_a_strangers(box):
         )
     assert box.bash("gh pr merge -R other/shop2 7", settings=settings).decision == "allow"
     assert box.bash("gh pr merge -R other/shop2 7 -R other/shop", settings=settings).decision == "ask"
+
+
+def test_restoring_a_deleted_file_is_a_hazard_only_while_the_index_holds_changes_to_it(box):
+    settings = {"allowEffects": ["discard:unchanged"]}
+    box.git("add", "src/dirty.py")
+    for name in ("app.py", "dirty.py"):
+        (box.project / "src" / name).unlink()
+    assert box.bash("git checkout HEAD -- src/app.py").cause.fix == ("allowEffects", "discard:unchanged")
+    assert box.bash("git checkout HEAD -- src/app.py", settings=settings).decision == "allow"
+    assert box.bash("git checkout HEAD -- src/dirty.py", settings=settings).hazard
+
+
+def test_taking_a_new_file_from_another_branch_loses_nothing_unless_a_file_is_in_its_way(box):
+    settings = {"allowEffects": ["discard:unchanged"]}
+    box.git("switch", "-c", "topic")
+    (box.project / "extra").mkdir()
+    (box.project / "extra/new.py").write_text("x = 1\n")
+    box.git("add", "extra")
+    box.git("commit", "-m", "Add a module")
+    box.git("switch", "main")
+    commands = ("git checkout topic -- extra/new.py", "git restore --source topic extra/new.py")
+    assert [box.bash(command, settings=settings).decision for command in commands] == ["allow", "allow"]
+    (box.project / "extra").write_text("unsaved")
+    assert all(box.bash(command, settings=settings).hazard for command in commands)
+
+
+def test_a_script_in_the_scratchpad_has_a_rule_only_for_those_who_run_the_projects_scripts(box):
+    pad = "/tmp/claude-501/-shop/0b1c2d3e-4f50-4a6b-8c7d-9e0f1a2b3c4d/scratchpad"
+    rule = ("allowEffects", "run-project:scratchpad")
+    assert box.bash(f"python {pad}/count.py").cause.fix != rule
+    assert box.bash(f"python {pad}/count.py", settings={"profile": "relaxed"}).cause.fix == rule
+    settings = {"profile": "relaxed", "allowEffects": [rule[1]]}
+    for command, expected in {
+        f"python {pad}/count.py": "allow",
+        f"cd {pad} && node sum.js": "allow",
+        f"python {pad}/deploy.py": "ask",
+        f"python {pad}/clone/setup.py": "ask",
+        f"echo 'import frob' > {pad}/count.py && python {pad}/count.py": "ask",
+        "python /tmp/scratchpad/count.py": "ask",
+        "python /tmp/count.py": "ask",
+    }.items():
+        assert box.bash(command, settings=settings).decision == expected, command

@@ -56,6 +56,7 @@ _DEVELOPS = re.compile(
     re.VERBOSE,
 )
 _SHOWS_MIGRATIONS = re.compile(r"(db:)?migrate:status")
+_PLAIN_OPTIONS = ("--release", "--rm")  # a kind of build, and a container that is not kept
 _SERVER_MODULES = frozenset({"hypercorn", "django"})
 
 
@@ -120,6 +121,8 @@ def _without_plain_wrappers(commands: list[Invocation]) -> list[Invocation]:
 
 
 def _has_risky_words(command: Invocation) -> bool:
+    if command.head[:1] == ("tmux",):  # its subcommands say nothing of what runs, but a session's name may
+        return any(is_risky_name(word) for word in command.rest if " " not in word)
     if command.head[1:] == ("version",) or _passes_inline_code(command) or _has_a_risky_subcommand(command):
         return True
     if stages.production_settings(command.text) or any(map(stages.is_remote_database, command.rest)):
@@ -129,7 +132,7 @@ def _has_risky_words(command: Invocation) -> bool:
     # In `bundle exec` and its kin, the word only says that a program follows.
     words = command.rest if command.head[-1:] == ("exec",) else (command.program, *command.head, *command.rest)
     symfony = "bin/console" if command.head == ("php",) else None  # the tool's name, which opens no console
-    names = (os.path.basename(word) for word in words if word != "--release" and " " not in word and word != symfony)
+    names = (os.path.basename(word) for word in words if word not in (*_PLAIN_OPTIONS, symfony) and " " not in word)
     return any(map(is_risky_name, names))
 
 

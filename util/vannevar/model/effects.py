@@ -133,6 +133,8 @@ class Purpose(Enum):
     BACKGROUND = "leaves running a command that is judged on its own"
     CONTAINERS = "builds, starts or stops local containers, or looks around in one"
     KEYS = "presses keys in a terminal that enter no command"
+    TYPING = "types into a terminal a command that is judged on its own"
+    UNCHANGED = "restores files that have no changes to lose"
     APPEND = "adds to the end of a file"
     NEW_FOLDER = "makes a folder, or removes one that holds nothing unsaved"
     WORKTREE = "makes the folder of a git worktree"
@@ -172,6 +174,8 @@ class Effect(NamedTuple):
     inherited_variable: bool = False  # it uses a variable that the command does not set
     destination: Destination | None = None
     purpose: Purpose | None = None
+    container: str = ""  # the container or pod in which it works
+    inside: tuple[Effect, ...] = ()  # what it does there or in a terminal, which is judged once a rule lets it in
     tool: str = ""  # the name of the client's web or other tool that has this effect
     gist: tuple[str, ...] = ()  # the command less the words that cannot matter; a pattern of these words approves it
     safer: str = ""  # another way to the same end that needs no prompt, as advice for the agent

@@ -32,6 +32,10 @@ class Client:
         """Whether a real path is one of its own working files, such as a plan, on which it decides alone."""
         return False
 
+    def is_scratchpad(self, folder: str) -> bool:
+        """Whether a real folder is the temporary one that it gives the agent for drafts."""
+        return False
+
     def grant(self, request: Request, effect: Effect, ruling: Ruling, places: Places) -> UserRule | None:
         """The user's saved approval, if one covers an effect that would ask and is no hazard.
 

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING
 
 from vannevar.host.outputs import is_build_output
 from vannevar.host.secrets import is_secret
-from vannevar.model.effects import FILE_KINDS, PUBLIC_NAME, READING_KINDS, Destination, Effect, Invocation, Kind
+from vannevar.model.effects import (
+    FILE_KINDS,
+    PUBLIC_NAME,
+    READING_KINDS,
+    Destination,
+    Effect,
+    Invocation,
+    Kind,
+    Purpose,
+)
 from vannevar.model.request import Request
 from vannevar.model.rules import Rule
 from vannevar.model.verdict import Finding, Fix
@@ -105,7 +114,12 @@ class Judge:
 
     def _findings(self, effect: Effect) -> list[Finding]:
         self._places.host.check_time()
-        return [self._settled(effect, ruling) for ruling in self._shipped(effect)]
+        findings = [self._settled(effect, ruling) for ruling in self._shipped(effect)]
+        if effect.inside and any(_only_lets_in(finding, effect) for finding in findings):
+            commands = dict.fromkeys(command for each in effect.inside for command in patterns.lineage(each.origin))
+            inner = Judge(self._request, self._settings, self._places, commands)
+            findings += [*inner.commands(), *inner.effects(effect.inside)]
+        return findings
 
     def _shipped(self, effect: Effect) -> list[Ruling]:
         kind = effect.kind
@@ -169,6 +183,12 @@ class Judge:
             destroys=effect.kind is Kind.DELETE or ruling.kind is Kind.DISCARD,
             safer=effect.safer,
         )
+
+
+def _only_lets_in(finding: Finding, effect: Effect) -> bool:
+    """Whether its rule, or the one on offer, opens a container or a terminal and says nothing of what is done there."""
+    key = finding.fix.key if finding.fix and finding.decision == "ask" else finding.rule_id
+    return key == Rule.ALLOW_CONTAINERS or (key == Rule.ALLOW_EFFECTS and effect.purpose is Purpose.TYPING)
 
 
 def _caught_by(rule: UserRule, command: Invocation) -> Finding:

@@ -24,6 +24,8 @@ _NAMED_BY_PURPOSE = {
     Purpose.BACKGROUND: "process:background",
     Purpose.CONTAINERS: "process:containers",
     Purpose.KEYS: "process:keys",
+    Purpose.TYPING: "process:typing",
+    Purpose.UNCHANGED: "discard:unchanged",
 }
 _INSTALLED = re.compile(r"/(node_modules|(site|dist)-packages|\.?venv|vendor)/")
 _LOADED_BY_TOOLS = re.compile(r"/(\.|(Library|bin|node_modules)(/|$))")
@@ -34,7 +36,7 @@ def narrow_names(
 ) -> list[str]:
     """No hazard has one. `written` are the paths that the same call writes, and `commands` all that it runs."""
     kind = effect.kind
-    if ruling.hazard or effect.must_be_spelled:
+    if ruling.hazard or (effect.must_be_spelled and effect.purpose is not Purpose.UNCHANGED):
         return []
     if ruling.rule is Rule.DOTFILE and ruling.path and ruling.place:
         is_folder = effect.purpose in FOLDER_PURPOSES or places.host.is_real_folder(ruling.path)
@@ -52,13 +54,13 @@ def narrow_names(
             return [_NAMED_BY_PURPOSE[effect.purpose]]
         if effect.purpose is Purpose.REDO_BRANCH and effect.path and places.area(effect.path) == "project":
             return ["git-rewrite:branch"] if network.is_on_a_side_branch(effect.path, places) else []
-        if kind in (Kind.RUN_PROJECT, Kind.UNKNOWN) and _is_ordinary_run(effect, places, written):
-            return [] if any(map(stages.exported_production, commands)) else ["run-project:ordinary"]
+        if kind in (Kind.RUN_PROJECT, Kind.UNKNOWN) and not any(map(stages.exported_production, commands)):
+            return _names_of_a_run(effect, places, written)
     return []
 
 
-def _is_ordinary_run(effect: Effect, places: Places, written: Collection[str]) -> bool:
-    """Whether it runs the project's own code, and neither its name nor its body shows worse."""
+def _names_of_a_run(effect: Effect, places: Places, written: Collection[str]) -> list[str]:
+    """It has one if it runs the project's own code, or the agent's, and neither its name nor its body shows worse."""
     host, folder = places.host, effect.path or places.cwd
     is_in_a_body = body_runner(effect.origin) is not None
     if effect.kind is Kind.UNKNOWN:
@@ -67,22 +69,33 @@ def _is_ordinary_run(effect: Effect, places: Places, written: Collection[str]) -
     else:
         is_own = bool(effect.task) or project_code.names_own_code(effect.origin, folder, host, is_in_a_body)
     if not is_own or (effect.path and places.area(effect.path) == "other"):
-        return False
+        return []
     commands = list(lineage(effect.origin))
     scripts = {script for command in commands for script in project_code.scripts_of(command, folder, host)}
-    if not all(_is_the_projects(script, places, written) for script in scripts):
-        return False
+    if project_code.is_named_for_a_risk(effect.task, commands) or any(_is_new(s, places, written) for s in scripts):
+        return []
+    drafts = {script for script in scripts if _is_in_the_scratchpad(script, places)}
+    if not all(_is_the_projects(script, places) for script in scripts - drafts):
+        return []
     if not scripts and places.area(folder) != "project":
-        return False
-    if project_code.is_named_for_a_risk(effect.task, commands):
-        return False
-    return not any(project_code.shows_a_risk(script, host) for script in scripts)
+        return []
+    if any(project_code.shows_a_risk(script, host) for script in scripts):
+        return []
+    return ["run-project:scratchpad" if drafts else "run-project:ordinary"]
 
 
-def _is_the_projects(script: str, places: Places, written: Collection[str]) -> bool:
+def _is_new(script: str, places: Places, written: Collection[str]) -> bool:
     """To run what the same call writes is to run inline code."""
-    is_new = any(is_within(script, path) for path in written if path != places.project)
-    return places.area(script) == "project" and not is_new and not _INSTALLED.search(f"/{places.shown(script)}")
+    return any(is_within(script, path) for path in written if path != places.project)
+
+
+def _is_the_projects(script: str, places: Places) -> bool:
+    return places.area(script) == "project" and not _INSTALLED.search(f"/{places.shown(script)}")
+
+
+def _is_in_the_scratchpad(script: str, places: Places) -> bool:
+    """At its top, since a folder there may hold a stranger's checkout."""
+    return places.area(script) == "scratch" and places.client.is_scratchpad(os.path.dirname(script))
 
 
 def _is_a_new_worktree(effect: Effect, places: Places) -> bool:

@@ -64,7 +64,11 @@ class UserRules:
             or self._for_pattern(effect, ruling)
             or self._for_destination(effect, ruling)
             or self._for_narrow_name(effect, ruling)
+            or self._first(Rule.ALLOW_CONTAINERS, "allow", lambda listed: listed == effect.container)
         )
+
+    def allows(self, name: str) -> bool:
+        return any(entry.value == name for entry in self._settings.entries(Rule.ALLOW_EFFECTS.value))
 
     def _for_kind(self, ruling: Ruling) -> UserRule | None:
         name = PUBLIC_NAME[ruling.kind]

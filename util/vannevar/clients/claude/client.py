@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from vannevar.clients.claude.restrictions import Restrictions
 
 _OWN_FILE = re.compile(r"/(plans|skills|plugins/cache|projects/[^/]+/(memory|[^/]+/tool-results))(/|$)")
+_SCRATCHPAD = re.compile(r"/claude-\d+/[^/]+/[0-9a-f-]{36}/scratchpad$")
 
 
 class ClaudeClient(Client):
@@ -56,6 +57,9 @@ class ClaudeClient(Client):
 
     def keeps(self, path: str) -> bool:
         return is_within(path, self._config) and bool(_OWN_FILE.match(path, len(self._config)))
+
+    def is_scratchpad(self, folder: str) -> bool:
+        return bool(_SCRATCHPAD.search(folder))
 
     def grant(self, request: Request, effect: Effect, ruling: Ruling, places: Places) -> UserRule | None:
         if not any(file.has_rules("allow") for file in self.files):

@@ -52,6 +52,7 @@ _MAY_HIDE_A_HAZARD = (
     Kind.PRIVILEGE,
     Kind.GIT_REWRITE,
 )
+_SUBCOMMAND = re.compile(r"[a-z][a-z-]+")
 _NAMES_A_SHELL = re.compile(r"""\$\{?(SHELL|BASH)\b|^"?\$(0|\((which|command -v) (ba|z)?sh\))""")
 _ACTIVATION = re.compile(r"(.*)/bin/activate")
 # The plugin's slash command, which a nested client would take for typed, and the hook that serves it.
@@ -284,8 +285,18 @@ def _run_undescribed(call: Call, argv: tuple[str, ...]) -> None:
     elif "/" in argv[0]:
         run_file(call, argv[0], argv[1:])
     elif not re.search(r"\s", argv[0]):  # a name with a space in it, as zsh makes of "$command", is never found
-        call.unknown("is not a known command")
+        call.record(Effect(Kind.UNKNOWN, call.origin, "is not a known command", gist=_gist_of_help(argv)))
         guess_words(call, argv[1:])
+
+
+def _gist_of_help(argv: tuple[str, ...]) -> tuple[str, ...]:
+    """One rule serves the help of each subcommand, but of none that would do harm if the option were ignored."""
+    from vannevar.commands.project_code import is_risky_name  # only an unknown program needs it
+
+    subcommands = argv[1:-1]
+    is_help = argv[-1] == "--help" and all(_SUBCOMMAND.fullmatch(word) for word in subcommands)
+    is_harmless = not any(is_risky_name(word) or catalog.describe(word) for word in subcommands)
+    return (argv[0], "--help") if is_help and is_harmless else ()
 
 
 def _look_for_vannevar(call: Call, argv: tuple[str, ...]) -> None:

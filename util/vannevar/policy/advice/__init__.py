@@ -10,10 +10,12 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from vannevar.commands import stages
 from vannevar.model.effects import Effect, Kind
 from vannevar.model.verdict import Fix
 from vannevar.policy import network
 from vannevar.policy.advice.folders import place_for
+from vannevar.policy.advice.words import is_one_off
 from vannevar.policy.places import Places
 from vannevar.policy.profiles import narrow_names
 from vannevar.policy.ruling import HAZARDS, Ruling
@@ -52,13 +54,16 @@ class Advisor:
         if effect.gist and not ruling.hazard and not ruling.by_place:
             gist = self._patterns.gist_of(effect)
             return Fix("bashCommands", gist) if gist else None
-        # A rule that is taken with no confirmation must not approve the same call on the day that it is a hazard.
-        if ruling.absolute or (ruling.kind in HAZARDS and not ruling.hazard):
+        if ruling.absolute:
             return None
-        names = narrow_names(effect, ruling, self._places, self._rules.written)
-        by_name = Fix("allowEffects", names[0]) if names else None
+        by_name = self._by_name(effect, ruling)
+        # A pattern that is taken with no confirmation must not approve the same call on the day that it is a hazard.
+        if ruling.kind in HAZARDS and not ruling.hazard:
+            return by_name
         if by_name and by_name.value not in _LAST_RESORTS:
             return by_name
+        if effect.container and not stages.is_live(effect.container.replace("/", "-")):
+            return None if is_one_off(effect.container) else Fix("allowContainers", effect.container)
         if ruling.by_place:
             return place_for(ruling, self._places) or by_name
         if not ruling.hazard and (repository := self._rules.unlisted_repository(effect)):
@@ -69,6 +74,12 @@ class Advisor:
             return None if effect.destination else Fix("allowTools", effect.tool)
         pattern = self._patterns.pattern_for(effect, ruling)
         return Fix("bashCommands", pattern) if pattern else by_name
+
+    def _by_name(self, effect: Effect, ruling: Ruling) -> Fix | None:
+        name = next(iter(narrow_names(effect, ruling, self._places, self._rules.written)), "")
+        # The agent writes those scripts unasked, which adds nothing only where it can already do so in the project.
+        is_too_wide = name == "run-project:scratchpad" and not self._rules.allows("run-project:ordinary")
+        return Fix("allowEffects", name) if name and not is_too_wide else None
 
     def _for_destination(self, effect: Effect) -> Fix | None:
         host = network.host_of(effect)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from vannevar.commands.catalog.shared.entering import enter, is_working_file
 from vannevar.commands.catalog.shared.handlers import cannot_follow, destroys, receive_files
 from vannevar.commands.catalog.shared.requests import read_sources
 from vannevar.commands.catalog.shared.secret_words import following, of_inner_command
@@ -142,8 +143,27 @@ def _copy(call: Call) -> None:
     source, destination = [*call.operands, "", ""][:2]
     if ":" in destination:
         call.use("tree", source)
+        target, _, path = destination.partition(":")
+        if is_working_file(path) and ":" not in source and "/" not in target and (pod := _pod(call, target)):
+            call.record(Effect(Kind.REMOTE_WRITE, call.origin, "copies files into a pod", container=pod))
+            call.effect = None
     else:
         receive_files(call, destination)
+
+
+def _execute(call: Call) -> None:
+    targets, argv = call.around_dashes()
+    if call.origin.head[-1] == "exec" and len(targets) == 1 and (pod := _pod(call, targets[0])):
+        enter(call, pod, tuple(argv))
+
+
+def _pod(call: Call, target: str) -> str:
+    """Its name in `allowContainers`; none if anything but the context chooses the cluster."""
+    namespace, context = call.value("--namespace"), call.value("--context")
+    name = "pod:" + (f"{namespace}/" if namespace else "") + target.removeprefix("pod/")
+    name += f"@{context}" if context else ""
+    is_plain = not call.match.unlisted and not call.has("--kubeconfig", "--cluster", "--user")
+    return name if is_plain and is_known(name) else ""
 
 
 def _version(call: Call) -> None:
@@ -293,7 +313,9 @@ command(
     Kind.REMOTE_WRITE,
     flags="-i|--stdin -t|--tty -c|--container= -q|--quiet --image= --target= --pod-running-timeout=",
     operands="text*",
+    then=_execute,
     secrets=[of_inner_command],
+    examples={"kubectl exec web -- ls": "remote-write"},
 )
 command(
     "kubectl cp",

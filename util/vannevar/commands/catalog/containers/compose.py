@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.containers import docker  # noqa: F401 (it describes the parent)
 from vannevar.commands.catalog.containers.engines import (
-    execute,
     on_engine,
     pass_variables,
     record_as_routine,
     share_folders,
 )
+from vannevar.commands.catalog.shared.entering import execute
 from vannevar.commands.catalog.shared.requests import read_sources
 from vannevar.commands.catalog.shared.secret_words import of_inner_command
 from vannevar.commands.engine.call import Call
@@ -47,7 +47,12 @@ def _on_the_projects_services(call: Call) -> None:
 def _runs_in_a_new_container(call: Call) -> None:
     """That is no more than `up` and `exec` do, if the container is as the Compose file describes it."""
     is_altered = call.has("--entrypoint", "--volume", "--env-from-file", "--cap-add", "--privileged", "--publish")
-    if not is_altered and _are_the_projects_services(call, call.operands[:1]):
+    if not is_altered:
+        _runs_in_a_service(call)
+
+
+def _runs_in_a_service(call: Call) -> None:
+    if _are_the_projects_services(call, call.operands[:1]):
         execute(call)
 
 
@@ -182,7 +187,7 @@ command(
     },
     operands="text*",
     options_first=True,
-    then=[on_engine, _read_files, pass_variables, execute],
+    then=[on_engine, _read_files, pass_variables, _runs_in_a_service],
     secrets=[of_inner_command],
     examples={"docker compose exec -T web ls -l": "process"},
 )

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.catalog.containers.engines import (
-    execute,
     on_engine,
     pass_variables,
     record_as_routine,
@@ -13,6 +12,7 @@ from vannevar.commands.catalog.containers.engines import (
     share_folders,
 )
 from vannevar.commands.catalog.containers.images import gist_of_run
+from vannevar.commands.catalog.shared.entering import execute
 from vannevar.commands.catalog.shared.handlers import destroys, receive_files
 from vannevar.commands.catalog.shared.secret_words import of_inner_command
 from vannevar.commands.engine.call import TREE, Call

@@ -2,17 +2,9 @@
 
 from __future__ import annotations
 
-import re
-
 from vannevar.commands.engine.call import TREE, Call
-from vannevar.commands.project_code import is_risky_name
 from vannevar.model.effects import Effect, Kind, Purpose
 from vannevar.shell.values import is_known, is_unbounded
-
-_LOOKS_OR_CHECKS = frozenset({Kind.LIST, Kind.MACHINE_READ, Kind.GIT_READ, Kind.RUN_CHECKS})
-_MAY_HIDE_A_SECRET = re.compile(
-    r"[*?\[]|^/(proc|etc|(var/)?run)/|/\.|secret|credential|token|conf|settings", re.IGNORECASE
-)
 
 
 def on_engine(call: Call) -> None:
@@ -54,25 +46,3 @@ def record_as_routine(call: Call) -> None:
     if call.effect is Kind.PROCESS:
         call.record(Effect(Kind.PROCESS, call.origin, purpose=Purpose.CONTAINERS))
         call.effect = None
-
-
-def execute(call: Call) -> None:
-    """The first operand names the container, and the others are the command."""
-    from vannevar.commands.hazards.inner import effects_of  # it loads the whole analysis
-    from vannevar.commands.hazards.runners import Place
-
-    argv = tuple(call.operands[1:])
-    is_risky = any(map(is_risky_name, call.operands[:1])) or any(
-        map(_MAY_HIDE_A_SECRET.search, call.values("--workdir"))
-    )
-    if argv and all(map(is_known, call.operands)) and not is_risky and not call.has("--env", "--env-file"):
-        effects = effects_of(call, Place.CONTAINER, argv, is_here=False)
-        if all(map(_only_looks_or_checks, effects)):
-            record_as_routine(call)
-
-
-def _only_looks_or_checks(effect: Effect) -> bool:
-    """A container's files are known by name alone, so a read must name one file that seems to hold no secret."""
-    if effect.kind is Kind.READ:
-        return effect.selection is None and not _MAY_HIDE_A_SECRET.search(effect.path or "")
-    return effect.kind in _LOOKS_OR_CHECKS or effect.path == "/dev/null" or effect.purpose is Purpose.DATABASE

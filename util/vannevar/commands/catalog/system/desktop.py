@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
+from itertools import dropwhile
 
 from vannevar.commands.catalog.shared.handlers import cannot_follow
 from vannevar.commands.catalog.shared.secret_words import following
@@ -15,6 +16,9 @@ from vannevar.shell.values import SILENT, is_known, is_unbounded
 
 _READ = Kind.MACHINE_READ
 _ENTER_NOTHING = frozenset("Tab BTab Escape C-c C-l PageUp PageDown PPage NPage q".split())
+_RUNS = (Kind.RUN_CHECKS, Kind.RUN_PROJECT)
+# It has a space, as no key's name does, and nothing that an interactive shell expands from its history or variables.
+_PLAIN_TEXT = re.compile(r"""[\w./-][\w./=-]*;? [\w ./=:,@+%|&;<>'"-]*""", re.ASCII)
 _VIEWED = re.compile(r"https?://.*|.*\.(html?|pdf|png|jpe?g|gif|svg|webp|md|txt|csv|json|mp[34])", re.IGNORECASE)
 
 
@@ -45,15 +49,47 @@ def _new_pane(call: Call) -> None:
         call.effect = None
 
 
+def _manage(call: Call) -> None:
+    _tmux(call)
+    if call.origin.head[-1].startswith("kill") and call.has("-a"):
+        detail = "closes all the others, which may be the user's"
+        call.record(Effect(Kind.PROCESS, call.origin, detail, option=("-a",), must_be_spelled=True))
+
+
 def _send(call: Call) -> None:
     """Any text may be a command, or the start of one that a later call enters."""
     is_pressed = call.origin.head[-1] in ("send-keys", "send") and call.origin.options <= {"-t"}
-    if is_pressed and call.operands and _ENTER_NOTHING.issuperset(call.operands):
+    keys = list(dropwhile(_ENTER_NOTHING.__contains__, call.operands))
+    if is_pressed and call.operands and not keys:
         _tmux(call)
         call.record(Effect(Kind.PROCESS, call.origin, "presses keys in a terminal", purpose=Purpose.KEYS))
         call.effect = None
+    elif is_pressed and call.operands[:-2] in ([], ["C-c"]) and (effects := _effects_of_a_plain_command(call, keys)):
+        _tmux(call)
+        detail = "types a command into a terminal"
+        call.record(Effect(Kind.UNKNOWN, call.origin, detail, purpose=Purpose.TYPING, inside=effects))
+        call.effect = None
     else:
         call.unknown("types or runs commands in a terminal")
+
+
+def _effects_of_a_plain_command(call: Call, keys: list[str]) -> tuple[Effect, ...]:
+    """The terminal may be in any folder, so there are none if the command does what is harmless only in this one."""
+    from vannevar.commands.hazards.inner import effects_of  # it loads the whole analysis
+    from vannevar.commands.hazards.runners import Place
+
+    if keys[1:] not in (["Enter"], ["C-m"]) or not _PLAIN_TEXT.fullmatch(keys[0]):
+        return ()
+    effects = effects_of(call, Place.HERE, ("sh", "-c", keys[0]), is_here=True)
+    typed = [effect for effect in effects if effect.origin.text in keys[0] and not effect.guess]
+    is_plain = any(each.kind in _RUNS for each in typed) and all(_is_harmless_anywhere(call, each) for each in typed)
+    return tuple(effects) if is_plain else ()
+
+
+def _is_harmless_anywhere(call: Call, effect: Effect) -> bool:
+    if effect.kind is Kind.WRITE and effect.path:
+        return effect.path == "/dev/null" or (call.area(effect.path) == "scratch" and effect.path in effect.origin.text)
+    return effect.kind in (*_RUNS, Kind.READ, Kind.LIST, Kind.MACHINE_READ, Kind.GIT_READ)
 
 
 def _bare_tmux(call: Call) -> None:
@@ -170,7 +206,7 @@ command(
     Kind.PROCESS,
     flags="-adDlLnpRUZ -t= -x= -y= -T=",
     operands="text*",
-    then=_tmux,
+    then=_manage,
     examples={"tmux kill-session -t a": "process"},
 )
 command(
