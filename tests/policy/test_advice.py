@@ -81,6 +81,7 @@ OFFERS = [
     ("frob login hunter", "bashCommands", "frob login:*"),
     ("python /tmp/agent/579f4d9e-1b2c/scan.py", "bashCommands", "python /tmp/agent/*/scan.py:*"),
     ("./cli.rb migrate --all", "bashCommands", "./cli.rb migrate:*"),
+    ("/opt/kit/bin/python3 src/app.py", "bashCommands", "/opt/kit/bin/python3 src/app.py:*"),
     ("frob items --help", "bashCommands", "frob --help"),
     ("kubectl delete pod web-1", "bashCommands", "kubectl delete pod:*"),
     ("docker restart shop-db", "allowEffects", "process:containers"),

@@ -152,6 +152,47 @@ RULES = {
         git reset --hard
         """,
     ),
+    "rbenv init": (
+        """
+        eval "$(rbenv init -)" && bundle exec rspec
+        eval "$(rbenv init - --no-rehash zsh)"
+        """,
+        """
+        rbenv init bash
+        eval "$(rbenv init -; cat README.md)"
+        eval "$(rbenv init - | sed s/rbenv/frob/)"
+        eval "$(rbenv init -) frob"
+        eval "$(rbenv init -)" && frob
+        eval "$(pyenv init -)"
+        """,
+    ),
+    "npx mocha": (
+        """
+        npx mocha
+        npx -y mocha tests/a.js
+        """,
+        """
+        npx mocha@npm:frob
+        npx mocha@9
+        npx mocha-frob
+        npx --package frob mocha
+        npx --registry https://example.net mocha
+        npx mocha --require /etc/a.js
+        """,
+    ),
+    "uv run --with rich": (
+        """
+        uv run --with rich pytest
+        uv run -q --with rich python -c 'print(1)'
+        """,
+        """
+        uv run --with rich --with frob pytest
+        uv run --with rich,frob pytest
+        uv run --with rich --index https://example.net pytest
+        uv run --with rich python -c 'exec(input())'
+        uv run --with rich frob
+        """,
+    ),
     "frob --help": (
         """
         frob --help

@@ -57,6 +57,7 @@ _DEVELOPS = re.compile(
 )
 _SHOWS_MIGRATIONS = re.compile(r"(db:)?migrate:status")
 _PLAIN_OPTIONS = ("--release", "--rm")  # a kind of build, and a container that is not kept
+_INTERPRETERS = ("python", "ruby", "node", "bun", "tsx")
 _SERVER_MODULES = frozenset({"hypercorn", "django"})
 
 
@@ -77,7 +78,7 @@ def names_own_code(command: Invocation, folder: str, host: Host, is_in_a_body: b
 
 
 def _is_inline(command: Invocation) -> bool:
-    is_interpreter = bool(command.head) and usual_spelling(command.head)[0] in ("python", "ruby", "node", "bun")
+    is_interpreter = bool(command.head) and usual_spelling(command.head)[0] in _INTERPRETERS
     return is_interpreter and (not command.rest or command.rest[0] in ("-", "-c", "-e", "--eval", "-p", "--print"))
 
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import TYPE_CHECKING
 
+from vannevar.commands.engine.tool_folders import SYSTEM_FOLDERS, holds_installed_tools
 from vannevar.host import HostError
 from vannevar.host.secrets import is_secret
 from vannevar.model.effects import Effect, Kind
@@ -18,19 +19,6 @@ if TYPE_CHECKING:
     from vannevar.commands.engine.call import Call
     from vannevar.commands.engine.recorder import Recorder
 
-_SYSTEM_FOLDERS = frozenset(
-    "/bin /sbin /usr/bin /usr/sbin /usr/libexec /usr/local/bin /usr/local/go/bin /opt/homebrew/bin".split()
-)
-_HOME_FOLDERS = (
-    ".local/bin",
-    ".cargo/bin",
-    "go/bin",
-    ".bun/bin",
-    ".deno/bin",
-    ".dotnet",
-    ".pyenv/shims",
-    ".rbenv/shims",
-)
 _TOOL_FOLDER = re.compile(r".*/(node_modules/\.bin|\.?venv[\w.-]*/bin|\.?env/bin|vendor/bin)")
 # Launchers that a build tool or a framework generates, and that stand for the tool.
 _LAUNCHER = re.compile(r".*/(?:(gradle|mvn)w|bin/(rails|rake|rspec|rubocop|standardrb|bundle|brakeman|phpunit))")
@@ -44,13 +32,14 @@ def known_name(recorder: Recorder, program: str, cwd: str) -> str:
         return ""
     host, overlay = recorder.host, recorder.overlay
     folder, name = os.path.split(path)
-    if folder in _SYSTEM_FOLDERS:
+    if folder in SYSTEM_FOLDERS:
         return name
     folders = overlay.real_paths(folder)
     real = f"{folders[0]}/{name}"
     if len(folders) > 1 or overlay.was_changed(real):
         return ""
-    if folders[0] in (host.real_path(f"{host.home}/{installed}") for installed in _HOME_FOLDERS):
+    # The call must not have moved anything there.
+    if holds_installed_tools(host, folder.rstrip("/")) and folders[0] == host.real_path(folder):
         return name
     if folders[0] == f"{sys.prefix}/bin" and name.startswith(("vannevar", "claude-audit-")):
         return name

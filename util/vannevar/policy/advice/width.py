@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, product
 
@@ -163,6 +164,9 @@ class Doors:
             yield from self._of_wrapper(words)
         *_, command = (each for each in reached(probed) if not body_runner(each))
         entry, own = entry_of(command), command.rest[:-1]
+        name = os.path.basename(command.program)
+        if is_a_program(name) and not is_within(command.program, self._probe.folder):
+            yield from self._pattern_doors((name, *map(shlex.quote, own)))  # it may well be what its name says
         if entry and any(slot.role == "run" for slot in entry.slots):
             yield from self._of_wrapper(words)
         is_a_program_of_its_own = bool(command.program) and not has_body(probed)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 
+from vannevar.commands.catalog.shared.activation import activation
 from vannevar.commands.catalog.shared.checks import split_values
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
@@ -147,4 +148,5 @@ command(
     flags="-s|--skip-existing -f|--force -l|--list",
     operands="text*",
 )
+activation("pyenv init", "--path --no-rehash")
 command("pyenv exec", operands="run*", examples={"pyenv exec pytest": "run-checks"})

@@ -9,7 +9,7 @@ from vannevar.commands.catalog.shared.checks import formats, installs, run_tool
 from vannevar.commands.catalog.shared.toolchains import works_in
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import is_known, shown
 
 _CHECK = Kind.RUN_CHECKS
@@ -48,7 +48,7 @@ _UV_PROJECT = OptionList(
 )
 _UV_WITH = OptionList(
     options={
-        "-w|--with": "text, adds install",
+        "-w|--with": "own",
         "--with-editable": "text, adds install",
         "--with-requirements": "read, adds install",
     }
@@ -71,7 +71,15 @@ def in_environment(call: Call, words: list[str]) -> None:
         run_tool(call, words)
 
 
+def _adds_packages(call: Call) -> None:
+    """One rule may let a package be fetched, as the command that it is for is judged on its own."""
+    for package in call.values("--with"):
+        gist = (*call.origin.head, "--with", package) if re.fullmatch(r"[A-Za-z][\w-]*", package) else ()
+        call.record(Effect(Kind.INSTALL, call.origin, option=("-w", "--with"), gist=gist))
+
+
 def _uv_run(call: Call) -> None:
+    _adds_packages(call)
     works_in(call, *call.values("--project"))
     words = call.operands
     if call.has("--module"):
@@ -86,6 +94,7 @@ def _uv_run(call: Call) -> None:
 
 
 def _download_and_run(call: Call) -> None:
+    _adds_packages(call)
     run_tool(call, [*(re.sub("[@=].*", "", name) for name in call.operands[:1]), *call.operands[1:]])
 
 

@@ -199,10 +199,18 @@ def run_program(call: Call, packages: Sequence[Package] | None, argv: Sequence[s
         with inside(call, folder):
             installed = is_installed(call, name)
             if downloads and not installed:
-                call.does(Kind.INSTALL, f"downloads and runs {shown(argv[0])}")
                 name = re.sub(r"(?<=.)@.*", "", name)
                 name = _PROGRAM_OF.get(name, name)
+                detail = f"downloads and runs {shown(argv[0])}"
+                call.record(Effect(Kind.INSTALL, call.origin, detail, gist=_gist_of_download(call, argv[0], name)))
             run_tool(call, [name, *argv[1:]])
+
+
+def _gist_of_download(call: Call, package: str, program: str) -> tuple[str, ...]:
+    """One rule may let a known tool be fetched, as what it then does is judged on its own."""
+    is_plain = call.origin.options <= {"-y", "--yes"} and not call.match.unlisted and not call.effect
+    is_from_the_registry = re.fullmatch(r"(@[\w-]+/)?[\w-]+(@\w[\w.]*)?", package)
+    return (*call.origin.head, package) if is_plain and is_from_the_registry and catalog.describe(program) else ()
 
 
 def run_script_or_program(call: Call, packages: Sequence[Package] | None, words: Sequence[str]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from vannevar.commands.catalog.shared.activation import activation
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -70,7 +71,7 @@ command(
     examples={"brew --prefix openssl": "machine-read", "brew sh": "machine-read, unknown"},
 )
 command(
-    "brew list|ls|leaves|info|abv|desc|deps|uses|config|doctor|missing|commands|shellenv|formulae|casks|options",
+    "brew list|ls|leaves|info|abv|desc|deps|uses|config|doctor|missing|commands|formulae|casks|options",
     _READ,
     flags="-1lrtv --versions --full-name --pinned --installed --installed-on-request --json=? --tree --recursive "
     "--installed-as-dependency --multiple --direct --include-build --include-test --include-optional --annotate",
@@ -109,6 +110,7 @@ command(
     then=_bundle,
     examples={"brew bundle install": "install", "brew bundle exec id": "install, unknown"},
 )
+activation("brew shellenv")
 command("brew services", _READ)
 command("brew services list|ls|info", _READ, flags="--json --all", operands="text*")
 command("brew services start|stop|restart|run|kill", Kind.PROCESS, flags="--all", operands="text*")
@@ -263,6 +265,7 @@ command(
     examples={"rbenv local": "machine-read", "rbenv local 3.4.0": "install"},
 )
 command("rbenv install|uninstall|rehash", Kind.INSTALL, flags="-s|--skip-existing -f|--force", operands="text*")
+activation("rbenv init", "--no-rehash")
 command("rbenv exec", operands="run*", examples={"rbenv exec cat a": "read a"})
 command("rvm", help="--help --version")
 command("rvm list|current", _READ)

@@ -7,6 +7,7 @@ import re
 import shlex
 from itertools import groupby
 
+from vannevar.commands.catalog.shared.activation import activation
 from vannevar.commands.catalog.shared.checks import installs, run_tool
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
@@ -179,11 +180,12 @@ command(
     examples={"mise exec -- rm a": "run-checks, delete a", "mise x node@20 -- jest": "run-checks, install"},
 )
 command(
-    "mise ls|list|current|which|where|version|v|doctor|dr|bin-paths|registry|activate|help",
+    "mise ls|list|current|which|where|version|v|doctor|dr|bin-paths|registry|help",
     Kind.MACHINE_READ,
     flags="-J|--json -c|--current -i|--installed -g|--global -m|--missing --shims",
     operands="text*",
 )
+activation("mise activate", "--shims")
 command("mise ls-remote|latest|outdated|search", Kind.REMOTE_READ, flags="-J|--json", operands="text*")
 command("mise env|e", Kind.SECRET_READ, flags="-J|--json -s|--shell=", operands="text*")
 command("mise set|unset|settings|config|cfg", Kind.UNKNOWN, operands="text*")
