@@ -210,3 +210,16 @@ def entries(table, before=()):
     for entry, name in {entry: name for name, entry in table.items()}.items():
         yield (*before, name), entry
         yield from entries(entry.subcommands, (*before, name))
+
+
+def test_an_interpreter_in_the_project_is_not_one_of_its_scripts(shop):
+    assert shop.bash(".tox/py/bin/python src/app.py").cause.fix.value == ".tox/py/bin/python src/app.py:*"
+    relaxed = {"profile": "relaxed"}
+    assert shop.bash("tools/node src/index.ts", settings=relaxed).decision == "allow"
+    for command in (
+        "tools/bash -c 'frob a'",
+        "tools/node -e 'frob()'",
+        "echo 'frob()' | tools/python3",
+        "tools/python -m pip install frob",
+    ):
+        assert shop.bash(command, settings=relaxed).decision == "ask"

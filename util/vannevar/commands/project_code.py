@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from vannevar.commands import stages
 from vannevar.commands.engine.synonyms import usual_spelling
 from vannevar.commands.engine.task_names import name_words
+from vannevar.commands.hazards.words import is_interpreter
 from vannevar.host import Host, HostError
 from vannevar.model.effects import Invocation
 from vannevar.shell.values import is_known
@@ -62,6 +63,8 @@ _SERVER_MODULES = frozenset({"hypercorn", "django"})
 
 
 def names_own_code(command: Invocation, folder: str, host: Host, is_in_a_body: bool) -> bool:
+    if command.program and is_interpreter(command.program) and not is_in_a_body:
+        return bool(command.rest and _SCRIPT.fullmatch(command.rest[0]))  # otherwise it may be given code, unread
     if command.program or is_in_a_body or _STARTS_THE_PROJECT.fullmatch(" ".join(usual_spelling(command.head))):
         # Go and Deno download such a module.
         return not any(re.match(r"(npm|jsr):|.*/.*@|.*@.*/", word) for word in command.rest[:1])
@@ -145,7 +148,8 @@ def _has_a_risky_subcommand(command: Invocation) -> bool:
 
 
 def _passes_inline_code(command: Invocation) -> bool:
-    pairs = list(zip(command.rest, command.rest[1:]))[1:]
+    """An interpreter that is known by its name has had its own code read."""
+    pairs = list(zip(command.rest, command.rest[1:]))[0 if command.program else 1 :]
     return any(option in _INLINE_CODE and re.search(r"[\s(;]", value) for option, value in pairs)
 
 

@@ -13,6 +13,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, product
 
 from vannevar.commands.engine.notation import NUMERIC, Command
+from vannevar.commands.hazards.words import is_interpreter
 from vannevar.host import Host, is_within
 from vannevar.model.effects import Analysis, Area, Invocation, Kind
 from vannevar.policy.advice.doors import (
@@ -165,7 +166,8 @@ class Doors:
         *_, command = (each for each in reached(probed) if not body_runner(each))
         entry, own = entry_of(command), command.rest[:-1]
         name = os.path.basename(command.program)
-        if is_a_program(name) and not is_within(command.program, self._probe.folder):
+        is_a_script = is_within(command.program, self._probe.folder) and not is_interpreter(name)
+        if is_a_program(name) and not is_a_script:
             yield from self._pattern_doors((name, *map(shlex.quote, own)))  # it may well be what its name says
         if entry and any(slot.role == "run" for slot in entry.slots):
             yield from self._of_wrapper(words)
