@@ -20,6 +20,7 @@ _CREDENTIAL_SERVICE = re.compile(r"169\.254\.|metadata\.google\.internal|\[fd00:
 _SECRET_ROUTE = re.compile(
     r"/actuator/(env|configprops|heapdump)\b|/v1/(secret|kv)/|/api/v1/(namespaces/[^/]+/)?secrets\b"
 )
+_FORGE_SECRET_ROUTE = re.compile(r"secret-scanning|/variables\b|secure_files|/triggers\b|terraform/state")
 
 
 def destination(url: str) -> Destination:
@@ -29,6 +30,10 @@ def destination(url: str) -> Destination:
 
 def may_serve_a_secret(url: str) -> bool:
     return bool(_CREDENTIAL_SERVICE.search(url) or _SECRET_ROUTE.search(url)) or names_secret(url)
+
+
+def may_be_a_forges_secret(endpoint: str) -> bool:
+    return bool(_FORGE_SECRET_ROUTE.search(endpoint)) or names_secret(endpoint)
 
 
 def names_secret(address: str) -> bool:

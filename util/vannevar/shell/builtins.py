@@ -177,6 +177,7 @@ def _set(call: Builtin) -> Outcome:
             return call.unknown("changes how the shell reads later commands")
         state = state.marked("errexit") if "e" in word or option == "errexit" else state
         state = state.marked("nounset") if "u" in word or option == "nounset" else state
+        state = state.marked("xtrace") if "x" in word or option == "xtrace" else state
     return either(state)
 
 

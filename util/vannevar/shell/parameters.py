@@ -11,7 +11,7 @@ from vannevar.shell.pieces import Mode, Pieces, joined, text_of
 from vannevar.shell.state import Binding, Bindings
 from vannevar.shell.transforms import may_be_refused, transformed
 from vannevar.shell.tree import Parameter
-from vannevar.shell.values import ANY, NUMBER, WORDS, Unordered, blurred, is_unbounded, is_uncounted, single
+from vannevar.shell.values import ANY, NUMBER, SECRET, WORDS, Unordered, blurred, is_unbounded, is_uncounted, single
 
 if TYPE_CHECKING:
     from vannevar.shell.expansion import Expander
@@ -99,6 +99,8 @@ def _defaulted(part: Parameter, bindings: Bindings, arguments: list[Pieces], exp
     if any(m is Mode.BARE and "|" in text for pieces in arguments for text, m in pieces):
         expander.may_stop("abort")
         words.append(((blurred(map(text_of, arguments)) + WORDS, Mode.OUTPUT),))  # to zsh it is a wildcard
+    if action == "?" and SECRET in (message := "".join(map(text_of, arguments))):
+        expander.unknown("may print a variable in an error", message)
     if action == "=":
         values = list(map(text_of, arguments))
         if not part.name.isidentifier() or part.subscript or expander.state.may_be("array", part.name):

@@ -13,7 +13,7 @@ from vannevar.shell.values import ANY, NAME, NUMBER, SEARCH_PATH, SECRET, TOO_MA
 Binding = tuple[str, ...]  # the elements of an array; a plain value is one element, and an unset variable none
 Bindings = tuple[Binding, ...]  # any one of these
 
-Mark = Literal["errexit", "nounset", "readonly", "array", "integer"]
+Mark = Literal["errexit", "nounset", "xtrace", "readonly", "array", "integer"]
 
 FOLDER_STACK = "pushd stack"  # kept among the variables, under a name that none can have
 UNSET: Bindings = ((),)

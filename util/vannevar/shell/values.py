@@ -21,6 +21,7 @@ SEARCH_PATH = "\ud805"  # any text: a list of folders, such as PATH, as the comm
 WORD = "\ud806"  # one word that does not start with a dash, such as a branch name
 NAME = "\ud807"  # one word of letters, digits and harmless punctuation: no slash, no leading dot or dash
 NUMBER = "\ud808"  # an integer
+FORGE_TOKEN = SECRET + "\ud809"  # what `gh auth token` prints: a secret, with a mark that says which
 FOUND = range(0xD900, 0xDC00)  # each stands for a path that a search such as `find` yields
 HOLES = "\ud800-\udbff"  # all of them, for a regular expression's set
 

@@ -12,7 +12,7 @@ from vannevar.commands.engine.programs import known_name
 from vannevar.commands.engine.recorder import Recorder
 from vannevar.host.locations import go_folders
 from vannevar.model.effects import Effect, Kind
-from vannevar.shell.values import SEARCH_PATH, is_known
+from vannevar.shell.values import FORGE_TOKEN, SEARCH_PATH, is_known
 from vannevar.shell.world import Context
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ _LOOKS_LIKE_A_PATH = re.compile(r"(/|~/|\.\.?/|\.\w+$)[^\s:]*|\S*/\.\./\S*")
 
 def record_assignment(dispatcher: Dispatcher, name: str, value: str, exported: bool, context: Context) -> None:
     recorder, origin, cwd = dispatcher.recorder, context.origin, context.cwd
+    if FORGE_TOKEN in value and (exported or value != FORGE_TOKEN):
+        recorder.exposes_forge_token(origin)
     if _changes_nothing(recorder, name, value, cwd):
         return
     meaning = variables.meaning(name, value, exported)

@@ -27,6 +27,7 @@ from vannevar.shell.state import UNSET, Bindings, State
 from vannevar.shell.values import (
     ANY,
     DOWNLOAD,
+    FORGE_TOKEN,
     SECRET,
     SILENT,
     UNKNOWN_OUTPUT,
@@ -121,7 +122,7 @@ class Dispatcher:
         self.recorder.log.add_invocation(origin)
         call = Call(self, context._replace(origin=origin), match)
         if SECRET in "".join(argv):
-            self.recorder.uses_inherited_variable(origin)
+            self._passes_on_a_secret(call)
         earlier = len(self.recorder.log)
         if not described:
             _run_undescribed(call, argv)
@@ -132,6 +133,17 @@ class Dispatcher:
             run_described(call)
         self._look_again(call, [effect for effect in self.recorder.log.since(earlier) if effect.origin is origin])
         return call.output
+
+    def _passes_on_a_secret(self, call: Call) -> None:
+        if FORGE_TOKEN not in "".join(call.origin.argv):
+            self.recorder.uses_inherited_variable(call.origin)
+            return
+        from vannevar.commands.forge_token import read_of_the_forge  # few calls need it
+
+        if read := read_of_the_forge(call):
+            self.recorder.add(read)
+        else:
+            self.recorder.exposes_forge_token(call.origin)
 
     def _look_again(self, call: Call, own_effects: list[Effect]) -> None:
         """Add what only a command's effects, taken together, show or leave open."""
@@ -183,6 +195,8 @@ class Dispatcher:
 
     def builtin(self, origin: Invocation) -> None:
         self.recorder.log.add_invocation(origin._replace(head=origin.argv[:1], rest=origin.argv[1:]))
+        if FORGE_TOKEN in "".join(origin.argv):
+            self.recorder.exposes_forge_token(origin)
 
     def background(self, origin: Invocation) -> None:
         self.recorder.add(Effect(Kind.PROCESS, origin, "is left running in the background", purpose=Purpose.BACKGROUND))

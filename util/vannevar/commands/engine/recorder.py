@@ -19,7 +19,18 @@ from vannevar.host.secrets import is_secret
 from vannevar.model import limits
 from vannevar.model.effects import CHANGING_KINDS, FILE_KINDS, WRITING_KINDS, Area, Effect, Invocation, Kind
 from vannevar.shell import globs
-from vannevar.shell.values import NAME, NUMBER, SECRET, Globbed, example, is_found, is_known, shown, why_unknown
+from vannevar.shell.values import (
+    FORGE_TOKEN,
+    NAME,
+    NUMBER,
+    SECRET,
+    Globbed,
+    example,
+    is_found,
+    is_known,
+    shown,
+    why_unknown,
+)
 
 _VERBS = {
     Kind.READ: "reads",
@@ -58,11 +69,16 @@ class Recorder:
         self.git.note(effect)
 
     def unknown(self, detail: str, origin: Invocation, value: str = "") -> None:
-        if SECRET in value:
+        if FORGE_TOKEN in value:
+            self.exposes_forge_token(origin)
+        elif SECRET in value:
             self.uses_inherited_variable(origin)
         if not is_known(value):
             detail = f"{detail}, {why_unknown(value)}"
         self.add(Effect(Kind.UNKNOWN, origin, detail, beyond_patterns=not is_known(value)))
+
+    def exposes_forge_token(self, origin: Invocation) -> None:
+        self.add(Effect(Kind.SECRET_READ, origin, "may show or pass on GitHub's token", inexcusable=True))
 
     def uses_inherited_variable(self, origin: Invocation) -> None:
         from vannevar.commands.engine.inherited import use_of_inherited_variable  # few calls need it

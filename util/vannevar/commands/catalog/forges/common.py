@@ -8,14 +8,13 @@ import re
 from vannevar.commands.catalog.shared.requests import only_asks, read_marked
 from vannevar.commands.engine.call import Call
 from vannevar.commands.languages.jq import reads_environment
-from vannevar.commands.urls import names_secret
+from vannevar.commands.urls import may_be_a_forges_secret
 from vannevar.model.effects import Kind
 from vannevar.shell.values import DOWNLOAD, NAME, NUMBER, Stream, is_known, is_unbounded, sampled
 
 _NUMERIC_FIELD = re.compile(r"(\.(jobs)?\[[0-9]*\])?\.(number|databaseId)")
 _NODE_ID = re.compile(r"\.data(\.\w+|\[[0-9]*\])+\.id")
 _GRAPHQL_CHANGE = re.compile(r"\b(mutation|subscription)\b")
-_SECRET_ENDPOINT = re.compile(r"secret-scanning|/variables\b|secure_files|/triggers\b|terraform/state")
 
 
 def query(call: Call) -> None:
@@ -43,7 +42,7 @@ def api(call: Call) -> None:
     else:
         asks = only_asks(methods or ["POST" if sends else "GET"], call.values("-H"))
     call.effect = Kind.REMOTE_READ if asks else Kind.REMOTE_WRITE
-    if _SECRET_ENDPOINT.search(endpoint) or names_secret(endpoint):
+    if may_be_a_forges_secret(endpoint):
         call.does(Kind.SECRET_READ, "fetches what may be a secret")
 
 

@@ -9,7 +9,7 @@ from vannevar.commands.catalog.shared.handlers import receive_files
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
-from vannevar.shell.values import DOWNLOAD, Stream, is_known
+from vannevar.shell.values import DOWNLOAD, FORGE_TOKEN, Stream, is_known
 
 JSON = OptionList(
     flags="--json= -t|--template=",
@@ -41,6 +41,13 @@ def _setting(call: Call) -> None:
         call.effect = Kind.SECRET_READ
 
 
+def _token(call: Call) -> None:
+    from vannevar.commands.forge_token import is_only_for_headers  # no other subcommand needs it
+
+    if is_only_for_headers(call):
+        call.effect, call.output = Kind.MACHINE_READ, Stream.line(FORGE_TOKEN)
+
+
 command("gh", shared=OptionList(flags="-R|--repo= --help"), help="--help --version -h", subcommand_help="--help -h")
 command(
     "gh pr, gh issue, gh repo, gh run, gh workflow, gh release, gh gist, gh label, gh search, gh auth, gh config, "
@@ -58,7 +65,18 @@ command(
     then=_setting,
     examples={"gh config get editor": "machine-read", "gh config get -h github.com oauth_token": "secret-read"},
 )
-command("gh auth token|git-credential", Kind.SECRET_READ, flags="-h|--hostname= -u|--user=", operands="text*")
+command("gh auth git-credential", Kind.SECRET_READ, flags="-h|--hostname= -u|--user=", operands="text*")
+command(
+    "gh auth token",
+    Kind.SECRET_READ,
+    flags="-h|--hostname= -u|--user=",
+    operands="text*",
+    then=_token,
+    examples={
+        "gh auth token": "secret-read",
+        'curl -H "Authorization: token $(gh auth token)" https://api.github.com/user': "machine-read, remote-read",
+    },
+)
 command(
     "gh auth status",
     Kind.REMOTE_READ,
