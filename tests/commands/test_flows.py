@@ -1,5 +1,7 @@
 """What one command prints, as the arguments of the next."""
 
+import pytest
+
 from support.tables import lines
 
 
@@ -88,3 +90,20 @@ def test_not_known_or_not_harmless(pristine, command):
 def test_paths_stay_paths_when_they_are_joined_into_one_line(pristine):
     assert pristine.bash(r"wc -l $(find . -name '*.py' | tr '\n' ' ')").decision == "allow"
     assert pristine.bash(r"cat $(find . -type f | tr '\n' ' ')").decision == "ask"
+
+
+@pytest.mark.parametrize(
+    ("search", "decision"),
+    [
+        ("grep -rl 'import util' .", "allow"),
+        ("grep -rl 'import util' --exclude-dir=.git", "allow"),
+        ("grep -rl API_TOKEN .", "ask"),
+        ("grep -rl 'on: push' .", "ask"),
+        ("grep -rl src/util.py .", "ask"),  # git's index holds that name
+        ("grep -rL 'import util' .", "ask"),
+        ("grep -rlv 'import util' .", "ask"),
+        ("git commit -m 'import util'; grep -rl 'import util' .", "ask"),
+    ],
+)
+def test_an_edit_reaches_only_the_files_that_hold_a_match(pristine, search, decision):
+    assert pristine.bash(f"{search} | xargs sed -i s/util/tools/").decision == decision

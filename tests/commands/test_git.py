@@ -304,3 +304,23 @@ def test_the_whole_history_shows_a_credential_that_was_taken_out(box):
         box.write(".npmrc", text)
         box.commit(".npmrc")
     assert box.bash("git log -p | head -50").cause.kind == "secret-read"
+
+
+def test_git_does_not_remove_a_folder_that_is_no_worktree(box):
+    relaxed = {"profile": "relaxed"}
+    for path in ("../other", "../gone"):
+        assert box.bash(f"git worktree remove {path}", settings=relaxed).decision == "allow"
+    assert box.bash("git worktree remove --force ../other", settings=relaxed).hazard
+    assert box.bash("mv docs ../gone; git worktree remove ../gone", settings=relaxed).hazard
+    box.write("../other/.git", "gitdir: /nowhere\n")
+    assert box.bash("git worktree remove ../other", settings=relaxed).hazard
+
+
+@pytest.mark.parametrize(("folder", "is_hazard"), [("~/other", False), ("~/.config", True), ("~/bin", True)])
+def test_a_new_worktree_in_a_read_only_place_is_a_hazard_only_where_tools_load_from(pristine, folder, is_hazard):
+    verdict = pristine.bash(f"git worktree add {folder}/new", settings={"readOnlyPaths": [folder]})
+    assert (verdict.decision, verdict.hazard) == ("ask", is_hazard)
+
+
+def test_a_new_worktree_among_downloaded_modules_is_a_hazard(pristine):
+    assert pristine.bash("git worktree add ~/go/pkg/mod/example.com/a@v1.0.0").hazard

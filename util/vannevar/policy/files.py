@@ -11,10 +11,11 @@ from vannevar.host.secrets import is_secret
 from vannevar.host.trees import Detail, Entry, is_awkward, is_named, walk
 from vannevar.model.effects import FOLDER_PURPOSES, Effect, Kind, Selection
 from vannevar.model.rules import Rule
-from vannevar.policy.paths import IN_GIT, LOSSES, READS, WRITABLE, PathRules, secret
+from vannevar.policy.paths import IN_GIT, LOADED_BY_TOOLS, LOSSES, READS, WRITABLE, PathRules, secret
 from vannevar.policy.places import Places, Zone
 from vannevar.policy.reach import among, may_hold_a_match
 from vannevar.policy.ruling import Ruling
+from vannevar.settings.layers import DEFAULTS
 
 _MOST_OBJECTIONS = 8
 
@@ -39,7 +40,7 @@ class FilePolicy:
         if selection and selection.results and not is_named(selection, os.path.basename(named)):
             kind = Kind.LIST  # the search starts here, and does not yield it
         ruling = self.paths.entry(kind, path + suffix, named + suffix, effect.wildcard)
-        if effect.purpose in FOLDER_PURPOSES and ruling.rule is Rule.OUTSIDE:
+        if effect.purpose in FOLDER_PURPOSES and (ruling.rule is Rule.OUTSIDE or _is_only_opened_to_read(ruling)):
             return [ruling._replace(hazard=False)]
         if effect.sweeps:
             return [ruling, *(self._folder(kind, root, root) for root in self._places.read_only_below(path))]
@@ -95,11 +96,12 @@ class FilePolicy:
             entries.append(Entry(root, "folder"))
         if kind not in READS:
             entries += (Entry(place.root, "folder") for place in self._places.roots_below(root))
+        goes_by_content = kind in READS or (kind is Kind.WRITE and selection.results)
         objections = {}
         for entry in entries:
             self._host.check_time()
             rulings = [ruling for ruling in self._member(kind, entry, selection, seen) if ruling.decision != "allow"]
-            if (rulings or kind in LOSSES) and (kind not in READS or may_hold_a_match(entry, selection)):
+            if (rulings or kind in LOSSES) and (not goes_by_content or may_hold_a_match(entry, selection)):
                 objections[entry.path] = rulings
         reached = among(self._host, list(objections), selection)
         worst_first = sorted(
@@ -140,6 +142,12 @@ class FilePolicy:
             yield self.paths.entry(kind, path, named)
         elif kind is Kind.READ and entry.type == "file" and (is_secret(path) or self.paths.secret_links.lead_to(path)):
             yield secret(kind, path)
+
+
+def _is_only_opened_to_read(ruling: Ruling) -> bool:
+    """Listing a folder to be read makes a new one in it no more of a hazard, unless tools load what appears there."""
+    is_listed = ruling.rule is Rule.READ_ONLY and ruling.place is not None and ruling.place.source != DEFAULTS
+    return is_listed and not LOADED_BY_TOOLS.search(ruling.path or "")
 
 
 def _detail(kind: Kind, selection: Selection) -> Detail:

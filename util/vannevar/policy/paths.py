@@ -25,6 +25,7 @@ LOSSES = frozenset({Kind.DELETE, Kind.REPLACE})
 _REMOVALS = LOSSES | {Kind.MOVE}
 WRITABLE = frozenset({Zone.PROJECT, Zone.TEMPORARY, Zone.ADDITIONAL, Zone.STREAM})
 IN_GIT = re.compile(r"/\.git(/|$)", re.IGNORECASE)
+LOADED_BY_TOOLS = re.compile(r"/(\.|(Library|bin|node_modules)(/|$))")
 _GIT_CONFIG = re.compile(r"/\.git/(.*/)?config(\.worktree)?$", re.IGNORECASE)
 _MESSAGE_IN_GIT = re.compile(r"/\.git/(worktrees/[^/]+/)?([\w.-]*(msg|message|body)[\w.-]*|[\w.-]+\.(md|txt))$", re.I)
 _ENVIRONMENT_NAME = re.compile(r"\.?venv[\w.-]*|env")

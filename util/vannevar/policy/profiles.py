@@ -12,6 +12,7 @@ from vannevar.host.secrets import is_secret
 from vannevar.model.effects import FOLDER_PURPOSES, Effect, Invocation, Kind, Purpose
 from vannevar.model.rules import Rule
 from vannevar.policy import network, notes
+from vannevar.policy.paths import LOADED_BY_TOOLS
 from vannevar.policy.patterns import body_runner, lineage
 from vannevar.policy.places import Places
 from vannevar.policy.ruling import Ruling
@@ -26,7 +27,6 @@ _NAMED_BY_PURPOSE = {
     Purpose.KEYS: "process:keys",
 }
 _INSTALLED = re.compile(r"/(node_modules|(site|dist)-packages|\.?venv|vendor)/")
-_LOADED_BY_TOOLS = re.compile(r"/(\.|(Library|bin|node_modules)(/|$))")
 
 
 def narrow_names(
@@ -91,4 +91,4 @@ def _is_a_new_worktree(effect: Effect, places: Places) -> bool:
         return False
     starts = (places.home, os.path.dirname(places.project or places.home))
     ways = [effect.path[len(start) :] for start in starts if start != "/" and is_within(effect.path, start)]
-    return bool(ways) and not _LOADED_BY_TOOLS.search(ways[0]) and places.host.is_absent(effect.path)
+    return bool(ways) and not LOADED_BY_TOOLS.search(ways[0]) and places.host.is_absent(effect.path)

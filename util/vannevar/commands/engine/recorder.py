@@ -17,7 +17,17 @@ from vannevar.commands.engine.state.written import WrittenFiles
 from vannevar.host import Host
 from vannevar.host.secrets import is_secret
 from vannevar.model import limits
-from vannevar.model.effects import CHANGING_KINDS, FILE_KINDS, WRITING_KINDS, Area, Effect, Invocation, Kind
+from vannevar.model.effects import (
+    CHANGING_KINDS,
+    FILE_KINDS,
+    READING_KINDS,
+    WRITING_KINDS,
+    Area,
+    Effect,
+    Invocation,
+    Kind,
+    Selection,
+)
 from vannevar.shell import globs
 from vannevar.shell.values import (
     FORGE_TOKEN,
@@ -104,7 +114,7 @@ class Recorder:
         if is_known(named):
             self._touch_known(effect, named)
         elif search and (suffix := self._suffix(search, named, cwd if is_found(path) else None)) is not None:
-            self._touch_known(effect._replace(selection=reached(search.selection, effect, suffix)), search.root)
+            self._touch_known(effect._replace(selection=self._reached(search, effect, suffix)), search.root)
         elif is_known(example(named)) and named[0] == "/":
             pattern = globs.escape(named).replace(NUMBER, "[0-9]*").replace(NAME, "*")
             swept = set(self.overlay.swept)
@@ -116,6 +126,13 @@ class Recorder:
             if effect.kind is Kind.DELETE and (hazard := delete_at_run_time(effect, path, cwd, self.area)):
                 self.add(hazard)
             self._touch_unknown(effect, path, named)
+
+    def _reached(self, search: Found, effect: Effect, suffix: str) -> Selection:
+        selection = reached(search.selection, effect, suffix)
+        # A plain write to a guarded file is judged on its own. A commit or a build may put a match there unseen.
+        if effect.kind is Kind.WRITE and not self.log.kinds <= READING_KINDS | {Kind.WRITE}:
+            return selection._replace(containing=None)
+        return selection
 
     def _touch_unknown(self, effect: Effect, path: str, named: str) -> None:
         detail = f"{_VERBS.get(effect.kind, 'works in')} {shown(path)}, a path {why_unknown(named)}"

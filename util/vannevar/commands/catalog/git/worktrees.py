@@ -37,8 +37,17 @@ def _unseen_by_git(work_tree: Repository, files: list[str]) -> set[str]:
     return set(files) - work_tree.tracked(files) - {f"{work_tree.root}/.git"}
 
 
+def _may_be_a_worktree(call: Call, path: str) -> bool:
+    """Git leaves alone a folder that has no `.git`, even with --force."""
+    places = call.places(path)
+    may_be_new = call.was_changed(path) or call.was_changed(f"{path}/.git")
+    return not places or may_be_new or any(map(call.overlay.may_be_rewritten, places)) or call.exists(f"{path}/.git")
+
+
 def _remove_worktree(call: Call) -> None:
     """Git refuses to remove changed or untracked files, but not ignored ones."""
+    for path in call.operands:
+        call.use("write" if _may_be_a_worktree(call, path) else "list", path)
     for root in _named_worktrees(call):
         call.use("delete", *(place for place in list(call.overlay.moves) if is_within(place, root)))
         if call.area(root) != "other" and call.host.is_file(f"{root}/.git"):
@@ -65,9 +74,9 @@ command(
     "git worktree remove",
     Kind.GIT_LOCAL,
     options={"-f|--force": "adds discard"},
-    operands="write",
+    operands="own",
     then=_remove_worktree,
-    examples={"git worktree remove /tmp/x": "git-local, write /tmp/x"},
+    examples={"git worktree remove /tmp/x": "git-local, list /tmp/x"},
 )
 command(
     "git worktree move",
