@@ -1,5 +1,7 @@
 """Variables that a command sets for the programs that it runs."""
 
+import pytest
+
 from support.tables import lines
 
 
@@ -27,3 +29,23 @@ def test_harmless(pristine, command):
 """)
 def test_steering(pristine, command):
     assert pristine.bash(command).cause.description.startswith("sets ")
+
+
+@pytest.mark.parametrize(
+    ("shells", "decision"),
+    [
+        ({"SHELL": "/bin/bash"}, "allow"),
+        ({"SHELL": "/bin/zsh", "CLAUDE_CODE_SHELL": "/bin/bash"}, "allow"),
+        ({"SHELL": "/bin/bash", "CLAUDE_CODE_SHELL": "/bin/zsh"}, "ask"),
+        ({"SHELL": "/bin/bash", "CLAUDE_PROJECT_DIR": ""}, "ask"),
+        ({"SHELL": "/nowhere/bash"}, "ask"),
+        ({}, "ask"),
+    ],
+)
+def test_path_is_an_ordinary_name_only_in_bash(pristine, shells, decision):
+    assert pristine.bash("path=src; ls $path", environment={**pristine.env, **shells}).decision == decision
+
+
+@pytest.mark.parametrize("command", ["zsh -c 'path=src; ls'", "export path=src; ls", "PATH=src; ls"])
+def test_bash_does_not_make_every_path_ordinary(pristine, command):
+    assert pristine.bash(command, environment={**pristine.env, "SHELL": "/bin/bash"}).decision == "ask"

@@ -10,6 +10,7 @@ from vannevar.commands.engine import variables
 from vannevar.commands.engine.foreign_paths import other_meaning
 from vannevar.commands.engine.programs import known_name
 from vannevar.commands.engine.recorder import Recorder
+from vannevar.host import Host
 from vannevar.host.locations import go_folders
 from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import FORGE_TOKEN, SEARCH_PATH, is_known
@@ -28,6 +29,8 @@ def record_assignment(dispatcher: Dispatcher, name: str, value: str, exported: b
     if FORGE_TOKEN in value and (exported or value != FORGE_TOKEN):
         recorder.exposes_forge_token(origin)
     if _changes_nothing(recorder, name, value, cwd):
+        return
+    if name == "path" and not exported and origin.parent is None and _shell_is_bash(recorder.host):
         return
     meaning = variables.meaning(name, value, exported)
     if meaning == "steers":
@@ -48,6 +51,13 @@ def record_assignment(dispatcher: Dispatcher, name: str, value: str, exported: b
             dispatcher.unknown(f"sets {name} for a program that {doubt}", origin)
         if not is_program:
             recorder.touch(Effect(Kind.WRITE, origin), value.removesuffix("/..."), cwd)
+
+
+def _shell_is_bash(host: Host) -> bool:
+    """Only Claude Code's choice is known. It falls back on zsh where these variables name no shell that it can run."""
+    shell = host.variable("CLAUDE_CODE_SHELL") or host.variable("SHELL")
+    is_bash = shell.startswith("/") and shell.endswith("/bash") and host.is_file(shell)
+    return is_bash and bool(host.variable("CLAUDE_PROJECT_DIR"))
 
 
 def _changes_nothing(recorder: Recorder, name: str, value: str, cwd: str) -> bool:
