@@ -92,7 +92,7 @@ def scripts_of(command: Invocation, folder: str, host: Host) -> Iterator[str]:
     operands = [word for word in command.rest if not word.startswith("-")]
     named = [word for word in command.rest if _SCRIPT.fullmatch(word)]
     if command.program:
-        named.append(command.program)
+        named += command.built_from or [command.program]
     elif command.head == ("java",) and command.rest[:1] == ("-jar",):
         named += command.rest[1:2]
     elif operands and "/" in operands[0] and not re.search(r"\s", operands[0]):
@@ -127,7 +127,8 @@ def _has_risky_words(command: Invocation) -> bool:
     if any(map(stages.is_live, command.argv[1 : len(command.argv) - len(command.rest)])):  # before the subcommand
         return True
     # In `bundle exec` and its kin, the word only says that a program follows.
-    words = command.rest if command.head[-1:] == ("exec",) else (command.program, *command.head, *command.rest)
+    program = (command.program, *command.built_from, *command.head)
+    words = command.rest if command.head[-1:] == ("exec",) else (*program, *command.rest)
     symfony = "bin/console" if command.head == ("php",) else None  # the tool's name, which opens no console
     names = (os.path.basename(word) for word in words if word != "--release" and " " not in word and word != symfony)
     return any(map(is_risky_name, names))

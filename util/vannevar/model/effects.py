@@ -92,6 +92,7 @@ class Invocation(NamedTuple):
     rest: tuple[str, ...] = ()  # the words after the last of those
     options: frozenset[str] = frozenset()  # every spelling of each option given
     program: str = ""  # its absolute path, where it is a file that is not judged by its bare name
+    built_from: tuple[str, ...] = ()  # the project's sources, where the same call has compiled `program` from them
     parent: Invocation | None = None  # the wrapper, script or task that runs it
     routine: bool = False  # running it is what the parent ordinarily does
     secrets: tuple[str, ...] = ()  # the passwords, tokens and keys in its words; each is a word or a part of one

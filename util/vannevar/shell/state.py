@@ -17,6 +17,7 @@ Mark = Literal["errexit", "nounset", "xtrace", "readonly", "array", "integer"]
 
 FOLDER_STACK = "pushd stack"  # kept among the variables, under a name that none can have
 UNSET: Bindings = ((),)
+_TRUE: Bindings = (("true",),)
 _NUMBERS = frozenset("? $ RANDOM SECONDS LINENO UID EUID PPID SHLVL OPTIND".split())
 _NAMES = frozenset("USER LOGNAME OSTYPE MACHTYPE -".split())
 # Only one of the shells sets these, or only at times.
@@ -72,6 +73,14 @@ class State(NamedTuple):
 
     def marked(self, mark: Mark, name: str = "") -> State:
         return self._replace(marks=self.marks | {(mark, name)})
+
+    def learned(self, fact: str) -> State:
+        """A fact is kept among the variables, under a name that none can have, so that a join can put it in doubt."""
+        return self.assign(f"fact: {fact}", _TRUE)
+
+    def is_sure_of(self, fact: str) -> bool:
+        """Whether every way to this point has learned it."""
+        return self.variables.get(f"fact: {fact}") == _TRUE
 
     def with_output(self, output: Stream | None) -> State:
         return self if output is self.output else self._replace(output=output)

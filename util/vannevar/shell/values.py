@@ -117,6 +117,7 @@ class Stream(NamedTuple):
     spelled_out: bool = False  # some lines are the command's own text, not a list of like things such as names
     open_ended: bool = False  # its last line may lack a newline
     unless_it_fails: bool = False  # a command that fails prints nothing instead
+    on_success: str = ""  # a fact that holds if the command succeeds; see `State.is_sure_of`
 
     @classmethod
     def line(cls, *values: str) -> Stream:

@@ -232,6 +232,9 @@ class Walker:
             self.world.builtin(context.origin)
             return BUILTINS[name](Builtin(self, context))
         output = self.world.run(context)
+        if output.on_success:
+            ended = state.printed(output._replace(on_success=""))
+            return Outcome(ended.learned(output.on_success), ended)
         if output.unless_it_fails:
             ended = state.printed(output._replace(unless_it_fails=False))
             return Outcome(ended, join(ended, state))

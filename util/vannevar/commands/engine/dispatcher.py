@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from vannevar.commands import catalog
 from vannevar.commands.engine.arguments import guess_words, run_described
+from vannevar.commands.engine.built_programs import run_built, sources_of
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.downloads import follow_downloads, holds_download
 from vannevar.commands.engine.losses.emptying import Emptying
@@ -115,6 +116,7 @@ class Dispatcher:
             rest=match.rest,
             options=frozenset([name for given in match.given for name in given.option.names]),
             program="" if program else os.path.normpath(os.path.join(context.cwd, argv[0])),
+            built_from=() if described else sources_of(self.recorder, context),
             parent=context.origin.parent,
             routine=context.origin.routine,
             secrets=match.secrets() if is_built_in else match.secrets() + catalog.secrets_in(argv),
@@ -295,6 +297,8 @@ def _run_undescribed(call: Call, argv: tuple[str, ...]) -> None:
         call.runs_unknown_code(argv[0])
         if _NAMES_A_SHELL.search(call.origin.text):
             call.run(["bash", *argv[1:]])
+    elif call.origin.built_from:
+        run_built(call)
     elif "/" in argv[0]:
         run_file(call, argv[0], argv[1:])
     elif not re.search(r"\s", argv[0]):  # a name with a space in it, as zsh makes of "$command", is never found

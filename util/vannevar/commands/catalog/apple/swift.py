@@ -9,6 +9,7 @@ from vannevar.commands.catalog.shared.toolchains import (
     run_script,
     write_file_or_folder,
 )
+from vannevar.commands.engine.built_programs import builds_program
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -37,6 +38,12 @@ def _swift(call: Call) -> None:
 def _formats_into(call: Call) -> None:
     for path in call.values("--output"):
         write_file_or_folder(call, path)
+
+
+def _compile(call: Call) -> None:
+    refuse_response_files(call)
+    if call.origin.options <= {"-o", "-O", "-Onone", "-g", "-parse-as-library", "-framework"}:
+        builds_program(call, call.value("-o"), call.operands)
 
 
 def _build(call: Call) -> None:
@@ -103,7 +110,7 @@ command(
     operands="read*",
     syntax="long",
     help="--help --version",
-    then=refuse_response_files,
+    then=_compile,
     examples={"swiftc -typecheck a.swift": "run-checks, read a.swift"},
 )
 command(

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.toolchains import allow_only
+from vannevar.commands.engine.built_programs import builds_program
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.host.locations import go_folders
@@ -99,6 +100,13 @@ def _build(call: Call) -> None:
     call.guess_paths(call.values("-args"))
     if call.has("-fix"):
         rewrite_packages(call)
+
+
+def _compile(call: Call) -> None:
+    _build(call)
+    is_local = _paths(call.operands) == call.operands and not call.has("-overlay", "-modfile", "-toolexec")
+    if is_local and not call.has("-n", "-buildmode"):
+        builds_program(call, call.value("-o"), call.operands or ["."])
 
 
 def _rewrite(call: Call) -> None:
@@ -227,7 +235,7 @@ command(
     include=[_BUILD],
     options={"-o": "write"},
     operands="own*",
-    then=_build,
+    then=_compile,
     examples={
         "go build -o build/app ./src/...": "run-checks, write build/app, read src",
         "go build -ldflags '-s -w -X main.version=1.2' -gcflags 'all=-N -l'": "run-checks",

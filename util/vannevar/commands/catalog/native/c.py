@@ -6,12 +6,15 @@ import re
 
 from vannevar.commands.catalog.shared.checks import fixes, takes_endings
 from vannevar.commands.catalog.shared.toolchains import allow_only, refuse_response_files
+from vannevar.commands.engine.built_programs import builds_program
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.model.effects import Kind
 from vannevar.shell.values import NAME, Stream
 
 _ATTACHED_RESPONSE_FILE = re.compile(r"^-([A-Za-z]+|Wl,.*,)@(?!(rpath|loader_path|executable_path)\b)")
+# Others make it write text, or nothing, or take code from a file that is no operand.
+_LINKS_A_PROGRAM = re.compile(r"-([owg]|[IL]\*?|[OWm]\*|[Dl]\*?|std|pedantic|pthread|static|framework|f\*)")
 _LINKER = (
     r"(-?-(as-needed|no-as-needed|gc-sections|no-undefined|(no-)?whole-archive|(start|end)-group|dead_strip|s|S)"
     r"|-z,\w+|--wrap=\w+|-(rpath|soname)[,=][^,\ud800-\ud805]+)"
@@ -27,6 +30,10 @@ def _compile(call: Call) -> None:
     allow_only(call, "-W*", r"[\w+=#-]*")
     allow_only(call, "-Wl,*", f"{_LINKER}(,{_LINKER})*")
     allow_only(call, "-m*", r"(?!llvm)[\w.,+=-]+")
+    links = all(_LINKS_A_PROGRAM.fullmatch(given.option.names[0]) for given in call.match.given)
+    defines_no_code = all(re.fullmatch(r"\w+(=\d+)?", value) for value in call.values("-D", "-D*"))
+    if links and defines_no_code and "-fsyntax-only" not in call.match.rest:
+        builds_program(call, call.value("-o"), call.operands, call.values("-I", "-I*", "-L", "-L*"))
 
 
 def _tidy(call: Call) -> None:

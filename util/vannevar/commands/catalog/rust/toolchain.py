@@ -7,6 +7,7 @@ import re
 from vannevar.commands.catalog.rust.cargo import TOOLCHAIN
 from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.toolchains import allow_only, refuse_response_files
+from vannevar.commands.engine.built_programs import builds_program
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -28,6 +29,8 @@ def _compile(call: Call) -> None:
     allow_only(call, "--print", r"[a-z-]+")
     _refuse_other_toolchains(call)
     call.use("read", *_sources(call))
+    if call.origin.options <= {"-o", "-O", "-g", "--edition", "--test"}:
+        builds_program(call, call.value("-o"), call.operands)
 
 
 def _format(call: Call) -> None:

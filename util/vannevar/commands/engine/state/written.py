@@ -19,6 +19,7 @@ class WrittenFiles:
         self._texts: dict[str, list[str]] = {}
         self._whole: set[str] = set()  # those that got all their content at once
         self.run_as_written: set[str] = set()  # those that were taken to hold one of their texts
+        self.programs: dict[str, tuple[str, ...]] = {}  # those that were compiled, with the project's sources of each
         self.downloads: set[str] = set()  # those whose content came from the network or from a decoder
         self.unpacked_in: set[str] = set()  # folders that may hold the members of a downloaded archive
 
