@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Set
 
+from vannevar.commands.catalog.cloud.kubernetes_names import only_lists
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.hazards import requests, scripts, secrets
 from vannevar.commands.hazards.agents import changed_rules
@@ -54,12 +55,15 @@ class _Suspect:
             call.touch(Kind.READ, path, TREE)
         if is_rehearsal(self._argv[1:]) or any(command.place is not Place.HERE for command in inner):
             return
-        if Kind.SECRET_READ not in self._kinds and self._takes_orders:
+        if Kind.SECRET_READ not in self._kinds and self._takes_orders and not self._only_lists_a_cluster():
             self._record(secrets.printed_secret(self._argv))
         if Kind.GUARD not in self._kinds and self._name not in ("gh", "git"):
             self._record(changed_rules(self._argv))
         if self._kinds.isdisjoint({Kind.DISCARD, Kind.CATASTROPHE}):
             self._record(particular_hazard(self._with_default_words()) or next(self._general_hazards(), None))
+
+    def _only_lists_a_cluster(self) -> bool:
+        return self._is_described and self._name in ("kubectl", "oc") and only_lists(self._call)
 
     def _follow_downloads(self) -> None:
         call = self._call

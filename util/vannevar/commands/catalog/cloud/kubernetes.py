@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from vannevar.commands.catalog.cloud.kubernetes_names import only_lists, printed_names
 from vannevar.commands.catalog.shared.handlers import cannot_follow, destroys, receive_files
 from vannevar.commands.catalog.shared.requests import read_sources
 from vannevar.commands.catalog.shared.secret_words import following, of_inner_command
@@ -96,9 +97,9 @@ def _note_variables(call: Call, objects: list[str]) -> None:
 
 
 def _get(call: Call) -> None:
-    call.output = Stream((DOWNLOAD,))
+    call.output = printed_names(call) or Stream((DOWNLOAD,))
     _manifests(call)
-    if _may_print_secret(call, call.operands):
+    if _may_print_secret(call, call.operands) and not only_lists(call):
         call.does(Kind.SECRET_READ, option=("secret", "secrets"))
     else:
         _note_variables(call, call.operands)

@@ -12,7 +12,9 @@ from vannevar.commands.urls import may_be_a_forges_secret
 from vannevar.model.effects import Kind
 from vannevar.shell.values import DOWNLOAD, NAME, NUMBER, Stream, is_known, is_unbounded, sampled
 
-_NUMERIC_FIELD = re.compile(r"(\.(jobs)?\[[0-9]*\])?\.(number|databaseId)")
+_NUMERIC_FIELD = re.compile(
+    r"""(\.(jobs)?\[[0-9]*\]( ?\| ?(select\(\.\w+ ?[=!]= ?"[^"\\]*"\) ?\| ?)?)?)?\.(number|databaseId)"""
+)
 _NODE_ID = re.compile(r"\.data(\.\w+|\[[0-9]*\])+\.id")
 _GRAPHQL_CHANGE = re.compile(r"\b(mutation|subscription)\b")
 
