@@ -42,7 +42,8 @@ _STARTS_THE_PROJECT = re.compile(
     r"""(cargo|go|dotnet|swift|zig|dart|flutter|cabal|stack|bazel|mix|deno)\ run.*|go\ generate|dotnet\ watch|dune\ exec
     |(astro|ng|react-scripts|vue-cli-service|nest|craco|vitepress|docusaurus|next|nuxt|nuxi|react-router|remix|storybook
       |svelte-kit|vite|webpack|hugo|jekyll|mkdocs|rails|django-admin|django|turbo|nx)(\ .*)?
-    |uvicorn|gunicorn|(fastapi|streamlit|flask|celery|expo|drizzle-kit)\ \S+|alembic\ (?!upgrade)\w+
+    |puma|rackup|sidekiq|air|mockgen|mockery|templ\ generate|swag\ init|graphql-codegen|openapi-typescript
+    |uvicorn|gunicorn|hypercorn|daphne|(fastapi|streamlit|flask|celery|expo|drizzle-kit)\ \S+|alembic\ (?!upgrade)\w+
     |wrangler(\ pages)?\ dev|vercel\ dev""",
     re.VERBOSE,
 )
@@ -71,7 +72,8 @@ def names_own_code(command: Invocation, folder: str, host: Host, is_in_a_body: b
         module = command.rest[command.rest.index("-m") + 1].partition(".")[0]
         holders = (f"{folder}/{root}{module}{ending}" for root in ("", "src/") for ending in ("", ".py"))
         return module in _SERVER_MODULES or any(map(host.exists, holders))
-    name = next((word for word in command.rest if not word.startswith("-")), "")
+    words = command.rest[1:] if command.head == ("tsx",) and command.rest[:1] == ("watch",) else command.rest
+    name = next((word for word in words if not word.startswith("-")), "")
     return bool(_SCRIPT.fullmatch(name)) or name in _SERVER_MODULES or _is_entry_point(name, folder, host)
 
 

@@ -44,6 +44,15 @@ def _screenshot(call: Call) -> None:
         call.unknown("records or changes a simulator's screen")
 
 
+def _plist_buddy(call: Call) -> None:
+    """Merge and Import read other files. Without -c, it takes commands from its input."""
+    verbs = {order.partition(" ")[0].lower() if "\n" not in order else "" for order in call.values("-c")}
+    if verbs != {"print"}:
+        call.use("write", *call.operands)
+    if not verbs or not verbs <= {"print", "set", "add", "delete"}:
+        call.unknown("has a command that cannot be followed")
+
+
 def _plutil(call: Call) -> None:
     is_change = call.has("-convert", "-extract", "-replace", "-insert", "-remove") and not call.has("-o")
     if is_change and call.values("-extract")[1:] != ["raw"]:
@@ -177,6 +186,18 @@ command(
         "plutil -insert k -dictionary a": "read a, write a",
         "plutil -replace k -bool YES a": "read a, write a",
         "plutil -extract k xml1 a": "read a, write a",
+    },
+)
+command(
+    "PlistBuddy",
+    flags="-x",
+    options={"-c": "own"},
+    operands="read",
+    then=_plist_buddy,
+    examples={
+        "PlistBuddy -c 'Print :CFBundleVersion' a": "read a",
+        "PlistBuddy -c 'Set :CFBundleVersion 2' a": "read a, write a",
+        "PlistBuddy -c 'Import :Key b' a": "read a, write a, unknown",
     },
 )
 command(

@@ -59,6 +59,24 @@ command(
     then=_loads_operand,
     examples={"gunicorn -w 2 'app:create()'": "run-project, read app.py"},
 )
+command(
+    "hypercorn",
+    _RUN,
+    flags="-b|--bind= -w|--workers= --reload --log-level= --root-path=",
+    operands="own",
+    help="--help -h",
+    then=_loads_operand,
+    examples={"hypercorn src.app:api --reload": "run-project, read src/app.py"},
+)
+command(
+    "daphne",
+    _RUN,
+    flags="-b|--bind= -p|--port= -v|--verbosity= --proxy-headers",
+    operands="own",
+    help="--help -h",
+    then=_loads_operand,
+    examples={"daphne -p 8000 src.app:api": "run-project, read src/app.py"},
+)
 command("fastapi", options_first=True, help="--help --version", subcommand_help="--help")
 command(
     "fastapi dev|run",

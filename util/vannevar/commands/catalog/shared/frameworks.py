@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.notation import Handler
 from vannevar.model.effects import Kind
 from vannevar.shell.values import is_known, shown
 
@@ -17,6 +18,18 @@ def runs_tests_in(call: Call, environments: Iterable[str]) -> None:
             call.does(
                 Kind.DISCARD, f"runs tests on the database of the environment {shown(name)}, which they may empty"
             )
+
+
+def loads_own_code(*options: str) -> Handler:
+    """For a tool that runs the files which its operands and these options name. Only the project's own are ordinary."""
+
+    def handler(call: Call) -> None:
+        for path in (*call.operands, *call.values(*options)):
+            call.use("code", path)
+            if any(call.area(place) != "project" for place in call.places(path)):
+                call.unknown(f"runs {shown(path)}, which is not the project's")
+
+    return handler
 
 
 def runs_ruby_tests(call: Call, environments: Iterable[str] = ()) -> None:
