@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import re
 from typing import TYPE_CHECKING
 
 from vannevar.model.effects import Destination, Effect, Kind, Purpose
-from vannevar.shell.values import example, is_unbounded
+from vannevar.shell.values import example, is_known, is_unbounded
 
 if TYPE_CHECKING:
     from vannevar.commands.engine.call import Call
@@ -87,7 +88,25 @@ def _of_endpoint(call: Call) -> Purpose | None:
     if not endpoint or call.has("--header"):
         return None
     request = f"{(call.value('--method') or 'POST').upper()} {endpoint[2]}"
+    if re.fullmatch(r"POST pulls/\d+/reviews", example(request)):
+        return Purpose.PULL_REQUEST if _review_only_comments(call) else None
     return next((purpose for shape, purpose in _ENDPOINTS.items() if re.fullmatch(shape, request)), None)
+
+
+def _review_only_comments(call: Call) -> bool:
+    """Its `event` could also approve the change."""
+    fields = [field.partition("=") for field in call.values("-f", "-F")]
+    if not call.has("--input"):
+        events = [value for name, _, value in fields if name.startswith("event") or not is_known(name)]
+        return events == ["COMMENT"]
+    text = call.stdin.text
+    if fields or call.values("--input") != ["-"] or not text or not is_known(text):
+        return False
+    try:
+        review = json.loads(text)
+        return bool(review["event"] == "COMMENT") and not _COMMAND_TO_A_BOT.search(review.get("body", ""))
+    except (ValueError, TypeError, KeyError):
+        return False
 
 
 def _of_mutation(call: Call) -> Purpose | None:

@@ -44,6 +44,7 @@ _IN_A_FOLDER = frozenset({Kind.GIT_READ, Kind.GIT_LOCAL, Kind.GIT_REWRITE, Kind.
 _SERVERS_CLIENTS = ("cloud.", "containers.", "databases.", "network.")  # folders of the catalog
 _RUNS_A_PROGRAM = re.compile(r"--?(exec|execdir|toolexec|vettool|eval|command)(?==|$)")
 _URL = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+_ROUTE = re.compile(r"(/api|/v\d+)(/\w[\w.-]*)*/?(\?[\w=&,-]*)?", re.ASCII)  # of a web service
 
 
 class Call:
@@ -162,6 +163,8 @@ class Call:
 
     def _may_be_path(self, text: str) -> bool:
         if not 0 < len(text) <= limits.PATH_CHARACTERS or _URL.match(text):
+            return False
+        if (route := _ROUTE.fullmatch(text)) and not self.exists(route[1]) and not self.was_changed(route[1]):
             return False
         is_prose = re.search(r"\s", text) and not text.startswith(("/", "~/", "../")) and not self.exists(text)
         return not is_prose or is_unbounded(text[0])

@@ -162,7 +162,8 @@ command(
 command(
     "git merge-base",
     Kind.GIT_READ,
-    flags="-a|--all --octopus --independent --is-ancestor --fork-point",
+    # It has no --short. Agents try it, and get an error.
+    flags="-a|--all --octopus --independent --is-ancestor --fork-point --short",
     operands="text*",
     inert=True,
     prints=Stream.line(NAME),

@@ -55,6 +55,7 @@ _ANALYZERS = """appends asmdecl assign atomic bools buildtag cgocall composites 
     httpresponse ifaceassert loopclosure lostcancel nilfunc printf shift slog stdmethods stringintconv structtag tests
     timeformat unmarshal unreachable unsafeptr unusedresult framepointer hostport sigchanyzer stdversion
     testinggoroutine waitgroup""".split()
+_WELL_KNOWN_MODULE = re.compile(r"all|(github\.com|(google\.)?golang\.org|gopkg\.in)(/\w[\w.-]*)+(@[\w.+-]+)?")
 _PACKAGES = r"([\w./-]+=)?"
 _TEXT = rf"[\w./:=@+,{NAME}{NUMBER}{WORD}-]+"
 _LINKER_FLAGS = (
@@ -160,8 +161,21 @@ def _module_folder(call: Call, module: str) -> str | None:
     return folder if call.is_folder(folder) else None  # else go prints an empty line
 
 
+def _look_up_versions(call: Call) -> None:
+    """Go asks its proxy, and then the host that the module's path names."""
+    _check_flags(call)
+    if all(map(_WELL_KNOWN_MODULE.fullmatch, call.operands)):
+        call.effect = Kind.REMOTE_READ  # which counts as asking a registry
+    else:
+        call.does(Kind.REMOTE_READ)
+        use_packages(call, call.operands)
+
+
 def _list(call: Call) -> None:
-    _build(call)
+    if call.has("-u", "-versions", "-retracted") or (call.has("-m") and "@" in "".join(call.operands)):
+        _look_up_versions(call)
+    else:
+        _build(call)
     call.use("list", ".")
     given = call.origin.options
     if given <= {"-tags", "-deps", "-mod", "-m"} and not (call.has("-m") and call.operands):
@@ -304,12 +318,7 @@ command(
 command(
     "go list",
     include=[_BUILD],
-    flags="-f= -m -e -deps -test -find -export -compiled",
-    options={
-        "-u": "adds remote-read",
-        "-versions": "adds remote-read",
-        "-retracted": "adds remote-read",
-    },
+    flags="-f= -m -e -deps -test -find -export -compiled -u -versions -retracted",
     operands="own*",
     then=_list,
     examples={"go test $(go list ./...)": "run-checks, list ., read .", "go list -m -u all": "list ., remote-read"},

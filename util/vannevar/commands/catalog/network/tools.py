@@ -10,7 +10,7 @@ from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.matcher import Match
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.urls import LOOPBACK
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Destination, Effect, Kind
 from vannevar.shell.values import DOWNLOAD, NAME, Stream, is_number
 
 _READ = Kind.MACHINE_READ
@@ -22,12 +22,33 @@ _KEY_FILES = OptionList(
         "-out": "write",
     },
 )
+_DIG_SETTING = re.compile(r"\+(short|noall|answer)|A|AAAA|CNAME|MX|NS|SOA|TXT")
 _DIGESTS = "-md5 -sha1 -sha224 -sha256 -sha384 -sha512"
 
 
 def _probe(call: Call) -> None:
     if call.operands and all(map(LOOPBACK.fullmatch, call.operands)):
         call.effect = _READ
+    else:
+        _asks_about(call, call.operands)
+
+
+def _dig(call: Call) -> None:
+    if call.origin.options <= {"-4", "-6", "-t"}:
+        _asks_about(call, [word for word in call.operands if not _DIG_SETTING.fullmatch(word)])
+
+
+def _look_up(call: Call) -> None:
+    """A second operand is the server to ask."""
+    if not call.match.given:
+        _asks_about(call, call.operands)
+
+
+def _asks_about(call: Call, hosts: list[str]) -> None:
+    """Where it concerns a single host, a rule for that host approves it."""
+    if len(hosts) == 1 and re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)*", hosts[0].lower()):
+        call.record(Effect(Kind.REMOTE_READ, call.origin, destination=Destination(hosts[0].lower())))
+        call.effect = None
 
 
 def _netcat(call: Call) -> None:
@@ -173,9 +194,18 @@ command(
     },
     operands="text*",
     help="--help --version",
+    then=_dig,
     examples={"dig -f a": "remote-read, read a"},
 )
-command("host|nslookup", Kind.REMOTE_READ, flags="-*", operands="text*", help="--help --version")
+command(
+    "host|nslookup",
+    Kind.REMOTE_READ,
+    flags="-*",
+    operands="text*",
+    help="--help --version",
+    then=_look_up,
+    examples={"host example.com": "remote-read"},
+)
 command(
     "nc|netcat|ncat|telnet",
     Kind.REMOTE_WRITE,

@@ -15,7 +15,7 @@ from vannevar.commands.engine.tasks import run_task
 from vannevar.commands.manifests.documents import strings, table
 from vannevar.commands.manifests.sources import read_document
 from vannevar.host.trees import up_to
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Effect, Kind, Purpose
 from vannevar.shell.values import shown
 
 TOOLCHAIN = r"(stable|beta|nightly|\d+\.\d+(\.\d+)?)(-[\w-]+)?"
@@ -96,6 +96,21 @@ def _install(call: Call) -> None:
     common_options(call)
     if call.match.subcommands != ["install"] or call.operands:
         call.effect = Kind.INSTALL
+    if call.match.subcommands == ["update"] and _updates_only_itself(call):
+        call.record(Effect(Kind.INSTALL, call.origin, purpose=Purpose.DECLARED))
+        call.effect = None
+
+
+def _updates_only_itself(call: Call) -> bool:
+    """That puts the project's new version into the lock file, and keeps every other."""
+    from vannevar.commands.purposes import are_the_projects  # a check never needs it
+
+    only_selects = call.origin.options <= {"-p", "--package", "-w", "--workspace", "--offline", "-q", "--quiet"}
+    if not only_selects or not are_the_projects(call, ["Cargo.toml"]):
+        return False
+    packages = [*call.operands, *call.values("--package")]
+    own = re.findall(r'(?m)^\[package\]\s+name *= *"([\w-]+)"', call.file_text("Cargo.toml") or "")
+    return set(packages) <= set(own) if packages else call.has("-w", "--workspace")
 
 
 def _create(call: Call) -> None:

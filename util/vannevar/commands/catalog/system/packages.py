@@ -11,7 +11,7 @@ from vannevar.shell.values import is_known, shown
 
 _READ = Kind.MACHINE_READ
 _LOCATIONS = ("--prefix", "--cellar", "--repository", "--repo", "--cache", "--caskroom")
-_PACMAN_QUERY = re.compile(r"-Q[deilmnoqstu]*|-S[ilqs]*[ils][ilqs]*|-V")
+_PACMAN_QUERY = re.compile(r"-Q[deilmnoqstu]*|-S[ilqs]*[ils][ilqs]*|-F[lqx]*|-V")
 
 
 def _formulae(call: Call) -> None:
@@ -177,13 +177,15 @@ command(
 command(
     "pacman",
     Kind.INSTALL,
-    flags="-QSRUVcdeilmnoqstuy --noconfirm --needed",
+    flags="-FQSRUVcdeilmnoqstuxy --noconfirm --needed",
     operands="text*",
     help="--help --version",
     then=_pacman,
     examples={
         "pacman -Qi jq": "machine-read",
         "pacman -Ss jq": "machine-read",
+        "pacman -F jq": "machine-read",
+        "pacman -Fy": "install",
         "pacman -Syu": "install",
         "pacman -Rs jq": "install",
     },
