@@ -101,6 +101,7 @@ def test_paths_stay_paths_when_they_are_joined_into_one_line(pristine):
         ("grep -rl 'on: push' .", "ask"),
         ("grep -rl src/util.py .", "ask"),  # git's index holds that name
         ("grep -rL 'import util' .", "ask"),
+        ("git grep -l -L 'import util'", "ask"),
         ("grep -rlv 'import util' .", "ask"),
         ("git commit -m 'import util'; grep -rl 'import util' .", "ask"),
     ],

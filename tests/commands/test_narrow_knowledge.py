@@ -76,4 +76,4 @@ def test_a_route_is_no_path(pristine):
 
 @pytest.mark.parametrize(("name", "decision"), [("CLAUDE_SESSION_ID", "allow"), ("CLAUDE_JOB_DIR", "ask")])
 def test_the_id_of_a_session_is_a_plain_name(pristine, name, decision):
-    assert pristine.bash(f"mkdir -p build/run-${name}").decision == decision
+    assert pristine.bash(f"cat README.md ${name}").decision == decision

@@ -22,9 +22,8 @@ _NUMBERS = frozenset("? $ RANDOM SECONDS LINENO UID EUID PPID SHLVL OPTIND".spli
 _NAMES = frozenset("USER LOGNAME OSTYPE MACHTYPE -".split())
 # Only one of the shells sets these, or only at times.
 _NUMBERS_IF_SET = frozenset("! SRANDOM BASHPID EPOCHSECONDS COLUMNS LINES".split())
-_NAMES_IF_SET = frozenset(
-    "HOSTNAME HOSTTYPE BASH_VERSION ZSH_VERSION EPOCHREALTIME CLAUDE_SESSION_ID CLAUDE_CODE_SESSION_ID".split()
-)
+_NAMES_IF_SET = frozenset("HOSTNAME HOSTTYPE BASH_VERSION ZSH_VERSION EPOCHREALTIME".split())
+_UUID = "-".join([NAME] * 5)
 _HARMLESS = re.compile(
     r"""(MAN|GO|PYTHON|NODE_|CLASS|LD_LIBRARY_|PKG_CONFIG_)?PATH|TERM\w*|COLORTERM|LANG(UAGE)?|LC_\w+|TZ|EDITOR|VISUAL
     |PAGER|DISPLAY|WAYLAND_DISPLAY|XDG_\w+|CI|DEBUG|VERBOSE|PORT|(NO|FORCE)_COLOR|TMUX(_PANE)?|VIRTUAL_ENV|TMP|TEMP
@@ -41,6 +40,8 @@ def inherited(name: str) -> Bindings:
         return ((NUMBER,),)
     if name in _NUMBERS_IF_SET or name in _NAMES_IF_SET:
         return ((NUMBER if name in _NUMBERS_IF_SET else NAME,), ())
+    if name in ("CLAUDE_SESSION_ID", "CLAUDE_CODE_SESSION_ID"):
+        return ((_UUID,), ())
     if name in ("PIPESTATUS", "pipestatus"):
         return ((NUMBER, NUMBER), (NUMBER,), ())
     if name in ("PATH", "PYTHONPATH", "NODE_PATH"):

@@ -59,7 +59,7 @@ def _grep(call: Call) -> None:
     _read_dropped_secrets(call, () if is_quiet else revisions, paths)
     for folder, narrowed in scopes:
         call.touch(Kind.READ, folder, narrowed._replace(containing=NO_LINES) if is_quiet else narrowed)
-    if call.has("-l") and not revisions and not call.has("--full-name"):
+    if call.has("-l") and not revisions and not call.has("--full-name", "-L"):
         call.output = Stream(tuple(call.found(folder, narrowed) for folder, narrowed in scopes))
 
 
