@@ -45,6 +45,8 @@ def test_a_get_with_the_token_is_a_read_of_the_forge(project, command):
         f"{KEEP}; {GET}; declare -p TOKEN",
         f"{KEEP}; {GET}; typeset TOKEN",
         f"{KEEP}; {GET}; set",
+        f"curl {API} {DIRECT} ; echo $_",
+        f"{KEEP}; {GET} | ps auxww",
         f"{KEEP}; {GET}; echo $((TOKEN))",
         f"""{KEEP}; {GET}; eval 'echo $TO''KEN'""",
         f"export {KEEP}; {GET}",

@@ -27,13 +27,15 @@ _QUIET_OPTIONS = frozenset(
     "-H -X -o -w".split()
 )
 _OTHER_HEADER = re.compile(r"(?i:accept|x-github-api-version|user-agent|content-type): [\w ./+-]+")
+# `$_` is the last word of the command before, and a list of processes shows all of a running one's.
+_SHOWS_WORDS = re.compile(r"\b(_|ps|pgrep|pstree|h?top)\b|/proc/")
 _REROUTING_VARIABLE = re.compile(r"(?i).*proxy|(curl|ssl|xdg)\w*|gh_(host|config_dir)|path|ld_\w+|dyld_\w+")
 
 
 def is_only_for_headers(call: Call) -> bool:
     """Whether the text hands this `gh auth token` to a header, directly or by a variable that has no other use."""
     text, (start, end) = call.whole_command, call.origin.span
-    if call.origin.rest or not _has_plain_surroundings(call):
+    if call.origin.rest or _SHOWS_WORDS.search(text) or not _has_plain_surroundings(call):
         return False
     if any(header.start() < start and end < header.end() for header in _header_with(_ASKED).finditer(text)):
         return True
@@ -46,7 +48,7 @@ def is_only_for_headers(call: Call) -> bool:
 
 
 def _header_with(value: str) -> re.Pattern[str]:
-    return re.compile(rf'\s(?:-H|--header) +"{_SCHEME}{value}"(?=\s|$)')
+    return re.compile(rf'\s(?:-H|--header) +"{_SCHEME}{value}"(?=[\s;|)]|$)')
 
 
 def _has_plain_surroundings(call: Call) -> bool:
