@@ -43,7 +43,8 @@ _STARTS_THE_PROJECT = re.compile(
     r"""(cargo|go|dotnet|swift|zig|dart|flutter|cabal|stack|bazel|mix|deno)\ run.*|go\ generate|dotnet\ watch|dune\ exec
     |(astro|ng|react-scripts|vue-cli-service|nest|craco|vitepress|docusaurus|next|nuxt|nuxi|react-router|remix|storybook
       |svelte-kit|vite|webpack|hugo|jekyll|mkdocs|rails|django-admin|django|turbo|nx)(\ .*)?
-    |uvicorn|gunicorn|(fastapi|streamlit|flask|celery|expo|drizzle-kit)\ \S+|alembic\ (?!upgrade)\w+
+    |puma|rackup|sidekiq|air|mockgen|mockery|templ\ generate|swag\ init|graphql-codegen|openapi-typescript
+    |uvicorn|gunicorn|hypercorn|daphne|(fastapi|streamlit|flask|celery|expo|drizzle-kit)\ \S+|alembic\ (?!upgrade)\w+
     |wrangler(\ pages)?\ dev|vercel\ dev""",
     re.VERBOSE,
 )
@@ -76,7 +77,8 @@ def names_own_code(command: Invocation, folder: str, host: Host, is_in_a_body: b
         module = command.rest[command.rest.index("-m") + 1].partition(".")[0]
         holders = (f"{folder}/{root}{module}{ending}" for root in ("", "src/") for ending in ("", ".py"))
         return module in _SERVER_MODULES or any(map(host.exists, holders))
-    name = next((word for word in command.rest if not word.startswith("-")), "")
+    words = command.rest[1:] if command.head == ("tsx",) and command.rest[:1] == ("watch",) else command.rest
+    name = next((word for word in words if not word.startswith("-")), "")
     return bool(_SCRIPT.fullmatch(name)) or name in _SERVER_MODULES or _is_entry_point(name, folder, host)
 
 
@@ -97,7 +99,7 @@ def scripts_of(command: Invocation, folder: str, host: Host) -> Iterator[str]:
     operands = [word for word in command.rest if not word.startswith("-")]
     named = [word for word in command.rest if _SCRIPT.fullmatch(word)]
     if command.program:
-        named.append(command.program)
+        named += command.built_from or [command.program]
     elif command.head == ("java",) and command.rest[:1] == ("-jar",):
         named += command.rest[1:2]
     elif operands and "/" in operands[0] and not re.search(r"\s", operands[0]):
@@ -134,7 +136,8 @@ def _has_risky_words(command: Invocation) -> bool:
     if any(map(stages.is_live, command.argv[1 : len(command.argv) - len(command.rest)])):  # before the subcommand
         return True
     # In `bundle exec` and its kin, the word only says that a program follows.
-    words = command.rest if command.head[-1:] == ("exec",) else (command.program, *command.head, *command.rest)
+    program = (command.program, *command.built_from, *command.head)
+    words = command.rest if command.head[-1:] == ("exec",) else (*program, *command.rest)
     symfony = "bin/console" if command.head == ("php",) else None  # the tool's name, which opens no console
     names = (os.path.basename(word) for word in words if word not in (*_PLAIN_OPTIONS, symfony) and " " not in word)
     return any(map(is_risky_name, names))

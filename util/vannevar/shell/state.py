@@ -13,20 +13,22 @@ from vannevar.shell.values import ANY, NAME, NUMBER, SEARCH_PATH, SECRET, TOO_MA
 Binding = tuple[str, ...]  # the elements of an array; a plain value is one element, and an unset variable none
 Bindings = tuple[Binding, ...]  # any one of these
 
-Mark = Literal["errexit", "nounset", "readonly", "array", "integer"]
+Mark = Literal["errexit", "nounset", "xtrace", "readonly", "array", "integer"]
 
 FOLDER_STACK = "pushd stack"  # kept among the variables, under a name that none can have
 UNSET: Bindings = ((),)
+_TRUE: Bindings = (("true",),)
 _NUMBERS = frozenset("? $ RANDOM SECONDS LINENO UID EUID PPID SHLVL OPTIND".split())
 _NAMES = frozenset("USER LOGNAME OSTYPE MACHTYPE -".split())
 # Only one of the shells sets these, or only at times.
 _NUMBERS_IF_SET = frozenset("! SRANDOM BASHPID EPOCHSECONDS COLUMNS LINES".split())
 _NAMES_IF_SET = frozenset("HOSTNAME HOSTTYPE BASH_VERSION ZSH_VERSION EPOCHREALTIME".split())
+_UUID = "-".join([NAME] * 5)
 _HARMLESS = re.compile(
     r"""(MAN|GO|PYTHON|NODE_|CLASS|LD_LIBRARY_|PKG_CONFIG_)?PATH|TERM\w*|COLORTERM|LANG(UAGE)?|LC_\w+|TZ|EDITOR|VISUAL
     |PAGER|DISPLAY|WAYLAND_DISPLAY|XDG_\w+|CI|DEBUG|VERBOSE|PORT|(NO|FORCE)_COLOR|TMUX(_PANE)?|VIRTUAL_ENV|TMP|TEMP
     |CONDA_(PREFIX|DEFAULT_ENV)|GO(ROOT|BIN|OS|ARCH|CACHE|MODCACHE)|CLAUDECODE
-    |CLAUDE_(CODE_ENTRYPOINT|(CODE_)?SESSION_ID)
+    |CLAUDE_CODE_ENTRYPOINT
     |(NODE|RAILS|RACK|MIX|APP)_ENV|[A-Z_]+_(HOME|ROOT|DIR)|OLDPWD|TMPDIR|BASH_(REMATCH|SOURCE)|FUNCNAME|REPLY|_""",
     re.VERBOSE,
 )
@@ -38,6 +40,8 @@ def inherited(name: str) -> Bindings:
         return ((NUMBER,),)
     if name in _NUMBERS_IF_SET or name in _NAMES_IF_SET:
         return ((NUMBER if name in _NUMBERS_IF_SET else NAME,), ())
+    if name in ("CLAUDE_SESSION_ID", "CLAUDE_CODE_SESSION_ID"):
+        return ((_UUID,), ())
     if name in ("PIPESTATUS", "pipestatus"):
         return ((NUMBER, NUMBER), (NUMBER,), ())
     if name in ("PATH", "PYTHONPATH", "NODE_PATH"):
@@ -72,6 +76,14 @@ class State(NamedTuple):
 
     def marked(self, mark: Mark, name: str = "") -> State:
         return self._replace(marks=self.marks | {(mark, name)})
+
+    def learned(self, fact: str) -> State:
+        """A fact is kept among the variables, under a name that none can have, so that a join can put it in doubt."""
+        return self.assign(f"fact: {fact}", _TRUE)
+
+    def is_sure_of(self, fact: str) -> bool:
+        """Whether every way to this point has learned it."""
+        return self.variables.get(f"fact: {fact}") == _TRUE
 
     def with_output(self, output: Stream | None) -> State:
         return self if output is self.output else self._replace(output=output)

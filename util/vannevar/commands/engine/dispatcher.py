@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from vannevar.commands import catalog
 from vannevar.commands.engine.arguments import guess_words, run_described
+from vannevar.commands.engine.built_programs import run_built, sources_of
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.downloads import follow_downloads, holds_download
 from vannevar.commands.engine.losses.emptying import Emptying
@@ -27,6 +28,7 @@ from vannevar.shell.state import UNSET, Bindings, State
 from vannevar.shell.values import (
     ANY,
     DOWNLOAD,
+    FORGE_TOKEN,
     SECRET,
     SILENT,
     UNKNOWN_OUTPUT,
@@ -115,6 +117,7 @@ class Dispatcher:
             rest=match.rest,
             options=frozenset([name for given in match.given for name in given.option.names]),
             program="" if program else os.path.normpath(os.path.join(context.cwd, argv[0])),
+            built_from=() if described else sources_of(self.recorder, context),
             parent=context.origin.parent,
             routine=context.origin.routine,
             secrets=match.secrets() if is_built_in else match.secrets() + catalog.secrets_in(argv),
@@ -122,7 +125,7 @@ class Dispatcher:
         self.recorder.log.add_invocation(origin)
         call = Call(self, context._replace(origin=origin), match)
         if SECRET in "".join(argv):
-            self.recorder.uses_inherited_variable(origin)
+            self._passes_on_a_secret(call)
         earlier = len(self.recorder.log)
         if not described:
             _run_undescribed(call, argv)
@@ -133,6 +136,17 @@ class Dispatcher:
             run_described(call)
         self._look_again(call, [effect for effect in self.recorder.log.since(earlier) if effect.origin is origin])
         return call.output
+
+    def _passes_on_a_secret(self, call: Call) -> None:
+        if FORGE_TOKEN not in "".join(call.origin.argv):
+            self.recorder.uses_inherited_variable(call.origin)
+            return
+        from vannevar.commands.forge_token import read_of_the_forge  # few calls need it
+
+        if read := read_of_the_forge(call):
+            self.recorder.add(read)
+        else:
+            self.recorder.exposes_forge_token(call.origin)
 
     def _look_again(self, call: Call, own_effects: list[Effect]) -> None:
         """Add what only a command's effects, taken together, show or leave open."""
@@ -184,6 +198,8 @@ class Dispatcher:
 
     def builtin(self, origin: Invocation) -> None:
         self.recorder.log.add_invocation(origin._replace(head=origin.argv[:1], rest=origin.argv[1:]))
+        if FORGE_TOKEN in "".join(origin.argv):
+            self.recorder.exposes_forge_token(origin)
 
     def background(self, origin: Invocation) -> None:
         self.recorder.add(Effect(Kind.PROCESS, origin, "is left running in the background", purpose=Purpose.BACKGROUND))
@@ -282,6 +298,8 @@ def _run_undescribed(call: Call, argv: tuple[str, ...]) -> None:
         call.runs_unknown_code(argv[0])
         if _NAMES_A_SHELL.search(call.origin.text):
             call.run(["bash", *argv[1:]])
+    elif call.origin.built_from:
+        run_built(call)
     elif "/" in argv[0]:
         run_file(call, argv[0], argv[1:])
     elif not re.search(r"\s", argv[0]):  # a name with a space in it, as zsh makes of "$command", is never found

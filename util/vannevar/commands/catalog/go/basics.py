@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.toolchains import allow_only
+from vannevar.commands.engine.built_programs import builds_program
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.host.locations import go_folders
@@ -54,6 +55,7 @@ _ANALYZERS = """appends asmdecl assign atomic bools buildtag cgocall composites 
     httpresponse ifaceassert loopclosure lostcancel nilfunc printf shift slog stdmethods stringintconv structtag tests
     timeformat unmarshal unreachable unsafeptr unusedresult framepointer hostport sigchanyzer stdversion
     testinggoroutine waitgroup""".split()
+_WELL_KNOWN_MODULE = re.compile(r"all|(github\.com|(google\.)?golang\.org|gopkg\.in)(/\w[\w.-]*)+(@[\w.+-]+)?")
 _PACKAGES = r"([\w./-]+=)?"
 _TEXT = rf"[\w./:=@+,{NAME}{NUMBER}{WORD}-]+"
 _LINKER_FLAGS = (
@@ -99,6 +101,13 @@ def _build(call: Call) -> None:
     call.guess_paths(call.values("-args"))
     if call.has("-fix"):
         rewrite_packages(call)
+
+
+def _compile(call: Call) -> None:
+    _build(call)
+    is_local = _paths(call.operands) == call.operands and not call.has("-overlay", "-modfile", "-toolexec")
+    if is_local and not call.has("-n", "-buildmode"):
+        builds_program(call, call.value("-o"), call.operands or ["."])
 
 
 def _rewrite(call: Call) -> None:
@@ -152,8 +161,21 @@ def _module_folder(call: Call, module: str) -> str | None:
     return folder if call.is_folder(folder) else None  # else go prints an empty line
 
 
+def _look_up_versions(call: Call) -> None:
+    """Go asks its proxy, and then the host that the module's path names."""
+    _check_flags(call)
+    if all(map(_WELL_KNOWN_MODULE.fullmatch, call.operands)):
+        call.effect = Kind.REMOTE_READ  # which counts as asking a registry
+    else:
+        call.does(Kind.REMOTE_READ)
+        use_packages(call, call.operands)
+
+
 def _list(call: Call) -> None:
-    _build(call)
+    if call.has("-u", "-versions", "-retracted") or (call.has("-m") and "@" in "".join(call.operands)):
+        _look_up_versions(call)
+    else:
+        _build(call)
     call.use("list", ".")
     given = call.origin.options
     if given <= {"-tags", "-deps", "-mod", "-m"} and not (call.has("-m") and call.operands):
@@ -227,7 +249,7 @@ command(
     include=[_BUILD],
     options={"-o": "write"},
     operands="own*",
-    then=_build,
+    then=_compile,
     examples={
         "go build -o build/app ./src/...": "run-checks, write build/app, read src",
         "go build -ldflags '-s -w -X main.version=1.2' -gcflags 'all=-N -l'": "run-checks",
@@ -296,12 +318,7 @@ command(
 command(
     "go list",
     include=[_BUILD],
-    flags="-f= -m -e -deps -test -find -export -compiled",
-    options={
-        "-u": "adds remote-read",
-        "-versions": "adds remote-read",
-        "-retracted": "adds remote-read",
-    },
+    flags="-f= -m -e -deps -test -find -export -compiled -u -versions -retracted",
     operands="own*",
     then=_list,
     examples={"go test $(go list ./...)": "run-checks, list ., read .", "go list -m -u all": "list ., remote-read"},
