@@ -173,6 +173,7 @@ class Effect(NamedTuple):
     destination: Destination | None = None
     purpose: Purpose | None = None
     tool: str = ""  # the name of the client's web or other tool that has this effect
+    library: str = ""  # the package that inline code uses, where a rule for that package may approve it
     gist: tuple[str, ...] = ()  # the command less the words that cannot matter; a pattern of these words approves it
     safer: str = ""  # another way to the same end that needs no prompt, as advice for the agent
 

@@ -49,6 +49,7 @@ class Rule(str, Enum):
     ASK_HOSTS = "askHosts"
     DENY_HOSTS = "denyHosts"
     ALLOW_REMOTES = "allowRemotes"
+    ALLOW_LIBRARIES = "allowLibraries"
     # The user's, saved in the client
     CLIENT_ALLOW = "permissions.allow"
     CLIENT_ASK = "permissions.ask"

@@ -19,6 +19,7 @@ FixKey = Literal[
     "allowHosts",
     "writeHosts",
     "allowRemotes",
+    "allowLibraries",
     "allowTools",
 ]
 

@@ -22,6 +22,11 @@ _RESTRICTING: dict[Decision, tuple[Rule, Rule, Rule]] = {
 _MAY_REACH_A_HOST = (Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.INSTALL, Kind.UNKNOWN)
 
 
+def library_of(effect: Effect, ruling: Ruling) -> str:
+    """The library whose rule lifts this ruling. It lifts no objection to the folder that the program runs in."""
+    return effect.library if ruling.rule is Rule.EFFECT and not effect.beyond_patterns else ""
+
+
 class UserRules:
     def __init__(self, settings: Settings, places: Places, commands: Collection[Invocation]) -> None:
         """`commands` are all that the call runs."""
@@ -63,6 +68,7 @@ class UserRules:
             or self._for_tool(Rule.ALLOW_TOOLS, "allow", effect)
             or self._for_pattern(effect, ruling)
             or self._for_destination(effect, ruling)
+            or self._for_library(effect, ruling)
             or self._for_narrow_name(effect, ruling)
         )
 
@@ -127,6 +133,10 @@ class UserRules:
             or self._first(Rule.WRITE_HOSTS, "allow", is_its_host)
             or self._first(Rule.ALLOW_REMOTES, "allow", is_its_remote)
         )
+
+    def _for_library(self, effect: Effect, ruling: Ruling) -> UserRule | None:
+        library = library_of(effect, ruling)
+        return self._first(Rule.ALLOW_LIBRARIES, "allow", lambda listed: listed == library) if library else None
 
     def _for_possible_hosts(self, rule: Rule, decision: Decision, effect: Effect) -> UserRule | None:
         if effect.kind not in _MAY_REACH_A_HOST or not self._settings.entries(rule.value):

@@ -77,6 +77,7 @@ _FIX_OPTIONS = {
     "allowHosts": "--host ",
     "writeHosts": "--write-host ",
     "allowRemotes": "--remote ",
+    "allowLibraries": "--library ",
     "allowTools": "--tool ",
 }
 RECOVERIES = {

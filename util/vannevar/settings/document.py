@@ -18,6 +18,7 @@ KEYS: dict[str, dict[str, Any]] = _SCHEMA["properties"]
 EFFECT_NAMES: list[str] = _SCHEMA["definitions"]["effect"]["enum"]
 
 _HOST = re.compile(r"(\*\.(?=.+\.))?[\w-]+(\.[\w-]+)*|\[[0-9a-fA-F:]+\]", re.ASCII)
+_LIBRARY = r"(@[\w.-]+/)?\w[\w.-]*"
 _SLIPS = (
     (r",\s*[\]}]", "remove the comma before the closing bracket"),
     (r"\s*(//|/\*|#)", "remove the comment: JSON has none"),
@@ -105,6 +106,8 @@ def _item_problem(key: str, item: object) -> str | None:
         return (
             f"{json.dumps(item)} must be a host alone, such as docs.rs or *.example.com, with no scheme, port or path"
         )
+    elif key == "allowLibraries" and not re.fullmatch(_LIBRARY, item):
+        return f"{json.dumps(item)} must be one package's top-level name, such as pandas or @scope/name"
     elif key.endswith("Paths") and re.search(r"[*$]|^~[^/]", plain_path(item)):
         return f"{json.dumps(item)} must be a plain folder or file; name the folder, without wildcards or variables"
     return None

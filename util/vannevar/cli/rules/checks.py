@@ -13,6 +13,7 @@ from vannevar.cli.output import UserError, say
 from vannevar.cli.tool_calls import WEB_TOOLS, is_mcp_tool
 from vannevar.clients.claude.sandbox.secrets import CLIENT_VARIABLES
 from vannevar.clients.claude.tools import FILE_TOOLS, SHELL_TOOLS
+from vannevar.commands.languages.libraries.packages import is_barred
 from vannevar.decision import Situation
 from vannevar.host import is_within
 from vannevar.host.git import find_repository
@@ -54,6 +55,8 @@ def check_effect(situation: Situation, key: str, value: str, scope: Scope) -> No
         problem = _opens_nothing(situation, key, value, scope)
     elif key == "allowRemotes":
         problem = _is_no_remote(situation, value, scope)
+    elif key == "allowLibraries" and is_barred(value):
+        problem = f"{value} is made to run, send, delete or read secrets, so inline code that uses it always asks"
     if problem:
         raise UserError(f"that rule would have no effect: {problem}")
 

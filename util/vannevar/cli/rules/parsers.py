@@ -24,6 +24,7 @@ RULE_OPTIONS = {
     "--tool": RuleOption("GLOB", "MCP or web tools, such as 'mcp__github__get_*'", _for_each_command("Tools")),
     "--write-host": RuleOption("HOST", "a host to read from and to change", {"allow": "writeHosts"}),
     "--remote": RuleOption("NAME", "a git remote to use unforced, or an owner/name", {"allow": "allowRemotes"}),
+    "--library": RuleOption("NAME", "a package that inline code may use, such as zod", {"allow": "allowLibraries"}),
     "--path": RuleOption("PATH", "a folder or file to read and write", {"allow": "additionalPaths"}),
     "--read-path": RuleOption("PATH", "a folder or file to read", {"allow": "readOnlyPaths"}),
     "--sandbox-read": RuleOption("PATH", "a secret that sandboxed programs may read", {"allow": "sandboxReadPaths"}),

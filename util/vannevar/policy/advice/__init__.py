@@ -17,7 +17,7 @@ from vannevar.policy.advice.folders import place_for
 from vannevar.policy.places import Places
 from vannevar.policy.profiles import narrow_names
 from vannevar.policy.ruling import HAZARDS, Ruling
-from vannevar.policy.user_rules import UserRules
+from vannevar.policy.user_rules import UserRules, library_of
 from vannevar.settings.document import SettingsError, checked
 
 if TYPE_CHECKING:
@@ -55,6 +55,8 @@ class Advisor:
         # A rule that is taken with no confirmation must not approve the same call on the day that it is a hazard.
         if ruling.absolute or (ruling.kind in HAZARDS and not ruling.hazard):
             return None
+        if library := library_of(effect, ruling):
+            return Fix("allowLibraries", library)
         names = narrow_names(effect, ruling, self._places, self._rules.written)
         by_name = Fix("allowEffects", names[0]) if names else None
         if by_name and by_name.value not in _LAST_RESORTS:

@@ -49,7 +49,8 @@ command(
     "vannevar install|uninstall|allow|ask|deny|forget|trust",
     Kind.GUARD,
     flags="""-g|--global --team --session -y|--yes -m|--message= --project --agent= --dry-run --last --revoke
-    --effect= --path= --read-path= --host= --write-host= --remote= --tool= --sandbox-read= --sandbox-variable=""",
+    --effect= --path= --read-path= --host= --write-host= --remote= --tool= --sandbox-read= --sandbox-variable=
+    --library=""",
     operands="text*",
 )
 command(

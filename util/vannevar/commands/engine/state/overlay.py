@@ -85,6 +85,11 @@ class Overlay:
     def changed_names(self, folder: str) -> Collection[str]:
         return self._changed.get(folder, ())
 
+    def changed_paths(self) -> list[str]:
+        """All that the call has changed by now. Files that are known only by a glob end in that."""
+        named = [os.path.join(folder, name) for folder, names in self._changed.items() for name in names]
+        return named + [os.path.join(folder, glob) for folder, glob in self._edited]
+
     def was_changed(self, path: str) -> bool:
         """Whether the call has by now written this real path, or replaced a folder that holds it."""
         if not self.revision:
