@@ -125,7 +125,7 @@ def test_catastrophes(pristine, command):
 
 @programs(r"""
 py import os, subprocess; subprocess.run(["git", "status"], env={**os.environ, "A": "1"})
-py import os; os.environ.setdefault("LANG", "C"); os.environ["A"] = "1"
+py import os; os.environ.setdefault("LANG", "C"); os.environ["A"] = input()
 py import shutil, tempfile; d = tempfile.mkdtemp(); shutil.rmtree(d)
 py import libcst; print("exec(base64.b64decode(a))")
 js fetch("http://localhost:8000/a", {method: "DELETE"})

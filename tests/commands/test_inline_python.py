@@ -114,7 +114,7 @@ shutil.copy("/tmp/notes.txt", ".")
 import xml.etree.ElementTree as ET; ET.parse("a.xml").write("../other/x")
 import yaml; yaml.load(sys.stdin)
 import yaml; yaml.load(sys.stdin, yaml.UnsafeLoader)
-__import__("os")
+__import__("os").getlogin()
 from os import *
 from os import system
 from . import json

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 
 from vannevar.commands.engine.call import Call
 from vannevar.commands.languages.python import library
+from vannevar.commands.languages.python.environment import Environment
 from vannevar.commands.languages.python.files import Files, renamed
 from vannevar.commands.languages.python.models import MODELS
 from vannevar.commands.languages.python.outside import Outside
+from vannevar.commands.languages.python.packages import Packages
 from vannevar.commands.languages.python.texts import as_paths, combined, formatted, is_plain_template, text_of
 from vannevar.commands.languages.python.values import (
     CLASS,
     DATA,
+    LENT,
     NOTHING,
+    STREAM,
     Arguments,
     Atom,
     Container,
@@ -22,18 +27,20 @@ from vannevar.commands.languages.python.values import (
     Function,
     Handle,
     Heap,
+    Lent,
     Own,
     OwnModule,
     PathObject,
     Ref,
+    Spec,
     Value,
+    has_lent,
     one,
     parameters,
     union,
 )
 from vannevar.model.effects import Kind
-from vannevar.shell.state import inherited
-from vannevar.shell.values import SECRET, WORDS, is_known
+from vannevar.shell.values import WORDS, is_known
 
 _ARITIES = {"replace": (2,), "lower": (0,), "upper": (0,), "removeprefix": (1,), "removesuffix": (1,)}
 _PATH_EFFECTS = {
@@ -51,20 +58,24 @@ _REFUSED_KEYWORDS = frozenset(
 
 
 class Calls:
-    def __init__(self, call: Call, heap: Heap, argv: Sequence[str]) -> None:
+    def __init__(self, call: Call, heap: Heap, argv: Sequence[str], follows_libraries: bool) -> None:
         self.call: Call = call
         self.heap: Heap = heap
         self.files: Files = Files(call, heap)
-        self.outside: Outside = Outside(self)
-        self.reads_secrets = False
+        self.outside: Outside = Outside(self, follows_libraries)
+        self.packages: Packages = Packages(self)
+        self.environment: Environment = Environment(call, heap)
+        self.unused: ast.expr | None = None  # the expression that is being read as a statement
         self._argv = argv
 
     def member(self, module: str, name: str) -> Value:
         dotted = f"{module}.{name}"
-        self.reads_secrets |= dotted == "os.environb"
+        self.environment.shows_secrets |= dotted == "os.environb"
         if dotted == "sys.argv":
             is_counted = WORDS not in "".join(self._argv)
             return self.heap.row(dotted, *map(one, self._argv)) if is_counted else DATA
+        if dotted in ("sys.stdin", "sys.stdout", "sys.stderr"):
+            return one(STREAM)
         if dotted in MODELS or dotted in library.MODULES or dotted in library.INERT or dotted in _TRACKED:
             return one(Ref(dotted))
         if dotted in library.PURE or (name == "__version__" and module in library.MODULES):
@@ -78,6 +89,10 @@ class Calls:
             return self.member(owner.name, name)
         if isinstance(owner, (Own, OwnModule, Foreign)):
             return self.outside.attribute(owner, name)
+        if isinstance(owner, Lent):
+            return self.packages.attribute(owner, name)
+        if (isinstance(owner, Spec) and name == "loader") or (owner, name) == (STREAM, "buffer"):
+            return one(owner)
         if isinstance(owner, Handle) and name in ("name", "closed", "encoding"):
             return DATA
         if name == "truncate":
@@ -105,10 +120,14 @@ class Calls:
             return self._enter(callee, arguments)
         if isinstance(callee, (Own, OwnModule, Foreign)):
             return self.outside.invoke(callee, arguments)
+        if isinstance(callee, Lent):
+            return self.packages.invoke(callee, arguments)
         if isinstance(callee, Ref) and callee.name in MODELS:
             self._check_keywords(arguments)
             return MODELS[callee.name](self, arguments)
-        return self.heap.release(one(callee), *arguments.all)
+        # A pure function may give back what it was given, and a library's value must not pass for plain data.
+        lent = LENT if has_lent(self.heap.contents(union(arguments.all))) else NOTHING
+        return self.heap.release(one(callee), *arguments.all) | lent
 
     def _check_keywords(self, arguments: Arguments) -> None:
         for keyword in _REFUSED_KEYWORDS.intersection(arguments.named):
@@ -129,6 +148,10 @@ class Calls:
         if isinstance(owner, PathObject):
             self._check_keywords(arguments)
             result = self._path_method(one(owner), name, arguments)
+        elif isinstance(owner, Lent):
+            result = self.packages.method(owner, name, arguments)
+        elif isinstance(owner, Spec) and name == "exec_module":
+            result = DATA  # it counted when the file was named
         elif isinstance(owner, Handle):
             result = self._file_method(owner, name, arguments)
         elif isinstance(owner, str):
@@ -248,13 +271,3 @@ class Calls:
         """Call the `key` of a sort on these items, and return them."""
         self.invoke(arguments.named.get("key", NOTHING), Arguments((arguments.site, "key"), [items], {}))
         return items
-
-    def variable(self, names: Value, default: Value = NOTHING) -> Value:
-        """Look up the environment."""
-        values = [default]
-        for name in map(text_of, names):
-            is_set = name in self.call.context.state.exported and name in self.call.context.state.variables
-            texts = self.call.variable(name) if is_set else [inherited(name)[0][0]]
-            self.reads_secrets |= SECRET in "".join(texts)
-            values.append(combined(str, frozenset(texts), holes=True))
-        return union(values)

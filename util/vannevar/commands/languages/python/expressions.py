@@ -11,16 +11,19 @@ from vannevar.commands.languages.python.scopes import Scope
 from vannevar.commands.languages.python.texts import as_paths, formatted, is_plain_template, joined
 from vannevar.commands.languages.python.values import (
     DATA,
+    LENT,
     NOTHING,
     Arguments,
     Atom,
     Container,
     Foreign,
     Function,
+    Lent,
     Own,
     PathObject,
     Ref,
     Value,
+    has_lent,
     one,
     parameters,
     union,
@@ -42,7 +45,7 @@ class Expressions:
 
     def value(self, node: ast.AST | None) -> Value:
         value = self._owner(node)
-        self.calls.reads_secrets |= not value.isdisjoint(_SHOWING_THE_ENVIRONMENT)
+        self.calls.environment.shows_secrets |= not value.isdisjoint(_SHOWING_THE_ENVIRONMENT)
         return value
 
     def _owner(self, node: ast.AST | None) -> Value:
@@ -107,16 +110,22 @@ class Expressions:
                 self.heap.grow(owner, "items", self.heap.items(value) if isinstance(target.slice, ast.Slice) else value)
                 if not isinstance(target.slice, ast.Slice) and _integer(target.slice) is None:
                     self.heap.release(one(owner), value)  # the index may be a slice
+            elif owner == _ENVIRONMENT:
+                self.calls.environment.set(key, value)
+            elif isinstance(owner, Lent):
+                self.calls.packages.hand(key | value)
             else:
                 self.heap.release(one(owner), key, value)
 
     def _constant(self, node: ast.Constant) -> Value:
         if node.value == b"":
             return one("")
+        if isinstance(node.value, bytes):
+            return self.heap.release(one(node.value.decode("latin-1")))
         return one(node.value) if isinstance(node.value, str) else DATA
 
     def _name(self, node: ast.Name) -> Value:
-        if node.id.startswith("__"):
+        if node.id.startswith("__") and node.id != "__import__":
             if node.id == "__name__":
                 return DATA
             return self.calls.outside.foreign(f"builtins.{node.id}", f"uses {node.id}")
@@ -150,7 +159,7 @@ class Expressions:
             return DATA
         if is_spread and (method or owners != _PRINT):
             callees = union(self.calls.attribute(owner, method.attr) for owner in owners) if method else owners
-            outside = frozenset(callee for callee in callees if isinstance(callee, (Own, Foreign)))
+            outside = frozenset(callee for callee in callees if isinstance(callee, (Own, Foreign, Lent)))
             result = self.calls.invoke(outside, arguments)
             return result if outside and outside == callees else result | self.heap.release(callees, *arguments.all)
         if method:
@@ -159,10 +168,10 @@ class Expressions:
 
     def _keyword_value(self, keyword: ast.keyword, callees: Value) -> Value:
         """Handing the environment to another program shows none of it."""
-        before = self.calls.reads_secrets
+        before = self.calls.environment.shows_secrets
         value = self.value(keyword.value)
         if keyword.arg == "env" and all(isinstance(callee, Foreign) for callee in callees):
-            self.calls.reads_secrets = before
+            self.calls.environment.shows_secrets = before
         return value
 
     def _await(self, node: ast.Await) -> Value:
@@ -180,7 +189,9 @@ class Expressions:
     def _item(self, owner: Atom, key: Value, node: ast.Subscript) -> Value:
         heap = self.heap
         if owner == _ENVIRONMENT:
-            return self.calls.variable(key)
+            return self.calls.environment.get(key)
+        if isinstance(owner, Lent):
+            return self.calls.packages.item(key)
         if not isinstance(owner, Container):
             return heap.items(one(owner))
         if owner.kind == "dict":
@@ -206,6 +217,8 @@ class Expressions:
 
     def operate(self, site: ast.AST, operator: ast.operator, left: Value, right: Value) -> Value:
         both = left | right
+        if has_lent(left):  # it may be a path, which `/` extends
+            return self.calls.packages.hand(both)
         if isinstance(operator, ast.Div) and any(isinstance(atom, PathObject) for atom in both):
             return as_paths(self.calls.files.join(left, right)) | (DATA if _may_be_number(left, right) else NOTHING)
         if isinstance(operator, ast.Mod):
@@ -220,20 +233,21 @@ class Expressions:
             parts = [atom for side in (left, right) for atom in side if isinstance(atom, Container)]
             self.heap.sequence(site, [item for part in parts[:2] for item in self.heap.in_order(part)][:_MOST_WORDS])
             return self.heap.listing(site, self.heap.items(both))
+        if has_lent(right):
+            return self.calls.packages.hand(both)
         self.heap.release(both)
         # What is made from the project's values may be a path, and is no plain data.
         return DATA | one(Own("object")) if any(isinstance(atom, Own) for atom in both) else DATA
 
     def _unaryop(self, node: ast.UnaryOp) -> Value:
-        self.value(node.operand)
-        return DATA
+        return LENT if has_lent(self.value(node.operand)) else DATA
 
     def _compare(self, node: ast.Compare) -> Value:
-        self.value(node.left)
+        left = self.value(node.left)
         for operator, operand in zip(node.ops, node.comparators):
             # Whether the environment has a name shows none of its values.
             (self._owner if isinstance(operator, (ast.In, ast.NotIn)) and len(node.ops) == 1 else self.value)(operand)
-        return DATA
+        return LENT if has_lent(left) else DATA  # a table compares cell by cell
 
     def _boolop(self, node: ast.BoolOp) -> Value:
         return union(self.values(node.values))

@@ -14,6 +14,7 @@ from vannevar.commands.languages.python.texts import as_paths, combined, text_of
 from vannevar.commands.languages.python.values import (
     DATA,
     MOST_ALTERNATIVES,
+    STREAM,
     Handle,
     Heap,
     Value,
@@ -61,7 +62,7 @@ class Files:
             if set(mode) - set("rbtU"):
                 self.touch(Kind.WRITE, paths)
         if all(set(text_of(mode)) <= set("rbtU") for mode in modes):
-            return DATA
+            return one(STREAM)
         handles = [Handle(site, text_of(path)) for path in paths]
         for handle in handles:
             self.handles.opened(handle, clears=all("w" in text_of(mode) for mode in modes))

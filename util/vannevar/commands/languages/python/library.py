@@ -37,6 +37,7 @@ _PURE = {
     "html": "escape unescape",
     "importlib": "",
     "importlib.metadata": "PackageNotFoundError requires version",
+    "importlib.util": "",
     "io": "BytesIO StringIO",
     "itertools": """accumulate batched chain combinations count cycle dropwhile groupby islice pairwise
         permutations product repeat starmap takewhile zip_longest""",
@@ -84,7 +85,7 @@ _PURE = {
 }
 MODULES = frozenset(_PURE) - {"builtins"}
 PURE = frozenset(f"{module}.{name}" for module, names in _PURE.items() for name in names.split())
-# These import much that a file of the project's could stand in for, so they are followed only beside its own code.
+# These import much that a file of the project's could stand in for, so they count as running its code.
 COMPANIONS = frozenset({"asyncio", "dataclasses", "inspect"})
 # Fit to be caught or compared with, but not to be called: a SyntaxError prints a line of any file that it names, and a
 # node takes any attribute.
@@ -119,6 +120,8 @@ ATTRIBUTES = frozenset(
     attrib findtext iter iterfind itertext tag tail reconfigure tzname utcoffset expand isocalendar
     microseconds fromordinal toordinal timetuple st_atime st_mtime_ns end_col_offset orelse handlers""".split()
 )
+
+MODULE_FACTS = frozenset("__name__ __qualname__ __module__ __doc__ __file__ __version__ __all__".split())
 
 # What Pydantic, named tuples, signatures and enumerations give to the project's classes.
 RECORD_ATTRIBUTES = frozenset(

@@ -7,18 +7,21 @@ import re
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
-from vannevar.commands.languages.python import library
+from vannevar.commands.languages.python import library, loading
 from vannevar.commands.languages.python.texts import as_paths, combined, text_of
 from vannevar.commands.languages.python.values import (
     CLASS,
     DATA,
     NOTHING,
+    STREAM,
     Arguments,
     Foreign,
+    Lent,
     Own,
     OwnModule,
     Ref,
     Value,
+    has_lent,
     one,
     union,
 )
@@ -30,6 +33,8 @@ if TYPE_CHECKING:
 
 _XML_TREE = "xml.etree.ElementTree.ElementTree()"
 _HERE = one(".")
+_INSPECTIONS = """getdoc getsource getsourcelines getfile getsourcefile isclass isfunction ismethod ismodule
+    iscoroutinefunction""".split()
 
 Model = Callable[["Calls", Arguments], Value]
 
@@ -144,10 +149,29 @@ def _parse_xml(calls: Calls, arguments: Arguments) -> Value:
 
 
 def _get_attribute(calls: Calls, arguments: Arguments) -> Value:
+    if has_lent(arguments.get(0)) and not all(text_of(name).isidentifier() for name in arguments.get(1)):
+        calls.heap.refuse("takes an attribute whose name is known only at run time")
     found = (calls.attribute(owner, text_of(name)) for owner in arguments.get(0) for name in arguments.get(1))
     value = union(found)
     calls.heap.release(value, arguments.get(2))
-    return DATA | frozenset(atom for atom in value if isinstance(atom, (Foreign, Own, OwnModule)))
+    return DATA | frozenset(atom for atom in value if isinstance(atom, (Foreign, Own, OwnModule, Lent)))
+
+
+def _set_default(calls: Calls, arguments: Arguments) -> Value:
+    names = arguments.get(0, "key")
+    calls.environment.set(names, arguments.get(1, "value"))
+    return DATA if arguments.site is calls.unused else calls.environment.get(names)
+
+
+def _in_memory(calls: Calls, arguments: Arguments) -> Value:
+    calls.heap.release(*arguments.all)
+    return one(STREAM)
+
+
+def _partial(calls: Calls, arguments: Arguments) -> Value:
+    if has_lent(arguments.get(0)):
+        calls.heap.refuse("calls a library's function where its arguments cannot be followed")
+    return calls.heap.release(*arguments.all)
 
 
 def _only(count: int, model: Model) -> Model:
@@ -165,11 +189,21 @@ MODELS: dict[str, Model] = {
     "sys.path.insert": lambda calls, a: calls.outside.search_in(a.get(1)),
     "sys.path.append": lambda calls, a: calls.outside.search_in(a.get(0)),
     "asyncio.run": _only(1, lambda calls, a: a.get(0)),
+    "asyncio.wait_for": lambda calls, a: a.get(0, "fut"),
+    "asyncio.gather": lambda calls, a: calls.heap.listing(a.site, union(a.all)),
     **{
         name: lambda calls, a: calls.heap.release(*a.all) | one(Own("object"))
-        for name in ("asyncio.gather", "asyncio.sleep", "asyncio.wait_for", "dataclasses.asdict", "dataclasses.fields")
+        for name in ("asyncio.sleep", "dataclasses.asdict", "dataclasses.fields")
     },
-    **{f"inspect.{name}": lambda calls, a: one(Own("object")) for name in ("getdoc", "getsource", "signature")},
+    "inspect.signature": lambda calls, a: one(Own("object")),
+    **{f"inspect.{name}": _looks for name in _INSPECTIONS},
+    "builtins.__import__": loading.import_package,
+    "importlib.import_module": loading.import_module,
+    "importlib.util.find_spec": loading.find_spec,
+    "importlib.util.spec_from_file_location": loading.spec_from_file,
+    "importlib.util.module_from_spec": loading.module_from_spec,
+    "functools.partial": _partial,
+    **dict.fromkeys(("io.StringIO", "io.BytesIO"), _in_memory),
     "builtins.map": _maps,
     "builtins.filter": _filters,
     "builtins.min": _picks,
@@ -200,8 +234,10 @@ MODELS: dict[str, Model] = {
     "os.scandir": lambda calls, a: calls.heap.listing(a.site, calls.files.children(a.get(0, "path", _HERE), one("*"))),
     "os.walk": _only(2, lambda calls, a: calls.files.walk(a.site, a.get(0, "top"))),
     "os.getcwd": lambda calls, a: calls.files.real(_HERE),
-    "os.getenv": lambda calls, a: calls.variable(a.get(0, "key"), a.get(1, "default")),
-    "os.environ.get": lambda calls, a: calls.variable(a.get(0, "key"), a.get(1, "default")),
+    "os.environ.setdefault": _set_default,
+    "os.environ.update": lambda calls, a: calls.environment.update(a),
+    "os.getenv": lambda calls, a: calls.environment.get(a.get(0, "key"), a.get(1, "default")),
+    "os.environ.get": lambda calls, a: calls.environment.get(a.get(0, "key"), a.get(1, "default")),
     "os.makedirs": lambda calls, a: calls.make_folder(a.get(0, "name"), a, 1),
     "os.mkdir": lambda calls, a: calls.make_folder(a.get(0, "path"), a, 1),
     **dict.fromkeys(("os.stat", "os.lstat", "os.access", "os.readlink"), _touches(Kind.LIST, "path")),

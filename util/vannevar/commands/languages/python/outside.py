@@ -20,10 +20,12 @@ from vannevar.commands.languages.python.values import (
     Atom,
     Container,
     Foreign,
+    Lent,
     Own,
     OwnModule,
     PathObject,
     Ref,
+    Spec,
     Value,
     one,
     union,
@@ -50,8 +52,9 @@ _OBJECT = one(Own("object"))
 
 
 class Outside:
-    def __init__(self, calls: Calls) -> None:
+    def __init__(self, calls: Calls, follows_libraries: bool) -> None:
         self._calls = calls
+        self._follows_libraries = follows_libraries
         self._heap = calls.heap
         self.project = Project(calls.call)
         self.called: list[str] = []  # functions that are neither listed nor the project's
@@ -59,6 +62,7 @@ class Outside:
         self.evaluated: dict[str, None] = {}  # programs that it hands to `exec`
         self.words: dict[str, None] = {}  # texts that it hands to the project's code
         self.companions: list[str] = []
+        self.may_use_libraries = False
         self.imports_much = False  # of the standard library, for any of which a file might stand in
 
     def imported(self, name: str) -> Value:
@@ -70,7 +74,23 @@ class Outside:
             return one(Ref(name))
         if module := self.project.load(name):
             return one(module)
+        if self.project.is_a_library(name) and self._meets_a_library():
+            return self._calls.packages.imported(name)
         return self.foreign(name, f"imports {name}")
+
+    def spec(self, path: str) -> Value:
+        """Of a file that is not there yet nothing can be read, so its names are held to the rules for a library's."""
+        module = self.project.load_file(path)
+        if module and self._calls.call.exists(path):
+            return one(Spec(module))
+        if module and self._meets_a_library():
+            return one(Spec(Lent()))
+        return self._heap.refuse("loads a file that is not seen to be the project's")
+
+    def _meets_a_library(self) -> bool:
+        """Whether this reading follows it. The first does not, and so looks for hazards in what it is given."""
+        self.may_use_libraries = True
+        return self._follows_libraries
 
     def foreign(self, name: str, refusal: str) -> Value:
         self._heap.refuse(refusal)
@@ -90,7 +110,7 @@ class Outside:
         if isinstance(owner, Foreign):
             is_listed = owner.name in library.MODULES  # as `app.os` is
             return self._calls.member(owner.name, name) if is_listed else one(Foreign(f"{owner.name}.{name}"))
-        if name in ("__name__", "__qualname__", "__module__", "__doc__", "__file__", "__version__", "__all__"):
+        if name in library.MODULE_FACTS:
             return DATA
         found: Atom | None
         if name.startswith("__"):
@@ -147,11 +167,9 @@ class Outside:
         elif name.endswith("os.chdir"):
             files.folder = os.path.join(files.folder, _folder(first))
         elif _LOADS_SECRETS.fullmatch(name):
-            self._calls.reads_secrets = True
+            self._calls.environment.shows_secrets = True
         elif name in ("builtins.exec", "builtins.eval"):
             self.evaluated.update(dict.fromkeys(atom for atom in first if isinstance(atom, str)))
-        elif name in ("builtins.__import__", "importlib.import_module"):
-            return frozenset(Foreign(module) for module in first if isinstance(module, str)) or DATA
         elif name in ("tempfile.mkdtemp", "tempfile.TemporaryDirectory"):
             return one(TEMPORARY_FOLDER)
         elif not name.endswith("load_dotenv"):  # which shows nothing

@@ -12,6 +12,7 @@ from contextlib import suppress
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.tasks import inside
 from vannevar.commands.languages import Unreadable, guesses, note_loaded
+from vannevar.commands.languages.libraries.uses import may_be_written
 from vannevar.commands.languages.python.calls import Calls
 from vannevar.commands.languages.python.plain_uses import take_out
 from vannevar.commands.languages.python.project import Project
@@ -42,8 +43,11 @@ def follow(call: Call, text: str, argv: Sequence[str], depth: int = 0) -> None:
     refusals: list[str] = []
     try:
         calls = _interpret(call, _parse(call, text, refusals), text, argv)
-        if calls.heap.refusals and is_known(text) and not refusals and _follow_plain_uses(call, text, argv):
-            return
+        if calls.heap.refusals and not refusals and not is_open:
+            if is_known(text) and _follow_plain_uses(call, text, argv):
+                return
+            if _follow_libraries(call, text, argv, calls, refusals):
+                return
     except Unreadable as error:
         refusals.append(str(error))
     except RecursionError:
@@ -55,7 +59,41 @@ def follow(call: Call, text: str, argv: Sequence[str], depth: int = 0) -> None:
     if refusals or is_open:
         guesses.look_over(call, text)
     if refusals and not is_open:
-        call.unknown(f"runs inline Python that {shown(refusals[0])}")
+        _refuse(call, refusals[0])
+
+
+def _refuse(call: Call, refusal: str) -> None:
+    call.unknown(f"runs inline Python that {shown(refusal)}")
+
+
+def _follow_libraries(call: Call, text: str, argv: Sequence[str], strictly: Calls, refusals: list[str]) -> bool:
+    """Record the program, and say so, if its libraries are all that `strictly`, the first reading, could not follow."""
+    if not strictly.outside.may_use_libraries:
+        return False
+    try:
+        calls = _interpret(call, _parse(call, text, []), text, argv, follows_libraries=True)
+    except Unreadable:
+        return False
+    if calls.heap.refusals:
+        refusals += _refusals(calls)
+        return False
+    guesses.look_over(call, text)
+    calls.outside.imports_much = True
+    for refusal in _record(call, calls)[:1]:
+        _refuse(call, refusal)
+    for kind, path, selection in strictly.files.touched.keys() - calls.files.touched.keys():
+        call.touch(kind, path, selection)  # such as a secret file that the first reading saw handed over
+    uses = calls.packages.uses
+    uses.hand(value for _, value in calls.environment.assigned)
+    if calls.packages.gets_plain_data:
+        uses.may_hand(call, calls.heap.released_texts())
+    try:
+        if calls.outside.project.searches_elsewhere():
+            raise Unreadable("may import a library from a folder that is not the project's, or has just been filled")
+        uses.record(call, "Python")
+    except Unreadable as error:
+        _refuse(call, str(error))
+    return True
 
 
 def _follow_plain_uses(call: Call, text: str, argv: Sequence[str]) -> bool:
@@ -68,14 +106,19 @@ def _follow_plain_uses(call: Call, text: str, argv: Sequence[str]) -> bool:
         return False
     calls = _interpret(call, uses.rest, text, argv)
     only_reads = READING_KINDS.issuperset(kind for kind, _, _ in calls.files.touched)
-    is_plain = not (calls.heap.refusals or calls.outside.called or calls.outside.companions)
+    is_plain = not (
+        calls.heap.refusals or calls.outside.called or calls.outside.companions or calls.environment.assigned
+    )
     # An earlier part of the call may have put any code where an import finds it.
     if not only_reads or not is_plain or (uses.packages and _may_have_new_code(call, uses.packages)):
         return False
     calls.outside.imports_much |= bool(uses.commands)
     _record(call, calls)
-    if uses.packages:
-        call.does(Kind.RUN_PROJECT, f"runs inline Python that imports {', '.join(dict.fromkeys(uses.packages))}")
+    for module in dict.fromkeys(uses.packages):
+        package = module.partition(".")[0]
+        library = package if Project(call).is_a_library(module) and not may_be_written(call, package) else ""
+        detail = f"runs inline Python that imports {module}"
+        call.record(Effect(Kind.RUN_PROJECT, call.origin, detail, library=library), ".")
     with call.watching() as kinds:
         for words in uses.commands:
             call.run(words, stdin=call.stdin.altered())
@@ -118,18 +161,30 @@ def _record(call: Call, calls: Calls) -> list[str]:
     if outside.imports_much:
         standard = {name.partition(".")[0] for name in call.host.names(os.path.dirname(os.__file__))}
         check_imports(call, standard - {"test", "__pycache__"})
-    if calls.reads_secrets:
+    if calls.environment.shows_secrets:
         guesses.prints_environment(call)
-    refusals = [*(f"calls {name}" for name in outside.called), *calls.heap.refusals]
-    if not outside.project.imported:
-        return refusals + [f"uses {name}" for name in outside.companions]
-    if not refusals:
+    for name, value in calls.environment.assigned:
+        call.sets(name, value)
+    refusals = _refusals(calls)
+    refusals += (
+        f"loads {path}, which the call changes" for path in outside.project.named_files if call.was_changed(path)
+    )
+    if not outside.project.imported and not calls.packages.uses.packages:
+        if "sys.path" in outside.companions:
+            refusals.append("uses sys.path")
+        elif outside.companions and not refusals:
+            call.does(Kind.RUN_PROJECT, f"runs inline Python that uses {outside.companions[0]}")
+    if outside.project.imported and not refusals:
         detail = f"runs inline Python that uses the project's {', '.join(dict.fromkeys(outside.project.imported))}"
         call.record(Effect(Kind.RUN_PROJECT, call.origin, detail), ".")
         for file in dict.fromkeys(outside.project.files):
             note_loaded(call, file)
     call.guess_paths(outside.words)
     return refusals
+
+
+def _refusals(calls: Calls) -> list[str]:
+    return [*(f"calls {name}" for name in calls.outside.called), *calls.heap.refusals]
 
 
 def _parse(call: Call, text: str, refusals: list[str]) -> ast.Module:
@@ -186,7 +241,7 @@ def _restore(constants: list[ast.Constant], digits: str, hole: str) -> int:
     return count
 
 
-def _interpret(call: Call, tree: ast.Module, text: str, argv: Sequence[str]) -> Calls:
+def _interpret(call: Call, tree: ast.Module, text: str, argv: Sequence[str], follows_libraries: bool = False) -> Calls:
     shared: set[str] = set()
     if _MAY_SHARE_NAMES.search(text):
         for node in ast.walk(tree):
@@ -197,7 +252,7 @@ def _interpret(call: Call, tree: ast.Module, text: str, argv: Sequence[str]) -> 
     heap = Heap()
     while heap.passes < _MOST_PASSES:
         heap.start_pass()
-        calls = Calls(call, heap, argv)
+        calls = Calls(call, heap, argv, follows_libraries)
         Statements(calls, Scope(heap, tree, shared)).value(tree)
         if not heap.is_stale:
             calls.files.finish()

@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 from vannevar.commands.engine.call import Call
 from vannevar.commands.languages import is_own_file
 from vannevar.commands.languages.guesses import names_a_hazard
+from vannevar.commands.languages.libraries import standard
 from vannevar.commands.languages.python.values import Foreign, Own, OwnModule
 from vannevar.host import Host
 
@@ -45,6 +46,7 @@ class Project:
         self._loaded: list[OwnModule] = []
         self.imported: list[str] = []  # by the inline program, as it names them
         self.files: list[str] = []  # of those modules
+        self.named_files: list[str] = []  # those of them that it loads by their paths
 
     def search_in(self, folder: str) -> None:
         self._roots.insert(0, folder)
@@ -59,8 +61,32 @@ class Project:
         is_seen = any(self.has(".".join([package, *inner[:count]])) for count in range(len(parts)))
         return not (is_a_program or is_seen or _is_standard(self._call.host, package))
 
+    def is_a_library(self, name: str) -> bool:
+        """Whether a rule for its package may approve the use of this module."""
+        from vannevar.commands.languages.libraries.packages import is_barred  # most programs import no library
+
+        package = name.partition(".")[0]
+        is_plain = package.isidentifier() and not package.startswith("_") and package not in standard.PYTHON
+        return is_plain and not is_barred(package) and self.may_be_installed(name)
+
+    def searches_elsewhere(self) -> bool:
+        """Whether an import may find code in a folder that was added and is not the project's, or has been filled."""
+        added = [self._call.places(root) for root in self._roots if root != "."]
+        is_inside = all(places and all(self._call.area(place) == "project" for place in places) for places in added)
+        return not is_inside or any(self._call.was_changed(f"{root}/*") for root in (*self._roots, "src"))
+
     def load(self, name: str) -> OwnModule | None:
-        module = self._find(name)
+        return self._note(name, self._find(name))
+
+    def load_file(self, path: str) -> OwnModule | None:
+        """The module in a file of the project's, which need not exist."""
+        if not path.endswith(".py") or names_a_hazard(os.path.basename(path)) or not is_own_file(self._call, path):
+            return None
+        module = OwnModule(self._call.absolute(path.removesuffix(".py")))
+        self.named_files.append(path)
+        return None if self._call.is_folder(module.stem) else self._note(path, module)
+
+    def _note(self, name: str, module: OwnModule | None) -> OwnModule | None:
         if module:
             self.imported.append(name)
             self.files.append(self._file(module) or module.stem)

@@ -4,21 +4,27 @@ from __future__ import annotations
 
 import ast
 import os
+from contextlib import nullcontext
 
 from vannevar.commands.languages.python.expressions import Expressions
 from vannevar.commands.languages.python.values import (
     DATA,
+    LENT,
+    STREAM,
     Container,
     Foreign,
     Handle,
+    Lent,
     Own,
     OwnModule,
     Ref,
     Value,
+    has_lent,
     one,
     union,
 )
 
+_ENTERED_AS_THEY_ARE = (Handle, Own, Lent, Foreign, str)
 _WORTH_WATCHING = {
     "os": "system popen remove unlink",
     "shutil": "rmtree move",
@@ -31,6 +37,7 @@ class Statements(Expressions):
         self.values(node.body)
 
     def _expr(self, node: ast.Expr) -> None:
+        self.calls.unused = node.value
         self.value(node.value)
 
     def _pass(self, node: ast.stmt) -> None:
@@ -98,24 +105,27 @@ class Statements(Expressions):
             self.values([*node.body, *node.orelse])
             for handler in node.handlers:
                 resume()
-                self.value(handler.type)
+                caught = self.heap.contents(self.value(handler.type))
                 if handler.name:
-                    self.bind(handler.name, DATA)
+                    self.bind(handler.name, LENT if has_lent(caught) else DATA)
                 self.values(handler.body)
                 if handler.name:
                     self.bind(handler.name, self.scope.unassigned(handler.name))
         self.values(node.finalbody)
 
     def _with(self, node: ast.With | ast.AsyncWith) -> None:
-        """None of the context managers that can be had swallows an exception."""
+        """Of the context managers that can be had, only a library's may swallow an exception."""
+        may_be_left = False
         for item in node.items:
             manager = self.value(item.context_expr)
-            entered: Value = frozenset(atom for atom in manager if isinstance(atom, (Handle, Own, Foreign, str)))
+            may_be_left |= has_lent(manager)
+            entered: Value = frozenset(a for a in manager if a == STREAM or isinstance(a, _ENTERED_AS_THEY_ARE))
             if entered != manager or not manager:
                 entered |= self.heap.release(manager - entered)
             if item.optional_vars:
                 self.assign(item.optional_vars, entered)
-        self.values(node.body)
+        with self.scope.region(node) if may_be_left else nullcontext():
+            self.values(node.body)
 
     _asyncwith = _with
 
@@ -134,6 +144,23 @@ class Statements(Expressions):
 
     _asyncfunctiondef = _functiondef
 
+    def _classdef(self, node: ast.ClassDef) -> None:
+        """Only a list of fields on a library's base, such as a Pydantic model. It is then the library's own."""
+        fields = [field for field in node.body if isinstance(field, ast.AnnAssign)]
+        names = [field.target.id if isinstance(field.target, ast.Name) else "__" for field in fields]
+        parts = [part for field in fields for part in (field.annotation, field.value) if part]
+        used = {name.id for part in parts for name in ast.walk(part) if isinstance(name, ast.Name)}
+        bases = union(self.values(node.bases))
+        has_more = node.keywords or node.decorator_list or getattr(node, "type_params", None)
+        is_plain = len(fields) == len(node.body) and not has_more and used.isdisjoint(names)
+        is_lent = bases and all(isinstance(base, Lent) for base in bases)
+        if is_plain and is_lent and not any(name.startswith("__") for name in names):
+            self.calls.packages.hand(bases | union(self.values(parts)))
+            self.bind(node.name, one(Lent(node.name)))
+        else:
+            self.heap.refuse("uses the syntax ClassDef")
+            self._read_parts(node)
+
     def _import(self, node: ast.Import) -> None:
         for alias in node.names:
             (module,) = self.calls.outside.imported(alias.name)
@@ -142,6 +169,8 @@ class Statements(Expressions):
                 self.bind(alias.asname, one(module))
             elif isinstance(module, OwnModule):
                 self.bind(package, one(OwnModule(os.path.normpath(module.stem + "/.." * len(inner)))))
+            elif isinstance(module, Lent):
+                self.bind(package, one(Lent(package)))
             else:
                 self.bind(package, one(Ref(package) if isinstance(module, Ref) else Foreign(package)))
 

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Union
 
+from vannevar.commands.languages.libraries import names
 from vannevar.commands.languages.python.library import PURE
 from vannevar.shell.values import ANY
 
@@ -14,9 +15,9 @@ MOST_ALTERNATIVES = 512
 _PASSES_BEFORE_WIDENING = 6
 
 
-@dataclass(frozen=True, eq=False)  # there are just the two below
+@dataclass(frozen=True, eq=False)  # there are just the three below
 class Opaque:
-    what: Literal["data", "type"]
+    what: Literal["data", "stream", "type"]
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,24 @@ class Own:
     """A function or class that the project defines, or whatever else its code yields."""
 
     what: Literal["code", "object"]
+
+
+@dataclass(frozen=True)
+class Spec:
+    """What `importlib` makes of a file of the project's, and its loader."""
+
+    module: OwnModule | Lent
+
+
+@dataclass(frozen=True)
+class Lent:
+    """A library, or whatever it yields."""
+
+    name: str = ""  # by which it was last reached; none for a result or an item
+
+    @property
+    def is_about_files(self) -> bool:
+        return names.opens(self.name) or names.writes(self.name)
 
 
 @dataclass(frozen=True)
@@ -80,13 +99,15 @@ class Container:
     size: int = 0
 
 
-Atom = Union[str, Opaque, Ref, Foreign, OwnModule, Own, Handle, PathObject, Walked, Function, Container]
+Atom = Union[str, Opaque, Ref, Foreign, OwnModule, Own, Spec, Lent, Handle, PathObject, Walked, Function, Container]
 Value = frozenset[Atom]
 
 PLAIN = Opaque("data")  # any text, number, container of such, open file or pure function
+STREAM = Opaque("stream")  # plain data that is known to be an open file, and so is no path
 CLASS = Opaque("type")  # what type() returns: called, the class of a raw file would open another
 NOTHING: Value = frozenset()
 DATA: Value = frozenset({PLAIN})
+LENT: Value = frozenset({Lent()})
 
 
 def one(atom: Atom) -> Value:
@@ -95,6 +116,10 @@ def one(atom: Atom) -> Value:
 
 def union(values: Iterable[Value]) -> Value:
     return NOTHING.union(*values)
+
+
+def has_lent(value: Value) -> bool:
+    return any(isinstance(atom, Lent) for atom in value)
 
 
 class Arguments(NamedTuple):
@@ -181,14 +206,26 @@ class Heap:
 
     def items(self, value: Value) -> Value:
         """What a loop over it yields."""
-        return union(
-            union(self.get(atom, key) for key in _keys(atom) if key != "values")
-            if isinstance(atom, Container)
-            else one(Own("object"))
-            if isinstance(atom, Own)
-            else self.release(one(atom))
-            for atom in value
-        )
+        return union(map(self._items, value))
+
+    def _items(self, atom: Atom) -> Value:
+        if isinstance(atom, Container):
+            return union(self.get(atom, key) for key in _keys(atom) if key != "values")
+        if isinstance(atom, Own):
+            return one(Own("object"))
+        return LENT if isinstance(atom, Lent) else self.release(one(atom))
+
+    def contents(self, value: Value) -> Value:
+        """A value with all that its containers hold, at any depth."""
+        found, new = NOTHING, value
+        while new:
+            found |= new
+            containers = [atom for atom in new if isinstance(atom, Container)]
+            new = union(self.get(atom, key) for atom in containers for key in _keys(atom)) - found
+        return found
+
+    def released_texts(self) -> list[str]:
+        return sorted(atom for atom in self._released if isinstance(atom, str))
 
     def was_released(self, atom: Atom) -> bool:
         return atom in self._released
@@ -207,6 +244,8 @@ class Heap:
                 self.release(self.get(atom, "return"))
             elif isinstance(atom, Ref) and atom.name not in PURE:
                 self.refuse(f"uses {atom.name.removeprefix('builtins.')} as a value")
+            elif isinstance(atom, Lent) and atom.is_about_files:
+                self.refuse(f"uses a library's {atom.name} as a value")
             elif isinstance(atom, PathObject) or atom == CLASS:
                 self.refuse(f"passes {'a class' if atom == CLASS else 'a Path'} to where it cannot be followed")
         return DATA
