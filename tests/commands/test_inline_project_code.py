@@ -1,10 +1,9 @@
 """Inline code that only loads and calls the project's own counts as running the project, and no other code does."""
 
-import shlex
-
 import pytest
 
 from support.outcomes import outcome
+from support.programs import programs
 from support.sandbox import Sandbox
 
 FILES = {
@@ -42,13 +41,6 @@ def project(tmp_path_factory):
     for path, text in FILES.items():
         box.write(path, text)
     return box
-
-
-def programs(table):
-    starts = {"py": "python3 -c", "js": "bun -e", "rb": "ruby -e"}
-    rows = [line.partition(" ") for line in table.strip().splitlines()]
-    commands = [f"{starts[language]} {shlex.quote(text.replace('¶', chr(10)))}" for language, _, text in rows]
-    return pytest.mark.parametrize("command", commands)
 
 
 @programs(r"""
@@ -108,7 +100,7 @@ js require("./lib/cart").dropTables()
 js require("./lib/cart"); unknownGlobal()
 rb require_relative "shop/boot"; system "id"
 rb require_relative "shop/boot"; "#{`id`}"
-rb require_relative "shop/boot"; File.read("a")
+rb require_relative "shop/boot"; File.read("a" + "b")
 rb require_relative "shop/boot"; Shop.send(:a)
 rb require_relative "shop/boot"; Shop::Cart.delete_all
 rb require_relative "shop/boot"; Redis.new

@@ -76,6 +76,8 @@ def names_own_code(command: Invocation, folder: str, host: Host, is_in_a_body: b
 
 
 def _is_inline(command: Invocation) -> bool:
+    if command.head == ("ruby",) and "-e" in command.options:  # `-ryaml` or `-Ilib` may come first
+        return True
     is_interpreter = bool(command.head) and usual_spelling(command.head)[0] in ("python", "ruby", "node", "bun")
     return is_interpreter and (not command.rest or command.rest[0] in ("-", "-c", "-e", "--eval", "-p", "--print"))
 
@@ -101,9 +103,20 @@ def scripts_of(command: Invocation, folder: str, host: Host) -> Iterator[str]:
         yield host.real_path(os.path.join(folder, name)) if is_known(name) else "/"
 
 
-def is_named_for_a_risk(task: str, commands: list[Invocation]) -> bool:
+def is_named_for_a_risk(task: str, commands: list[Invocation], is_understood: bool) -> bool:
     """`commands` are one command and all that run it, from the inside out."""
-    return is_risky_name(task) or any(map(_has_risky_words, _without_plain_wrappers(commands)))
+    innermost, *wrappers = _without_plain_wrappers(commands)
+    if is_understood and _is_inline(innermost) and not any(map(stages.is_remote_database, innermost.rest)):
+        innermost = _without_its_program(innermost)
+    return is_risky_name(task) or any(map(_has_risky_words, (innermost, *wrappers)))
+
+
+def _without_its_program(command: Invocation) -> Invocation:
+    """Inline code that has been read is neither a name, although it may have no space, nor code that is passed on."""
+    at = next((at for at, word in enumerate(command.rest) if word in ("-e", "--eval")), None)
+    if at is None or command.rest[0] in ("-", "-c"):
+        return command
+    return command._replace(rest=(*command.rest[: at + 1], "", *command.rest[at + 2 :]))
 
 
 def is_risky_name(name: str) -> bool:

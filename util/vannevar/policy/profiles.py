@@ -74,7 +74,7 @@ def _is_ordinary_run(effect: Effect, places: Places, written: Collection[str]) -
         return False
     if not scripts and places.area(folder) != "project":
         return False
-    if project_code.is_named_for_a_risk(effect.task, commands):
+    if project_code.is_named_for_a_risk(effect.task, commands, is_understood=effect.kind is Kind.RUN_PROJECT):
         return False
     return not any(project_code.shows_a_risk(script, host) for script in scripts)
 

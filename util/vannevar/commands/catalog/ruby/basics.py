@@ -173,7 +173,7 @@ command(
         "ruby -wc a.rb": "run-checks, read a.rb",
         "ruby -Itest test/a_test.rb -n /b/": "run-checks, list test, read test/a_test.rb",
         "ruby a.rb": "run-project, read a.rb",
-        "ruby -e 'puts 1'": "unknown",
+        "ruby -e 'puts 1'": "run-project",
     },
 )
 command(

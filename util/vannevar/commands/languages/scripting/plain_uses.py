@@ -1,7 +1,7 @@
 """Takes two plain uses of the machine out of inline JavaScript, so that the rest can be judged by its names.
 
-One is `readFileSync` of a file that is written out, and the other `fetch` of such an address on this machine. Any other
-use of `fs` or `fetch` stays in, and is refused.
+One is to read or look at a file that is written out, and the other `fetch` of such an address on this machine. Any
+other use of `fs` or `fetch` stays in, and is refused.
 """
 
 from __future__ import annotations
@@ -11,19 +11,34 @@ from collections.abc import Sequence
 
 from vannevar.commands.catalog.shared.requests import request
 from vannevar.commands.engine.call import Call
-from vannevar.commands.languages.scripting.tokens import Token, arguments_after, enclosed, is_mark, split, tokenize
+from vannevar.commands.languages.scripting.tokens import (
+    CONTENT,
+    Token,
+    arguments_after,
+    enclosed,
+    form_length,
+    is_mark,
+    split,
+    tokenize,
+)
 from vannevar.commands.urls import LOOPBACK, destination
 from vannevar.model.effects import Kind
 
-_MODULES = ("require('fs')", "require('node:fs')")
-_DECLARATIONS = [tokenize(f"const fs = {module}{end}", "JavaScript") for module in _MODULES for end in ";\n"]
-_READS = [tokenize(f"{module}.readFileSync(", "JavaScript") for module in (*_MODULES, "fs")]
+_STATEMENTS = [
+    statement
+    for module in ("'fs'", "'node:fs'")
+    for names in ("fs", "{ readFileSync }")
+    for statement in (f"const {names} = require({module})", f"import {names} from {module}")
+]
+_DECLARATIONS = [tokenize(statement + end, "JavaScript") for statement in _STATEMENTS for end in ";\n"]
+_OWNERS = ("require('fs').", "require('node:fs').", "fs.", "")
+_READS = [tokenize(f"{owner}readFileSync(", "JavaScript") for owner in _OWNERS]
+_LOOKS = [tokenize(f"{owner}{name}Sync(", "JavaScript") for owner in _OWNERS for name in ("exists", "readdir", "stat")]
 # An object in place of the encoding could give a flag that empties the file.
 _ENDINGS = [tokenize(ending, "JavaScript") for ending in (")", ", 'utf8')", ", 'utf-8')")]
 _STANDARD_INPUT = (Token("number", "0"), Token("text", "/dev/stdin"))
 _PLAIN_PATH = re.compile(r"[^\\~][^\\]*")
-_PLAIN_OPTIONS = [[Token("name", name), Token("mark", ":")] for name in ("method", "headers", "body")]
-_CONTENT = Token("template", "")  # unlike a plain text, it cannot name a module or a property
+_PLAIN_OPTIONS = [Token("name", name) for name in ("method", "headers", "body", "redirect")]
 
 
 def without_plain_uses(call: Call, tokens: Sequence[Token]) -> list[Token]:
@@ -32,15 +47,17 @@ def without_plain_uses(call: Call, tokens: Sequence[Token]) -> list[Token]:
     at = 0
     while at < len(tokens):
         is_property = is_mark(kept, len(kept) - 1, ".", "?.")
-        start = 0 if is_property else _length(tokens, at, _READS)
-        ending = _length(tokens, at + start + 1, _ENDINGS) if start else 0
-        if ending and _record_read(call, tokens[at + start]):
-            kept.append(_CONTENT)
+        start = 0 if is_property else form_length(tokens, at, _READS + _LOOKS)
+        ending = form_length(tokens, at + start + 1, _ENDINGS) if start else 0
+        if ending and _record_file(
+            call, Kind.READ if form_length(tokens, at, _READS) else Kind.LIST, tokens[at + start]
+        ):
+            kept.append(CONTENT)
             at += start + 1 + ending
         elif not is_property and tokens[at] == Token("name", "fetch") and _record_request(call, tokens, at):
-            kept.append(_CONTENT)  # its arguments are still read
+            kept.append(CONTENT)  # its arguments are still read
             at += 1
-        elif declaration := _length(tokens, at, _DECLARATIONS):
+        elif declaration := form_length(tokens, at, _DECLARATIONS):
             at += declaration - 1  # its end stays
         else:
             kept.append(tokens[at])
@@ -48,17 +65,12 @@ def without_plain_uses(call: Call, tokens: Sequence[Token]) -> list[Token]:
     return kept
 
 
-def _length(tokens: Sequence[Token], at: int, forms: Sequence[list[Token]]) -> int:
-    """That of the form which stands here, or else 0."""
-    return next((len(form) for form in forms if tokens[at : at + len(form)] == form), 0)
-
-
-def _record_read(call: Call, file: Token) -> bool:
+def _record_file(call: Call, kind: Kind, file: Token) -> bool:
     if file in _STANDARD_INPUT:
         return True
     is_plain = file.kind == "text" and bool(_PLAIN_PATH.fullmatch(file.text))
     if is_plain:
-        call.touch(Kind.READ, file.text)
+        call.touch(kind, file.text)
     return is_plain
 
 
@@ -78,5 +90,5 @@ def _are_plain_options(tokens: Sequence[Token]) -> bool:
         return False
     fields = [list(field) for field in split(tokens[1:-1], ",")]
     methods = [field[2:] for field in fields if field[0].text == "method"]
-    is_listed = all(field[:2] in _PLAIN_OPTIONS for field in fields)
+    is_listed = all(field[0] in _PLAIN_OPTIONS and field[1:2] in ([], [Token("mark", ":")]) for field in fields)
     return is_listed and all(method in ([Token("text", "GET")], [Token("text", "POST")]) for method in methods)

@@ -4,11 +4,19 @@ from __future__ import annotations
 
 from vannevar.commands.engine.call import Call
 from vannevar.commands.languages import Unreadable
+from vannevar.commands.languages.scripting import javascript, ruby
+from vannevar.commands.languages.scripting.constants import with_constants
 from vannevar.commands.languages.scripting.hazards import look_for_hazards
-from vannevar.commands.languages.scripting.own_code import own_files
-from vannevar.commands.languages.scripting.tokens import Language
+from vannevar.commands.languages.scripting.libraries import gather_uses
+from vannevar.commands.languages.scripting.memory_database import without_memory_database
+from vannevar.commands.languages.scripting.names import flattened
+from vannevar.commands.languages.scripting.plain_uses import without_plain_uses
+from vannevar.commands.languages.scripting.tokens import Language, tokenize
 from vannevar.model.effects import Kind
 from vannevar.shell.values import sampled, shown
+
+_MOST_TOKENS = 2_000
+_INTERPRETERS = ("node", "bun", "deno", "ruby")
 
 
 def judge(call: Call, text: str, language: Language, prints_its_value: bool) -> None:
@@ -20,9 +28,39 @@ def judge(call: Call, text: str, language: Language, prints_its_value: bool) -> 
         call.unknown(f"runs inline {language} that cannot be followed")
         return
     try:
-        files = own_files(call, program, language)
+        _follow(call, program, language)
     except Unreadable as error:
         call.unknown(f"runs inline {language} that {shown(str(error))}")
+
+
+def _follow(call: Call, text: str, language: Language) -> None:
+    """Raises Unreadable unless the program only reads, computes, and calls the project's own code or libraries."""
+    tokens = tokenize(text, language)
+    if language == "JavaScript" and len(tokens) <= _MOST_TOKENS:
+        tokens = with_constants(tokens)
+    tokens = list(flattened(tokens, language))
+    if len(tokens) > _MOST_TOKENS:
+        raise Unreadable("is too long to follow")
+    if not tokens:
+        raise Unreadable("cannot be followed")
+    if language == "JavaScript":
+        tokens = without_memory_database(without_plain_uses(call, tokens))
+        loaded = javascript.read(call, tokens)
     else:
-        does = f"uses the project's {', '.join(dict.fromkeys(files))}" if files else "reads and computes"
-        call.does(Kind.RUN_PROJECT, f"runs inline {language} that {does}")
+        from vannevar.commands.languages.scripting.plain_ruby import without_plain_ruby  # it compiles Ruby's tokens
+
+        ruby.check_text(text)
+        tokens = without_plain_ruby(call, tokens)
+        loaded = ruby.read(call, tokens)
+    if loaded.uses.packages:
+        gather_uses(call, tokens, language, loaded)
+        loaded.uses.record(call, language)
+    if loaded.files:
+        texts = (token.text for token in tokens if token.kind in ("text", "template"))
+        call.guess_paths(text for text in texts if text not in loaded.spellings)
+        files = ", ".join(dict.fromkeys(loaded.files))
+        call.does(Kind.RUN_PROJECT, f"runs inline {language} that uses the project's {files}")
+    elif loaded.is_empty:
+        call.does(Kind.RUN_PROJECT, f"runs inline {language} that reads and computes")
+    elif call.name not in _INTERPRETERS:  # such as `rails runner`
+        call.does(Kind.RUN_PROJECT, f"starts the project to run inline {language}")

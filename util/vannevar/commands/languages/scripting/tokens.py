@@ -87,6 +87,14 @@ def _token(match: re.Match[str], language: Language) -> Token:
     return Token(cast(Kind, group), text)
 
 
+CONTENT = Token("template", "")  # stands for what was read; unlike a plain text, it cannot name a module or a property
+
+
+def form_length(tokens: Sequence[Token], at: int, forms: Sequence[list[Token]]) -> int:
+    """That of the form which stands here, or else 0."""
+    return next((len(form) for form in forms if tokens[at : at + len(form)] == form), 0)
+
+
 def is_mark(tokens: Sequence[Token], at: int, *marks: str) -> bool:
     return 0 <= at < len(tokens) and tokens[at].kind == "mark" and tokens[at].text in marks
 
