@@ -178,6 +178,7 @@ class Effect(NamedTuple):
     container: str = ""  # the container or pod in which it works
     inside: tuple[Effect, ...] = ()  # what it does there or in a terminal, which is judged once a rule lets it in
     tool: str = ""  # the name of the client's web or other tool that has this effect
+    library: str = ""  # the package that inline code uses, where a rule for that package may approve it
     gist: tuple[str, ...] = ()  # the command less the words that cannot matter; a pattern of these words approves it
     safer: str = ""  # another way to the same end that needs no prompt, as advice for the agent
 

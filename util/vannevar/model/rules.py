@@ -50,6 +50,7 @@ class Rule(str, Enum):
     DENY_HOSTS = "denyHosts"
     ALLOW_REMOTES = "allowRemotes"
     ALLOW_CONTAINERS = "allowContainers"
+    ALLOW_LIBRARIES = "allowLibraries"
     # The user's, saved in the client
     CLIENT_ALLOW = "permissions.allow"
     CLIENT_ASK = "permissions.ask"

@@ -20,6 +20,7 @@ FixKey = Literal[
     "writeHosts",
     "allowRemotes",
     "allowContainers",
+    "allowLibraries",
     "allowTools",
 ]
 

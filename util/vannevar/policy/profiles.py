@@ -72,7 +72,9 @@ def _names_of_a_run(effect: Effect, places: Places, written: Collection[str]) ->
         return []
     commands = list(lineage(effect.origin))
     scripts = {script for command in commands for script in project_code.scripts_of(command, folder, host)}
-    if project_code.is_named_for_a_risk(effect.task, commands) or any(_is_new(s, places, written) for s in scripts):
+    if project_code.is_named_for_a_risk(effect.task, commands, is_understood=effect.kind is Kind.RUN_PROJECT):
+        return []
+    if any(_is_new(s, places, written) for s in scripts):
         return []
     drafts = {script for script in scripts if _is_in_the_scratchpad(script, places)}
     if not all(_is_the_projects(script, places) for script in scripts - drafts):

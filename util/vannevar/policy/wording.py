@@ -78,6 +78,7 @@ _FIX_OPTIONS = {
     "writeHosts": "--write-host ",
     "allowRemotes": "--remote ",
     "allowContainers": "--container ",
+    "allowLibraries": "--library ",
     "allowTools": "--tool ",
 }
 RECOVERIES = {

@@ -25,6 +25,7 @@ RULE_OPTIONS = {
     "--write-host": RuleOption("HOST", "a host to read from and to change", {"allow": "writeHosts"}),
     "--remote": RuleOption("NAME", "a git remote to use unforced, or an owner/name", {"allow": "allowRemotes"}),
     "--container": RuleOption("NAME", "a container, Compose service or pod to work in", {"allow": "allowContainers"}),
+    "--library": RuleOption("NAME", "a package that inline code may use, such as zod", {"allow": "allowLibraries"}),
     "--path": RuleOption("PATH", "a folder or file to read and write", {"allow": "additionalPaths"}),
     "--read-path": RuleOption("PATH", "a folder or file to read", {"allow": "readOnlyPaths"}),
     "--sandbox-read": RuleOption("PATH", "a secret that sandboxed programs may read", {"allow": "sandboxReadPaths"}),

@@ -19,7 +19,7 @@ from vannevar.policy.advice.words import is_one_off
 from vannevar.policy.places import Places
 from vannevar.policy.profiles import narrow_names
 from vannevar.policy.ruling import HAZARDS, Ruling
-from vannevar.policy.user_rules import UserRules
+from vannevar.policy.user_rules import UserRules, library_of
 from vannevar.settings.document import SettingsError, checked
 
 if TYPE_CHECKING:
@@ -60,6 +60,8 @@ class Advisor:
         # A pattern that is taken with no confirmation must not approve the same call on the day that it is a hazard.
         if ruling.kind in HAZARDS and not ruling.hazard:
             return by_name
+        if library := library_of(effect, ruling):
+            return Fix("allowLibraries", library)
         if by_name and by_name.value not in _LAST_RESORTS:
             return by_name
         if effect.container and not stages.is_live(effect.container.replace("/", "-")):
