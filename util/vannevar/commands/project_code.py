@@ -29,14 +29,15 @@ _RISKY_SUBCOMMAND = re.compile(
 )
 _FRAMEWORK = re.compile(r"manage\.py|django(-admin)?|rails|rake|storybook|nux[it]|nest|react-scripts|vue-cli-service")
 _RISKY_CODE = re.compile(
-    r"""rmtree|rmSync|rm_rf?\b|RemoveAll|remove_dir_all|\brm\W{1,4}-\w*r
+    r"""rmtree|rmSync|rm_rf?\b|RemoveAll|remove_dir_all|dir_delete|\b(unlink|rm)\([^\n]{0,200}recursive\ *=
+    |\brm\W{1,4}-\w*r
     |\b(DROP|TRUNCATE)\ +(TABLE|DATABASE|SCHEMA)|drop_all
     |\bgit\W{1,4}(push|reset|clean)\b|\b(npm|pnpm|yarn|cargo)\W{1,4}publish
     |\b(print|log|dumps?|stringify)\((dict\()?(os\.environ|process\.env)[),]
     |\b(twine|kubectl|terraform|sudo|ssh|scp)["'\s]""",
     re.VERBOSE,
 )
-_SCRIPT = re.compile(r".+\.(py|[cm]?[jt]sx?|rb|php|pl|lua|exs?|go|java|kts?|sh|swift|dart|r)", re.IGNORECASE)
+_SCRIPT = re.compile(r".+\.(py|[cm]?[jt]sx?|rb|php|pl|lua|exs?|go|java|kts?|sh|swift|dart|r|jl)", re.IGNORECASE)
 _INLINE_CODE = frozenset({"-c", "-e", "--eval", "--command"})
 # Programs whose `run-project` is building and starting what the working directory holds.
 _STARTS_THE_PROJECT = re.compile(

@@ -44,6 +44,16 @@ _MANIFESTS = {
     r"git submodule update": ".gitmodules",
     r"dotnet( tool)? restore": "NuGet.Config Directory.Packages.props",
 }
+# These may also install what the manifest names, and nothing else.
+_KEEP_TO_THE_MANIFEST = {
+    r"(npm|pnpm|yarn|bun) (uninstall|remove|rebuild|prune|dedupe)": _MANIFESTS[_INSTALLS_PACKAGES],
+    r"(uv|poetry|pdm) remove": "pyproject.toml uv.lock poetry.lock pdm.lock",
+    r"cargo remove": "Cargo.toml",
+    r"composer remove": "composer.json composer.lock",
+    r"(dart|flutter) pub remove": "pubspec.yaml",
+}
+_ADDS_PART_OF_RUST = re.compile(r"rustup (target|component) add")
+_PACKAGE_NAME = re.compile(r"@?\w[\w.-]*(/\w[\w.-]*)*(:\w[\w.-]*)?", re.ASCII)
 # With one of these a package manager takes something else than the manifest says, or from elsewhere.
 _OTHER_SOURCE = re.compile(
     r"--(.*registry|.*index.*|find-links|source|repository.*|config.*|userconfig|proxy|latest|remote|upgrade.*|target"
@@ -68,7 +78,9 @@ _SSH_DETOURS = ("-J", "-L", "-R", "-D", "-W", "-A", "-F", "-w")
 def with_purpose(effect: Effect, call: Call) -> Effect:
     command = " ".join(usual_spelling(call.origin.head))
     if effect.kind is Kind.INSTALL:
-        return effect._replace(purpose=Purpose.DECLARED) if _installs_what_is_declared(call, command) else effect
+        if _installs_what_is_declared(call, command):
+            return effect._replace(purpose=Purpose.DECLARED)
+        return effect._replace(gist=_gist_of_install(call, command))
     if effect.kind is Kind.PROCESS:
         return effect._replace(purpose=Purpose.BACKGROUND) if _is_about_its_own_job(call, command) else effect
     if effect.kind is Kind.GIT_REWRITE and call.name in _HOOK_MANAGERS:
@@ -153,6 +165,20 @@ def _installs_what_is_declared(call: Call, command: str) -> bool:
     if manifests is None or (call.operands and not command.startswith(("git", "dotnet"))):
         return False
     return are_the_projects(call, [*manifests.split(), *call.operands])
+
+
+def _gist_of_install(call: Call, command: str) -> tuple[str, ...]:
+    """For a command that brings in no stranger's code, whichever packages it names. An image is named in its rule."""
+    if _has_other_source(call) or not all(map(_PACKAGE_NAME.fullmatch, call.operands)):
+        return ()
+    if _ADDS_PART_OF_RUST.fullmatch(command):
+        return tuple(command.split())
+    if command == "docker pull" and len(call.operands) == 1:
+        return ("docker", "pull", re.sub(r":[\w.-]+$", "", call.operands[0]))
+    for commands, manifests in _KEEP_TO_THE_MANIFEST.items():
+        if re.fullmatch(commands, command) and are_the_projects(call, manifests.split()):
+            return tuple(command.split())
+    return ()
 
 
 def _pip_installs_own(call: Call, requirement_files: list[str], packages: list[str]) -> bool:

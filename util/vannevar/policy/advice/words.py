@@ -29,8 +29,8 @@ RUNNING_WORDS = CODE_WORDS | frozenset(
 SIGNING_IN = frozenset("auth authenticate login passwd password signin token unlock".split())
 # Subcommands of many programs. Some are also programs of their own, which is then not what is meant.
 VERBS = frozenset(
-    """add apply build check close comment create delete deploy describe destroy diff edit env export fetch file find
-    get help import info init install kill link list log logs ls output publish pull push remove reset restart rm
+    """add apply build check close comment convert create delete deploy describe destroy diff edit env export fetch file
+    find get help import info init install kill link list log logs ls output publish pull push remove reset restart rm
     search send set show start stat status stop sync test tree type update upload version view watch""".split()
 )
 LOOKING = frozenset("describe get info inspect list log logs ls show status tail types view whoami".split())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.catalog.shared.toolchains import cleans, define, run_tasks, works_in
+from vannevar.commands.engine.arguments import guess_words
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -51,6 +52,15 @@ def _plist_buddy(call: Call) -> None:
         call.use("write", *call.operands)
     if not verbs or not verbs <= {"print", "set", "add", "delete"}:
         call.unknown("has a command that cannot be followed")
+
+
+def _spawn(call: Call) -> None:
+    """A simulator's programs run on this machine, with all its files in reach."""
+    if call.operands[1:2] == ["log"]:
+        call.run(call.operands[1:])
+    else:
+        call.unknown("runs a program in a simulator")
+        guess_words(call, tuple(call.operands[1:]))
 
 
 def _plutil(call: Call) -> None:
@@ -115,10 +125,30 @@ command(
     examples={"xcrun simctl list devices available": "machine-read"},
 )
 command(
-    "simctl boot|shutdown|launch|terminate",
+    "simctl boot|bootstatus|shutdown|terminate|ui|status_bar|location",
     Kind.PROCESS,
+    flags="-b --time= --batteryState= --batteryLevel= --cellularBars= --wifiBars= --dataNetwork=",
     operands="text*",
     examples={"xcrun simctl boot A": "process"},
+)
+command(
+    "simctl launch",
+    Kind.PROCESS,
+    flags="-w|--wait-for-debugger --console --console-pty --terminate-running-process",
+    options={
+        "--stdout": "write",
+        "--stderr": "write",
+    },
+    operands="text*",
+    options_first=True,
+)
+command("simctl install|addmedia", Kind.PROCESS, operands="text read*")
+command(
+    "simctl spawn",
+    operands="own*",
+    options_first=True,
+    then=_spawn,
+    examples={"xcrun simctl spawn booted log show --last 1m": "unknown"},
 )
 command("simctl erase|delete|uninstall", Kind.DISCARD, operands="text*", examples={"xcrun simctl erase all": "discard"})
 command(

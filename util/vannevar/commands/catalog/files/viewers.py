@@ -5,14 +5,18 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.catalog.files.search import Dialect, search_for
+from vannevar.commands.catalog.shared.handlers import after_word
+from vannevar.commands.engine.arguments import guess_words
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.name_filters import plain_names
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.commands.languages import transforms
 from vannevar.model.effects import Kind, Selection
+from vannevar.shell.values import SILENT
 
 # A URL, a decoder's prefix, a list of more files, a command, or a pattern that the tool expands.
 _MORE_THAN_A_FILE = re.compile(r"^[\w+.,-]+:|^[@|]|[*?{%]|\[(?![\d,-]+\]$)")
+_ONLY_AST_GREPS = re.compile(r"-[plr]|--(pattern|lang|rule|config|json)")
 _PAGER_POSITION = re.compile(r"\+(\d+g?|G|F)")
 
 
@@ -78,6 +82,17 @@ def _search_syntax(call: Call) -> None:
         call.touch(Kind.READ, path, selection)
         if call.has("-U"):
             call.touch(Kind.WRITE, path, selection)
+
+
+def _sg(call: Call) -> None:
+    """It is ast-grep, or the system's `sg GROUP [-c] COMMAND`, to which these first words give nothing to run."""
+    words = call.match.rest
+    own = after_word(words, "run", "scan")
+    if (own and _ONLY_AST_GREPS.fullmatch(own[0])) or (words == ("scan",) and call.stdin == SILENT):
+        call.run(["ast-grep", *words], routine=True)
+    else:
+        call.unknown("may run a command as another group")
+        guess_words(call, words)
 
 
 command(
@@ -255,3 +270,11 @@ command(
 )
 command("ast-grep test", Kind.RUN_CHECKS, flags="--skip-snapshot-tests")
 command("ast-grep new|lsp", Kind.UNKNOWN, operands="text*")
+command(
+    "sg",
+    flags="-*",
+    operands="own*",
+    help="--help --version",
+    then=_sg,
+    examples={"sg run -p x src": "read src/**", "sg run ls": "unknown"},
+)

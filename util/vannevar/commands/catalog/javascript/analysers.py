@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from vannevar.commands.catalog.shared.checks import SCRIPT_ENDINGS, fixes, takes_endings, widens
+from vannevar.commands.catalog.shared.gists import has_gist
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
@@ -162,7 +163,19 @@ command(
     operands="read?",
     help="--help --version",
 )
-command("changeset", Kind.RUN_PROJECT, flags="--empty --snapshot=?", operands="text*", help="--help --version")
+_NEW_CHANGESET = "--empty -m|--message= --since="
+_WRITES_A_CHANGESET = has_gist("changeset add", "writes a changeset")
+command(
+    "changeset",
+    Kind.RUN_PROJECT,
+    flags=_NEW_CHANGESET,
+    help="--help --version",
+    then=_WRITES_A_CHANGESET,
+    examples={"changeset --empty": "run-project"},
+)
+command("changeset add", Kind.RUN_PROJECT, flags=_NEW_CHANGESET, then=_WRITES_A_CHANGESET)
+command("changeset version", Kind.RUN_PROJECT, flags="--snapshot=? --ignore=")
+command("changeset init|pre|tag", Kind.RUN_PROJECT, operands="text*")
 command(
     "changeset status",
     _CHECK,

@@ -138,7 +138,9 @@ command(
     help="--help --version",
     subcommand_help="--help",
 )
-command("prisma generate|validate", _CHECK, flags="--no-engine --no-hints")
+command(
+    "prisma generate|validate", _CHECK, flags="--no-engine --no-hints --generator= --allow-no-models --require-models"
+)
 command(
     "prisma format",
     _CHECK,

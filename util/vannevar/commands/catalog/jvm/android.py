@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import os
+
+from vannevar.commands.catalog.jvm.android_shell import run_on_device
+from vannevar.commands.catalog.shared.gists import has_gist
 from vannevar.commands.catalog.shared.handlers import destroys, receive_files
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
@@ -9,9 +13,13 @@ from vannevar.model.effects import Kind
 
 
 def _pull(call: Call) -> None:
-    receive_files(call, destination := call.operands[-1] if call.operands[1:] else ".")
-    if not call.is_folder(destination):
-        call.use("replace", destination)
+    """In a folder, each file or folder arrives under the name that it has on the device."""
+    *sources, destination = call.operands if call.operands[1:] else [*call.operands, "."]
+    names = [os.path.basename(source) for source in sources]
+    for path in [os.path.join(destination, name) for name in names] if call.is_folder(destination) else [destination]:
+        receive_files(call, path)
+        if not call.is_folder(path):
+            call.use("replace", path)
 
 
 command("adb", flags="-de -s= -t=", help="--help --version")
@@ -19,9 +27,10 @@ command("adb devices|version|help|get-state|get-serialno", Kind.MACHINE_READ, fl
 command(
     "adb logcat",
     Kind.REMOTE_READ,
-    flags="-ds -t= -T= -v= -b= -e= -m= --pid=",
+    flags="-dsgD -t= -T= -v|--format= -b|--buffer= -e|--regex= -m|--max-count= --pid= --uid=",
     options={"-c|--clear": "becomes remote-write"},
     operands="text*",
+    then=has_gist("adb logcat", "reads or clears a device's log"),
     examples={"adb logcat -c": "remote-write"},
 )
 command(
@@ -54,7 +63,17 @@ command(
     then=destroys,
     examples={"adb uninstall a": "remote-write, discard"},
 )
-command("adb shell|exec-out|reboot", Kind.REMOTE_WRITE, flags="-ntT", operands="text*", options_first=True)
+command(
+    "adb shell|exec-out",
+    Kind.REMOTE_WRITE,
+    flags="-ntT",
+    operands="own*",
+    options_first=True,
+    then=run_on_device,
+    examples={"adb shell getprop": "remote-read", "adb shell input tap 1 2": "remote-write"},
+)
+command("adb reboot", Kind.REMOTE_WRITE, operands="text*")
+command("adb wait-for-device", Kind.MACHINE_READ)
 command("adb start-server|kill-server|forward|reverse", Kind.PROCESS, flags="--list --remove=", operands="text*")
 command(
     "emulator",

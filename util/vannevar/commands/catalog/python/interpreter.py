@@ -18,7 +18,9 @@ from vannevar.shell.values import blurred, is_known, shown
 
 _PLAIN_SETTING = re.compile(r"dev|utf8(=[01])?|importtime|faulthandler|tracemalloc(=\d+)?|frozen_modules=\w+")
 _RUN_AS_MAIN = IMPORTED | {"argparse", "compileall", "filecmp", "pkgutil", "runpy", "sysconfig"}
-_STANDARD_TOOLS = frozenset("unittest doctest json.tool py_compile compileall venv http.server ensurepip".split())
+_STANDARD_TOOLS = frozenset(
+    "unittest doctest json.tool py_compile compileall venv http.server ensurepip cProfile".split()
+)
 _APPLICATION_TOOLS = frozenset("alembic celery fastapi flask gunicorn streamlit uvicorn".split())
 _DJANGO_CHECKS = (("test",), ("check",), ("makemigrations",))
 _REPORTS = frozenset({"site", "sysconfig", "platform"})
@@ -99,6 +101,14 @@ def _unittest(call: Call) -> None:
         call.use("target", name)
 
 
+def _profile(call: Call) -> None:
+    """To the profiler, its first operand is a file or a module whatever it looks like."""
+    if not call.operands or call.operands[0].startswith("-"):
+        call.unknown("profiles no plain script")
+    else:
+        call.run(["python", "-m", *call.operands] if call.has("-m") else ["python", *call.operands], routine=True)
+
+
 def _compile(call: Call) -> None:
     if not call.operands:
         call.unknown("compiles everything on Python's search path")
@@ -159,6 +169,16 @@ command(
     operands="code*",
     help="--help --version",
     examples={"python -m doctest a": "run-checks, read a"},
+)
+command(
+    "cProfile",
+    flags="-m -s|--sort=",
+    options={"-o|--outfile": "write"},
+    operands="own*",
+    options_first=True,
+    help="--help",
+    then=_profile,
+    examples={"python -m cProfile -o a -m pytest": "run-checks, write a"},
 )
 command(
     "json.tool",

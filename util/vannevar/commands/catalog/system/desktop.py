@@ -6,11 +6,14 @@ import re
 import shlex
 from itertools import dropwhile
 
+from vannevar.commands.catalog.media.files import write_result
+from vannevar.commands.catalog.shared.gists import beyond_gist, has_gist, record_gist
 from vannevar.commands.catalog.shared.handlers import cannot_follow
 from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.commands.urls import LOOPBACK, destination
+from vannevar.host import is_within
 from vannevar.model.effects import Effect, Kind, Purpose
 from vannevar.shell.values import SILENT, is_known, is_unbounded
 
@@ -104,7 +107,20 @@ def _screen(call: Call) -> None:
         call.unknown("runs commands in a terminal")
 
 
+def _built_app(call: Call, target: str) -> str:
+    """The real path of an application that lies in the project or among Xcode's products; otherwise ""."""
+    places = call.places(target)
+    if len(places) != 1 or not places[0].endswith(".app") or call.was_changed(target):
+        return ""
+    products = call.host.real_path(f"{call.host.home}/Library/Developer/Xcode/DerivedData")
+    return places[0] if call.area(places[0]) == "project" or is_within(places[0], products) else ""
+
+
 def _open(call: Call) -> None:
+    if len(call.operands) == 1 and (app := _built_app(call, call.operands[0])):
+        call.record(Effect(Kind.UNKNOWN, call.origin, "starts an application", gist=(call.name, app)))
+        call.effect = None
+        return
     page = destination(call.operands[0]) if len(call.operands) == 1 and call.operands[0].startswith("http://") else None
     if page and LOOPBACK.fullmatch(page.host):
         call.record(Effect(Kind.REMOTE_READ, call.origin, "shows a page in the browser", destination=page))
@@ -114,6 +130,24 @@ def _open(call: Call) -> None:
         is_folder = call.is_folder(target) and "." not in call.places(target)[0].rpartition("/")[2]
         if not is_folder and not _VIEWED.fullmatch(target):
             call.unknown("opens what may be a program", target)
+
+
+def _capture_screen(call: Call) -> None:
+    record_gist(call, "screencapture", "takes a picture of the screen")
+    for path in call.operands:
+        write_result(call, path, ())
+
+
+def _show_in_editor(call: Call) -> None:
+    """A bare word may be a subcommand, such as `tunnel`. A folder or a workspace brings tasks that the editor runs."""
+    record_gist(call, call.name, "opens files in an editor")
+    for word in call.operands:
+        path = re.sub(r"(:\d+){1,2}$", "", word) if call.has("--goto") else word
+        call.use("list", path)
+        brings_tasks = call.is_folder(path) or path.endswith(".code-workspace")
+        is_ours = {call.area(place) for place in call.places(path)} == {"project"}
+        if not re.search("[./]", path) or (brings_tasks and not is_ours):
+            beyond_gist(call, word, "may be more than a file to show")
 
 
 def _read_defaults(call: Call) -> None:
@@ -244,6 +278,31 @@ command(
         "open https://example.com": "process",
         "open a.command": "process, read a.command, unknown",
     },
+)
+command(
+    "code",
+    flags="-g|--goto -d|--diff -r|--reuse-window -n|--new-window -w|--wait --list-extensions --show-versions",
+    options={"--install-extension": "program"},
+    operands="own*",
+    help="--help --version -h -v",
+    then=_show_in_editor,
+    examples={"code -g src/app.py:3": "unknown, list src/app.py"},
+)
+command(
+    "screencapture",
+    flags="-xoCmr -t= -T= -R= -l= -D=",
+    operands="own*",
+    then=_capture_screen,
+    examples={"screencapture -x a.png": "unknown, write a.png"},
+)
+command("log")
+command(
+    "log show|stream",
+    flags="--predicate= --process= --style= --level= --type= --last= --start= --end= --timeout= --color= --source "
+    "--[no-]info --[no-]debug --[no-]signpost --no-pager",
+    operands="read?",
+    then=has_gist("log show", "reads the system's log"),
+    examples={"log show --last 5m": "unknown"},
 )
 command("pbcopy|wl-copy|xclip|xsel", flags="-*", operands="text*", then=_clipboard, examples={"pbcopy": "unknown"})
 command("pbpaste|wl-paste", flags="-*", operands="text*", then=_clipboard, examples={"pbpaste": "secret-read"})

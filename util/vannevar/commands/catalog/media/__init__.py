@@ -1,0 +1,1 @@
+"""Programs that convert pictures, sound, video and documents."""
