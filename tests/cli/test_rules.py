@@ -181,6 +181,14 @@ def test_a_heredoc_that_the_log_leaves_out_does_not_stand_in_the_way(cli, hook):
     assert hook(command) == "allow"
 
 
+def test_a_library_that_a_heredoc_imports_can_be_approved(box, cli, hook):
+    command = "python3 - <<'PY'\nimport humanize\nprint(humanize.ordinal(3), 'private words')\nPY"
+    assert hook(command) == "ask"
+    cli("allow", "--last")
+    assert (saved(box), hook(command)) == ({"allowLibraries": ["humanize"]}, "allow")
+    assert "private" not in cli("log", "--json").out
+
+
 def test_the_clients_own_prompt_for_a_fetch_counts_unless_its_rule_spared_it(box, cli, hook):
     box.write(".claude/settings.local.json", {"permissions": {"allow": ["WebFetch(domain:pypi.org)"]}})
     fetches = [{"url": f"https://{host}/a", "prompt": "Read it"} for host in ("docs.rs", "pypi.org")]

@@ -164,6 +164,9 @@ WITHOUT_OFFER = [
     "node -e 'require(\"execa\")'",
     "docker run alpine frob",
     "claude -p 'Review this'",
+    "ghc Main.hs",
+    "claude --plugin-dir ./plugin -p /plugin:hello",
+    "claude --plugin-dir ./plugin --print",
     "gh repo create shop --private",
     "git clone --bare file:///srv/shop.git copy",
     "GIT_CONFIG_GLOBAL=/tmp/settings git status",
@@ -175,6 +178,28 @@ WITHOUT_OFFER = [
 def test_no_rule_is_offered_where_any_would_be_too_wide_or_a_one_off(shop, command):
     verdict = shop.bash(command)
     assert verdict.decision == "ask" and "To approve" not in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("command", "worse"), [("semgrep src", "semgrep publish"), ("clj src/main.clj", "clj -e '(System/exit 0)'")]
+)
+def test_a_rule_for_a_plain_run_leaves_out_what_else_the_program_can_do(shop, command, worse):
+    settings = {"bashCommands": [shop.bash(command).cause.fix.value]}
+    assert [shop.bash(each, settings=settings).decision for each in (command, worse)] == ["allow", "ask"]
+
+
+def test_a_query_is_not_searched_as_if_it_were_shell(pristine):
+    verdict = pristine.bash('frob -c "select count(*) from orders"', settings={"bashCommands": ["frob:*"]})
+    assert verdict.decision == "allow"
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["tmux -f {}", "tmux -c {}", "gmake -E {}", "npm test --node-options {}", "npm test --node-options={} --frob"],
+)
+def test_a_rule_leaves_open_no_value_that_is_run(shop, command):
+    fixes = [finding.fix.value for finding in shop.bash(command.format("./setup.cfg")).effects if finding.fix]
+    assert shop.bash(command.format("/tmp/other.cfg"), settings={"bashCommands": fixes}).decision == "ask"
 
 
 def test_a_pattern_with_an_assignment_needs_that_assignment(pristine):

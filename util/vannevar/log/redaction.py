@@ -85,6 +85,8 @@ class RedactedCall:
     def _may_offer(self, fix: Fix, from_script: bool) -> bool:
         if fix.key == "allowEffects":
             return True
+        if fix.key == "allowLibraries":  # of a heredoc, `allow --last` needs this one word
+            return mask(fix.value, self._secrets) == fix.value
         return self._may_quote(fix.value) and (not from_script or _words(fix.value) <= _words(self._kept))
 
     @cached_property

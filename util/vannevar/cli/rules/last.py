@@ -94,6 +94,8 @@ def _fixes_for(situation: Situation, request: Request, entry: LogEntry, verdict:
     # The logged call may lack the very text that caused the prompt, and then proves nothing.
     logged = entry.cause and entry.cause.fix
     is_in_force = logged and any(logged.value == rule.value for rule in situation.settings.entries(logged.key))
+    if logged and logged.key == "allowLibraries" and logged not in remedy.fixes and not entry.exact and not is_in_force:
+        return [logged]  # the hook saw the heredoc that imports it
     shows_cause = logged in remedy.fixes or is_in_force or (not logged and _asks_as_it_did(entry, verdict))
     lacks_cause = not entry.exact and (entry.subject.endswith(CUT) or not shows_cause)
     if logged and remedy.obstacles and not entry.exact and not lacks_cause and not is_in_force:

@@ -59,6 +59,8 @@ _TELLING_PROGRAM = re.compile(
     re.VERBOSE,
 )
 # A setting's name or a client's shell escape may come first.
+# Read as shell, the star in `count(*)` would be every file.
+_STARTS_SQL = frozenset("select with from insert create explain".split())
 _STARTS_TEXT = re.compile(
     r"(?:[\w.-]+=(?:exec=)?)?(?:[\\:]?!|\.?(?:shell|system)\s)?\s*(?P<text>(?P<program>[\w./-]+)\s.*)", re.DOTALL
 )
@@ -190,7 +192,7 @@ def _quoted(arguments: Sequence[str], place: Place) -> Iterator[Inner]:
             yield from (in_shell(place, "".join(text)) for text in texts)
         elif _COMMAND_OPTION.fullmatch(option) and " " in value:
             yield in_shell(place, value)
-        elif found := _STARTS_TEXT.fullmatch(word):
+        elif (found := _STARTS_TEXT.fullmatch(word)) and found["program"].lower() not in _STARTS_SQL:
             if _COMMAND_OPTION.fullmatch(before) or _TELLING_PROGRAM.fullmatch(program_name(found["program"])):
                 yield in_shell(place, found["text"])
         elif _COMMAND_OPTION.fullmatch(before) and word in ("env", "printenv"):

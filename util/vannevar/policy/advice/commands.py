@@ -60,6 +60,7 @@ class PatternAdvisor:
             is_fit = len(text) <= _MOST_CHARACTERS and (is_catalogs or _hides_nothing(text, command))
             is_fit = is_fit and all(map(_is_lasting, assignments))
             is_fit = is_fit and all(_is_written_out(word, command) for word in words)
+            is_fit = is_fit and not _leaves_a_program_open(words, command)
             if is_fit and self._rules.covers(parse_pattern(text), effect, ruling):
                 return text
         return None
@@ -121,7 +122,7 @@ class PatternAdvisor:
             if count and words[-1].startswith("-"):
                 continue  # the next word may be its value
             door = self._doors.of_pattern(_with_values(words))
-            if door == UNKNOWN_PROGRAM and words != ["source"] and _takes_a_file(later):
+            if door == UNKNOWN_PROGRAM and words != ["source"] and _takes_a_file(words[0], later):
                 door = None
             if door and not (door.is_by_operand or door.is_by_subcommand):
                 return None
@@ -171,7 +172,8 @@ class PatternAdvisor:
         is_request = any(
             is_url(word) or word in vocabulary.METHODS or vocabulary.looks_like_code(word) for word in later
         )
-        is_request |= any(word in _CODE_OPTIONS and not is_name(value) for word, value in zip(later, later[1:]))
+        values = (value for word, value in zip(later, later[1:]) if word in _CODE_OPTIONS)
+        is_request |= any(not is_name(value) and not value.isalnum() for value in values)
         return is_verb_next or is_request or bool(after_dashes)
 
     def _is_fit_as_a_whole(self, words: Sequence[str]) -> bool:
@@ -215,6 +217,17 @@ def _unlisted_option(command: Invocation) -> str | None:
     return next((word for word in unlisted if word in command.rest), None)
 
 
+def _leaves_a_program_open(words: Sequence[str], command: Invocation) -> bool:
+    """A pattern that spells an option such as `--node-options` approves it, so it must spell the value too."""
+    entry = entry_of(command)
+    for word, following in zip(words, [*words[1:], "*"]):
+        name, equals, value = word.partition("=")
+        option = entry.table.get(name) if entry else None
+        if option and "program" in option.roles and (value if equals else following) == "*":
+            return True
+    return False
+
+
 def _with_values(words: Sequence[str]) -> list[str]:
     return [word.replace("*", "value") for word in words]
 
@@ -241,8 +254,11 @@ def _first_operand(arguments: Sequence[str]) -> str:
     return next((word for word in arguments if not word.startswith("-")), "")
 
 
-def _takes_a_file(arguments: Sequence[str]) -> bool:
-    """A program whose first operand is a file of data has no subcommands, and is no interpreter."""
+def _takes_a_file(program: str, arguments: Sequence[str]) -> bool:
+    """An unknown program whose first operand is a file of data has no subcommands, and is no interpreter."""
+    entry = catalog.describe(program)
+    if entry and entry.subcommands:
+        return False
     first = _first_operand([word for word in arguments if not word.isdecimal()])
     return looks_like_a_path(first) and not vocabulary.SCRIPT.fullmatch(first)
 

@@ -171,11 +171,15 @@ class Doors:
             yield from self._pattern_doors((name, *map(shlex.quote, own)))  # it may well be what its name says
         if entry and any(slot.role == "run" for slot in entry.slots):
             yield from self._of_wrapper(words)
+        if entry and len(command.argv) == 2 and command.argv[0] in RUNNING_WORDS:
+            yield Door(_RUNS_ANYTHING, is_by_operand=True)
         is_a_program_of_its_own = bool(command.program) and not has_body(probed)
         may_choose = (_RUNS_THE_PROJECT & kinds(probed) or has_body(probed)) and not is_a_program_of_its_own
         bare = self._probe(words) if may_choose else probed
-        if entry and entry.subcommands and is_first_operand(entry, command) and not _RUNS_THE_PROJECT & kinds(bare):
-            yield EVERY_SUBCOMMAND
+        if entry and entry.subcommands and is_first_operand(entry, command):
+            is_one_worse = any(each.effect in (*HARMS, Kind.INSTALL) for each in entry.subcommands.values())
+            if is_one_worse or not _RUNS_THE_PROJECT & kinds(bare):
+                yield EVERY_SUBCOMMAND
         yield from chosen_code(bare, probed)
         for inner in filter(body_runner, reached(probed)):
             yield from handed_on(inner, probed)

@@ -21,9 +21,10 @@ RUNNING_WORDS = CODE_WORDS | frozenset(
     """api attach call cmd command debug do evaluate filter-branch invoke launch new-session new-window request run
     script send-keys spawn split-window ssh submit watch wrap x
     open xdg-open systemd-run screen
+    aider claude codex copilot cursor-agent gemini opencode qwen
     cProfile code pdb profile runpy timeit trace IPython ipython
-    bb clojure duckdb elixir erl expect fish gdb groovy guile irb julia lldb lua luajit nu osascript powershell pwsh
-    R Rscript racket sbcl scala tclsh""".split()
+    bb clj clojure duckdb elixir erl expect fish gdb ghc ghci groovy guile irb julia lldb lua luajit nu osascript
+    powershell pwsh R Rscript racket runghc sbcl scala tclsh""".split()
 )
 # After one of these may come a password that looks like any other word.
 SIGNING_IN = frozenset("auth authenticate login passwd password signin token unlock".split())
