@@ -381,3 +381,8 @@ def test_scripts_in_r_and_julia_are_the_projects_code(box):
     others = ["Rscript tidy.R", "julia tidy.jl", "julia /tmp/a.jl", "Rscript deploy.R", "julia -e 1 fit.jl"]
     assert approved(box, plain) == []
     assert approved(box, plain + others, allowEffects=["run-project:ordinary"]) == plain
+
+
+def test_each_rule_holds_among_all_the_others(pristine):
+    for rule, (alike, _) in RULES.items():
+        assert approved(pristine, lines(alike), bashCommands=list(RULES)) == lines(alike), rule

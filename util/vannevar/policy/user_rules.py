@@ -89,7 +89,8 @@ class UserRules:
     def _for_pattern(self, effect: Effect, ruling: Ruling) -> UserRule | None:
         if ruling.by_place:
             return None
-        for pattern, entry in self._settings.approving_patterns.candidates(patterns.lineage(effect.origin)):
+        commands = patterns.lineage(effect.origin)
+        for pattern, entry in self._settings.approving_patterns.candidates(commands, effect.gist):
             is_covered = self.covers(pattern, effect, ruling)
             if is_covered and (ruling.hazard or self._may_reach(pattern, effect)):  # a hazard has been spelled
                 return UserRule(Rule.BASH_COMMANDS, "allow", entry.value, entry.source)

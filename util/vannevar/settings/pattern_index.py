@@ -28,11 +28,11 @@ class PatternIndex(Generic[Item]):
             self._filed.setdefault(min(starts, key=counts.__getitem__, default=""), set()).add(at)
         self._lengths = {len(start) for start in self._filed}
 
-    def candidates(self, commands: Iterable[Invocation]) -> list[tuple[Pattern, Item]]:
-        """In their own order, all the patterns that may match one of these commands, and perhaps others."""
+    def candidates(self, commands: Iterable[Invocation], gist: Sequence[str] = ()) -> list[tuple[Pattern, Item]]:
+        """In their own order, all the patterns that may match one of these commands or the gist, and perhaps others."""
         if not self.rules:
             return []
-        words = {word for command in commands for word in _words(command)}
+        words = {word for command in commands for word in _words(command)} | set(gist)
         found = {at for word in words for length in self._lengths for at in self._filed.get(word[:length], ())}
         return [self.rules[at] for at in sorted(found)]
 

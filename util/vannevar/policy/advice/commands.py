@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 
@@ -30,6 +31,9 @@ _MOST_CHARACTERS = 200
 _ACTS_ITSELF = (Kind.REMOTE_READ, Kind.REMOTE_WRITE, Kind.PROCESS, Kind.GIT_REWRITE, Kind.GIT_LOCAL)
 _LAUNCHERS = (("gradlew",), ("mvnw",))
 _CODE_OPTIONS = frozenset({"-c", "-e", "--cmd", "--code", "--query", "--script", "--sql"})
+_PKILL_OPTIONS = re.compile(r"(-(9|15|TERM|KILL|INT) )?-f")
+_PORT = re.compile(r"\d{4}")
+_SWITCH = re.compile(r"--?[a-z][\w-]*=(true|false)")
 
 
 class PatternAdvisor:
@@ -75,7 +79,7 @@ class PatternAdvisor:
             rest[0] = with_stars(rest[0])
         if not all(map(is_name, head)):
             return
-        if head == ["pkill"] and rest[:-1] in (["-f"], ["-9", "-f"]) and _is_a_command_line(rest[-1]):
+        if head == ["pkill"] and _PKILL_OPTIONS.fullmatch(" ".join(rest[:-1])) and _is_a_command_line(rest[-1]):
             yield [*head, *rest[:-1], shlex.quote(rest[-1])], ""
         is_own_work = command is effect.origin and not is_for_assignment
         if is_own_work and effect.option and is_exceptional(effect, ruling) and effect.option != tuple(head):
@@ -178,7 +182,7 @@ class PatternAdvisor:
 
     def _is_fit_as_a_whole(self, words: Sequence[str]) -> bool:
         """It holds no free text, and runs nothing that a pipe or a heredoc could feed it."""
-        if len(words) > _MOST_WORDS or not all(OPTION_NAME.fullmatch(word) or is_name(word) for word in words):
+        if len(words) > _MOST_WORDS or not all(_is_an_option(word) or is_name(word) for word in words):
             return False
         if vocabulary.says_code_follows(words[-1]):
             return False
@@ -195,7 +199,11 @@ class PatternAdvisor:
             named |= set(filter(SUBCOMMAND.fullmatch, words[:3]))
         for destination in filter(None, (effect.destination for effect in whole.effects)):
             named |= {destination.remote, *destination.branches}
-        return all(word in named or OPTION_NAME.fullmatch(word) or looks_like_a_path(word) for word in words[1:])
+        return all(word in named or _is_an_option(word) or looks_like_a_path(word) for word in words[1:])
+
+
+def _is_an_option(word: str) -> bool:
+    return bool(OPTION_NAME.fullmatch(word) or _SWITCH.fullmatch(word))
 
 
 def _subcommands_of_a_group(words: Sequence[str]) -> set[str]:
@@ -206,8 +214,10 @@ def _subcommands_of_a_group(words: Sequence[str]) -> set[str]:
 
 
 def _is_a_command_line(text: str) -> bool:
-    """Such as `next dev`: a program and a subcommand or script, which finds the same process next time."""
-    return len(text.split(" ")) == 2 and all(map(is_name, text.split(" ")))
+    """Such as `next dev` or `vite.*--port 5173`: it starts with a program, and finds the same process next time."""
+    first, *others = re.split(r" |\.\*", text)
+    are_plain = all(is_name(word) or OPTION_NAME.fullmatch(word) or _PORT.fullmatch(word) for word in others)
+    return is_name(first) and len(first) > 1 and 0 < len(others) < _MOST_WORDS and are_plain
 
 
 def _unlisted_option(command: Invocation) -> str | None:

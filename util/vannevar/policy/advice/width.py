@@ -255,7 +255,7 @@ class Doors:
             yield SENDS_ANYWHERE._replace(is_by_operand=True)
 
     def _of_undescribed(self, program: str, own: Sequence[str]) -> Iterator[Door]:
-        yield from told_by_name(RUNNING_WORDS, (os.path.basename(program), *own))
+        yield from _of_running_words((os.path.basename(program), *own))
         if any(map(says_code_follows, (os.path.basename(program), *own))):
             yield Door(_RUNS_ANYTHING, is_certain=False)
         if "install" in own[-1:] and program != "simctl":  # a simulator takes an app that is on the disk
@@ -321,6 +321,14 @@ class Doors:
             yield Door("runs a script from outside the project", is_certain=False)
         if any(_TELLING_NAME.search(os.path.basename(word)) for word in words):
             yield Door("runs a script whose name says that it ships or destroys something", is_certain=False)
+
+
+def _of_running_words(words: Sequence[str]) -> Iterator[Door]:
+    """In `modal run app.py` the script says what is run, so the prefix may go on until it has named that."""
+    if list(words[-2:-1]) == ["run"] and SCRIPT.fullmatch(words[-1]):
+        words = words[:-2]
+    for door in told_by_name(RUNNING_WORDS, words):
+        yield door._replace(is_by_operand=True) if words[-1] == "run" else door
 
 
 def _depends_on_the_catalog_alone(probed: Analysis) -> bool:

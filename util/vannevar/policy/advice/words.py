@@ -39,11 +39,11 @@ LOOKING = frozenset("describe get info inspect list log logs ls show status tail
 GROUPS = frozenset(
     """account admin app apps audit auth bucket cache cluster config configs database dataset db deployment
     deployments ef env functions item job jobs key keys migration migrations project projects queue secret secrets
-    service services sqlx storage user user-secrets users workspace
+    service services sqlx storage task tasks user user-secrets users workspace
     alembic artisan celery dbt django-admin drush flask jupyter manage.py wp""".split()
 )
-# Programs that run nothing and change nothing, whose names are also plain words.
-PLAIN_WORDS = frozenset("groups head history id jobs ps top users whoami".split())
+# Programs whose names are also plain words, and which run nothing but the project's own code.
+PLAIN_WORDS = frozenset("coverage groups head history id jobs next ps size task top users whoami".split())
 TAKES_GOALS = frozenset({"mvn", "mvnw"})  # each further operand runs another plug-in
 DESTROYING = frozenset("delete destroy drop prune purge remove rm terminate uninstall wipe".split())
 HELP = frozenset({"--help", "-h", "--version"})
