@@ -11,6 +11,7 @@ from vannevar.commands.catalog.shared.gists import beyond_gist, has_gist, record
 from vannevar.commands.catalog.shared.handlers import cannot_follow
 from vannevar.commands.catalog.shared.secret_words import following
 from vannevar.commands.engine.call import Call
+from vannevar.commands.engine.losses.outputs import is_in_a_task
 from vannevar.commands.engine.notation import command
 from vannevar.commands.urls import LOOPBACK, destination
 from vannevar.host import is_within
@@ -78,15 +79,14 @@ def _send(call: Call) -> None:
 
 def _effects_of_a_plain_command(call: Call, keys: list[str]) -> tuple[Effect, ...]:
     """The terminal may be in any folder, so there are none if the command does what is harmless only in this one."""
-    from vannevar.commands.hazards.inner import effects_of  # it loads the whole analysis
-    from vannevar.commands.hazards.runners import Place
+    from vannevar.commands.catalog.shared.as_if_here import effects_as_if_here, runs_new_code  # it loads the analysis
 
     if keys[1:] not in (["Enter"], ["C-m"]) or not _PLAIN_TEXT.fullmatch(keys[0]):
         return ()
-    effects = effects_of(call, Place.HERE, ("sh", "-c", keys[0]), is_here=True)
-    typed = [effect for effect in effects if effect.origin.text in keys[0] and not effect.guess]
+    effects = effects_as_if_here(call, ("sh", "-c", keys[0]))
+    typed = [effect for effect in effects if not is_in_a_task(effect.origin) and not effect.guess]
     is_plain = any(each.kind in _RUNS for each in typed) and all(_is_harmless_anywhere(call, each) for each in typed)
-    return tuple(effects) if is_plain else ()
+    return tuple(effects) if is_plain and not runs_new_code(call, effects) else ()
 
 
 def _is_harmless_anywhere(call: Call, effect: Effect) -> bool:
