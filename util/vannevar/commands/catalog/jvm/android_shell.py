@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from vannevar.commands.catalog.shared.gists import record_gist
+from vannevar.commands.catalog.shared.gists import despite_gist, record_gist
 from vannevar.commands.engine.call import Call
 from vannevar.model.effects import Kind
 from vannevar.shell.values import NUMBER, Stream, example, is_known
@@ -55,6 +55,8 @@ _APP_LINK = re.compile(
 
 def run_on_device(call: Call) -> None:
     text = example(" ".join(call.operands))
+    if text == "dumpsys":
+        despite_gist(call, "prints a device's accounts and messages")
     link = _APP_LINK.search(text) if text.startswith("am start ") else None
     if link:
         text = text.replace(link[0], " -W", 1)

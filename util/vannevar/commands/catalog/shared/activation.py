@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from vannevar.commands.catalog.shared.gists import despite_gist
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.model.effects import Effect, Kind
@@ -24,7 +25,7 @@ def activation(name: str, flags: str = "") -> None:
 def _print(call: Call) -> None:
     """The code is the manager's own. So one rule for the manager stands for it, and it is not followed."""
     if call.origin.head[-1] == "init" and "-" not in call.operands and not call.has("--path"):
-        call.unknown("may change the shell's start-up files")
+        despite_gist(call, "may change the shell's start-up files")
     elif _is_only_evaluated(call) and not call.match.unlisted and _SHELLS.issuperset(call.operands):
         detail = "prints code that puts its tools on the PATH"
         call.record(Effect(Kind.UNKNOWN, call.origin, detail, gist=call.origin.head))

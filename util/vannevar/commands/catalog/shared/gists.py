@@ -25,5 +25,9 @@ def beyond_gist(call: Call, word: str, why: str) -> None:
 
 
 def takes_a_program_from_its_input(call: Call) -> None:
-    """The rule for a gist also matches those very words as a command, whatever is piped into it."""
-    call.record(Effect(Kind.UNKNOWN, call.origin, "follows what its input says", beyond_patterns=True))
+    despite_gist(call, "follows what its input says")
+
+
+def despite_gist(call: Call, detail: str) -> None:
+    """The rule for a gist also matches those very words as a command. This is for where they alone do more."""
+    call.record(Effect(Kind.UNKNOWN, call.origin, detail, beyond_patterns=True))

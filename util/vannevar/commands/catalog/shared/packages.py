@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from vannevar.commands import catalog
 from vannevar.commands.catalog.shared.checks import installs, run_tool
+from vannevar.commands.catalog.shared.gists import takes_a_program_from_its_input
 from vannevar.commands.catalog.shared.handlers import after_word
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.task_names import is_check
@@ -22,6 +23,8 @@ from vannevar.host import is_within
 from vannevar.model.effects import Check, Effect, Kind
 from vannevar.shell.values import is_known, shown
 
+_RUN_THEIR_INPUT = frozenset({"tsx", "ts-node", "node", "bun", "deno"})
+_ORDINARY_WORK = frozenset({Kind.READ, Kind.LIST, Kind.WRITE, Kind.MACHINE_READ, Kind.RUN_CHECKS, Kind.RUN_PROJECT})
 # Packages that are not named after their program.
 _PROGRAM_OF = {
     "@biomejs/biome": "biome",
@@ -202,15 +205,30 @@ def run_program(call: Call, packages: Sequence[Package] | None, argv: Sequence[s
                 name = re.sub(r"(?<=.)@.*", "", name)
                 name = _PROGRAM_OF.get(name, name)
                 detail = f"downloads and runs {shown(argv[0])}"
-                call.record(Effect(Kind.INSTALL, call.origin, detail, gist=_gist_of_download(call, argv[0], name)))
-            run_tool(call, [name, *argv[1:]])
+                call.record(Effect(Kind.INSTALL, call.origin, detail, gist=_gist_of_download(call, argv, name)))
+            with call.watching() as kinds:
+                run_tool(call, [name, *argv[1:]])
+            if downloads and name in _RUN_THEIR_INPUT and not argv[1:] and Kind.UNKNOWN in kinds:
+                takes_a_program_from_its_input(call)
 
 
-def _gist_of_download(call: Call, package: str, program: str) -> tuple[str, ...]:
+def _gist_of_download(call: Call, argv: Sequence[str], program: str) -> tuple[str, ...]:
     """One rule may let a known tool be fetched, as what it then does is judged on its own."""
+    package = argv[0]
     is_plain = call.origin.options <= {"-y", "--yes"} and not call.match.unlisted and not call.effect
     is_from_the_registry = re.fullmatch(r"(@[\w-]+/)?[\w-]+(@\w[\w.]*)?", package)
-    return (*call.origin.head, package) if is_plain and is_from_the_registry and catalog.describe(program) else ()
+    if not (is_plain and is_from_the_registry and catalog.describe(program)):
+        return ()
+    return (*call.origin.head, package) if not argv[1:] or _is_harmless_alone(call, program) else ()
+
+
+def _is_harmless_alone(call: Call, program: str) -> bool:
+    """That rule also matches the tool with no arguments, and `vercel` then deploys."""
+    from vannevar.commands.catalog.shared.as_if_here import effects_as_if_here  # it loads the analysis
+
+    if program in _RUN_THEIR_INPUT:
+        return True
+    return all(effect.kind in _ORDINARY_WORK for effect in effects_as_if_here(call, (program,)))
 
 
 def run_script_or_program(call: Call, packages: Sequence[Package] | None, words: Sequence[str]) -> None:
