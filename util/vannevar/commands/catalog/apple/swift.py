@@ -7,6 +7,7 @@ from vannevar.commands.catalog.shared.toolchains import (
     allow_only,
     refuse_response_files,
     run_script,
+    starts_project,
     write_file_or_folder,
 )
 from vannevar.commands.engine.built_programs import builds_program
@@ -82,7 +83,7 @@ command(
     include=[_PACKAGE],
     operands="own*",
     options_first=True,
-    then=_build,
+    then=[_build, starts_project],
     examples={"swift run a --b": "run-project"},
 )
 command(

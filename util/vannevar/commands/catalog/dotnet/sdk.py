@@ -14,6 +14,7 @@ from vannevar.commands.catalog.shared.toolchains import (
     define,
     refuse_response_files,
     run_script,
+    starts_project,
     works_in,
 )
 from vannevar.commands.engine.arguments import write_output
@@ -114,6 +115,8 @@ def _build(call: Call) -> None:
 
 def _run(call: Call) -> None:
     _properties(call)
+    sources = [word for word in call.around_dashes()[0] if word.endswith(".cs")]
+    starts_project(call, *call.values("--project", "--file"), *sources)
     call.guess_paths(call.operands)
 
 

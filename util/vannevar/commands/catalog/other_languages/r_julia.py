@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from vannevar.commands.catalog.shared.gists import record_gist
-from vannevar.commands.catalog.shared.toolchains import run_inline, run_script
+from vannevar.commands.catalog.shared.toolchains import run_inline, run_script, starts_project
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import command
 from vannevar.model.effects import Kind
@@ -25,9 +25,11 @@ def _interpret(call: Call) -> None:
     programs = call.values("-e")
     if not programs:
         run_script(call, call.operands)
+        if call.values("--project"):
+            starts_project(call, *call.values("--project"))
         return
     check = _CHECKS[call.name].fullmatch(programs[0]) if len(programs) == 1 and not call.operands else None
-    folders = [".", *call.values("--project")]
+    folders = [".", *call.values("--project"), *re.findall(r"""\(["'](.+)["']\)""", check[0] if check else "")]
     if check and {call.area(place) for folder in folders for place in call.places(folder)} == {"project"}:
         record_gist(call, f"{call.name} -e {check[1]}", "runs the project's checks", Kind.UNKNOWN)
     else:

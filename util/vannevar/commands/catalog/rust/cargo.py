@@ -8,7 +8,7 @@ import shlex
 
 from vannevar.commands.catalog.shared.checks import rewrite
 from vannevar.commands.catalog.shared.secret_words import following
-from vannevar.commands.catalog.shared.toolchains import allow_only, works_in
+from vannevar.commands.catalog.shared.toolchains import allow_only, starts_project, works_in
 from vannevar.commands.engine.call import TREE, Call
 from vannevar.commands.engine.notation import Handler, OptionList, command
 from vannevar.commands.engine.tasks import run_task
@@ -71,6 +71,8 @@ def _other_word(call: Call) -> None:
 
 def passes_arguments(call: Call) -> None:
     common_options(call)
+    if call.effect is Kind.RUN_PROJECT:
+        starts_project(call, *call.values("--manifest-path"))
     names, arguments = call.around_dashes()
     call.guess_paths(arguments + names if call.effect is Kind.RUN_PROJECT else arguments)
 

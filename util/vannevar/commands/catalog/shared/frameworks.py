@@ -27,7 +27,7 @@ def loads_own_code(*options: str) -> Handler:
         for path in (*call.operands, *call.values(*options)):
             call.use("code", path)
             if any(call.area(place) != "project" for place in call.places(path)):
-                call.unknown(f"runs {shown(path)}, which is not the project's")
+                call.does(Kind.UNKNOWN, f"runs {shown(path)}, which is not the project's", (path,))
 
     return handler
 

@@ -9,7 +9,7 @@ from vannevar.commands.engine.arguments import write_output
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.task_names import is_check
 from vannevar.commands.engine.tasks import run_task
-from vannevar.model.effects import Kind
+from vannevar.model.effects import Effect, Kind
 from vannevar.shell.values import NAME, NUMBER, is_known, shown
 
 _STEERING_NAME = re.compile(
@@ -43,6 +43,14 @@ def works_in(call: Call, *paths: str) -> None:
     for path in paths:
         call.use("read", path)
         call.touch(Kind.RUN_CHECKS, path)
+
+
+def starts_project(call: Call, *paths: str) -> None:
+    """A pattern for starting this project covers one in a temporary folder, which may be anyone's, only by name."""
+    for path in paths or (".",):
+        if any(call.area(place) == "scratch" for place in call.places(path)):
+            detail = "runs code from outside the project"
+            call.record(Effect(Kind.RUN_PROJECT, call.origin, detail, option=(path,), must_be_spelled=True))
 
 
 def passes_operands(call: Call) -> None:
