@@ -18,7 +18,8 @@ _CHANGES_AN_ISSUE = re.compile(
 )
 _URL = re.compile(r"https://([\w.-]+)/([\w.-]+/[\w.-]+)(/.*)?")
 _COMMAND_TO_A_BOT = re.compile(
-    r"(?im)^(body=)?\s*(/(merge|deploy|release|publish|approve|lgtm|close)|@\S+ (squash|merge|close|r\+))"
+    r"(?im)^(body=|comments\[\]\[body\]=)?\s*"
+    r"(/(merge|deploy|release|publish|approve|lgtm|close)|@\S+ (squash|merge|close|r\+))"
 )
 _DOES_MORE = ("--delete-last", "--auto-merge", "--push")
 
@@ -104,8 +105,9 @@ def _review_only_comments(call: Call) -> bool:
         return False
     try:
         review = json.loads(text)
-        return bool(review["event"] == "COMMENT") and not _COMMAND_TO_A_BOT.search(review.get("body", ""))
-    except (ValueError, TypeError, KeyError):
+        bodies = [part.get("body", "") for part in (review, *review.get("comments", ()))]
+        return bool(review["event"] == "COMMENT") and not any(map(_COMMAND_TO_A_BOT.search, bodies))
+    except (ValueError, TypeError, KeyError, AttributeError):
         return False
 
 

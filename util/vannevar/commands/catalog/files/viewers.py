@@ -88,7 +88,8 @@ def _sg(call: Call) -> None:
     """It is ast-grep, or the system's `sg GROUP [-c] COMMAND`, to which these first words give nothing to run."""
     words = call.match.rest
     own = after_word(words, "run", "scan")
-    if (own and _ONLY_AST_GREPS.fullmatch(own[0])) or (words == ("scan",) and call.stdin == SILENT):
+    is_login = words[:1] == ("-l",) and words[2:3] not in (("-p",), ("--pattern",))  # `sg -l GROUP COMMAND`
+    if (own and _ONLY_AST_GREPS.fullmatch(own[0]) and not is_login) or (words == ("scan",) and call.stdin == SILENT):
         call.run(["ast-grep", *words], routine=True)
     else:
         call.unknown("may run a command as another group")

@@ -39,7 +39,7 @@ command(
     flags=f"{_FIELDS} -d|--description= --design= --notes= --append-notes= --acceptance= -r|--reason= --deps= --claim "
     "--external-ref= -e|--estimate= --due= --defer= --add-label= --remove-label= --stdin --silent --suggest-next",
     options={
-        "-f|--file": "read",
+        "--file": "read",  # `-f` is this to `create`, and --force to `close`
         "--body-file": "read",
     },
     operands="text*",

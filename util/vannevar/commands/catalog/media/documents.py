@@ -45,6 +45,7 @@ def _pandoc(call: Call) -> None:
     for setting in call.values("--variable", "--metadata"):
         if not re.fullmatch(r"[\w ,.:=&'-]*", example(setting)):
             beyond_gist(call, setting, "may name a file or hold code")
+        call.guess_paths(re.split("[:=]", setting)[1:], [Kind.READ])  # as `css` and `bibliography` take
     _read_documents(call, call.operands)
     for path in call.values("--output"):
         write_result(call, path, inputs)
@@ -143,7 +144,7 @@ command(
     options={
         "--root": "read",
         "--font-path": "list",
-        "--open": "program?",
+        "--open": "adds unknown",  # the next word may name the viewer
     },
     operands="own*",
     then=_typst,

@@ -35,6 +35,7 @@ _PLAIN_VALUES = {
     "-fill": _COLOUR,
     "-stroke": _COLOUR,
     "-tile": r"\d*x\d*",
+    "-shadow": r"[\d.x%+-]+",  # to `montage` it is a flag
     "-draw": r"(?i)((point|line|(round)?rectangle|circle|ellipse|arc|poly(gon|line)|bezier)[-\d., ]+"
     r"|text[-\d., ]+'[^'\\]*' *)+",
     "-define": r"(png|webp|icon|heic|gif):[\w-]+=[\w,]+|jpeg:(extent|size)=\w+",
