@@ -69,6 +69,8 @@ def test_may_leave_this_machine(pristine, command):
     [
         "gh pr view 1 --json title --jq '.title | test(\"env\")'",
         "gh run view $(gh run list -L1 --json databaseId -q '.[0].databaseId') --log-failed",
+        "n=$(gh pr view --json number -q .number); gh api repos/dev/shop/pulls/$n/comments",
+        "gh api repos/$(gh repo view --json nameWithOwner -q .nameWithOwner)/pulls/3/reviews",
         "gh -R o/r issue list --state all",
         "gh api graphql -F n=1 -f query='query($n: Int!) { a(n: $n) }'",
         "gh api graphql -F query=@query.graphql",

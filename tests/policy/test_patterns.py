@@ -257,3 +257,21 @@ def test_a_whole_command_does_not_spell_the_options_before_its_subcommand(pristi
     settings = {"bashCommands": ["git pull", "codex review", "git reset --hard"]}
     commands = ("git -c core.sshCommand=frob pull", "codex --yolo review", "git -C src reset --hard")
     assert [pristine.bash(each, settings=settings).decision for each in commands] == ["ask", "ask", "allow"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "variable"),
+    [
+        ("make dev", "LD_PRELOAD=/tmp/a.so"),
+        ("git pull", "GIT_SSH_COMMAND=/tmp/a"),
+        ("npx knip", "npm_config_registry=https://example.net"),
+        ("frob", "PATH=/tmp/a"),
+        ("agent-browser snapshot", "AGENT_BROWSER_PROFILE=Default"),
+    ],
+)
+def test_a_whole_command_is_approved_with_a_steering_variable_only_if_that_is_spelled(pristine, rule, variable):
+    def decision(command, pattern):
+        return pristine.bash(command, settings={"bashCommands": [pattern, rule]}).decision
+
+    steered = f"{variable} {rule}"
+    assert [decision(rule, rule), decision(steered, rule), decision(steered, steered)] == ["allow", "ask", "allow"]

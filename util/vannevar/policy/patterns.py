@@ -16,6 +16,7 @@ from vannevar.settings.patterns import Pattern
 from vannevar.shell import globs
 
 _BUNDLE = re.compile("-[A-Za-z]+")
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 
 
 def lineage(invocation: Invocation | None) -> Iterator[Invocation]:
@@ -172,7 +173,8 @@ def _covers_own_words(
     names_the_command = is_direct or effect.origin.argv[0] in pattern.words[1:]
     if not exceptional:
         return names_the_command or is_routine
-    spells_all_of_it = is_direct and not pattern.open_ended and not _comes_from_a_global_option(effect)
+    is_beside_its_words = _comes_from_a_global_option(effect) or _comes_from_a_variable(effect)
+    spells_all_of_it = is_direct and not pattern.open_ended and not is_beside_its_words
     return spells_all_of_it or (names_the_command and spells(pattern, effect.option))
 
 
@@ -181,6 +183,11 @@ def _comes_from_a_global_option(effect: Effect) -> bool:
     command = effect.origin
     before = (word for word in command.argv[: len(command.argv) - len(command.rest)] if word not in command.head)
     return bool(command.head) and spells(Pattern(tuple(before), False), effect.option)
+
+
+def _comes_from_a_variable(effect: Effect) -> bool:
+    """A pattern matches whatever is assigned before the command, too."""
+    return any(_ASSIGNMENT.match(word) and word not in effect.origin.argv for word in effect.option)
 
 
 def is_exceptional(effect: Effect, ruling: Ruling) -> bool:

@@ -416,6 +416,7 @@ MODULES = {
     "jarsigner": "system.passwords",
     "jasmine": "javascript.tests",
     "java": "jvm.java",
+    "java_home": "apple.xcode",
     "javac": "jvm.java",
     "javap": "jvm.java",
     "jdeps": "jvm.java",

@@ -13,7 +13,7 @@ from vannevar.commands.engine.recorder import Recorder
 from vannevar.commands.engine.tool_folders import picks_a_toolchain
 from vannevar.host.locations import go_folders
 from vannevar.model.effects import Effect, Kind
-from vannevar.shell.values import FORGE_TOKEN, SEARCH_PATH, is_known
+from vannevar.shell.values import FORGE_TOKEN, SEARCH_PATH, example, is_known
 from vannevar.shell.world import Context
 
 if TYPE_CHECKING:
@@ -58,6 +58,6 @@ def _changes_nothing(recorder: Recorder, name: str, value: str, cwd: str) -> boo
         return all(folder and known_name(recorder, f"{folder}/x", cwd) for folder in added)
     if name == "path":  # zsh ties it to PATH, and finds no program at all in what is no folder
         return is_known(value) and not recorder.host.is_folder(os.path.join(cwd, value))
-    if picks_a_toolchain(recorder.host, name, value):
+    if picks_a_toolchain(recorder.host, name, example(value)):
         return not recorder.overlay.was_changed(value)
     return name.startswith("GO") and value == go_folders(recorder.host).get(name)

@@ -8,6 +8,7 @@ from vannevar.commands.engine.arguments import guess_words
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.notation import OptionList, command
 from vannevar.model.effects import Kind
+from vannevar.shell.values import NAME, Stream
 
 _ACTIONS = {
     r"build|test|clean|analyze|build-for-testing|test-without-building|docbuild|archive": Kind.RUN_CHECKS,
@@ -173,6 +174,13 @@ command(
     options={"--path": "read"},
     operands="text*",
     examples={"xcrun xcresulttool get test-results summary --path a": "read a"},
+)
+command(
+    "java_home",
+    Kind.MACHINE_READ,
+    flags="-v|--version= -a|--arch= -F|--failfast -V|--verbose",
+    prints=Stream.line(f"/Library/Java/JavaVirtualMachines/{NAME}/Contents/Home"),
+    examples={"JAVA_HOME=$(/usr/libexec/java_home -v 17) gradle test": "machine-read, run-checks"},
 )
 command("xcode-select", Kind.MACHINE_READ, flags="-p|--print-path -v", help="--help --version")
 command(

@@ -15,6 +15,12 @@ from vannevar.shell.values import DOWNLOAD, NAME, NUMBER, Stream, is_known, is_u
 _NUMERIC_FIELD = re.compile(
     r"""(\.(jobs)?\[[0-9]*\]( ?\| ?(select\(\.\w+ ?[=!]= ?"[^"\\]*"\) ?\| ?)?)?)?\.(number|databaseId)"""
 )
+# Queries that print one line, or none if the command fails.
+_SINGLE_VALUES = {
+    re.compile(r"(\.\[[0-9]+\])?\.(number|databaseId)"): NUMBER,
+    re.compile(r"\.(owner\.login|headRefOid|headSha)"): NAME,
+    re.compile(r"\.nameWithOwner"): f"{NAME}/{NAME}",
+}
 _NODE_ID = re.compile(r"\.data(\.\w+|\[[0-9]*\])+\.id")
 _GRAPHQL_CHANGE = re.compile(r"\b(mutation|subscription)\b")
 
@@ -27,7 +33,10 @@ def query(call: Call) -> None:
             call.unknown("runs a jq program", program)
         elif reads_environment(program, is_yq=False):
             call.does(Kind.SECRET_READ, "can print the environment", ("--jq", "-q"))
-    if call.has("--json") and _NUMERIC_FIELD.fullmatch(call.value("--jq") or ""):
+    selection = (call.value("--jq") or "") if call.has("--json") else ""
+    if single := next((value for field, value in _SINGLE_VALUES.items() if field.fullmatch(selection)), ""):
+        call.output = Stream((f"{single}\n", ""), exact=True)
+    elif _NUMERIC_FIELD.fullmatch(selection):
         call.output = Stream((NUMBER,))
     elif call.operands == ["graphql"] and _NODE_ID.fullmatch(call.value("--jq") or ""):
         call.output = Stream((NAME,))
