@@ -22,6 +22,8 @@ def project(tmp_path_factory):
 py import os; os.environ["MODE"] = "a"; os.environ.setdefault("APP_PASSWORD", "b"); print(os.environ["TZ"])
 py import os; os.environ.update({"MODE": "a"}, LEVEL="b")
 py print(__import__("json").dumps(__import__("os").path.exists("README.md")))
+py import ipaddress, site, sysconfig; print(ipaddress.ip_address(1), sysconfig.get_paths(), site.getsitepackages())
+py import logging, zoneinfo; logging.basicConfig(level=logging.INFO); print(zoneinfo.ZoneInfo("UTC"))
 py import importlib.util; print(importlib.util.find_spec("numpy") is None)
 """)
 def test_python_that_only_reads(project, command):
@@ -44,6 +46,13 @@ js const fs = require("fs"); console.log(fs.existsSync("a"), fs.readdirSync("src
 js console.log(/a(b)/.exec("ab")[1])
 js import { Database } from "bun:sqlite"; new Database(":memory:").run("create table a (b)")
 js const Database = require("better-sqlite3"); new Database(":memory:").prepare("insert into a values (?)").run(1)
+js const p = require("./package.json"); for (const k of Object.keys(p)) console.log(k, p[k], k + p[k].a, `${p?.[k]}`)
+js const rows = [1, 2], n = 2; console.log(String(rows[rows.length - 1]), n / 4, 9 / 3, rows.map((_, i) => i))
+js const fs = require("fs"), f = 1; console.log(fs.existsSync("a"), f, process.versions.node, require.resolve("x"))
+js let s = ""; process.stdin.on("data", (d) => s += d).on("end", () => { process.stdout.write(s); process.exit(1) })
+js const fs = require("fs"); const f = "src/dirty.py"; fs.writeFileSync(f, fs.readFileSync(f, "utf8").replace(/x/, "y"))
+rb File.write("src/dirty.py", File.read("src/dirty.py").gsub(/x/, "y"))
+rb h = { "a" => [] }; h["a"] << 1; puts "a: #{h["a"].join(", ")}"
 rb puts [1, 2].map { |n| n * 2 }.sum, RUBY_VERSION
 rb require "yaml"; puts YAML.safe_load(File.read("package.json")).keys, YAML.load_file(".github/workflows/ci.yml")
 rb require "json"; puts JSON.parse(STDIN.read).size if File.exist?("a")
@@ -61,6 +70,15 @@ js const port = 3000; const base = `http://localhost:${port}`; const headers = {
 def test_an_address_may_be_made_of_constants(project, command):
     assert outcome(project, command) == "remote-write"
     assert outcome(project, command, settings=RELAXED) == "allow"
+
+
+@pytest.mark.parametrize(
+    "writes", ["""node -e 'require("fs").writeFileSync("a.sh", "b")'""", """ruby -e 'File.write("a.sh", "b")'"""]
+)
+def test_a_later_command_sees_that_a_file_was_written(project, writes):
+    project.write("a.sh", "echo a\n")
+    assert outcome(project, writes, settings=RELAXED) == outcome(project, "sh a.sh", settings=RELAXED) == "allow"
+    assert project.bash(f"{writes} && sh a.sh", settings=RELAXED).decision == "ask"
 
 
 def test_an_option_may_come_before_rubys_program(project):
@@ -116,6 +134,48 @@ js import { Database } from "bun:sqlite"; const q = "vacuum into 'a'"; new Datab
 js import { Database } from "bun:sqlite"; new Database(":memory:").loadExtension("a")
 js const Database = require("better-sqlite3"); new Database(":memory:").backup("notes.txt")
 js const Database = require("better-sqlite3"); new Database(":memory:"); require("./shop/a.js").run("all")
+py import logging; logging.basicConfig(filename="notes.txt", filemode="w")
+py import site; site.addsitedir("/tmp")
+js let i = 1; i++ / 2; require("child_process").execSync("frob"); i / 2
+js const a = 1¶/ 2; require("child_process").execSync("frob"); a / 2
+js if (1) /'/.test(""); require("child_process").execSync("frob"); /'/.test("")
+js `${1 // }¶+ require("child_process").execSync("frob")}`
+js const { "\x63onstructor": F } = () => 1; F("1")()
+js const k = "a"; const f = [][k]; console.log(f)
+js const k = "a"; console.log([][k]("b"), Object[k]("b"))
+js const k = "a"; console.log(Object[k]?.("b"))
+js const k = "a"; console.log([1].map(Object[k]))
+js const k = "a"; console.log = (f) => f("b"); console.log(Object[k])
+js const k = "a"; const tag = (_, f) => f("b"); tag`${Object[k]}`
+js const k = "a"; Object[k] += "b"
+js const k = "a"; Object[k || 1 - 1]("b")
+js Object.values(require("./shop/a.js")).forEach((f) => f())
+js process.stdin.on("data", () => 1).connect(80, "example.com")
+js process.kill(1)
+js require(require.resolve("child_process"))
+js require("fs").writeFileSync("notes.txt", "\n")
+js require("fs").writeFileSync("../other/notes.txt", "a")
+js require("fs").writeFileSync(".git/config", "a")
+js require("fs").writeFileSync("a" + "/../../b", "a")
+js require("fs").writeFileSync("a", "b", { mode: 511 })
+js require("fs").writeFileSync("a", require("fs").readFileSync(".env"))
+js require("fs").writeFileSync("a", process.env.API_TOKEN)
+js require("fs").writeFileSync("shop/a.js", "b"); require("./shop/a.js")
+rb File.write("notes.txt", nil)
+rb File.write("../other/notes.txt", "a")
+rb File.write("a#{1}", "a")
+rb File.write("a", "b", perm: 511)
+rb File.write("a", `frob`)
+rb File.write("a.yml", "b"); YAML.load_file("a.yml")
+rb File.write("shop/boot.rb", "a"); require_relative "shop/boot"
+rb require "json"; puts JSON.load_file!(".env")
+rb puts [1].sum { |a| a } / 2; system("frob"); puts 4 / 2
+rb p :/; system("frob"); p :/
+rb w = [1]; p 1 %w[system("frob")]
+rb puts "#{1.then { "a" }; system("frob")}"
+rb puts "#{"}"; system("frob"); "{"}"
+rb puts "#{1 # }¶system('frob')}"
+rb puts <<~A¶'¶A¶system("frob")¶#'
 rb puts File.read(".env")
 rb puts File.read("../other/notes.txt")
 rb puts File.read("#{1}")

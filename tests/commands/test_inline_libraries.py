@@ -4,10 +4,14 @@ import pytest
 
 from support.programs import programs
 from support.sandbox import Sandbox
+from vannevar.commands.languages.libraries.packages import is_barred
 
-LIBRARIES = "kit pandas numpy PIL pydantic jsonschema toml matplotlib zod js-yaml sharp @scope/kit pagy".split()
+LIBRARIES = (
+    "kit pandas numpy PIL pydantic jsonschema toml matplotlib zod js-yaml sharp @scope/kit pagy minimatch".split()
+)
 NEVER = """requests httpx sh plumbum boto3 psycopg2 dotenv keyring dill execa shelljs axios pg fs-extra rimraf
     node-fetch @aws-sdk/client-s3 faraday
+    ftputil paho transformers axios-retry write-file-atomic registry-auth-token standard-version @acme/db
     os subprocess socket mmap fcntl imp _posixsubprocess fs child_process fileutils open3"""
 SETTINGS = {"allowLibraries": [*LIBRARIES, *NEVER.split()]}
 
@@ -45,6 +49,11 @@ js const yaml = require("js-yaml"); console.log(yaml.dump(yaml.load(require("fs"
 js require("sharp")("README.md").resize(8).toFile("build/small.png").then((info) => console.log(info.size.toString(16)))
 js const sharp = require("./node_modules/sharp"); console.log(await sharp("data/logo.png").metadata())
 js import("@scope/kit/parts").then((kit) => console.log(Object.keys(kit).filter((name) => name.endsWith(".js"))))
+py import kit, os; os.environ["KIT_MODE"] = "src"; print(kit.f([1], sep=".", part="data").names.replace(".", "_"))
+py import kit; print(kit.scan("src"), kit.lint("src/*.py"), kit.f("docs/*.md"))
+js const _ = require("kit"); console.log(_.f({ mode: "src" })["data"], _.g().name === "src")
+js console.log(require("minimatch").minimatch("a.py", "src/*.py"))
+js const { f } = require("kit"); (async () => { for (const [k, v] of Object.entries(await f())) console.log(k, v) })()
 rb require "bundler/setup"; require "pagy"; page = Pagy::Offset.new(count: 9, page: 1); puts page.last.inspect
 rb require "pagy"; puts Pagy::VERSION, Pagy.constants.sort, Pagy.instance_method(:pages).source_location
 """)
@@ -89,6 +98,15 @@ js require("kit").f.constructor("1")()
 js Object.values(require("kit"))[3]("a")
 js const k = "a"; require("kit")[k]()
 js require("kit").apply(eval)
+js Object.values(require("kit")).forEach((f) => f())
+js for (const [name, f] of Object.entries(require("kit"))) console.log(name, f?.())
+js Object.values(require("kit")).find((f) => { return f.length })("a")
+js Object.values(require("kit")).map((f) => f.apply(null, []))
+js Object.values(require("kit")).map((F) => new F)
+js const f = Object.values(require("kit"))[1]; [1].map(f)
+js console.log(require("kit").getToken())
+js console.log(require("kit").getPassword("a"))
+rb require "kit"; Kit.f.("a")
 js console.log(require("kit").apiKey)
 rb require "kit"; Kit.send(:a)
 rb require "kit"; Kit.const_get(:A)
@@ -125,6 +143,17 @@ py import kit; kit.query("DROP TABLE orders")
 py import kit, textwrap; kit.query(textwrap.dedent("update orders set a = 1"))
 py import kit; kit.Template("{{ a.__init__.__globals__ }}").render()
 py import kit; kit.f("git reset --hard")
+py import kit; kit.f(["git", "reset", "--hard"])
+py import kit; kit.f("npm publish")
+py import kit; kit.f("db.example.com", 5432)
+py import kit; kit.f("10.0.0.5:6379")
+py import kit; kit.f(base_url=input())
+py import kit; kit.Model.from_pretrained("someone/model")
+py import kit; kit.jit.load("model.bin")
+py import kit; kit.YAML(typ="unsafe")
+py import kit; print(kit.create({"a": "${oc.env:API_TOKEN}"}).a)
+py import pandas as pd; pd.DataFrame().to_gbq("a.b")
+js console.log(require("kit").q`delete from orders`)
 js require("kit").run("a")
 js const { post: f } = require("kit"); f("a")
 js require("kit")["upload"]("a")
@@ -178,6 +207,23 @@ py import kit; kit.open("notes.txt", mode=input())
 py import kit; kit.f(path=input())
 py import kit; kit.f(b"../other/notes.txt")
 py import kit; kit.split("../other/notes.txt")
+py import kit; kit.tidy("src")
+py import kit; kit.tidy(root=".")
+py import kit; kit.tidy("src/**/*.py")
+py import kit; kit.tidy(only="*.txt")
+py import kit; kit.optimize_image("data/logo.png")
+py import matplotlib.pyplot as plt; plt.savefig("data/logo")
+py import kit, glob; [kit.convert(f, f.replace(".md", ".txt")) for f in glob.glob("docs/*.md")]
+py import kit, glob; [kit.convert(f[:-3] + "_small.txt") for f in glob.glob("*.md")]
+py import kit, pathlib; [kit.convert(f.with_suffix(".txt")) for f in pathlib.Path(".").glob("*.md")]
+py import kit, pathlib; [kit.convert(f"{f.stem}.txt") for f in pathlib.Path(".").glob("*.md")]
+js require("kit").tidy(process.cwd())
+js require("kit").build({ build: { outDir: "src" } })
+js require("kit").convert(String(1) + ".txt")
+js require("kit").convert(`${Date.now()}.txt`)
+js for (const f of require("fs").readdirSync(".")) require("kit").minify(f)
+js require("kit").f(); require("fs").writeFileSync("a.js", "b")
+rb require "kit"; Kit.tidy "src"
 js require("kit").split("../other/notes.txt")
 js require("kit").outputFile("notes.txt", "")
 js const { save } = require("kit"); [1].map(save)
@@ -237,6 +283,11 @@ def test_some_packages_are_never_offered_or_approved(project, package):
 )
 def test_code_that_may_not_be_the_librarys_asks(project, command):
     assert asks_in_both_profiles(project, command)
+
+
+@pytest.mark.parametrize("package", ["path-to-regexp", "markdown_it", "rpds_py", "sqlparse", "fastapi", "wordcloud"])
+def test_a_name_that_only_resembles_a_barred_one_is_offered(package):
+    assert not is_barred(package)
 
 
 def test_each_package_needs_its_own_rule(project):

@@ -246,7 +246,7 @@ def test_every_module_that_the_listed_ones_import_is_watched_for_stand_ins():
         "import sys\nbefore = set(sys.modules)\nfor name in sys.argv[1:]:\n"
         " try: __import__(name)\n except ImportError: pass\nprint(*set(sys.modules) - before)"
     )
-    listed = library.MODULES - {"importlib.metadata"}
+    listed = library.MODULES - {"importlib.metadata", "sysconfig", "zoneinfo"}
     done = subprocess.run([sys.executable, "-IS", "-c", program, *listed], capture_output=True, check=True)
     imported = {name.partition(".")[0] for name in done.stdout.decode().split() if not name.startswith("_")}
     assert "json" in imported

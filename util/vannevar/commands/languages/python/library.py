@@ -39,11 +39,13 @@ _PURE = {
     "importlib.metadata": "PackageNotFoundError requires version",
     "importlib.util": "",
     "io": "BytesIO StringIO",
+    "ipaddress": "ip_address ip_interface ip_network",
     "itertools": """accumulate batched chain combinations count cycle dropwhile groupby islice pairwise
         permutations product repeat starmap takewhile zip_longest""",
     "json": "JSONDecodeError JSONDecoder dump dumps load loads",
     "json.decoder": "JSONDecodeError",
     "keyword": "iskeyword kwlist",
+    "logging": "CRITICAL DEBUG ERROR INFO WARNING disable",
     "math": """acos asin atan atan2 ceil comb cos degrees dist e exp fabs factorial floor fmod fsum gcd
         hypot inf isclose isfinite isinf isnan isqrt lcm log log10 log2 nan perm pi pow prod radians sin
         sqrt tan tanh tau trunc cbrt copysign cosh erf expm1 log1p modf sinh""",
@@ -61,11 +63,13 @@ _PURE = {
     "secrets": "choice token_bytes token_hex token_urlsafe",
     "shlex": "join quote split",
     "shutil": "which",
+    "site": "getsitepackages getusersitepackages",
     "statistics": "fmean mean median mode pstdev quantiles stdev variance",
     "string": "ascii_letters ascii_lowercase ascii_uppercase digits hexdigits printable punctuation whitespace",
     "struct": "calcsize error pack unpack unpack_from",
     "sys": """base_prefix byteorder executable exit float_info getdefaultencoding getsizeof maxsize maxunicode platform
         prefix setrecursionlimit stderr stdin stdout version version_info""",
+    "sysconfig": "get_path get_paths get_platform get_python_version",
     "textwrap": "dedent fill indent shorten wrap",
     "time": "ctime gmtime localtime mktime monotonic perf_counter sleep strftime strptime time time_ns",
     "tomli": "TOMLDecodeError load loads",
@@ -82,9 +86,12 @@ _PURE = {
     "xml.etree.ElementTree": "ParseError fromstring tostring",
     "yaml": "YAMLError dump safe_dump safe_dump_all safe_load safe_load_all",
     "zlib": "compress crc32 decompress",
+    "zoneinfo": "ZoneInfo",
 }
 MODULES = frozenset(_PURE) - {"builtins"}
 PURE = frozenset(f"{module}.{name}" for module, names in _PURE.items() for name in names.split())
+# What these import in turn is too much to list, and is checked where they are used.
+IMPORT_MUCH = frozenset({"importlib", "sysconfig", "zoneinfo"})
 # These import much that a file of the project's could stand in for, so they count as running its code.
 COMPANIONS = frozenset({"asyncio", "dataclasses", "inspect"})
 # Fit to be caught or compared with, but not to be called: a SyntaxError prints a line of any file that it names, and a
@@ -118,7 +125,9 @@ ATTRIBUTES = frozenset(
     st_ctime st_mode st_mtime st_size fragment hostname netloc path port query scheme arg attr body
     asname bases col_offset elts keywords kwonlyargs level returns targets decorator_list func id module names value
     attrib findtext iter iterfind itertext tag tail reconfigure tzname utcoffset expand isocalendar
-    microseconds fromordinal toordinal timetuple st_atime st_mtime_ns end_col_offset orelse handlers""".split()
+    microseconds fromordinal toordinal timetuple st_atime st_mtime_ns end_col_offset orelse handlers
+    broadcast_address is_global is_loopback is_private netmask network_address num_addresses
+    overlaps prefixlen""".split()
 )
 
 MODULE_FACTS = frozenset("__name__ __qualname__ __module__ __doc__ __file__ __version__ __all__".split())
@@ -129,8 +138,7 @@ RECORD_ATTRIBUTES = frozenset(
     _asdict _fields _replace parameters annotation default description""".split()
 )
 
-# Every module that those above import in turn, in any version, or that the interpreter imports to report an error.
-# The imports of `importlib.metadata` are too many to list, and are checked where it is used.
+# Every module that the others import in turn, in any version, or that the interpreter imports to report an error.
 IMPORTED = frozenset(module.partition(".")[0] for module in MODULES).union(
     """abc annotationlib array atexit bz2 calendar codecs codeop compression contextlib contextvars copyreg
     ctypes dataclasses dis encodings enum errno fcntl genericpath gettext grp hmac importlib inspect

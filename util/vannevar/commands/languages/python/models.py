@@ -174,6 +174,12 @@ def _partial(calls: Calls, arguments: Arguments) -> Value:
     return calls.heap.release(*arguments.all)
 
 
+def _sets_up_logging(calls: Calls, arguments: Arguments) -> Value:
+    if not set(arguments.named) <= {"level", "stream"}:  # a format's fields may follow attributes
+        calls.heap.refuse("sets up logging in a way that cannot be followed")
+    return calls.heap.release(*arguments.all)
+
+
 def _only(count: int, model: Model) -> Model:
     """A model that holds for this many positional arguments at most."""
     return lambda calls, a: (
@@ -203,6 +209,7 @@ MODELS: dict[str, Model] = {
     "importlib.util.spec_from_file_location": loading.spec_from_file,
     "importlib.util.module_from_spec": loading.module_from_spec,
     "functools.partial": _partial,
+    "logging.basicConfig": _sets_up_logging,
     **dict.fromkeys(("io.StringIO", "io.BytesIO"), _in_memory),
     "builtins.map": _maps,
     "builtins.filter": _filters,

@@ -67,7 +67,7 @@ class Outside:
 
     def imported(self, name: str) -> Value:
         if name in library.MODULES:
-            self.imports_much |= name.startswith("importlib")
+            self.imports_much |= name.partition(".")[0] in library.IMPORT_MUCH
             return one(Ref(name))
         if name in library.COMPANIONS:
             self.companions.append(name)

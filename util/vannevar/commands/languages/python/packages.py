@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import ast
+import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from vannevar.commands.languages import Unreadable, names_a_secret
 from vannevar.commands.languages.libraries import names
-from vannevar.commands.languages.libraries.uses import Argument, Uses
+from vannevar.commands.languages.libraries.uses import ENDING, Argument, Role, Uses, role_of_option
 from vannevar.commands.languages.python.library import MODULE_FACTS
 from vannevar.commands.languages.python.texts import text_of
 from vannevar.commands.languages.python.values import (
@@ -25,6 +27,7 @@ from vannevar.commands.languages.python.values import (
     parameters,
     union,
 )
+from vannevar.shell.values import ANY, is_unbounded
 
 if TYPE_CHECKING:
     from vannevar.commands.languages.python.calls import Calls
@@ -42,7 +45,7 @@ _TEXT_METHODS = frozenset(
     contains""".split()
 )
 # Where the name alone misleads. `torch.load` unpickles.
-_RISKS_BY_OWNER = {("random", "seed"): False, ("torch", "load"): True}
+_RISKS_BY_OWNER = {("random", "seed"): False} | {(owner, "load"): True for owner in ("torch", "jit", "serialization")}
 _TABLE_OPTIONS = frozenset({"columns", "index", "axis"})
 
 
@@ -51,6 +54,7 @@ class Packages:
         self._heap = calls.heap
         self.uses = Uses()
         self.gets_plain_data = False  # and so, it may be, any text of which track was lost
+        self.may_get_a_computed_name = False
 
     def imported(self, module: str) -> Value:
         package, *inner = module.split(".")
@@ -78,7 +82,7 @@ class Packages:
 
     def method(self, owner: Lent, name: str, arguments: Arguments) -> Value:
         is_a_tables = name in ("drop", "rename") and not _TABLE_OPTIONS.isdisjoint(arguments.named)
-        if is_a_tables or name in _TEXT_METHODS:
+        if is_a_tables or name in _TEXT_METHODS or (name == "replace" and len(arguments.positional) > 1):
             self._heap.release(*arguments.all)
             self.gets_plain_data = True
             return LENT
@@ -100,25 +104,33 @@ class Packages:
             self.uses.call(callee.name, given)
         except Unreadable as error:
             self._heap.refuse(str(error))
-        first, *others = arguments.all or [DATA]
-        self.hand(first, is_only_read=names.only_reads(callee.name))
-        return self.hand(union(others))
+        self.may_get_a_computed_name |= any(value >= DATA for value in _computed(arguments))
+        roles: list[Role] = ["any" for _ in arguments.positional]
+        roles += map(role_of_option, arguments.named)
+        if roles and names.only_reads(callee.name):
+            roles[0] = "input"
+        for value, role in zip(arguments.all, roles):
+            self.hand(value, role)
+        self.gets_plain_data |= not roles
+        return LENT
 
-    def hand(self, value: Value, is_only_read: bool = False) -> Value:
+    def hand(self, value: Value, role: Role = "any") -> Value:
         """Give a value to the library, which may call it with values of its own."""
         for atom in value:
             if isinstance(atom, Function):
                 for name in parameters(atom.node):
                     self._heap.grow(atom, name, LENT)
-                self._keep(self._heap.get(atom, "return"), is_only_read)
+                self._keep(self._heap.get(atom, "return"), role)
             else:
-                self._keep(one(atom), is_only_read)
+                self._keep(one(atom), role)
         return LENT
 
-    def _keep(self, value: Value, is_only_read: bool) -> None:
+    def _keep(self, value: Value, role: Role) -> None:
         contents = self._heap.contents(value)
         self.gets_plain_data |= contents >= DATA
-        self.uses.hand(self._texts(contents), is_only_read)
+        if any(isinstance(atom, PathObject) and is_unbounded(atom.text) for atom in contents):
+            self._heap.refuse("gives a library a path that is known only at run time")
+        self.uses.hand(self._texts(contents), role)
         self._heap.release(frozenset(atom for atom in value if not isinstance(atom, PathObject)))
 
     @staticmethod
@@ -129,6 +141,29 @@ class Packages:
     def _argument(keyword: str, value: Value) -> Argument:
         is_stream = all(atom == STREAM or isinstance(atom, Handle) for atom in value)
         return Argument(keyword, sorted(map(text_of, value)), is_stream)
+
+
+def computed_names(tree: ast.Module) -> Iterator[str]:
+    """The names of files that the program makes by giving some text an ending, each with a hole for that text."""
+    for node in ast.walk(tree):
+        parts: list[ast.expr] = []
+        if isinstance(node, ast.JoinedStr):
+            parts = node.values[1:]
+        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+            parts = [node.right]
+        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr == "replace":
+            parts = node.args[1:2]
+        for last in parts[-1:]:
+            if isinstance(last, ast.Constant) and re.fullmatch(ENDING, str(last.value)):
+                yield f"{ANY}{last.value!s}"
+
+
+def _computed(arguments: Arguments) -> list[Value]:
+    """Those that may be texts. A number is plain data too, but is most often written out."""
+    site = arguments.site
+    nodes = [*site.args, *(keyword.value for keyword in site.keywords)] if isinstance(site, ast.Call) else []
+    literals = {at for at, node in enumerate(nodes) if isinstance(node, ast.Constant)}
+    return [value for at, value in enumerate(arguments.all) if at not in literals]
 
 
 def _is_spread(arguments: Arguments) -> bool:

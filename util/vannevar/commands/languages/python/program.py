@@ -12,8 +12,9 @@ from contextlib import suppress
 from vannevar.commands.engine.call import Call
 from vannevar.commands.engine.tasks import inside
 from vannevar.commands.languages import Unreadable, guesses, note_loaded
-from vannevar.commands.languages.libraries.uses import may_be_written
+from vannevar.commands.languages.libraries.uses import may_be_written, role_of_option
 from vannevar.commands.languages.python.calls import Calls
+from vannevar.commands.languages.python.packages import computed_names
 from vannevar.commands.languages.python.plain_uses import take_out
 from vannevar.commands.languages.python.project import Project
 from vannevar.commands.languages.python.scopes import Scope
@@ -84,9 +85,12 @@ def _follow_libraries(call: Call, text: str, argv: Sequence[str], strictly: Call
     for kind, path, selection in strictly.files.touched.keys() - calls.files.touched.keys():
         call.touch(kind, path, selection)  # such as a secret file that the first reading saw handed over
     uses = calls.packages.uses
-    uses.hand(value for _, value in calls.environment.assigned)
+    for name, value in calls.environment.assigned:
+        uses.hand([value], role_of_option(name))
     if calls.packages.gets_plain_data:
         uses.may_hand(call, calls.heap.released_texts())
+    if calls.packages.may_get_a_computed_name:
+        uses.hand(computed_names(_parse(call, text, [])))
     try:
         if calls.outside.project.searches_elsewhere():
             raise Unreadable("may import a library from a folder that is not the project's, or has just been filled")

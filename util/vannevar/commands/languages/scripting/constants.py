@@ -10,7 +10,7 @@ from vannevar.commands.languages.scripting.tokens import Token, is_mark
 _INSERTION = re.compile(r"\$\{(\w+)\}")
 _PLAIN_TEXT = re.compile(r"[^\\$`]+")
 _PLAIN_NUMBER = re.compile(r"[1-9]\d{0,8}")
-_TAKE_A_PLACE = (Token("name", "fetch"), Token("name", "readFileSync"))
+_TAKE_A_PLACE = [Token("name", name) for name in ("fetch", "readFileSync", "writeFileSync")]
 _LONGEST = 2_000
 
 

@@ -9,7 +9,9 @@ from vannevar.commands.engine.call import Call
 from vannevar.commands.languages import Unreadable, is_own_file
 from vannevar.commands.languages.libraries import standard
 from vannevar.commands.languages.scripting.names import Loaded, check_marks, check_name
+from vannevar.commands.languages.scripting.slashes import KEYWORDS
 from vannevar.commands.languages.scripting.tokens import Token, enclosed, is_mark
+from vannevar.commands.languages.scripting.unnamed import check_calls, only_shown
 
 _WORDS = frozenset(
     """async await break case catch const continue default do else false finally for from function if in instanceof let
@@ -21,7 +23,7 @@ _WORDS = frozenset(
 )
 # What Node.js, Bun and Deno put in scope, which a module may also hand on under the same name.
 _DOORS = re.compile(
-    r"""_.*|\$|constructor|prototype|caller|callee|arguments|this|with|eval|Function|Reflect|Proxy|global(This)?|self|window
+    r"""_.+|\$|constructor|prototype|caller|callee|arguments|this|with|eval|Function|Reflect|Proxy|global(This)?|self|window
     |process|module|require|import|createRequire|Bun|Deno|fetch|WebSocket|Worker|XMLHttpRequest|EventSource|WebAssembly
     |(local|session)Storage|caches|navigator|fs|fsp|promises|os|net|tls|https?2?|dgram|dns|vm|v8|repl|cluster|inspector|wasi
     |child_process|worker_threads|axios|ffi|sqlite|jsc|env
@@ -42,6 +44,7 @@ def read(call: Call, tokens: Sequence[Token]) -> Loaded:
     lists = {
         token.text for at, token in enumerate(tokens) if is_mark(tokens, at + 1, "=") and is_mark(tokens, at + 2, "[")
     }
+    shown = only_shown(tokens)
     for at, (kind, name) in enumerate(tokens):
         check_marks(tokens, at, ["#", "@"])
         is_property = is_mark(tokens, at - 1, ".", "?.")
@@ -55,9 +58,13 @@ def read(call: Call, tokens: Sequence[Token]) -> Loaded:
             if not (is_property or is_key or name in bound or name in _WORDS):
                 raise Unreadable(f"uses {name}")
         elif kind == "text" and (is_mark(tokens, at - 1, "[") or is_mark(tokens, at + 1, ":")):
+            if re.search(r"\\[^nt]", name) and (_is_a_key(tokens, at - 1) or is_mark(tokens, at - 1, "{", ",", "\n")):
+                raise Unreadable("has a text whose escapes cannot be followed")
             check_name(name, _DOORS, "JavaScript", may_be_anyones=not loaded.is_empty and "-" not in name)
-        elif is_mark(tokens, at, "[") and _is_a_key(tokens, at) and not _is_plain_key(enclosed(tokens, at)):
+        elif is_mark(tokens, at, "[") and at not in shown and _is_a_computed_key(tokens, at):
             raise Unreadable("takes a property whose name is known only at run time")
+    if not loaded.is_empty:
+        check_calls(tokens, bound)
     return loaded
 
 
@@ -93,6 +100,10 @@ def _load(call: Call, loaded: Loaded, spelling: str) -> None:
     loaded.add_library(spelling, match["package"], match["inner"].split("/") if match["inner"] else [])
 
 
+def _is_a_computed_key(tokens: Sequence[Token], at: int) -> bool:
+    return _is_a_key(tokens, at) and not _is_plain_key(enclosed(tokens, at))
+
+
 def _is_a_key(tokens: Sequence[Token], at: int) -> bool:
     """Whether the bracket opens `a[key]` or `{[key]: a}`, and no list."""
     if at == 0 or tokens[at - 1] in [Token("name", word) for word in ("of", "return", "const", "let", "var", "await")]:
@@ -102,7 +113,16 @@ def _is_a_key(tokens: Sequence[Token], at: int) -> bool:
 
 
 def _is_plain_key(tokens: Sequence[Token]) -> bool:
+    """A literal, or a difference such as `rows.length - 1`, which is a number."""
+    is_simple = all(token.kind in ("name", "number") or token.text in (".", "-") for token in tokens)
+    if is_simple and is_mark(tokens, len(tokens) - 2, "-") and KEYWORDS.isdisjoint(token.text for token in tokens):
+        return True
     return len(tokens) == 1 and tokens[0].kind in ("text", "number") and "\\" not in tokens[0].text
+
+
+def _is_a_further_variable(tokens: Sequence[Token], at: int) -> bool:
+    """As `b` is in `const a = 1, b = 2`."""
+    return is_mark(tokens, at - 1, ",") and is_mark(tokens, at + 1, "=")
 
 
 def _bindings(tokens: Sequence[Token]) -> Iterator[str]:
@@ -110,7 +130,7 @@ def _bindings(tokens: Sequence[Token]) -> Iterator[str]:
         patterns: Sequence[Token] = ()
         if kind == "name" and text in ("const", "let", "var", "function", "catch", "import", "as"):
             patterns = enclosed(tokens, at + 1) if is_mark(tokens, at + 1, "{", "[", "(") else tokens[at + 1 : at + 2]
-        elif kind == "name" and is_mark(tokens, at + 1, "=>"):
+        elif kind == "name" and (is_mark(tokens, at + 1, "=>") or _is_a_further_variable(tokens, at)):
             patterns = tokens[at : at + 1]
         elif is_mark(tokens, at, "("):
             inner = enclosed(tokens, at)

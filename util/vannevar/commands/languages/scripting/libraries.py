@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from vannevar.commands.engine.call import Call
 from vannevar.commands.languages import Unreadable
 from vannevar.commands.languages.libraries import names
-from vannevar.commands.languages.libraries.uses import Argument
+from vannevar.commands.languages.libraries.uses import ENDING, Argument, Role, role_of_option
 from vannevar.commands.languages.scripting.names import Loaded
 from vannevar.commands.languages.scripting.texts import Texts
 from vannevar.commands.languages.scripting.tokens import (
@@ -28,7 +28,8 @@ from vannevar.shell.values import ANY, is_known
 
 # What these are given is a piece of a text, such as "/" or ".js", and no path.
 _TEXT_METHODS = frozenset(
-    "split startsWith endsWith includes indexOf padStart padEnd toString start_with? end_with? include?".split()
+    """split startsWith endsWith includes indexOf lastIndexOf padStart padEnd replace replaceAll toString start_with?
+    end_with? include? gsub sub""".split()
 )
 _LITERALS = ("text", "template", "words")
 
@@ -51,15 +52,19 @@ def gather_uses(call: Call, tokens: Sequence[Token], language: Language, loaded:
             if re.search(r"\\[xu0-7]", token.text):
                 raise Unreadable("has a text whose escapes cannot be followed")
             function = _given_first_to(tokens, at)
-            if function in _TEXT_METHODS or (function == "join" and is_mark(tokens, at + 1, ")")):
+            is_a_key = is_mark(tokens, at - 1, "[") and _ends_a_value(tokens, at - 2)
+            if is_mark(tokens, at - 1, "+") or _is_a_replacement(tokens, at):
+                uses.hand([ANY + token.text] if re.fullmatch(ENDING, token.text) else [])
+            if is_a_key or function in _TEXT_METHODS or (function == "join" and is_mark(tokens, at + 1, ")")):
                 uses.may_hand(call, texts.all_of([token]))
             else:
-                uses.hand(texts.all_of([token]), is_only_read=names.only_reads(function))
+                uses.hand(texts.all_of([token]), "input" if names.only_reads(function) else _role(tokens, at))
 
 
 def _check_name(tokens: Sequence[Token], at: int, language: Language) -> None:
     kind, name = tokens[at]
-    if is_mark(tokens, at, "]") and is_mark(tokens, at + 1, "(", "?."):
+    is_rubys_call = language == "Ruby" and is_mark(tokens, at, ".") and is_mark(tokens, at + 1, "(")
+    if is_rubys_call or (is_mark(tokens, at, "]") and is_mark(tokens, at + 1, "(", "?.")):
         raise Unreadable("calls a library's value whose name cannot be told")
     if _may_be_a_librarys(tokens, at) and name != "push" and names.is_refused(name):  # only a list's has come this far
         raise Unreadable(f"uses a library's {name}")
@@ -78,6 +83,22 @@ def _given_first_to(tokens: Sequence[Token], at: int) -> str:
     """The function whose first argument is this token alone, if there is one."""
     is_first = at > 1 and is_mark(tokens, at - 1, "(") and is_mark(tokens, at + 1, ",", ")")
     return tokens[at - 2].text if is_first and tokens[at - 2].kind == "name" else ""
+
+
+def _role(tokens: Sequence[Token], at: int) -> Role:
+    if is_mark(tokens, at - 1, ":") and is_mark(tokens, at - 3, "{", "(", ",", "\n"):
+        return role_of_option(tokens[at - 2].text)
+    is_compared_or_a_key = is_mark(tokens, at - 1, "==", "===", "!=", "!==") or is_mark(tokens, at + 1, ":", "=>")
+    return "setting" if is_compared_or_a_key else "any"
+
+
+def _ends_a_value(tokens: Sequence[Token], at: int) -> bool:
+    is_a_name = at >= 0 and tokens[at].kind == "name" and tokens[at].text not in ("of", "in", "return")
+    return (is_a_name and not is_mark(tokens, at - 1, ".")) or is_mark(tokens, at, ")", "]")
+
+
+def _is_a_replacement(tokens: Sequence[Token], at: int) -> bool:
+    return at > 3 and is_mark(tokens, at - 1, ",") and tokens[at - 4].text in ("replace", "sub", "gsub")
 
 
 def _may_be_a_librarys(tokens: Sequence[Token], at: int) -> bool:

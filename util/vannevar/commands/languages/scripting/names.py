@@ -17,9 +17,11 @@ from vannevar.commands.languages.libraries import names
 from vannevar.commands.languages.libraries.packages import is_barred
 from vannevar.commands.languages.libraries.uses import Uses
 from vannevar.commands.languages.scripting.hazards import role_of
+from vannevar.commands.languages.scripting.slashes import KEYWORDS
 from vannevar.commands.languages.scripting.tokens import Language, Token, is_mark, tokenize
 
 _COMPUTES = frozenset({"startsWith", "start_with?", "log", "error", "warn", "info", "debug", "dir", "table"})
+_INSERTS = [Token("mark", mark) for mark in "+(+"]  # like an insertion, this makes a plain value of any other
 
 
 class Loaded:
@@ -53,18 +55,28 @@ class Loaded:
 
 
 def flattened(tokens: Sequence[Token], language: Language) -> Iterator[Token]:
-    """The tokens, with those of the code that strings insert."""
-    opening = "${" if language == "JavaScript" else "#{"
-    for token in tokens:
+    """The tokens, with those of the code that strings insert, each as `+(+code)` after its string."""
+    opening, comment = ("${", "/[/*]") if language == "JavaScript" else ("#{", "#")
+    for at, token in enumerate(tokens):
+        if language == "JavaScript" and _is_tagged(tokens, at):
+            raise Unreadable("hands a template to a function")
         if token.kind in ("command", "environment"):
             raise Unreadable("runs a command" if token.kind == "command" else "uses the environment")
         yield token
         if token.kind in ("template", "regex") and opening in token.text:
             codes = re.findall(rf"{re.escape(opening)}([^{{}}]*)\}}", token.text)
-            if len(codes) != token.text.count(opening):
+            if len(codes) != token.text.count(opening) or any(re.search(comment, code) for code in codes):
                 raise Unreadable("has a string whose insertions cannot be followed")
             for code in codes:
-                yield from (Token("mark", "("), *flattened(tokenize(code, language), language), Token("mark", ")"))
+                yield from (*_INSERTS, *flattened(tokenize(code, language), language), Token("mark", ")"))
+
+
+def _is_tagged(tokens: Sequence[Token], at: int) -> bool:
+    if tokens[at].kind != "template":
+        return False
+    before = next((token for token in reversed(tokens[:at]) if token != Token("mark", "\n")), Token("mark", ""))
+    ends_a_value = before.text in (")", "]") if before.kind == "mark" else before.text not in KEYWORDS
+    return ends_a_value and before.text != "raw"
 
 
 def check_name(name: str, doors: re.Pattern[str], language: Language, may_be_anyones: bool = True) -> None:
@@ -77,7 +89,6 @@ def check_name(name: str, doors: re.Pattern[str], language: Language, may_be_any
 
 
 def check_marks(tokens: Sequence[Token], at: int, refused: Sequence[str]) -> None:
-    """A stray quote or a slash that may open a regular expression means that the tokens may be out of step."""
-    is_division = is_mark(tokens, at, "/") and not any("/" in token.text for token in tokens[at + 1 :])
-    if is_mark(tokens, at, "'", '"', "`", "\\", "/", *refused) and not is_division:
+    """A stray quote means that the tokens may be out of step."""
+    if is_mark(tokens, at, "'", '"', "`", "\\", *refused):
         raise Unreadable(f"has a {tokens[at].text} that cannot be followed")

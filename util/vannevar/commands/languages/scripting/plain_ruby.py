@@ -1,6 +1,6 @@
 """Takes the plain uses of names that are otherwise refused out of inline Ruby.
 
-They are: reading a file that is written out, parsing YAML, and reflection that only describes.
+They are: reading or writing a file that is written out, parsing YAML, and reflection that only describes.
 """
 
 from __future__ import annotations
@@ -9,7 +9,15 @@ import re
 from collections.abc import Sequence
 
 from vannevar.commands.engine.call import Call
-from vannevar.commands.languages.scripting.tokens import CONTENT, Token, form_length, is_mark, tokenize
+from vannevar.commands.languages.scripting.tokens import (
+    CONTENT,
+    Token,
+    arguments_after,
+    form_length,
+    is_blank,
+    is_mark,
+    tokenize,
+)
 from vannevar.model.effects import Kind
 
 
@@ -20,6 +28,7 @@ def _forms(*texts: str) -> list[list[Token]]:
 _READS = _forms("File.read(", "File.readlines(", "YAML.safe_load_file(")
 _LOOKS = _forms("File.exist?(", "File.file?(", "File.directory?(", "File.size(")
 _LOADS = _forms("YAML.load_file(")  # before Ruby 3.1 it constructs any object that the file names
+_WRITES = _forms("File.write(")
 _PLAIN_PATH = re.compile(r"[^\\~|#][^\\#]*")
 # Each with a harmless form of the same shape.
 _STAND_INS = (
@@ -53,6 +62,8 @@ def _plain_use(call: Call, tokens: Sequence[Token], at: int) -> tuple[int, list[
     for forms, stand_in in _STAND_INS:
         if length := form_length(tokens, at, forms):
             return length, tokenize(stand_in, "Ruby")
+    if (length := form_length(tokens, at, _WRITES)) and _record_writing(call, arguments_after(tokens, at + 2)):
+        return length + 1, [*tokenize("format(", "Ruby"), CONTENT]  # what it writes is still read
     length = form_length(tokens, at, [*_READS, *_LOOKS, *_LOADS])
     if not length or not is_mark(tokens, at + length + 1, ")"):
         return None
@@ -63,6 +74,16 @@ def _plain_use(call: Call, tokens: Sequence[Token], at: int) -> tuple[int, list[
         return None
     call.touch(Kind.LIST if form_length(tokens, at, _LOOKS) else Kind.READ, path)
     return length + 2, [CONTENT]
+
+
+def _record_writing(call: Call, arguments: Sequence[Sequence[Token]]) -> bool:
+    if len(arguments) != 2 or len(arguments[0]) != 1 or is_blank(arguments[1]) or is_mark(arguments[1], 0, "*"):
+        return False
+    kind, path = arguments[0][0]
+    is_plain = kind in ("text", "template") and bool(_PLAIN_PATH.fullmatch(path))
+    if is_plain:
+        call.touch(Kind.WRITE, path)
+    return is_plain
 
 
 def _describes_a_method(tokens: Sequence[Token], at: int) -> bool:

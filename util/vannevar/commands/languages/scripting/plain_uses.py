@@ -1,7 +1,7 @@
-"""Takes two plain uses of the machine out of inline JavaScript, so that the rest can be judged by its names.
+"""Takes the plain uses of the machine out of inline JavaScript, so that the rest can be judged by its names.
 
-One is to read or look at a file that is written out, and the other `fetch` of such an address on this machine. Any
-other use of `fs` or `fetch` stays in, and is refused.
+They are: to read, write or look at a file that is written out, to `fetch` such an address on this machine, and to use
+the standard streams or plain facts of `process`. Any other use of those stays in, and is refused.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from vannevar.commands.languages.scripting.tokens import (
     arguments_after,
     enclosed,
     form_length,
+    is_blank,
     is_mark,
     split,
     tokenize,
@@ -27,13 +28,29 @@ from vannevar.model.effects import Kind
 _STATEMENTS = [
     statement
     for module in ("'fs'", "'node:fs'")
-    for names in ("fs", "{ readFileSync }")
+    for names in ("fs", "{ readFileSync }", "{ readFileSync, writeFileSync }")
     for statement in (f"const {names} = require({module})", f"import {names} from {module}")
 ]
 _DECLARATIONS = [tokenize(statement + end, "JavaScript") for statement in _STATEMENTS for end in ";\n"]
+_FIRST_OF_SEVERAL = [tokenize(f"{statement},", "JavaScript") for statement in _STATEMENTS if "require" in statement]
 _OWNERS = ("require('fs').", "require('node:fs').", "fs.", "")
 _READS = [tokenize(f"{owner}readFileSync(", "JavaScript") for owner in _OWNERS]
 _LOOKS = [tokenize(f"{owner}{name}Sync(", "JavaScript") for owner in _OWNERS for name in ("exists", "readdir", "stat")]
+_WRITES = [tokenize(f"{owner}writeFileSync(", "JavaScript") for owner in _OWNERS]
+_ENCODINGS: list[list[list[Token]]] = [[], [[Token("text", "utf8")]], [[Token("text", "utf-8")]]]
+# Each with a harmless form of the same shape. In those, `` is a text that is not known.
+_STAND_INS = [
+    (tokenize(form, "JavaScript"), tokenize(stand_in, "JavaScript"))
+    for form, stand_in in {
+        **{f"process.{fact}": "``" for fact in ("version", "versions", "platform", "arch")},
+        "process.cwd()": "'.'",
+        "process.exit(": "Number(",
+        "process.stdout.write(": "console.log(",
+        "process.stdin.on(": "``.on(",
+        "process.stdin.setEncoding(": "``.on(",
+        "require.resolve(": "String(",
+    }.items()
+]
 # An object in place of the encoding could give a flag that empties the file.
 _ENDINGS = [tokenize(ending, "JavaScript") for ending in (")", ", 'utf8')", ", 'utf-8')")]
 _STANDARD_INPUT = (Token("number", "0"), Token("text", "/dev/stdin"))
@@ -57,12 +74,39 @@ def without_plain_uses(call: Call, tokens: Sequence[Token]) -> list[Token]:
         elif not is_property and tokens[at] == Token("name", "fetch") and _record_request(call, tokens, at):
             kept.append(CONTENT)  # its arguments are still read
             at += 1
+        elif not is_property and (use := _writing(call, tokens, at) or _stand_in(tokens, at)):
+            at += use[0]
+            kept += use[1]
+        elif declaration := form_length(tokens, at, _FIRST_OF_SEVERAL):
+            kept.append(tokens[at])
+            at += declaration
         elif declaration := form_length(tokens, at, _DECLARATIONS):
             at += declaration - 1  # its end stays
         else:
             kept.append(tokens[at])
             at += 1
     return kept
+
+
+def _stand_in(tokens: Sequence[Token], at: int) -> tuple[int, list[Token]] | None:
+    """The number of tokens in the use that starts here, and those that stand in for them."""
+    for form, stand_in in _STAND_INS:
+        # The standard input may be a socket, and `on` hands it out.
+        if form_length(tokens, at, [form]) and not (form[2].text == "stdin" and Token("name", "connect") in tokens):
+            return len(form), stand_in
+    return None
+
+
+def _writing(call: Call, tokens: Sequence[Token], at: int) -> tuple[int, list[Token]] | None:
+    length = form_length(tokens, at, _WRITES)
+    arguments = [list(argument) for argument in arguments_after(tokens, at + length - 2)] if length else []
+    if len(arguments) < 2 or arguments[2:] not in _ENCODINGS or len(arguments[0]) != 1:
+        return None
+    if is_blank(arguments[1]) or is_mark(arguments[1], 0, "...") or tokens[at + length] in _STANDARD_INPUT:
+        return None
+    if not _record_file(call, Kind.WRITE, tokens[at + length]):
+        return None
+    return length + 1, [*tokenize("String(", "JavaScript"), CONTENT]  # what it writes is still read
 
 
 def _record_file(call: Call, kind: Kind, file: Token) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from vannevar.commands.engine.call import Call
 from vannevar.commands.languages import Unreadable
 from vannevar.commands.languages.scripting import javascript, ruby
@@ -11,6 +13,7 @@ from vannevar.commands.languages.scripting.libraries import gather_uses
 from vannevar.commands.languages.scripting.memory_database import without_memory_database
 from vannevar.commands.languages.scripting.names import flattened
 from vannevar.commands.languages.scripting.plain_uses import without_plain_uses
+from vannevar.commands.languages.scripting.slashes import check_slashes
 from vannevar.commands.languages.scripting.tokens import Language, tokenize
 from vannevar.model.effects import Kind
 from vannevar.shell.values import sampled, shown
@@ -38,11 +41,13 @@ def _follow(call: Call, text: str, language: Language) -> None:
     tokens = tokenize(text, language)
     if language == "JavaScript" and len(tokens) <= _MOST_TOKENS:
         tokens = with_constants(tokens)
-    tokens = list(flattened(tokens, language))
+    tokens = list(islice(flattened(tokens, language), _MOST_TOKENS + 1))
     if len(tokens) > _MOST_TOKENS:
         raise Unreadable("is too long to follow")
     if not tokens:
         raise Unreadable("cannot be followed")
+    check_slashes(tokens, language)
+    names = {token.text for token in tokens if token.kind == "name"}
     if language == "JavaScript":
         tokens = without_memory_database(without_plain_uses(call, tokens))
         loaded = javascript.read(call, tokens)
@@ -52,6 +57,11 @@ def _follow(call: Call, text: str, language: Language) -> None:
         ruby.check_text(text)
         tokens = without_plain_ruby(call, tokens)
         loaded = ruby.read(call, tokens)
+    # The order of its steps is not followed, and neither is what a listing yields.
+    if not loaded.is_empty and ("writeFileSync" in names or (language == "Ruby" and "write" in names)):
+        raise Unreadable("both writes a file and loads code")
+    if loaded.uses.packages and "readdirSync" in names:
+        raise Unreadable("may hand a library the files of a folder")
     if loaded.uses.packages:
         gather_uses(call, tokens, language, loaded)
         loaded.uses.record(call, language)

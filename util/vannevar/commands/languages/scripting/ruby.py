@@ -20,20 +20,25 @@ _WORDS = frozenset(
 )
 _DOORS = re.compile(
     r"""__\w+|(public_)?send|try!?|\w*_(eval|exec)|binding|\w*method|\w*const_\w+|(safe_)?constantize|\w+_variable_\w+|to_proc
-    |(auto)?load(_file)?|unsafe_load|require\w*|fork|syscall|trap|inject|reduce|connection|credentials|secrets|env|root|open
+    |(auto)?load(_file!?)?|unsafe_load\w*|require\w*|fork|syscall|trap|inject|reduce|connection|credentials|secrets|env|root|open
     |Kernel|Object(Space)?|File(Utils)?|IO|Dir|Pathname|Process|Open3|Net|Socket|Marshal|ENV|update_all
-    |subclasses|trace_var|to_ruby|(to_)?enum(_for)?""",
+    |gem|restore|create_additions|subclasses|trace_var|to_ruby|(to_)?enum(_for)?""",
     re.VERBOSE,
 )
 _HELPERS = re.compile(r"json|pp|set|time|date|yaml|base64|securerandom|bigdecimal|bundler/setup")
 _GEM = re.compile(r"[a-z][\w-]*(/.+)?")
-# A character such as ?" or a block comment would put the tokens out of step.
-_HIDES_A_QUOTE = re.compile(r"""(?<![\w!?])\?[\\'"`#]|^=begin""", re.MULTILINE)
+# A character such as ?", a block comment, or the remainder in `a %w[0]` would put the tokens out of step.
+_HIDES_A_QUOTE = re.compile(
+    r"""(?<![\w!?])\?[\\'"`#]|^=begin|(\b(?!(p|puts|print|in|when)\b)\w+|[)\]}'"])[ \t]*%[qw][(\[/|!]""", re.MULTILINE
+)
+_HERE_DOCUMENT = re.compile(r"<<\S")
 
 
 def check_text(text: str) -> None:
     if _HIDES_A_QUOTE.search(text):
         raise Unreadable("has quotes that cannot be followed")
+    if _HERE_DOCUMENT.search(text):
+        raise Unreadable("may have a here document")
 
 
 def read(call: Call, tokens: Sequence[Token]) -> Loaded:
@@ -47,8 +52,6 @@ def read(call: Call, tokens: Sequence[Token]) -> Loaded:
     modules = {re.sub("[_-]", "", part).lower() for part in parts}
     for at, (kind, name) in enumerate(tokens):
         check_marks(tokens, at, ["%", "$", "@"])
-        if is_mark(tokens, at, "<") and is_mark(tokens, at + 1, "<"):
-            raise Unreadable("may have a here document")
         if is_mark(tokens, at, "&") and not _is_a_plain_ampersand(tokens, at):
             raise Unreadable("may call a method whose name is known only at run time")
         if kind != "name" or name in ("require", "require_relative"):

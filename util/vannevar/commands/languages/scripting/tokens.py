@@ -28,6 +28,7 @@ _ENVIRONMENT = {
 }
 _COMMENT = {"JavaScript": r"//[^\n]*|/\*.*?\*/", "PHP": r"(?://|\#)[^\n]*|/\*.*?\*/|<\?php"}
 _QUOTED = r"""\((?:[^()]|\([^()]*\))*\)|\{(?:[^{}]|\{[^{}]*\})*\}|\[[^]]*\]|/[^/]*/|\|[^|]*\||![^!]*!"""
+_RUBY_STRING = r'''"(?:\\.|\#\{[^{}]*\}|\#(?!\{)|[^"\\\#])*"'''  # an insertion may hold quotes of its own
 _QUOTE_WORDS = {"Perl": r"q[qxw]?", "Ruby": r"%[qQxw]"}
 _KINDS_OF_QUOTE: dict[str, Kind] = {"q": "text", "qq": "template", "qx": "command", "qw": "words"}
 _KINDS_OF_QUOTE |= {"%q": "text", "%Q": "template", "%x": "command", "%w": "words"}
@@ -40,10 +41,11 @@ _OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
 @cache
 def _pattern(language: Language) -> re.Pattern[str]:
     comment = _COMMENT.get(language, r"\#[^\n]*")
+    with_insertions = f"{_RUBY_STRING}|" if language == "Ruby" else ""
     parts = [
         rf"(?P<blank>[ \t\r]+|\\\n|{comment})",
         f"(?P<environment>{_ENVIRONMENT[language]})",
-        r"""(?P<quoted>'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`(?:\\.|[^`\\])*`)""",
+        rf"""(?P<quoted>{with_insertions}'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`(?:\\.|[^`\\])*`)""",
     ]
     if language in _QUOTE_WORDS:
         parts.append(f"(?P<worded>(?P<word>{_QUOTE_WORDS[language]})(?P<body>{_QUOTED}))")
@@ -93,6 +95,12 @@ CONTENT = Token("template", "")  # stands for what was read; unlike a plain text
 def form_length(tokens: Sequence[Token], at: int, forms: Sequence[list[Token]]) -> int:
     """That of the form which stands here, or else 0."""
     return next((len(form) for form in forms if tokens[at : at + len(form)] == form), 0)
+
+
+def is_blank(tokens: Sequence[Token]) -> bool:
+    """Whether the expression is written out as nothing, or as nothing but white space."""
+    is_a_text = len(tokens) == 1 and tokens[0].kind in ("text", "template")
+    return list(tokens) == [Token("name", "nil")] or (is_a_text and not re.sub(r"\s|\\[nrt]", "", tokens[0].text))
 
 
 def is_mark(tokens: Sequence[Token], at: int, *marks: str) -> bool:
