@@ -275,3 +275,9 @@ def test_a_whole_command_is_approved_with_a_steering_variable_only_if_that_is_sp
 
     steered = f"{variable} {rule}"
     assert [decision(rule, rule), decision(steered, rule), decision(steered, steered)] == ["allow", "ask", "allow"]
+
+
+def test_a_whole_command_spells_no_wipe_that_is_piped_into_it(pristine):
+    settings = {"bashCommands": ["frob", "frob 'drop table orders'"]}
+    commands = ("echo 'select 1' | frob", "frob 'drop table orders'", "echo 'drop table orders' | frob")
+    assert [pristine.bash(each, settings=settings).decision for each in commands] == ["allow", "allow", "ask"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 
 from vannevar.commands.catalog.cloud.kubernetes_names import only_lists
 from vannevar.commands.engine.call import TREE, Call
@@ -81,10 +81,11 @@ class _Suspect:
 
     def _record(self, hazard: Hazard | None) -> None:
         if hazard:
-            kind, detail, word, safer = hazard
+            kind, detail, word, safer, is_in_its_input = hazard
             option = (word.partition("=")[0] if word.startswith("-") else word,)
             is_loss = kind is Kind.DISCARD
-            self._call.record(Effect(kind, self._call.origin, detail, option=option, elsewhere=is_loss, safer=safer))
+            effect = Effect(kind, self._call.origin, detail, option=option, elsewhere=is_loss, safer=safer)
+            self._call.record(effect._replace(beyond_patterns=is_in_its_input))
 
     def _inner_commands(self) -> list[Inner]:
         call, argv, match = self._call, self._argv, self._call.match
@@ -119,19 +120,20 @@ class _Suspect:
             yield Hazard(Kind.DISCARD, "destroys files that are known only at run time", "", "Name the files.")
         if _EVERY_CONTAINER.match(self._call.origin.text):
             yield Hazard(Kind.DISCARD, "removes every container, with the files in it", "", "Name the containers.")
-        if self._sends_wipe():
-            yield Hazard(Kind.DISCARD, "drops or empties stored data", "", BACK_UP)
+        if self._sends_wipe(self._call.stdin.values):
+            is_in_its_input = not self._sends_wipe(())
+            yield Hazard(Kind.DISCARD, "drops or empties stored data", "", BACK_UP, is_in_its_input)
         has_verbs = self._takes_orders and not is_client and Kind.INSTALL not in self._kinds
         if has_verbs and (word := destructive_word(argv, self._call.origin.options)):
             yield Hazard(Kind.DISCARD, f"may destroy data, to judge by `{shown(word)}`", word, PREVIEW)
 
-    def _sends_wipe(self) -> bool:
+    def _sends_wipe(self, inputs: Sequence[str]) -> bool:
         name = self._name
         is_code = is_interpreter(name) and Kind.RUN_PROJECT not in self._kinds
         if name in _TAKES_PROSE or name == "git" or not (is_code or self._takes_orders or name == "sqlite3"):
             return False
         words = [word.partition("=")[2] if word.startswith("--") else word for word in without_prose(self._argv[1:])]
-        texts = [*words, *self._call.stdin.values, *scripts.files_of_statements(self._call, self._last_read)]
+        texts = [*words, *inputs, *scripts.files_of_statements(self._call, self._last_read)]
         programs = scripts.written_programs(self._call) if is_interpreter(name) else []
         everything = "\n".join([*texts, *programs]).lower()
         if not any(word in everything for word in _WIPING_WORDS):

@@ -33,6 +33,7 @@ class Hazard(NamedTuple):
     detail: str
     word: str  # what gave it away, which a pattern must spell to approve it
     safer: str = ""
+    is_in_its_input: bool = False  # which no pattern can spell
 
 
 @lru_cache(maxsize=64)
