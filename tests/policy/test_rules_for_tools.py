@@ -386,3 +386,8 @@ def test_scripts_in_r_and_julia_are_the_projects_code(box):
 def test_each_rule_holds_among_all_the_others(pristine):
     for rule, (alike, _) in RULES.items():
         assert approved(pristine, lines(alike), bashCommands=list(RULES)) == lines(alike), rule
+
+
+def test_a_pattern_with_further_words_means_only_what_it_says(pristine):
+    commands = ["bd update shop-7 -p 1", "bd close shop-7"]
+    assert approved(pristine, commands, bashCommands=["bd update:*"]) == commands[:1]

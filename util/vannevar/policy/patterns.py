@@ -119,7 +119,7 @@ def approves_effect(pattern: Pattern, effect: Effect, ruling: Ruling, places: Pl
     A hazard that comes from a word which the call hands to the script must be spelled in the fifth row too.
     What is known only at run time is approved in the fifth row alone. A pattern may also be the effect's gist.
     """
-    if pattern.words == effect.gist and not pattern.assignments and not ruling.hazard:
+    if pattern == Pattern(effect.gist, open_ended=False) and not ruling.hazard:
         return True
     for runner, is_routine in _runners(effect.origin):
         if approves_command(pattern, runner, places) and _sets_its_variables(pattern, runner, effect):
