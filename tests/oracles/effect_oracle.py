@@ -43,6 +43,7 @@ _HELPERS = {
     **dict.fromkeys(("awk", "gawk", "mawk", "nawk"), r"sh"),
     "go": r"asm|compile|link|vet|fix|buildid|covdata|cover|dist|nm|objdump|pprof|trace|uname|git",
     "gotestsum": r"go",
+    "hyperfine": r"sh",
     "diff": r"pr",
     "sdiff": r"diff",
     "diff3": r"diff",
