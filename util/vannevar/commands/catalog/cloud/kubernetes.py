@@ -31,6 +31,7 @@ _LEADS_TO_VARIABLES = re.compile(
     re.VERBOSE,
 )
 _STATUS_PATH = re.compile(r"/(healthz|readyz|livez|version|metrics)(\?verbose)?")
+_ADDRESS = re.compile(r".*://|git@|(github|gitlab)\.com/")
 _FILES = OptionList(
     flags="-R|--recursive",
     options={
@@ -119,9 +120,11 @@ def _change(call: Call) -> None:
         destroys(call, by=(subject.partition("/")[0],))
     elif verb == "delete" and call.has("--all"):
         destroys(call, by=("--all",))
-    elif addresses := [source for source in call.values("--filename", "--kustomize") if "://" in source]:
+    elif addresses := list(filter(_ADDRESS.match, call.values("--filename", "--kustomize"))):
         detail = "applies manifests from an address"
         call.record(Effect(Kind.REMOTE_WRITE, call.origin, detail, option=tuple(addresses), must_be_spelled=True))
+    elif verb != "delete" and "-" in call.values("--filename") and any(DOWNLOAD in text for text in call.stdin.values):
+        call.record(Effect(Kind.REMOTE_WRITE, call.origin, "applies downloaded manifests", beyond_patterns=True))
     # A change can print the whole object that it was made to.
     objects = call.operands[1:] if verb == "set" else call.operands
     prints_secret = verb != "create" and call.has("--output", "--template") and _may_print_secret(call, objects)

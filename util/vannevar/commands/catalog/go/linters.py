@@ -229,12 +229,12 @@ command(
 )
 command(
     "goreleaser",
-    flags="-v",
+    Kind.REMOTE_WRITE,  # with no subcommand, it releases
     shared=OptionList(
         flags="--verbose -q|--quiet",
         options={"-f|--config": "code"},
     ),
-    help="--help --version -h",
+    help="--help --version -h -v",
     subcommand_help="--help -h",
 )
 command("goreleaser check|healthcheck", Kind.RUN_CHECKS, operands="read*")

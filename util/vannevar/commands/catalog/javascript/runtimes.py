@@ -101,6 +101,8 @@ def _launcher(call: Call) -> None:
         run_inline(call, call.values("--eval"), "JavaScript")
     elif not call.effect:
         run_file(call, call.operands)
+    if call.name == "nodemon" and any(word.partition("=")[0] in ("-x", "--exec") for word in call.operands):
+        call.does(Kind.UNKNOWN, "runs another command, as it takes options after the script too", ("-x", "--exec"))
 
 
 def _node(call: Call) -> None:
