@@ -9,6 +9,7 @@ from vannevar.commands import stages
 from vannevar.commands.hazards.words import without_prose
 from vannevar.commands.urls import LOOPBACK, destination
 from vannevar.model.effects import Effect, Invocation, Kind
+from vannevar.policy.graver_words import graver_words, is_graver_option
 from vannevar.policy.patterns import approves_command, body_runner, holds_word, lineage
 from vannevar.policy.places import Places
 from vannevar.settings.patterns import Pattern
@@ -20,6 +21,7 @@ _TEMPORARY = ("/tmp/", "/private/tmp/")
 _WEB_ADDRESS = re.compile(r"(?i)(git\+)?(https?|oci|ssh|git)://")
 _NAMES_A_SERVER = re.compile(r"--([a-z]+-)?(endpoint|forward-to|host|server|upload|url|webhook)")
 _ACT_ON_A_URL = ("add", "install", "upgrade", "openurl")
+_RUNS_WHAT_FOLLOWS = ("--", "-c", "-e", "-m", "eval", "exec", "run", "send")
 
 
 def may_go_live(effect: Effect) -> bool:
@@ -28,12 +30,19 @@ def may_go_live(effect: Effect) -> bool:
 
 def goes_by_host_or_remote(effect: Effect) -> bool:
     """Then those rules say where it may go. In a script, the script's arguments do."""
-    return (effect.destination is not None or effect.origin.head[:1] == ("git",)) and not body_runner(effect.origin)
+    is_gits_own = effect.origin.head[:1] == ("git",) and len(effect.origin.head) > 1  # and no plug-in's
+    return (effect.destination is not None or is_gits_own) and not body_runner(effect.origin)
 
 
 def must_be_named(word: str, effect: Effect) -> bool:
     """An option that the catalog does not describe is taken at its word."""
-    return stages.is_live(word) or (effect.kind is Kind.UNKNOWN and word in ("--overwrite", "--clean"))
+    if stages.is_live(word) or (_has_untold_arguments(effect) and is_graver_option(word)):
+        return True
+    return effect.kind is Kind.UNKNOWN and word in ("--overwrite", "--clean")
+
+
+def _has_untold_arguments(effect: Effect) -> bool:
+    return effect.kind in (Kind.UNKNOWN, Kind.RUN_PROJECT) or body_runner(effect.origin) is not None
 
 
 def goes_beyond(pattern: Pattern, effect: Effect, commands: Iterable[Invocation], places: Places) -> bool:
@@ -45,8 +54,17 @@ def goes_beyond(pattern: Pattern, effect: Effect, commands: Iterable[Invocation]
     matched = [command for command in lineage(effect.origin) if approves_command(pattern, command, places)]
     runners = lineage(matched[-1] if matched else None)
     named = [word for command in runners for word in _live_words(command, pattern, effect)]
+    if matched and _has_untold_arguments(effect):
+        named += _graver_arguments(matched[0], pattern)
     exported = [word for command in commands for word in stages.exported_production(command)]
     return not all(holds_word(pattern, word) for word in (*named, *exported))
+
+
+def _graver_arguments(command: Invocation, pattern: Pattern) -> Iterator[str]:
+    """A pattern for whatever runs scripts, tasks or commands, such as `npm run:*`, means any of them."""
+    is_for_a_runner = len(pattern.words) <= len(command.head) and not command.program
+    if not is_for_a_runner and pattern.words[-1] not in _RUNS_WHAT_FOLLOWS:
+        yield from graver_words(command.rest)
 
 
 def _live_words(command: Invocation, pattern: Pattern, effect: Effect) -> Iterator[str]:

@@ -152,14 +152,17 @@ class PatternAdvisor:
         """Whether the call goes on with what the prefix ought to have named: a command, code, a URL or a method."""
         program = catalog.describe(words[0])
         match = Match(program, words[1:]) if program and "/" not in words[0] else None
+        if later and later[0] in vocabulary.LOOKING and match and match.command.effect is Kind.REMOTE_WRITE:
+            return words[-1] not in vocabulary.VERBS  # the catalog takes all of `npm dist-tag` for a write
         if not later or (match and match.subcommands and match.command.effect in _ACTS_ITSELF):
             return False
         probed = self._probe(words, ANYTHING)
         *_, command = (each for each in reached(probed) if not body_runner(each))
         does = kinds(probed)
         is_script = bool(command.program) or bool(vocabulary.SCRIPT.fullmatch(words[-1])) or Kind.RUN_PROJECT in does
-        if entry_of(command) and not is_script:
-            return False
+        entry = entry_of(command)
+        if entry and not is_script:
+            return bool(entry.subcommands) and Kind.UNKNOWN in does and _stops_in_a_plug_in(command, words, later)
         after_dashes = later[later.index("--") + 1 :] if "--" in later else []
         names_a_runner = later[0] in vocabulary.RUNNING_WORDS or (
             is_name(later[0]) and vocabulary.says_code_follows(later[0])
@@ -172,13 +175,12 @@ class PatternAdvisor:
             return is_name(later[0]) and not looks_like_a_path(later[0]) and names_a_risk(later[0])
         if vocabulary.HELP.issuperset(later):
             return True  # to ask for its help is not to ask for all that it does
-        is_verb_next = later[0] in vocabulary.VERBS and words[-1] not in vocabulary.VERBS and len(words) < 3
         is_request = any(
             is_url(word) or word in vocabulary.METHODS or vocabulary.looks_like_code(word) for word in later
         )
         values = (value for word, value in zip(later, later[1:]) if word in _CODE_OPTIONS)
         is_request |= any(not is_name(value) and not value.isalnum() for value in values)
-        return is_verb_next or is_request or bool(after_dashes)
+        return vocabulary.stops_before_its_verb(words, later) or is_request or bool(after_dashes)
 
     def _is_fit_as_a_whole(self, words: Sequence[str]) -> bool:
         """It holds no free text, and runs nothing that a pipe or a heredoc could feed it."""
@@ -195,11 +197,19 @@ class PatternAdvisor:
         named |= {os.path.basename(e.named) for e in whole.effects if e.named and not e.guess}
         if os.path.basename(words[0]) in vocabulary.TAKES_GOALS:
             named |= set(filter(SUBCOMMAND.fullmatch, words))
+        if words[-1] in vocabulary.VERBS and not any(map(entry_of, typed)):
+            named.add(words[-1])
         if words[-1] in vocabulary.HELP and vocabulary.SIGNING_IN.isdisjoint(words):
             named |= set(filter(SUBCOMMAND.fullmatch, words[:3]))
         for destination in filter(None, (effect.destination for effect in whole.effects)):
             named |= {destination.remote, *destination.branches}
         return all(word in named or _is_an_option(word) or looks_like_a_path(word) for word in words[1:])
+
+
+def _stops_in_a_plug_in(command: Invocation, words: Sequence[str], later: Sequence[str]) -> bool:
+    """A subcommand that the catalog does not list, such as `cargo lambda`, mostly has subcommands of its own."""
+    is_at_its_name = command.rest[:-1] == (words[-1],) and words[-1] not in vocabulary.VERBS
+    return (is_at_its_name and bool(SUBCOMMAND.fullmatch(later[0]))) or vocabulary.stops_before_its_verb(words, later)
 
 
 def _is_an_option(word: str) -> bool:
@@ -269,6 +279,8 @@ def _takes_a_file(program: str, arguments: Sequence[str]) -> bool:
     entry = catalog.describe(program)
     if entry and entry.subcommands:
         return False
+    if not vocabulary.VERBS.isdisjoint(arguments):
+        return False  # the file is an option's value, as in `helmfile -f a.yaml diff`
     first = _first_operand([word for word in arguments if not word.isdecimal()])
     return looks_like_a_path(first) and not vocabulary.SCRIPT.fullmatch(first)
 

@@ -72,6 +72,13 @@ _TELLING_WORDS = DESTROYING | {"apply", "deploy", "kill", "publish", "push", "re
 _PUBLISHING_WORDS = frozenset({"gist", "repo", "snippet"})
 # A setting can name a program to run, or the place that later calls send their data to.
 _SETTING_WORDS = frozenset({"alias", "config", "remote", "submodule"})
+_TAKE_A_TARGET = (("bazel", "run"), ("bazelisk", "run"))
+# A simulator installs an app that is on the disk, and most that is added is no package.
+_INSTALLING = re.compile(
+    r"""(?!simctl\ ).*\ (install|require) | .*\ global\ activate | volta\ pin
+    | (.*\ )?(devbox|extensions?|marketplace|pixi|plugins?|rye|skills?)\ add""",
+    re.VERBOSE,
+)
 _STOP_BY_NAME = (("pkill",), ("killall",), ("fuser",))
 _IDENTITY = frozenset({"user.name", "user.email"})
 _KNOWN_EVERYWHERE: dict[tuple[str, ...], Door | None] = {}  # for patterns, in any project
@@ -185,6 +192,8 @@ class Doors:
             yield from handed_on(inner, probed)
             if inner.argv[0] in own and not inner.program and not entry_of(inner):
                 yield from self._of_undescribed(inner.argv[0], inner.rest[:-1])
+        if command.head in _TAKE_A_TARGET and all(word.startswith("-") for word in own):
+            yield CHOOSES_CODE
         if command.head[0] in TAKES_GOALS:
             yield Door(RUNS_CHOSEN_CODE)
         is_unknown = Kind.UNKNOWN in kinds(probed, command)
@@ -258,7 +267,7 @@ class Doors:
         yield from _of_running_words((os.path.basename(program), *own))
         if any(map(says_code_follows, (os.path.basename(program), *own))):
             yield Door(_RUNS_ANYTHING, is_certain=False)
-        if "install" in own[-1:] and program != "simctl":  # a simulator takes an app that is on the disk
+        if _INSTALLING.fullmatch(" ".join((os.path.basename(program), *own))):
             yield _INSTALLS_ANYTHING._replace(is_certain=False)
         if all(word.startswith("-") for word in own):
             yield UNKNOWN_PROGRAM

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 SUBCOMMAND = re.compile(r"[a-z][a-z:-]+|[a-z]{1,4}[0-9]")
 OPTION_NAME = re.compile(r"--?[A-Za-z][\w-]*|--")
@@ -13,14 +14,16 @@ _NAME = re.compile(r"[\w./@~]([\w./@:+-]|(?<=/)\*(?=/))*", re.ASCII)
 _ONE_OFF = re.compile(
     r"^\d+$|\d{6}|\d{4}-\d\d-\d\d|(?<![a-zA-Z])(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}(?![a-zA-Z])|(^|/)tmp\.\w{6}"
 )
+_MOST_NOUNS = 3
 
 # After one of these comes code or a command, even as part of a longer name or as a task of the project's.
 CODE_WORDS = frozenset("console dbshell eval exec execute query repl runner sh shell sql tinker with".split())
 # In a program that is not the project's, so it does after these, or else a request.
 RUNNING_WORDS = CODE_WORDS | frozenset(
-    """api attach call cmd command debug do evaluate filter-branch invoke launch new-session new-window request run
-    script send-keys spawn split-window ssh submit watch wrap x
+    """api attach call cmd command debug do evaluate filter-branch filter-repo invoke launch new-session new-window
+    request run script send-keys spawn split-window ssh submit watch wrap x
     open xdg-open systemd-run screen
+    cookiecutter emacs jbang
     aider claude codex copilot cursor-agent gemini opencode qwen
     cProfile code pdb profile runpy timeit trace IPython ipython
     bb clj clojure duckdb elixir erl expect fish gdb ghc ghci groovy guile irb julia lldb lua luajit nu osascript
@@ -32,14 +35,16 @@ SIGNING_IN = frozenset("auth authenticate login passwd password signin token unl
 VERBS = frozenset(
     """add apply build check close comment convert create delete deploy describe destroy diff edit env export fetch file
     find get help import info init install kill link list log logs ls output publish pull push remove reset restart rm
-    search send set show start stat status stop sync test tree type update upload version view watch""".split()
+    search send set show start stat status stop sync test tree type update upload version view watch
+    activate analyze compile doctor enable extract generate history inject inspect lint plan put read require validate
+    """.split()
 )
 LOOKING = frozenset("describe get info inspect list log logs ls show status tail types view whoami".split())
 # Each of these has subcommands of its own, some harmless and some not, so a prefix names the next word too.
 GROUPS = frozenset(
-    """account admin app apps audit auth bucket cache cluster config configs database dataset db deployment
-    deployments ef env functions item job jobs key keys migration migrations project projects queue secret secrets
-    service services sqlx storage task tasks user user-secrets users workspace
+    """account action addons admin app apps audit auth bucket cache cluster config configs database dataset db
+    deployment deployments domain domains ef env functions global item job jobs key keys migration migrations project
+    projects queue secret secrets service services sqlx storage task tasks user user-secrets users workspace
     alembic artisan celery dbt django-admin drush flask jupyter manage.py wp""".split()
 )
 # Programs whose names are also plain words, and which run nothing but the project's own code.
@@ -77,12 +82,18 @@ def ends_at_a_group(words: Sequence[str]) -> bool:
     return words[-1] in GROUPS or operands[-1].rpartition("/")[2] in GROUPS
 
 
+def stops_before_its_verb(words: Sequence[str], later: Sequence[str]) -> bool:
+    """As `acmectl dns` does before `records list`, whose siblings create and change what that only lists."""
+    subcommands = takewhile(SUBCOMMAND.fullmatch, later[:_MOST_NOUNS])
+    return words[-1] not in VERBS and any(word.partition("-")[0] in VERBS for word in subcommands)
+
+
 def says_code_follows(word: str) -> bool:
     return not looks_like_a_path(word) and not CODE_WORDS.isdisjoint(re.split("[-_:=]", word))
 
 
 def looks_like_code(word: str) -> bool:
-    return bool(re.search(r"&&|\$\(|[;|]\s*\w|\w\(.*\)$", word))
+    return bool(re.search(r"&&|\$\(|[;|]\s*\w|\w\(.*\)$|^(select|SELECT) ", word))
 
 
 def is_url(word: str) -> bool:
