@@ -165,9 +165,9 @@ def _has_a_risky_subcommand(command: Invocation) -> bool:
 
 
 def _passes_inline_code(command: Invocation) -> bool:
-    """An interpreter that is known by its name has had its own code read."""
-    pairs = list(zip(command.rest, command.rest[1:]))[0 if command.program else 1 :]
-    return any(option in _INLINE_CODE and re.search(r"[\s(;]", value) for option, value in pairs)
+    """An interpreter that is known by its name has had its own code read, so its first word does not count."""
+    words = command.rest if command.program else command.rest[1:]
+    return any(option in _INLINE_CODE and re.search(r"[\s(;]", value) for option, value in zip(words, words[1:]))
 
 
 def shows_a_risk(script: str, host: Host) -> bool:

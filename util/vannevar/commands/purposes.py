@@ -202,9 +202,8 @@ def _dependencies(call: Call) -> set[str]:
 def are_the_projects(call: Call, paths: list[str]) -> bool:
     """They lie in the project, and this call has not written them."""
     for path in paths:
-        places = call.places(path)
-        is_a_file = "://" not in path and path != "-" and bool(places)
-        if not is_a_file or call.was_changed(path) or any(call.area(place) != "project" for place in places):
+        is_a_file = "://" not in path and path != "-"
+        if not is_a_file or call.was_changed(path) or not call.is_in_project(path):
             return False
     return True
 

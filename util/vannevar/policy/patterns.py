@@ -12,11 +12,10 @@ from vannevar.host import is_within
 from vannevar.model.effects import Effect, Invocation, Kind
 from vannevar.policy.places import Places
 from vannevar.policy.ruling import Ruling
-from vannevar.settings.patterns import Pattern
+from vannevar.settings.patterns import ASSIGNMENT, Pattern
 from vannevar.shell import globs
 
 _BUNDLE = re.compile("-[A-Za-z]+")
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 
 
 def lineage(invocation: Invocation | None) -> Iterator[Invocation]:
@@ -187,7 +186,7 @@ def _comes_from_a_global_option(effect: Effect) -> bool:
 
 def _comes_from_a_variable(effect: Effect) -> bool:
     """A pattern matches whatever is assigned before the command, too."""
-    return any(_ASSIGNMENT.match(word) and word not in effect.origin.argv for word in effect.option)
+    return any(ASSIGNMENT.match(word) and word not in effect.origin.argv for word in effect.option)
 
 
 def is_exceptional(effect: Effect, ruling: Ruling) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 _NATIVE = re.compile(r"Bash\((.*)\)", re.DOTALL)
 _ANY_ARGUMENTS = re.compile(r":\*$|\s+\*$|(?<=\*)$")
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 
 
 class Pattern(NamedTuple):
@@ -32,7 +32,7 @@ def parse_pattern(text: str) -> Pattern:
         raise ValueError("has a quote that is not closed") from None
     if any(word in ("&&", "||", "|", ";", "&") for word in words):
         raise ValueError("joins commands; write one pattern for each")
-    start = next((index for index, word in enumerate(words) if not _ASSIGNMENT.match(word)), len(words))
+    start = next((index for index, word in enumerate(words) if not ASSIGNMENT.match(word)), len(words))
     if start == len(words):
         raise ValueError('names no command; write it as "git status:*"')
     return Pattern(tuple(words[start:]), bool(open_ended), tuple(words[:start]))

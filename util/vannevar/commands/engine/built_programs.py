@@ -26,9 +26,8 @@ def builds_program(call: Call, output: str | None, sources: Sequence[str], folde
 
 
 def _is_the_projects(call: Call, path: str) -> bool:
-    places = call.places(path)
-    is_a_file = path != "-" and len(places) == 1
-    return is_a_file and call.area(places[0]) == "project" and not call.was_changed(path)
+    is_one_file = path != "-" and len(call.places(path)) == 1
+    return is_one_file and call.is_in_project(path) and not call.was_changed(path)
 
 
 def _built(place: str) -> str:

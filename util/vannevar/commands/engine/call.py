@@ -268,6 +268,10 @@ class Call:
     def is_folder(self, path: str) -> bool:
         return any(map(self.overlay.is_folder, self.places(path)))
 
+    def is_in_project(self, path: str) -> bool:
+        """Whether it is known, and leads nowhere else."""
+        return {self.area(place) for place in self.places(path)} == {"project"}
+
     def is_ignored(self, path: str) -> bool:
         """Whether git ignores it."""
         repositories = ((find_repository(self.host, os.path.dirname(place)), place) for place in self.places(path))

@@ -309,12 +309,13 @@ def _run_undescribed(call: Call, argv: tuple[str, ...]) -> None:
 
 def _gist_of_help(argv: tuple[str, ...]) -> tuple[str, ...]:
     """One rule serves the help of each subcommand, but of none that would do harm if the option were ignored."""
-    from vannevar.commands.project_code import is_risky_name  # only an unknown program needs it
-
     subcommands = argv[1:-1]
-    is_help = argv[-1] == "--help" and all(_SUBCOMMAND.fullmatch(word) for word in subcommands)
-    is_harmless = not any(is_risky_name(word) or catalog.describe(word) for word in subcommands)
-    return (argv[0], "--help") if is_help and is_harmless else ()
+    if argv[-1] != "--help" or not all(map(_SUBCOMMAND.fullmatch, subcommands)):
+        return ()
+    from vannevar.commands.project_code import is_risky_name  # few calls need it
+
+    may_do_harm = any(is_risky_name(word) or catalog.describe(word) for word in subcommands)
+    return () if may_do_harm else (argv[0], "--help")
 
 
 def _look_for_vannevar(call: Call, argv: tuple[str, ...]) -> None:

@@ -46,7 +46,6 @@ def look_inside(call: Call, commands: Iterable[Inner]) -> None:
 
 def effects_of(call: Call, place: Place, argv: tuple[str, ...], is_here: bool) -> list[Effect]:
     recorder = Recorder(call.host, call.area if is_here else lambda _: "other")
-    recorder.searches = call.searches
     recorder.command = " ".join(argv)
     state = call.context.state._replace(folders=(call.cwd if place is Place.HERE else ANY,))
     if not is_here:
@@ -56,6 +55,12 @@ def effects_of(call: Call, place: Place, argv: tuple[str, ...], is_here: bool) -
     elif argv[:2] == ("sh", "-c") and argv[2:] and not is_unbounded(argv[2][:1]):
         # The rest of the text can still be read if what is unknown in it becomes a variable.
         argv = ("sh", "-c", re.sub(f"[{HOLES}]+", "${unknown}", argv[2]), *argv[3:])
+    return run_apart(call, recorder, state, argv)
+
+
+def run_apart(call: Call, recorder: Recorder, state: State, argv: tuple[str, ...]) -> list[Effect]:
+    """Its effects go to a recorder of their own, and so leave the call as it was."""
+    recorder.searches = call.searches
     Call(Dispatcher(recorder), call.context._replace(state=state), call.match).run(argv)
     return recorder.log.since(0)
 

@@ -58,9 +58,9 @@ _TELLING_PROGRAM = re.compile(
     |ssh|psql|mysql|mongosh|redis-cli|dropdb|docker|kubectl|terraform|aws|gcloud|npx|python3?|node|perl|ruby""",
     re.VERBOSE,
 )
-# A setting's name or a client's shell escape may come first.
 # Read as shell, the star in `count(*)` would be every file.
 _STARTS_SQL = frozenset("select with from insert create explain".split())
+# A setting's name or a client's shell escape may come first.
 _STARTS_TEXT = re.compile(
     r"(?:[\w.-]+=(?:exec=)?)?(?:[\\:]?!|\.?(?:shell|system)\s)?\s*(?P<text>(?P<program>[\w./-]+)\s.*)", re.DOTALL
 )

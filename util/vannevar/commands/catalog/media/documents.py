@@ -65,7 +65,7 @@ def _tex(call: Call) -> None:
 def _latexmk(call: Call) -> None:
     """It runs the Perl in the working directory's `latexmkrc`."""
     _tex(call)
-    if {call.area(place) for place in call.places(".")} != {"project"}:
+    if not call.is_in_project("."):
         call.record(Effect(Kind.UNKNOWN, call.origin, "runs settings from outside the project", beyond_patterns=True))
     call.use("code", *filter(call.was_changed, ("latexmkrc", ".latexmkrc")))
 

@@ -65,8 +65,7 @@ def _python(call: Call) -> None:
 
 def _script(call: Call, path: str, *arguments: str) -> None:
     """Django's manage.py is a launcher, so its checks count as the tool's own."""
-    is_ours = {call.area(place) for place in call.places(path)} == {"project"}
-    if path.rpartition("/")[2] == "manage.py" and arguments[:1] in _DJANGO_CHECKS and is_ours:
+    if path.rpartition("/")[2] == "manage.py" and arguments[:1] in _DJANGO_CHECKS and call.is_in_project(path):
         call.use("code", path)
         call.run(["django-admin", *arguments], routine=True)
     else:

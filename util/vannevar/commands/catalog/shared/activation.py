@@ -34,4 +34,5 @@ def _print(call: Call) -> None:
 
 def _is_only_evaluated(call: Call) -> bool:
     text, whole = call.origin.text, call.whole_command
-    return whole.count(text) == len(re.findall(rf'eval "\$\({re.escape(text)}\)"(?= *($|[;&|\n]|\d?>))', whole)) > 0
+    evaluations = re.findall(rf'eval "\$\({re.escape(text)}\)"(?= *($|[;&|\n]|\d?>))', whole)
+    return bool(evaluations) and len(evaluations) == whole.count(text)

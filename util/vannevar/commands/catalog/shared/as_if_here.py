@@ -5,8 +5,8 @@ from __future__ import annotations
 from copy import deepcopy
 
 from vannevar.commands.engine.call import Call
-from vannevar.commands.engine.dispatcher import Dispatcher
 from vannevar.commands.engine.recorder import Recorder
+from vannevar.commands.hazards.inner import run_apart
 from vannevar.commands.project_code import scripts_of
 from vannevar.model.effects import Effect, Kind
 
@@ -16,11 +16,8 @@ def effects_as_if_here(call: Call, argv: tuple[str, ...]) -> list[Effect]:
     recorder = Recorder(call.host, call.area)
     so_far = (call.overlay, call.written, call.git)
     recorder.overlay, recorder.written, recorder.git = deepcopy(so_far, {id(call.host): call.host})
-    recorder.searches = call.searches
     recorder.command = " ".join(argv)
-    state = call.context.state._replace(folders=(call.cwd,))
-    Call(Dispatcher(recorder), call.context._replace(state=state), call.match).run(argv)
-    return recorder.log.since(0)
+    return run_apart(call, recorder, call.context.state._replace(folders=(call.cwd,)), argv)
 
 
 def runs_new_code(call: Call, effects: list[Effect]) -> bool:

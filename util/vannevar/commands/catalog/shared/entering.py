@@ -28,10 +28,10 @@ def execute(call: Call) -> None:
     if assignments := call.values("--env"):
         enter(call, name, ("env", *assignments, *argv) if argv and all("=" in word for word in assignments) else ())
     else:
-        enter(call, name, argv, Purpose.CONTAINERS if _only_looks_or_checks(call, argv) else None)
+        enter(call, name, argv, may_be_routine=True)
 
 
-def enter(call: Call, container: str, argv: tuple[str, ...], purpose: Purpose | None = None) -> None:
+def enter(call: Call, container: str, argv: tuple[str, ...], may_be_routine: bool = False) -> None:
     """In place of the command's plain effect, record one that names the container and holds what is done there.
 
     That is read as if it were done here, since the container mostly has the same project. Its files may differ all
@@ -41,11 +41,13 @@ def enter(call: Call, container: str, argv: tuple[str, ...], purpose: Purpose | 
 
     if not argv or not all(map(is_known, argv)) or not call.effect:
         return
+    there = _effects_there(call, argv)
+    purpose = Purpose.CONTAINERS if may_be_routine and all(map(_only_looks_or_checks, there)) else None
     entering = Effect(call.effect, call.origin, "runs a command in a container", purpose=purpose)
     call.effect = None
     as_if_here = effects_as_if_here(call, argv)
     outside = [effect for effect in as_if_here if effect.path and call.area(effect.path) == "other"]
-    on_files = [effect for effect in (*_effects_there(call, argv), *outside) if effect.kind in FILE_KINDS]
+    on_files = [effect for effect in (*there, *outside) if effect.kind in FILE_KINDS]
     is_plain = all(_is_plain_work(effect) for effect in on_files if not effect.guess or effect in outside)
     is_in_a_pod = entering.kind is Kind.REMOTE_WRITE
     is_alike = not any(_is_harmless_only_here(effect, is_in_a_pod) for effect in as_if_here)
@@ -88,14 +90,10 @@ def _effects_there(call: Call, argv: tuple[str, ...]) -> list[Effect]:
     return effects_of(call, Place.CONTAINER, _in_its_folder(call, argv), is_here=False)
 
 
-def _only_looks_or_checks(call: Call, argv: tuple[str, ...]) -> bool:
-    if not argv or not all(map(is_known, argv)):
-        return False
-    return all(
-        effect.kind in _LOOKS_OR_CHECKS or _is_plain_read(effect) or effect.purpose is Purpose.DATABASE
-        for effect in _effects_there(call, argv)
-        if effect.path != "/dev/null"
-    )
+def _only_looks_or_checks(effect: Effect) -> bool:
+    if effect.path == "/dev/null":
+        return True
+    return effect.kind in _LOOKS_OR_CHECKS or _is_plain_read(effect) or effect.purpose is Purpose.DATABASE
 
 
 def _is_plain_read(effect: Effect) -> bool:

@@ -57,8 +57,7 @@ def _show_in_editor(call: Call) -> None:
         path = re.sub(r"(:\d+){1,2}$", "", word) if call.has("--goto") else word
         call.use("list", path)
         brings_tasks = call.is_folder(path) or path.endswith(".code-workspace")
-        is_ours = {call.area(place) for place in call.places(path)} == {"project"}
-        if not re.search("[./]", path) or (brings_tasks and not is_ours):
+        if not re.search("[./]", path) or (brings_tasks and not call.is_in_project(path)):
             beyond_gist(call, word, "may be more than a file to show")
 
 

@@ -37,7 +37,7 @@ def _direnv_exec(call: Call) -> None:
     """It runs only an `.envrc` that the user has allowed. The command stays in the working directory."""
     record_gist(call, "direnv exec", "loads the project's .envrc", Kind.UNKNOWN)
     for folder in call.operands[:1]:
-        if not call.is_folder(folder) or {call.area(place) for place in call.places(folder)} != {"project"}:
+        if not call.is_folder(folder) or not call.is_in_project(folder):
             beyond_gist(call, folder, "is no folder of the project")
     call.output = call.run(call.operands[1:])
 

@@ -72,7 +72,8 @@ def _follow_libraries(call: Call, text: str, argv: Sequence[str], strictly: Call
     if not strictly.outside.may_use_libraries:
         return False
     try:
-        calls = _interpret(call, _parse(call, text, []), text, argv, follows_libraries=True)
+        tree = _parse(call, text, [])
+        calls = _interpret(call, tree, text, argv, follows_libraries=True)
     except Unreadable:
         return False
     if calls.heap.refusals:
@@ -90,7 +91,7 @@ def _follow_libraries(call: Call, text: str, argv: Sequence[str], strictly: Call
     if calls.packages.gets_plain_data:
         uses.may_hand(call, calls.heap.released_texts())
     if calls.packages.may_get_a_computed_name:
-        uses.hand(computed_names(_parse(call, text, [])))
+        uses.hand(computed_names(tree))
     try:
         if calls.outside.project.searches_elsewhere():
             raise Unreadable("may import a library from a folder that is not the project's, or has just been filled")

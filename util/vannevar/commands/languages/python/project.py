@@ -71,8 +71,7 @@ class Project:
 
     def searches_elsewhere(self) -> bool:
         """Whether an import may find code in a folder that was added and is not the project's, or has been filled."""
-        added = [self._call.places(root) for root in self._roots if root != "."]
-        is_inside = all(places and all(self._call.area(place) == "project" for place in places) for places in added)
+        is_inside = all(self._call.is_in_project(root) for root in self._roots if root != ".")
         return not is_inside or any(self._call.was_changed(f"{root}/*") for root in (*self._roots, "src"))
 
     def load(self, name: str) -> OwnModule | None:

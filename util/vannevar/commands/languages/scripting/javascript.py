@@ -94,7 +94,7 @@ def _load(call: Call, loaded: Loaded, spelling: str) -> None:
     match = _PACKAGE.fullmatch(spelling)
     if not match or is_a_path != bool(match["folder"]) or match["package"] in standard.JAVASCRIPT:
         raise Unreadable(f"loads {spelling}")
-    is_in_the_project = not is_a_path or {call.area(place) for place in call.places(match["folder"])} == {"project"}
+    is_in_the_project = not is_a_path or call.is_in_project(match["folder"])
     if not is_in_the_project or call.variable("NODE_PATH"):
         raise Unreadable(f"may load {spelling} from a folder that is not the project's")
     loaded.add_library(spelling, match["package"], match["inner"].split("/") if match["inner"] else [])

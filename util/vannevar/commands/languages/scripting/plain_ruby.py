@@ -95,4 +95,4 @@ def _describes_a_method(tokens: Sequence[Token], at: int) -> bool:
 
 def _is_the_projects(call: Call, path: str) -> bool:
     """Then whatever loading it may run is the project's own code."""
-    return {call.area(place) for place in call.places(path)} == {"project"} and not call.was_changed(path)
+    return call.is_in_project(path) and not call.was_changed(path)

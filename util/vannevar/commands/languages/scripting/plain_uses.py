@@ -66,17 +66,16 @@ def without_plain_uses(call: Call, tokens: Sequence[Token]) -> list[Token]:
         is_property = is_mark(kept, len(kept) - 1, ".", "?.")
         start = 0 if is_property else form_length(tokens, at, _READS + _LOOKS)
         ending = form_length(tokens, at + start + 1, _ENDINGS) if start else 0
-        if ending and _record_file(
-            call, Kind.READ if form_length(tokens, at, _READS) else Kind.LIST, tokens[at + start]
-        ):
+        if ending and _record_file(call, _kind_of_use(tokens, at), tokens[at + start]):
             kept.append(CONTENT)
             at += start + 1 + ending
         elif not is_property and tokens[at] == Token("name", "fetch") and _record_request(call, tokens, at):
             kept.append(CONTENT)  # its arguments are still read
             at += 1
         elif not is_property and (use := _writing(call, tokens, at) or _stand_in(tokens, at)):
-            at += use[0]
-            kept += use[1]
+            length, stand_in = use
+            kept += stand_in
+            at += length
         elif declaration := form_length(tokens, at, _FIRST_OF_SEVERAL):
             kept.append(tokens[at])
             at += declaration
@@ -86,6 +85,10 @@ def without_plain_uses(call: Call, tokens: Sequence[Token]) -> list[Token]:
             kept.append(tokens[at])
             at += 1
     return kept
+
+
+def _kind_of_use(tokens: Sequence[Token], at: int) -> Kind:
+    return Kind.READ if form_length(tokens, at, _READS) else Kind.LIST
 
 
 def _stand_in(tokens: Sequence[Token], at: int) -> tuple[int, list[Token]] | None:
